@@ -1,0 +1,82 @@
+"""Sets up a fresh clone and runs something in it. Needs only Python 3.11 and git.
+
+python3 dev.py demo     search, correct and trace a memory of the sample store
+python3 dev.py test     run the tests; further arguments go to pytest
+python3 dev.py lint     run ruff, mypy and import-linter
+python3 dev.py bench    run the benchmarks
+"""
+
+import hashlib
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import venv
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LOCK = ROOT / "requirements.lock"
+
+DEMO = (
+    'search "how are retries made safe?" --limit 1',
+    'edit provider-dedup-window --replace "24 hours" "12 hours" -m "Tillwren shortened it"',
+    "log provider-dedup-window",
+    "undo",
+)
+
+
+def run(program: str, *arguments: str | Path, folder: Path = ROOT) -> None:
+    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=folder):
+        sys.exit(status)
+
+
+def set_up() -> None:
+    """Install the locked dependencies and gitmem into .venv, unless they are there."""
+    sources = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    wanted, stamp = hashlib.sha256(sources).hexdigest(), ENVIRONMENT / "installed"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv ...", file=sys.stderr, flush=True)
+    venv.create(ENVIRONMENT, with_pip=True, clear=True)
+    install = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    run("python", *install, "--requirement", LOCK)
+    run("python", *install, "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    stamp.write_text(wanted)
+
+
+def demo(arguments: Sequence[str]) -> None:
+    (ROOT / ".demo").mkdir(exist_ok=True)
+    store = Path(tempfile.mkdtemp(prefix="larder-", dir=ROOT / ".demo"))
+    for line in ("init --sample .", *DEMO):
+        print(f"\n$ gitmem {line}", flush=True)
+        run("gitmem", "--store", store, *shlex.split(line), folder=store)
+    print(f"\nTo go on: cd {os.path.relpath(store)} && {PROGRAMS / 'gitmem'} list")
+
+
+def test(arguments: Sequence[str]) -> None:
+    run("python", "-m", "pytest", "--numprocesses=auto", *arguments)
+
+
+def lint(arguments: Sequence[str]) -> None:
+    run("ruff", "check", ".")
+    run("ruff", "format", "--check", ".")
+    run("mypy")
+    run("lint-imports")
+
+
+def bench(arguments: Sequence[str]) -> None:
+    run("python", ROOT / "tests" / "bench" / "speed.py", *arguments)
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (demo, test, lint, bench)}
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("gitmem needs Python 3.11 or later.")
+    set_up()
+    tasks[sys.argv[1]](sys.argv[2:])

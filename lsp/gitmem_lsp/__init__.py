@@ -1,0 +1,1 @@
+"""The package reserved for the language server: the only one that may know LSP."""

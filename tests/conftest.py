@@ -1,0 +1,63 @@
+"""Every test gets a home folder and a git config of its own, and starts in an empty folder."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Cli
+
+from gitmem import Store
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+INHERITED = ("GIT_", "GITMEM_", "XDG_", "CI", "NO_COLOR", "EDITOR", "VISUAL", "EMAIL", "COLUMNS")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(INHERITED)]:
+            patch.delenv(name)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GITMEM_DEBUG", "1")
+        # Each command is a new process: let them share compiled modules, outside the checkout.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        move_home(patch, tmp_path_factory.mktemp("home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    move_home(monkeypatch, folder)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def move_home(patch, folder):
+    (folder / ".gitconfig").write_text(
+        "[user]\nname = Ada Tester\nemail = ada@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    for name in ("HOME", "USERPROFILE"):
+        patch.setenv(name, str(folder))
+
+
+@pytest.fixture
+def store(tmp_path):
+    """An empty store that is a repository of its own."""
+    return Store.init(tmp_path / "store")
+
+
+@pytest.fixture
+def cli(store):
+    """The installed program, run inside `store`."""
+    return Cli(store.path)
