@@ -1,0 +1,80 @@
+"""Every failure that a caller can act on. Each says what happened and what to do."""
+
+from collections.abc import Sequence
+
+
+class GitmemError(Exception):
+    """An operation failed. `code` is stable; `message` and `hint` are for people."""
+
+    code = "failed"
+
+    def __init__(self, message: str, hint: str = "", *, code: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        if code is not None:
+            self.code = code
+
+
+class InvalidInput(GitmemError):
+    """An argument cannot be used as given."""
+
+    code = "invalid-input"
+
+
+class NotFound(GitmemError):
+    """No memory or commit has that name."""
+
+    code = "not-found"
+
+
+class AmbiguousName(NotFound):
+    """Several memories have that name."""
+
+    code = "ambiguous-name"
+
+    def __init__(self, name: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(f"'{name}' could be {some_of(candidates)}", "Give the full id.")
+        self.candidates = tuple(candidates)
+
+
+class Conflict(GitmemError):
+    """The state of the store or of git forbids the write. Nothing was saved."""
+
+    code = "conflict"
+
+
+class StaleRevision(Conflict):
+    """The memory changed after the caller read it."""
+
+    code = "stale-revision"
+
+    def __init__(self, memory_id: str, changed_by: str = "someone") -> None:
+        super().__init__(f"{changed_by} changed {memory_id} after you read it")
+        self.hint = "Nothing was saved. Read it again, then apply your edit."
+
+
+class SecretFound(GitmemError):
+    """The write would put a credential into history."""
+
+    code = "secret"
+
+    def __init__(self, where: str, kind: str = "a credential") -> None:
+        super().__init__(f"{where} holds what looks like {kind}")
+        self.hint = (
+            "Nothing was saved: history would keep it for good. "
+            "Say where the secret is kept instead, or pass --allow-secret."
+        )
+
+
+class TooLarge(GitmemError):
+    code = "too-large"
+
+    def __init__(self) -> None:
+        super().__init__("the text is over 1 MiB", "Nothing was saved. Split it into several.")
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    """Names for a message, with a count in place of a long tail."""
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")

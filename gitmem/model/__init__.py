@@ -1,0 +1,1 @@
+"""The format: text in, memories and problems out. Nothing here touches a disk."""

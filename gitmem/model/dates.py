@@ -1,0 +1,87 @@
+"""Dates as people type them. One that could mean two days is refused, never guessed.
+
+A time without a zone is UTC, so that every clone reads the same moment.
+"""
+
+import re
+import time
+from datetime import UTC, datetime, timedelta
+
+_SECONDS = {"min": 60, "h": 3600, "d": 86400, "w": 604800, "mo": 2592000, "y": 31536000}
+_SPAN = r"(\d{1,6}) ?(min(?:ute)?|h(?:our)?|d(?:ay)?|w(?:eek)?|mo(?:nth)?|y(?:ear)?)s?(?: ago)?"
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECONDS_FROM = 10**11
+_LONGEST_DATE = 80
+
+
+def iso(seconds: float) -> str:
+    return (_EPOCH + timedelta(seconds=int(seconds))).isoformat().replace("+00:00", "Z")
+
+
+def parse_date(text: str) -> int:
+    """Seconds since the epoch. The ValueError names the cause."""
+    text = " ".join(text.split())
+    try:
+        if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
+            number = float(text)
+            return int(number / 1000 if number >= _MILLISECONDS_FROM else number)
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            moment = _parse_spelling(text)
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).timestamp())
+    except OverflowError:
+        raise ValueError(f"'{text}' is not a date") from None
+
+
+def parse_span(text: str) -> int | None:
+    """The seconds in `30d` or `2 weeks ago`."""
+    found = re.fullmatch(_SPAN, text.strip().lower())
+    if found is None:
+        return None
+    unit = next(seconds for name, seconds in _SECONDS.items() if found[2].startswith(name))
+    return int(found[1]) * unit
+
+
+def parse_bound(text: str, *, end: bool) -> int:
+    """One end of a period: a date, or a span back from now. A day that ends it is included."""
+    now = int(time.time())
+    if (span := parse_span(text)) is not None:
+        return now - span
+    day = _SECONDS["d"]
+    days_back = {"today": 0, "yesterday": 1}.get(text.strip().lower())
+    start = parse_date(text) if days_back is None else (now // day - days_back) * day
+    names_a_time = re.search(r"\d:\d|\dT\d|\d{9}|\d ?[ap]m", text, re.IGNORECASE)
+    return start + day - 1 if end and not names_a_time else start
+
+
+def _parse_spelling(text: str) -> datetime:
+    from dateutil import parser
+
+    def zone(name: str | None, offset: int | None) -> int | None:
+        if name and offset is None:
+            raise LookupError(name)
+        return offset
+
+    def read(day_first: bool, fill: int) -> datetime:
+        default = datetime(2000 + 4 * fill, fill, fill)  # noqa: DTZ001
+        return parser.parse(text, default=default, dayfirst=day_first, tzinfos=zone)
+
+    if len(text) > _LONGEST_DATE or not re.search(r"\d{4}|\d[./-]\d+[./-]\d", text):
+        raise ValueError(f"'{text[:_LONGEST_DATE]}' is not a date; write it like 2026-03-02")
+    year_first = re.match(r"\d{4}\D", text) is not None
+    try:
+        first, refilled, swapped = read(False, 1), read(False, 3), read(not year_first, 1)
+    except LookupError as error:
+        raise ValueError(f"'{text}' has the zone name {error}; use an offset like +01:00") from None
+    except (ValueError, ArithmeticError):
+        raise ValueError(f"'{text}' is not a date; write it like 2026-03-02") from None
+    if first != refilled:
+        raise ValueError(f"'{text}' lacks a day, month or year; write it like 2026-03-02")
+    if first != swapped:
+        raise ValueError(
+            f"'{text}' is ambiguous: it could be {first:%Y-%m-%d} or {swapped:%Y-%m-%d}"
+        )
+    if not re.search(r"\d{4}", text):
+        raise ValueError(f"'{text}' is ambiguous: give the year in four digits")
+    return first

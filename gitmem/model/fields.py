@@ -1,0 +1,214 @@
+"""The meaning of header keys. A value that cannot be read takes its default, with a warning."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from gitmem.model.dates import parse_date
+from gitmem.model.document import Document
+from gitmem.model.header import Value
+from gitmem.model.ids import fold
+from gitmem.model.problems import Problem, problem
+from gitmem.model.vocabulary import (
+    CLASS_OF_TYPE,
+    CLASSES,
+    DEFAULTS,
+    GLOBAL_SCOPE,
+    SUPERSESSION,
+    TIERS,
+    canonical_key,
+)
+
+T = TypeVar("T")
+
+_NULLS = ("", "~", "null", "Null", "NULL")
+_AS_TYPED = ("title", "description")
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    type: str
+    title: str
+    description: str
+    aliases: tuple[str, ...]
+    tags: tuple[str, ...]
+    scope: str
+    tier: str
+    class_: str
+    importance: int
+    confidence: float
+    status: str
+    created: int | None
+    stale_after: int | None
+    trust: str
+    retired: bool
+    disputed: bool
+    has_successor: bool
+    sources: tuple[str, ...]
+
+
+def read_fields(document: Document, path: str, default_title: str) -> tuple[Fields, list[Problem]]:
+    problems = []
+    entries = {}
+    for entry in document.entries:
+        if entry.name in entries:
+            message = f"{entry.name}: the key stands twice, and this one counts"
+            problems.append(problem(path, document.line_of(entry.key), "bad-value", message))
+        entries[entry.name] = entry
+
+    def read(key: str, convert: Callable[[Value], T], default: T) -> T:
+        if key not in entries:
+            return default
+        _, key_node, node = entries[key]
+        if not node.value or (
+            node.style == "plain" and node.value in _NULLS and key not in _AS_TYPED
+        ):
+            return default
+        try:
+            return convert(node.value)
+        except ValueError as error:
+            line = document.line_of(key_node)
+            problems.append(problem(path, line, "bad-value", f"{key}: {error}"))
+            return default
+
+    for key in SUPERSESSION:
+        read(key, _wikilinks, None)
+    read("generated", _signature, None)
+    kind = read("type", _line, "") or "note"
+    title = read("title", _line, "") or default_title
+    reviews: list[dict[str, str]] = read("verified", _signatures, [])
+    fields = Fields(
+        type=kind,
+        title=title,
+        description=read("description", _prose, ""),
+        aliases=read("aliases", words_of, ()),
+        tags=read("tags", tags_of, ()),
+        scope=read("scope", scope_of, GLOBAL_SCOPE),
+        tier=read("tier", lambda value: _choice(value, TIERS), DEFAULTS["tier"]),
+        class_=read("class", lambda value: _choice(value, CLASSES), "")
+        or CLASS_OF_TYPE.get(fold(kind), "semantic"),
+        importance=read("importance", _importance, int(DEFAULTS["importance"])),
+        confidence=read("confidence", _confidence, float(DEFAULTS["confidence"])),
+        status=read("status", _line, ""),
+        created=read("created", _date, None),
+        stale_after=read("stale_after", _date, None),
+        trust=_trust(reviews, title, document),
+        retired=read("retired", _is_set, False),
+        disputed=read("disputed", _is_set, False),
+        has_successor=read("superseded_by", _is_set, False),
+        sources=read("sources", lambda value: tuple(map(resource_of, as_list(value))), ()),
+    )
+    return fields, problems
+
+
+def content_digest(title: str, body: str) -> str:
+    """What a review vouches for."""
+    return hashlib.sha256(f"{title}\n{body}".encode()).hexdigest()[:16]
+
+
+def as_list(value: Value) -> list[Value]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def words_of(value: Value) -> tuple[str, ...]:
+    """A list, or `a, b`."""
+    items = re.split("[,，、]", value) if isinstance(value, str) else as_list(value)
+    return tuple(dict.fromkeys(filter(None, map(_line, items))))
+
+
+def tags_of(value: Value) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = value.replace(";", ",")
+    tags = (tag.strip() for word in words_of(value) for tag in re.split(r"(?:^|\s)#+", word))
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def scope_of(value: Value) -> str:
+    project, colon, branch = (part.strip() for part in _line(value).partition(":"))
+    if not project or (colon and not branch):
+        raise ValueError(f"'{value}' is not global, PROJECT or PROJECT:BRANCH")
+    return GLOBAL_SCOPE if fold(project) == GLOBAL_SCOPE else project + colon + branch
+
+
+def resource_of(source: Value) -> str:
+    resource = keyed(source).get("resource") if isinstance(source, dict) else source
+    if not resource or not isinstance(resource, str):
+        raise ValueError("each entry needs a `resource`: a URL or a path")
+    return resource.strip()
+
+
+def keyed(mapping: dict[str, Value]) -> dict[str, Value]:
+    return {canonical_key(key): value for key, value in mapping.items()}
+
+
+def _line(value: Value) -> str:
+    if not isinstance(value, str):
+        found = "a list" if isinstance(value, list) else "keys and values"
+        raise ValueError(f"expected text, found {found}; put it in quotes")
+    return value.strip()
+
+
+def _prose(value: Value) -> str:
+    return ", ".join(map(_line, as_list(value)))
+
+
+def _choice(value: Value, choices: tuple[str, ...]) -> str:
+    word = fold(_line(value))
+    if word not in choices:
+        raise ValueError(f"'{value}' is not one of {', '.join(choices)}")
+    return word
+
+
+def _number(value: Value) -> float | None:
+    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|\.\d+)\s?(%?)", _line(value))
+    return None if found is None else float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+
+
+def _importance(value: Value) -> int:
+    number = _number(value)
+    if number is None or not number.is_integer() or not 1 <= number <= 10 or "%" in value:
+        raise ValueError(f"'{value}' is not a whole number from 1 to 10")
+    return int(number)
+
+
+def _confidence(value: Value) -> float:
+    number = _number(value)
+    if number is None or number > 1:
+        raise ValueError(f"'{value}' is not a number from 0 to 1")
+    return number
+
+
+def _date(value: Value) -> int:
+    return parse_date(_line(value))
+
+
+def _is_set(value: Value) -> bool:
+    return not isinstance(value, str) or fold(value) not in ("false", "no", "off", "0")
+
+
+def _wikilinks(value: Value) -> None:
+    for item in as_list(value):
+        if not (isinstance(item, str) and "[[" in item):
+            raise ValueError(f"'{item}' is not a link; write it as \"[[id]]\"")
+
+
+def _signature(value: Value) -> dict[str, str]:
+    if not isinstance(value, dict) or not keyed(value).get("by"):
+        raise ValueError("expected {by: WHO, at: WHEN}")
+    return {key: item.strip() for key, item in keyed(value).items() if isinstance(item, str)}
+
+
+def _signatures(value: Value) -> list[dict[str, str]]:
+    return [_signature(item) for item in as_list(value)]
+
+
+def _trust(reviews: list[dict[str, str]], title: str, document: Document) -> str:
+    if not reviews:
+        return "unverified"
+    digest = content_digest(title, document.body)
+    valid = [review.get("by", "") for review in reviews if review.get("digest", digest) == digest]
+    if any(reviewer.lower().startswith("human:") for reviewer in valid):
+        return "human-reviewed"
+    return "machine-confirmed" if valid else "unverified"

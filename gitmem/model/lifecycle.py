@@ -1,0 +1,93 @@
+"""Why a memory is inactive. This is the only place that decides it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple, TypeVar
+
+from gitmem.model.ids import fold
+from gitmem.model.vocabulary import OBSOLETE_STATUSES, scopes_around
+
+Key = TypeVar("Key")
+
+
+class Standing(NamedTuple):
+    """What a memory's own header says about its life."""
+
+    scope: str
+    status: str
+    retired: bool
+    disputed: bool
+    has_successor: bool
+    stale_after: int | None
+
+
+class Verdict(NamedTuple):
+    inactive: tuple[str, ...]
+    in_cycle: bool
+
+
+def judge(
+    memories: Mapping[Key, Standing], links: Iterable[tuple[Key, str, Key]], now: int
+) -> dict[Key, Verdict]:
+    """Judge each memory, given the `(source, relation, target)` links of supersession."""
+    successors: dict[Key, set[Key]] = defaultdict(set)
+    names_its_successor = set()
+    for source, rel, target in links:
+        if rel == "superseded_by":
+            successors[source].add(target)
+            names_its_successor.add(source)
+        elif _may_supersede(memories[source], memories[target]):
+            successors[target].add(source)
+    loops = _loops(successors)
+    verdicts = {}
+    for key, memory in memories.items():
+        loop = loops.get(key, set())
+        reasons = {
+            "retired": memory.retired,
+            "superseded": bool(successors.get(key, set()) - loop)
+            or (memory.has_successor and key not in names_its_successor),
+            "disputed": memory.disputed,
+            "expired": memory.stale_after is not None and memory.stale_after <= now,
+            "obsolete": is_obsolete(memory.status),
+        }
+        verdicts[key] = Verdict(tuple(why for why in reasons if reasons[why]), bool(loop))
+    return verdicts
+
+
+def is_obsolete(status: str) -> bool:
+    return fold(status) in OBSOLETE_STATUSES
+
+
+def needs_judging(memory: Standing) -> bool:
+    """Whether a memory could be inactive with no link to it."""
+    marked = memory.retired or memory.disputed or memory.has_successor
+    return marked or memory.stale_after is not None or is_obsolete(memory.status)
+
+
+def _may_supersede(newer: Standing, older: Standing) -> bool:
+    return not newer.retired and fold(newer.scope) in scopes_around(fold(older.scope))
+
+
+def _loops(successors: Mapping[Key, set[Key]]) -> dict[Key, set[Key]]:
+    """For each memory on a cycle, its successors that lead back to it."""
+    order = TopologicalSorter(successors)
+    with suppress(CycleError):
+        order.prepare()
+    suspects = set(successors)
+    while ready := order.get_ready():
+        suspects.difference_update(ready)
+        order.done(*ready)
+    reach = {}
+    for start in suspects:
+        seen, waiting = {start}, [start]
+        while waiting:
+            fresh = (successors[waiting.pop()] & suspects) - seen
+            seen |= fresh
+            waiting.extend(fresh)
+        reach[start] = seen
+    return {
+        older: {newer for newer in successors[older] & suspects if older in reach[newer]}
+        for older in suspects
+    }

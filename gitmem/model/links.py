@@ -1,0 +1,137 @@
+"""Links, and the one set of rules by which a name finds its memory."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
+
+from gitmem.model.ids import fold, folder_of, last_segment, name_key, without_extension
+from gitmem.model.vocabulary import SUPERSESSION
+
+_FOLDER_NOTES = ("index", "_index", "readme")
+_ATTACHMENT = (
+    r"(?i).*\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|tiff?|heic|pdf|mp[34]|m4a|wav|ogg|flac|webm"
+    r"|mov|mkv|canvas|base|drawio|csv|tsv|json|ya?ml|txt|html?|zip|docx?|xlsx?|pptx?|epub)"
+)
+_ANY_EXTENSION = r"(?i).*\.(?!md$)[a-z][a-z0-9]{0,9}"
+
+
+class Rule(IntEnum):
+    """How a name belongs to a memory. The numbers are stored in the catalogue."""
+
+    ID = 0
+    FOLDER = 1
+    TAIL = 2
+    ALIAS = 3
+    TITLE = 4
+
+
+Names: TypeAlias = Callable[[str], Sequence[tuple[int, str]]]
+"""From a name's key to the rules and ids under which memories have that name."""
+
+
+class WrittenLink(NamedTuple):
+    """A link as it stands in a file. `start` and `end` span its name, without the anchor."""
+
+    rel: str
+    text: str
+    name: str
+    anchor: str
+    wiki: bool
+    line: int
+    start: int
+    end: int
+
+
+def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[str, Rule]]:
+    segments = name_key(memory_id).split("/")
+    names = {("/".join(segments), Rule.ID), (name_key(title), Rule.TITLE)}
+    names.update(("/".join(segments[cut:]), Rule.TAIL) for cut in range(1, len(segments)))
+    names.update((name_key(alias), Rule.ALIAS) for alias in aliases)
+    if segments[-1] in _FOLDER_NOTES:
+        names.add(("/".join(segments[:-1]), Rule.FOLDER))
+    return names
+
+
+def leaf_of(name: str) -> str:
+    """What a link and every name that it could match have in common."""
+    return name_key(last_segment(name.partition("#")[0].strip().rstrip("/")))
+
+
+def resolve_name(
+    name: str, names: Names, *, source: str = "", wiki: bool = True, by_label: bool = True
+) -> list[str]:
+    """The ids that a name finds by the first rule that matches: several if it is ambiguous."""
+    for spelling, rule in _readings(name, source, wiki, by_label):
+        found = sorted(id_ for kind, id_ in names(name_key(spelling)) if kind == rule)
+        if len(found) > 1 and rule == Rule.ID:
+            # Files whose names differ only in case must each stay reachable.
+            exact = [id_ for id_ in found if id_ in (spelling, without_extension(spelling))]
+            return exact or found
+        if found:
+            return found
+    return []
+
+
+def resolve_link(link: WrittenLink, source: str, names: Names) -> tuple[list[str], str]:
+    """The ids that a link finds, and the anchor that it names there."""
+    if not link.name:
+        return [source], link.anchor
+    by_label = link.rel not in SUPERSESSION
+    if link.wiki and "#" in link.text:
+        # `[[C# tips]]` is a whole name if a memory has it.
+        whole = resolve_name(link.text, names, source=source, by_label=by_label)
+        if whole:
+            return whole, ""
+    found = resolve_name(link.name, names, source=source, wiki=link.wiki, by_label=by_label)
+    return found, link.anchor
+
+
+def points_elsewhere(link: WrittenLink, source: str) -> bool:
+    """Whether a link that finds no memory means an attachment or a file outside the store."""
+    if re.fullmatch(_ATTACHMENT if link.wiki else _ANY_EXTENSION, last_segment(link.name)):
+        return True
+    return relative_path(link.name, source).partition("/")[0] in ("..", ".")
+
+
+def relative_path(name: str, source: str) -> str:
+    """The path from the store's root that a name means when read beside its file."""
+    return posixpath.normpath(posixpath.join("./" + folder_of(source), name)).lstrip("/") or "."
+
+
+def anchor_key(anchor: str) -> str:
+    """The same for a heading's text and for the slug that GitHub or Obsidian makes of it."""
+    if anchor.startswith("^"):
+        return fold(anchor)
+    return "".join(filter(str.isalnum, fold(anchor.rpartition("#")[2] or anchor)))
+
+
+def has_anchor(anchor: str, anchors: Sequence[str]) -> bool:
+    keys = (anchor_key(anchor), anchor_key(anchor.replace("#", "")))
+    return any(key in ("", "top") or key in anchors for key in keys)
+
+
+def _readings(name: str, source: str, wiki: bool, by_label: bool) -> Iterator[tuple[str, Rule]]:
+    bare = name.strip("/")
+    beside = relative_path(name, source)
+    explicit = name.partition("/")[0] in (".", "..")
+    if name.startswith("/"):
+        # A site or bundle inside the store roots its links at its own folder.
+        above = folder_of(source).split("/") if "/" in source else []
+        paths = [bare, *("/".join([*above[:cut], bare]) for cut in range(len(above), 0, -1))]
+    elif explicit:
+        paths = [beside]
+    else:
+        paths = [bare, beside] if wiki else [beside, bare]
+    if name.endswith("/") and name.startswith("../"):
+        # Site generators serve `a/b.md` as the folder `a/b/`.
+        paths.append(relative_path(name, source + "/"))
+    yield from ((path, Rule.ID) for path in dict.fromkeys(paths))
+    if not wiki or name.endswith("/"):
+        yield from ((path, Rule.FOLDER) for path in paths)
+    if not explicit:
+        yield bare, Rule.TAIL
+        if by_label:
+            yield bare, Rule.ALIAS
+            yield bare, Rule.TITLE

@@ -1,0 +1,80 @@
+"""From a file's bytes to what it says. Any bytes give a result, with a list of problems."""
+
+import re
+from dataclasses import dataclass
+
+from gitmem.model.document import Document
+from gitmem.model.fields import Fields, read_fields
+from gitmem.model.ids import id_of, last_segment
+from gitmem.model.markup import Markup, read_markup
+from gitmem.model.problems import Problem, problem
+from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+
+_MARKER = re.compile(r"(?<![^\r\n\ufeff])(<{7}|={7}|>{7})(?![^ \r\n])")
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    path: str
+    document: Document
+    fields: Fields
+    markup: Markup
+    problems: list[Problem]
+    has_text: bool = True
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [found for found in self.problems if found.severity == "error"]
+
+
+def parse(path: str, data: bytes) -> Parsed:
+    if len(data) > MAX_MEMORY_BYTES:
+        return without_text(problem(path, 1, "too-large", "the file is over 1 MiB; split it"))
+    try:
+        text = data.decode()
+        # UTF-16 without a byte-order mark decodes, to text full of NULs.
+        bad_byte = data.find(b"\0")
+    except UnicodeDecodeError as error:
+        bad_byte = error.start
+    if bad_byte >= 0:
+        line = data.count(b"\n", 0, bad_byte) + 1
+        message = "the file is not UTF-8 text; save it as UTF-8"
+        return without_text(problem(path, line, "encoding", message))
+    document = Document(text)
+    markup = read_markup(document)
+    title = markup.first_heading or last_segment(id_of(path))
+    fields, problems = read_fields(document, path, title)
+    marker = _conflict_marker(text, markup)
+    if marker is not None:
+        message = "git left conflict markers here; keep the right text and remove them"
+        problems.append(problem(path, document.line_at(marker), "conflict-markers", message))
+    if document.error and (marker is None or marker > document.header_end):
+        line = document.line_at(document.header_start + document.error.offset)
+        problems.append(problem(path, line, document.error.code, str(document.error)))
+    return Parsed(path, document, fields, markup, sorted(problems, key=lambda found: found.line))
+
+
+def without_text(cause: Problem) -> Parsed:
+    """A file that cannot be read is still a memory, known by its name."""
+    document = Document("")
+    fields, _ = read_fields(document, cause.path, last_segment(id_of(cause.path)))
+    return Parsed(cause.path, document, fields, Markup(), [cause], has_text=False)
+
+
+def _conflict_marker(text: str, markup: Markup) -> int | None:
+    """Where a whole set of markers begins, unless a code block only shows one."""
+    if "<<<<<<<" not in text:
+        return None
+    opened, divided = None, False
+    for found in _MARKER.finditer(text):
+        if found[0][0] == "<":
+            opened, divided = found.start(), False
+        elif found[0][0] == "=":
+            divided = True
+        elif opened is not None and divided:
+            if not any(
+                start <= opened and found.start() < end for start, end in markup.code_blocks
+            ):
+                return opened
+            opened = None
+    return None

@@ -1,0 +1,23 @@
+"""Text made safe to show: a control character becomes its visible escape."""
+
+import re
+
+# C0 and C1 controls, line separators, the overrides that reorder text, and lone surrogates.
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+
+
+def printable(text: str, *, lines: bool = False) -> str:
+    """Keeps line ends and tabs if `lines` is set; otherwise gives one line."""
+    if text.isprintable():
+        return text
+    text = text.replace("\r\n", "\n")
+    if not lines:
+        text = text.replace("\n", " ").replace("\t", " ")
+    return re.sub(f"[{_CONTROLS}]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def json_safe(encoded: str) -> str:
+    """JSON text with the controls that JSON leaves bare written as escapes."""
+    if encoded.isascii() and "\x7f" not in encoded:
+        return encoded
+    return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", encoded)

@@ -1,0 +1,99 @@
+"""Rewrites links so that each finds, after a move, the memory that it found before.
+
+A link keeps its style: short, rooted or relative, with or without `.md`, escaped or not.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import quote
+
+from gitmem.model.ids import EXTENSION, folder_of, id_of, is_memory_name
+from gitmem.model.links import Names, WrittenLink, relative_path, resolve_link
+from gitmem.model.parsing import Parsed
+
+
+class Move(NamedTuple):
+    new_ids: Mapping[str, str]
+    names_before: Names
+    names_after: Names
+    exists: Callable[[str], bool]
+
+
+def relink(memory: Parsed, move: Move) -> str:
+    """The memory's text with its links mended."""
+    text = memory.document.text
+    edits = {}
+    for link in memory.markup.links:
+        name = _new_name(link, id_of(memory.path), move) if link.start < link.end else None
+        if name is not None:
+            whole_name = (
+                link.wiki and not resolve_link(link, id_of(memory.path), move.names_before)[1]
+            )
+            end = link.end + (len(link.text) - len(link.name) if whole_name else 0)
+            edits[link.start] = end, _escaped(name, link, memory)
+    for start, (end, name) in sorted(edits.items(), reverse=True):
+        text = text[:start] + name + text[end:]
+    return text
+
+
+def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
+    new_source = move.new_ids.get(source, source)
+    found, _ = resolve_link(link, source, move.names_before)
+    beside = relative_path(link.name, source)
+    is_relative = not link.name.startswith("/") and (not link.wiki or link.name.startswith("."))
+    if not found and is_relative and folder_of(source) != folder_of(new_source):
+        # An attachment stays where it is.
+        return _relative(beside, new_source, link) if move.exists(beside) else None
+    if len(found) != 1:
+        return None
+    target = move.new_ids.get(found[0], found[0])
+
+    def finds_target(name: str) -> bool:
+        trial = link._replace(name=name, text=name)
+        return resolve_link(trial, new_source, move.names_after)[0] == [target]
+
+    # Other tools follow a relative path only to the letter.
+    path_broke = (
+        is_relative
+        and found[0] in (beside, id_of(beside))
+        and relative_path(link.name, new_source) != target + beside[len(found[0]) :]
+    )
+    if not path_broke and resolve_link(link, new_source, move.names_after)[0] == [target]:
+        return None
+    ending = EXTENSION if is_memory_name(link.name) else "/" * link.name.endswith("/")
+    spellings = (name + ending for name in _spellings(link, found[0], target, new_source))
+    return next(filter(finds_target, spellings), f"/{target}{ending}")
+
+
+def _spellings(link: WrittenLink, old: str, target: str, source: str) -> Iterator[str]:
+    if link.name.startswith("/"):
+        return
+    if not link.wiki or link.name.startswith("."):
+        yield _relative(target, source, link)
+    segments = link.name.count("/") + 1
+    if segments <= old.count("/") or "/" not in old:
+        yield "/".join(target.split("/")[-segments:])
+    yield target
+
+
+def _relative(path: str, source: str, link: WrittenLink) -> str:
+    # Both are rooted at a made-up folder, as `path` may lead out of the store.
+    depth = "/_" * (path.count("../") + 1)
+    name = posixpath.relpath(f"{depth}/{path}", f"{depth}/{folder_of(source)}")
+    dotted = link.name.startswith("./") or link.wiki
+    return f"./{name}" if dotted and not name.startswith("../") else name
+
+
+def _escaped(name: str, link: WrittenLink, memory: Parsed) -> str:
+    document = memory.document
+    if link.wiki:
+        opening = document.text[document.start_of_line(link.start) : link.start]
+        in_single_quotes = link.start < document.body_start and re.search(r"'\[\[[^\"]*$", opening)
+        return name.replace("'", "''") if in_single_quotes else name
+    if document.text[link.start - 1] == "<":
+        return name.replace("%", "%25")
+    if "%" in document.text[link.start : link.end]:
+        return quote(name)
+    return re.sub(r"[\s()%]", lambda found: quote(found[0]), name)

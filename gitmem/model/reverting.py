@@ -1,0 +1,52 @@
+"""Takes one change out of a text that has changed again since.
+
+Git's merge also calls edits to neighbouring lines a conflict. In a short header nearly all
+lines are neighbours, so only edits that overlap count here.
+"""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+_GENERATED = re.compile(rb"^generated: .*$", re.MULTILINE)
+
+
+class _Hunk(NamedTuple):
+    start: int
+    end: int
+    lines: list[bytes]
+
+
+def revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
+    """`current` without the change from `before` to `after`, or None if they collide."""
+    if current in (after, before):
+        return before
+    stamp, later_stamp = _GENERATED.search(after), _GENERATED.search(current)
+    if stamp and later_stamp and stamp[0] != later_stamp[0]:
+        # Every edit of the body renews this line; the latest writer's stays.
+        before = _GENERATED.sub(lambda _: stamp[0], before, count=1)
+    lines = after.splitlines(keepends=True)
+    undoing, later = _hunks(lines, before), _hunks(lines, current)
+    undoing = [hunk for hunk in undoing if hunk not in later]
+    if any(_overlap(one, other) for one in undoing for other in later):
+        return None
+    for hunk in sorted([*undoing, *later], reverse=True):
+        lines[hunk.start : hunk.end] = hunk.lines
+    return b"".join(lines)
+
+
+def _hunks(base: list[bytes], changed: bytes) -> list[_Hunk]:
+    lines = changed.splitlines(keepends=True)
+    hunks = []
+    for kind, start, end, first, last in SequenceMatcher(None, base, lines).get_opcodes():
+        if kind == "replace" and end - start == last - first:
+            hunks += [
+                _Hunk(start + n, start + n + 1, [lines[first + n]]) for n in range(end - start)
+            ]
+        elif kind != "equal":
+            hunks.append(_Hunk(start, end, lines[first:last]))
+    return hunks
+
+
+def _overlap(one: _Hunk, other: _Hunk) -> bool:
+    return one.start < other.end and other.start < one.end

@@ -1,0 +1,52 @@
+"""The words and limits of format 1."""
+
+GLOBAL_SCOPE = "global"
+TIERS = ("core", "working", "archival")
+CLASSES = ("semantic", "episodic", "procedural")
+TRUST_LEVELS = ("unverified", "machine-confirmed", "human-reviewed")
+CLASS_OF_TYPE = {"event": "episodic", "task": "episodic", "procedure": "procedural"}
+
+DEFAULTS = {"scope": GLOBAL_SCOPE, "tier": "working", "importance": "5", "confidence": "0.8"}
+
+SUGGESTED_TYPES = (
+    *("fact", "decision", "preference", "insight", "event", "task", "relationship"),
+    *("procedure", "concept", "person", "project", "goal", "observation"),
+)
+SUGGESTED_RELATIONS = (
+    *("supports", "contradicts", "supersedes", "part_of", "defines", "depends_on"),
+    *("derived_from", "evolved_from", "preceded_by", "caused_by", "instance_of", "related_to"),
+)
+PLAIN_RELATION = "links_to"
+SUPERSESSION = ("supersedes", "superseded_by")
+
+OPEN_STATUSES = (
+    *("", "open", "todo", "pending", "ready", "active", "in_progress", "in-progress", "blocked"),
+)
+OBSOLETE_STATUSES = ("deprecated", "superseded", "obsolete", "retracted", "rejected")
+
+FIELD_KEYS = (
+    *("type", "title", "description", "aliases", "tags", "scope", "tier", "class", "importance"),
+    *("confidence", "status", "created", "session", "generated", "verified", "retired"),
+    *("disputed", "stale_after", "sources"),
+)
+WORD_LIST_KEYS = ("tags", "aliases")
+
+MAX_MEMORY_BYTES = 1024 * 1024
+MAX_HEADER_BYTES = 64 * 1024
+MAX_HEADER_DEPTH = 32
+MAX_HEADER_NODES = 10_000
+
+_KNOWN_KEYS = {
+    key.replace("_", ""): key for key in (*FIELD_KEYS, *SUGGESTED_RELATIONS, *SUPERSESSION)
+}
+
+
+def canonical_key(key: str) -> str:
+    """Keys match in any case, and ours also as `stale-after` or `staleAfter`."""
+    folded = key.strip().casefold()
+    return _KNOWN_KEYS.get(folded.replace("_", "").replace("-", "").replace(" ", ""), folded)
+
+
+def scopes_around(scope: str) -> list[str]:
+    """A scope and those wider than it."""
+    return list(dict.fromkeys([scope, scope.partition(":")[0], GLOBAL_SCOPE]))
