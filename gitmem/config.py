@@ -1,0 +1,140 @@
+"""Settings: the shared ones in `gitmem.toml`, and this clone's own in `local/`.
+
+The shared file arrives with a clone, so nothing in it can name a path outside the work
+tree, a command or a model.
+"""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from gitmem.errors import GitmemError
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository
+
+FORMAT = 1
+COMMIT_MODES = ("auto", "manual")
+LOCAL_SETTINGS_FILE = "settings.toml"
+
+
+class Project(NamedTuple):
+    """What identifies a code repository on any machine."""
+
+    remotes: tuple[str, ...] = ()
+    roots: tuple[str, ...] = ()
+
+
+class Settings(NamedTuple):
+    format: int = FORMAT
+    commit: str = "auto"
+    commit_prefix: str = ""
+    ignore: tuple[str, ...] = ()
+    code_root: str = ""
+    projects: Mapping[str, Project] = {}
+    unknown_keys: tuple[str, ...] = ()
+
+
+class BadSettings(GitmemError):
+    code = "bad-settings"
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}", "Mend that in an editor, then try again.")
+
+
+def setting_key(key: str) -> str:
+    """Keys match in any case, with hyphens or underscores."""
+    squeezed = key.strip().lower().replace("-", "").replace("_", "").replace(" ", "")
+    return next((name for name in READERS if name.replace("_", "") == squeezed), key.lower())
+
+
+def load_settings(layout: Layout) -> Settings:
+    path = layout.file(SETTINGS_FILE)
+    values, unknown = {}, []
+    table = {setting_key(key): value for key, value in read_toml(path).items()}
+    # First, as a newer format may give the other keys new meanings.
+    for key in sorted(table, key=lambda key: key != "format"):
+        if key not in READERS:
+            unknown.append(key)
+            continue
+        try:
+            values[key] = READERS[key](table[key])
+        except ValueError as error:
+            raise BadSettings(path, f"{key}: {error}") from None
+        if values.get("format", FORMAT) > FORMAT:
+            message = f"this store has format {values['format']}; this gitmem reads format {FORMAT}"
+            raise GitmemError(message, "Upgrade gitmem to open it.", code="newer-format")
+    settings = Settings(**values, unknown_keys=tuple(unknown))
+    if settings.code_root and not stays_in_work_tree(layout, settings.code_root):
+        raise BadSettings(path, f"code_root: '{settings.code_root}' is outside the work tree")
+    return settings
+
+
+def load_local_settings(layout: Layout) -> dict[str, Any]:
+    return read_toml(os.path.join(layout.local, LOCAL_SETTINGS_FILE))
+
+
+def stays_in_work_tree(layout: Layout, relative: str) -> bool:
+    """Whether a path from the store stays in its work tree, or in the project around it."""
+    around = None if layout.prefix else find_repository(os.path.dirname(layout.root))
+    top = (around or layout.repository).work_tree
+    target = os.path.realpath(os.path.join(layout.root, relative))
+    return not os.path.isabs(relative) and (target + os.sep).startswith(top + os.sep)
+
+
+def read_toml(path: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return tomllib.loads(file.read())
+    except FileNotFoundError:
+        return {}
+    except UnicodeDecodeError:
+        raise BadSettings(path, "the file is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        cause = f'not valid TOML: {error}. Lines look like: commit = "auto"'
+        raise BadSettings(path, cause) from None
+
+
+def _format(value: object) -> int:
+    number = str(value).strip().removesuffix(".0")
+    if not number.isdecimal() or int(number) < 1:
+        raise ValueError(f"'{value}' is not a format number; this gitmem writes {FORMAT}")
+    return int(number)
+
+
+def _commit_mode(value: object) -> str:
+    mode = str(value).strip().lower()
+    if mode not in COMMIT_MODES:
+        raise ValueError(f"'{value}' is not auto or manual")
+    return mode
+
+
+def _line(value: object) -> str:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError("expected one line of text, in quotes")
+    return value
+
+
+def _lines(value: object) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else _line(value).split(",")
+    return tuple(filter(None, (_line(item).strip() for item in items)))
+
+
+def _projects(value: object) -> dict[str, Project]:
+    if not isinstance(value, dict) or not all(isinstance(one, dict) for one in value.values()):
+        raise ValueError("expected [projects.NAME] tables")
+    projects = {}
+    for name, table in value.items():
+        lists = {key.lower(): item for key, item in table.items()}
+        projects[name] = Project(*(_lines(lists.get(key, [])) for key in Project._fields))
+    return projects
+
+
+READERS: dict[str, Callable[[object], Any]] = {
+    "format": _format,
+    "commit": _commit_mode,
+    "commit_prefix": _line,
+    "ignore": _lines,
+    "code_root": _line,
+    "projects": _projects,
+}

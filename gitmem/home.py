@@ -1,0 +1,85 @@
+"""Which store a command means, and why."""
+
+import os
+from typing import NamedTuple
+
+from gitmem.errors import GitmemError
+from gitmem.vcs.layout import (
+    SETTINGS_FILE,
+    Layout,
+    find_repository,
+    folders_upward,
+    own_repository,
+)
+
+PROJECT_STORE = ".gitmem"
+
+
+class Home(NamedTuple):
+    layout: Layout
+    why: str
+
+    @property
+    def exists(self) -> bool:
+        """Only the personal store can be opened before it is made."""
+        return is_store(self.layout.root)
+
+
+def personal_folder() -> str:
+    from platformdirs import user_data_dir
+
+    return os.path.realpath(os.path.join(user_data_dir("gitmem", appauthor=False), "personal"))
+
+
+def is_store(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, SETTINGS_FILE))
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    return os.path.realpath(os.path.expanduser(path))
+
+
+def store_in(folder: str) -> str | None:
+    """The folder itself, or its `.gitmem`."""
+    return next(filter(is_store, (folder, os.path.join(folder, PROJECT_STORE))), None)
+
+
+def nearest_store(start: str) -> tuple[str, str] | None:
+    for folder in folders_upward(start):
+        if found := store_in(folder):
+            return found, "it is the nearest store upward from here"
+    repository = find_repository(start)
+    if repository and is_store(main := os.path.join(repository.main_work_tree, PROJECT_STORE)):
+        return main, "it belongs to this worktree's main work tree"
+    return None
+
+
+def find_home(path: str | os.PathLike[str] | None, personal: bool) -> Home:
+    if personal:
+        return _personal("the personal store was asked for")
+    if path is not None:
+        return _named(absolute(path), "it was given by name")
+    if named := os.environ.get("GITMEM_STORE"):
+        return _named(absolute(named), "GITMEM_STORE names it")
+    if nearest := nearest_store(os.getcwd()):
+        return _named(*nearest)
+    return _personal("there is no store upward from here, so the personal one is used")
+
+
+def _named(folder: str, why: str) -> Home:
+    found = store_in(folder)
+    if found is None:
+        cause = f"it has no {SETTINGS_FILE}" if os.path.isdir(folder) else "there is no such folder"
+        hint = f"`gitmem init {folder}` makes one, and keeps any notes there."
+        raise GitmemError(f"{folder} is not a store: {cause}", hint, code="no-store")
+    root = os.path.realpath(found)
+    repository = find_repository(root)
+    if repository is None:
+        hint = f"`gitmem init {root}` makes a repository for it."
+        raise GitmemError(f"the store {root} is not in a git repository", hint, code="no-store")
+    return Home(Layout(root, repository), why)
+
+
+def _personal(why: str) -> Home:
+    root = personal_folder()
+    return _named(root, why) if is_store(root) else Home(Layout(root, own_repository(root)), why)

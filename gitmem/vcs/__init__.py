@@ -1,0 +1,1 @@
+"""Git: where a store lives, its history, and the transaction that changes it."""

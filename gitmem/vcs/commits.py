@@ -1,0 +1,159 @@
+"""Makes commits with libgit2: a tree built from HEAD's, then the branch moved if still in place.
+
+Only the operation's files go in, whatever else the user has staged.
+"""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import closing
+
+import pygit2
+from pygit2.enums import FileMode, RepositoryOpenFlag
+
+from gitmem.errors import Conflict, GitmemError
+from gitmem.vcs.index_lock import PAUSE_SECONDS, RETRY_SECONDS, GitLocked, moving_branch
+from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.message import compose
+from gitmem.vcs.operations import Operation
+from gitmem.vcs.program import Git, decode
+from gitmem.vcs.staging import Staging
+
+_Entries = Mapping[str, tuple[int, str] | None]
+
+_USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
+
+# Object ids spread evenly over 256 folders, so this is about 500 loose objects.
+_SAMPLE_FOLDERS, _LOOSE_IN_SAMPLE = ("17", "42", "a5", "e9"), 8
+
+
+def create_repository(folder: str) -> None:
+    try:
+        pygit2.init_repository(folder, initial_head="main")
+    except pygit2.GitError as error:
+        raise GitmemError(f"no repository can be made in {folder}: {error}", code="git") from None
+
+
+class Committer:
+    def __init__(self, layout: Layout, git: Git) -> None:
+        self._layout = layout
+        self._git = git
+        self._attempt: pygit2.Oid | None = None
+        _refuse_unsupported(git)
+        pygit2.settings.enable_fsync_gitdir(True)
+        try:
+            self._repo = pygit2.Repository(layout.repository.git_dir, RepositoryOpenFlag.NO_SEARCH)
+        except pygit2.GitError as error:
+            message = f"libgit2 cannot open this repository: {error}"
+            raise Conflict(message, _USE_PLAIN_GIT, code="unsupported-repository") from None
+
+    def commit(self, operation: Operation) -> str | None:
+        """The new commit, or None if HEAD already holds these files."""
+        self._attempt = None
+        files = {path: write.data for path, write in operation.files.items()}
+        with closing(Staging(self._layout, self._git)) as staging:
+            staged = staging.stage(files)
+            entries = {self._layout.prefix + path: entry for path, entry in staged.items()}
+            try:
+                # Index first: a racing `git commit` that sees our commit must see our files.
+                staging.publish()
+                return self._commit_with_retries(entries, operation)
+            except BaseException:
+                if not self.landed():
+                    staging.withdraw()
+                raise
+
+    def landed(self) -> bool:
+        """Whether the last commit that was attempted is on the branch."""
+        branch = self._repo.references.get(self._layout.repository.branch_ref or "HEAD")
+        return branch is not None and branch.target == self._attempt
+
+    def pack_if_due(self) -> None:
+        objects = os.path.join(self._layout.repository.common_dir, "objects")
+        loose = sum(len(names_in(os.path.join(objects, name))) for name in _SAMPLE_FOLDERS)
+        if loose >= _LOOSE_IN_SAMPLE:
+            self._git.ask("repack", "-d", "-l", "-q", "-n", "--geometric=2")
+
+    def _commit_with_retries(self, entries: _Entries, operation: Operation) -> str | None:
+        deadline = time.monotonic() + RETRY_SECONDS
+        while True:
+            try:
+                return self._commit_once(entries, operation)
+            except (GitLocked, pygit2.GitError, pygit2.AlreadyExistsError) as error:
+                if time.monotonic() < deadline:
+                    time.sleep(PAUSE_SECONDS)
+                elif isinstance(error, GitLocked):
+                    raise
+                else:
+                    hint = "Nothing was saved. `git fsck` checks the repository."
+                    raise GitmemError(f"the commit failed: {error}", hint, code="git") from None
+
+    def _commit_once(self, entries: _Entries, operation: Operation) -> str | None:
+        name = self._layout.repository.branch_ref
+        if name is None:
+            raise Conflict("HEAD is detached", "Switch to a branch.", code="git-state")
+        branch = self._repo.references.get(name)
+        parent = None if branch is None else branch.peel(pygit2.Commit)
+        base = None if parent is None else parent.tree
+        tree = self._tree(base, entries) or self._repo.TreeBuilder().write()
+        if base is not None and tree == base.id:
+            return None
+        self._attempt = self._create(tree, [] if parent is None else [parent.id], operation)
+        lock = os.path.join(self._layout.repository.common_dir, name + ".lock")
+        with moving_branch(self._layout, lock):
+            # Both fail if the branch has moved since it was looked up.
+            if branch is None:
+                self._repo.references.create(name, self._attempt)
+            else:
+                branch.set_target(self._attempt, f"gitmem: {operation.message.action}")
+        return str(self._attempt)
+
+    def _tree(self, base: pygit2.Tree | None, entries: _Entries) -> pygit2.Oid | None:
+        builder = self._repo.TreeBuilder() if base is None else self._repo.TreeBuilder(base)
+        folders: dict[str, dict[str, tuple[int, str] | None]] = defaultdict(dict)
+        for path, entry in entries.items():
+            name, slash, rest = path.partition("/")
+            if slash:
+                folders[name][rest] = entry
+            elif entry:
+                builder.insert(name, pygit2.Oid(hex=entry[1]), entry[0])
+            elif builder.get(name) is not None:
+                builder.remove(name)
+        for name, inside in folders.items():
+            existing = builder.get(name)
+            subtree = self._tree(existing if isinstance(existing, pygit2.Tree) else None, inside)
+            if subtree is not None:
+                builder.insert(name, subtree, FileMode.TREE)
+            elif existing is not None:
+                builder.remove(name)
+        return builder.write() if len(builder) else None
+
+    def _create(self, tree: pygit2.Oid, parents: list[pygit2.Oid], op: Operation) -> pygit2.Oid:
+        text = compose(op.message)
+        if self._git.is_on("commit.gpgsign"):
+            return self._create_signed(tree, parents, text, op)
+        author = pygit2.Signature(op.author, op.email, op.time, self._git.author.offset_minutes)
+        committer = pygit2.Signature(*self._git.committer)
+        return self._repo.create_commit(None, author, committer, text, tree, parents)
+
+    def _create_signed(
+        self, tree: pygit2.Oid, parents: list[pygit2.Oid], text: str, op: Operation
+    ) -> pygit2.Oid:
+        env = {
+            "GIT_AUTHOR_NAME": op.author,
+            "GIT_AUTHOR_EMAIL": op.email,
+            "GIT_AUTHOR_DATE": f"@{op.time}",
+        }
+        arguments = ["commit-tree", "-S", *(f"-p{parent}" for parent in parents), str(tree)]
+        signed = self._git.run(
+            *self._git.identity_options, *arguments, stdin=text.encode(), env=env
+        )
+        return pygit2.Oid(hex=decode(signed).strip())
+
+
+def _refuse_unsupported(git: Git) -> None:
+    for key, kind in (("extensions.objectformat", "sha256"), ("extensions.refstorage", "reftable")):
+        if git.config.get(key) == kind:
+            message = f"gitmem cannot commit in a {kind} repository"
+            raise Conflict(message, _USE_PLAIN_GIT, code="unsupported-repository")

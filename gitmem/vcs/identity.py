@@ -1,0 +1,34 @@
+"""What tells one code repository from another, on any machine."""
+
+import os
+import re
+
+from gitmem.vcs.layout import Repository
+from gitmem.vcs.program import Git
+
+
+def remotes_of(repository: Repository) -> tuple[str, ...]:
+    config = Git(repository.work_tree).config
+    urls = (url for key, url in config.items() if re.fullmatch(r"remote\..+\.url", key))
+    return tuple(sorted(set(filter(None, map(normalised_remote, urls)))))
+
+
+def roots_of(repository: Repository) -> tuple[str, ...]:
+    """The first commits. A shallow clone's are only where it was cut off."""
+    if os.path.exists(os.path.join(repository.common_dir, "shallow")):
+        return ()
+    roots = Git(repository.work_tree).ask("rev-list", "--max-parents=0", "HEAD", "--")
+    return tuple(sorted((roots or "").split()))
+
+
+def normalised_remote(url: str) -> str | None:
+    """`host/path`, alike for SSH and HTTPS and without credentials. None for a local folder."""
+    found = re.fullmatch(
+        r"(?:[\w+]+://(?:[^/]*@)?(?P<host>[^/:@]+)(?::\d*)?/|(?:[^/]*@)?(?P<scp>[^/:@]{2,}):(?!//))"
+        r"(?P<path>[^?#]+).*",
+        url.strip(),
+    )
+    if found is None:
+        return None
+    path = found["path"].strip("/").removesuffix(".git")
+    return f"{found['host'] or found['scp']}/{path}".lower()

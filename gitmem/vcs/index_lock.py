@@ -1,0 +1,86 @@
+"""Holds git's `index.lock` for a whole write, so that plain git cannot interleave with it.
+
+The lock is a second name of a marker in our own folder. That proves whose it is after a
+crash: no other lock is ever removed.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gitmem.errors import Conflict
+from gitmem.vcs.files import read_bytes, remove_file, replace_file
+from gitmem.vcs.layout import Layout, read_small
+
+RETRY_SECONDS = 2.0
+PAUSE_SECONDS = 0.01
+
+
+class GitLocked(Conflict):
+    code = "git-locked"
+
+    def __init__(self, lock: str) -> None:
+        super().__init__(f"git's lock {lock} exists")
+        self.hint = (
+            "Nothing was saved. Try again, or delete that file if no git command is running."
+        )
+
+
+@contextmanager
+def holding_index(layout: Layout) -> Iterator[None]:
+    marker, lock = _paths(layout)
+    try:
+        replace_file(marker, f"Held by gitmem, process {os.getpid()}, {time.time()}\n".encode())
+        deadline = time.monotonic() + RETRY_SECONDS
+        while not _take(marker, lock):
+            if time.monotonic() > deadline:
+                raise GitLocked(lock)
+            time.sleep(PAUSE_SECONDS)
+        yield
+    finally:
+        release_index(layout)
+
+
+@contextmanager
+def moving_branch(layout: Layout, branch_lock: str) -> Iterator[None]:
+    """Note that libgit2 is about to take a branch's lock for us."""
+    if os.path.exists(branch_lock):
+        raise GitLocked(branch_lock)
+    note = os.path.join(layout.underway, "branch-lock")
+    with open(note, "wb") as file:
+        file.write(os.fsencode(branch_lock))
+    try:
+        yield
+    finally:
+        remove_file(note)
+
+
+def release_index(layout: Layout) -> None:
+    """Remove the locks that this process took, or a dead one."""
+    marker, lock = _paths(layout)
+    token = read_bytes(marker)
+    if token and read_bytes(lock) == token:
+        if branch_lock := read_small(os.path.join(layout.underway, "branch-lock")):
+            remove_file(branch_lock)
+        remove_file(lock)
+    remove_file(marker)
+
+
+def _paths(layout: Layout) -> tuple[str, str]:
+    marker = os.path.join(layout.underway, "index-lock")
+    return marker, os.path.join(layout.repository.git_dir, "index.lock")
+
+
+def _take(marker: str, lock: str) -> bool:
+    try:
+        try:
+            os.link(marker, lock)
+        except FileExistsError:
+            raise
+        except OSError:  # The file system has no hard links.
+            with open(lock, "xb") as file:
+                file.write(read_bytes(marker) or b"")
+    except FileExistsError:
+        return False
+    return True

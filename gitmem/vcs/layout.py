@@ -1,0 +1,157 @@
+"""Where a store's repository, cache and local state are.
+
+Every read starts here, so this looks at a few small files and starts no process.
+"""
+
+import os
+from typing import NamedTuple
+
+SETTINGS_FILE = "gitmem.toml"
+
+_FLATTEN = str.maketrans({"/": "+", "+": "%2B", "%": "%25", ".": "%2E"})
+_UNFINISHED = {
+    "MERGE_HEAD": "a merge is under way",
+    "rebase-merge": "a rebase is under way",
+    "rebase-apply": "a rebase is under way",
+    "CHERRY_PICK_HEAD": "a cherry-pick is under way",
+    "REVERT_HEAD": "a revert is under way",
+}
+
+
+class Repository(NamedTuple):
+    work_tree: str
+    git_dir: str
+    common_dir: str
+
+    @property
+    def main_work_tree(self) -> str:
+        """For a linked worktree, the checkout that it was made from."""
+        parent, name = os.path.split(self.common_dir)
+        return parent if name == ".git" and self.git_dir != self.common_dir else self.work_tree
+
+    @property
+    def branch_ref(self) -> str | None:
+        """The full name of the current branch, or None on a detached HEAD."""
+        head = read_small(os.path.join(self.git_dir, "HEAD"))
+        return head.removeprefix("ref:").strip() if head.startswith("ref:") else None
+
+    def obstacle(self) -> str | None:
+        """The state of git in which a commit could vanish, if it is in one."""
+        for name, state in _UNFINISHED.items():
+            if os.path.exists(os.path.join(self.git_dir, name)):
+                return state
+        return None if self.branch_ref else "HEAD is detached"
+
+    def head_stamp(self) -> str:
+        """Text that changes whenever HEAD's history may have."""
+        branch = self.branch_ref
+        tip = (
+            os.path.join(self.common_dir, branch) if branch else os.path.join(self.git_dir, "HEAD")
+        )
+        packed = (os.path.join(self.common_dir, "packed-refs"), *self._reftables())
+        return " ".join(
+            [read_small(tip) or str(branch), self.depth_stamp(), *map(file_stamp, packed)]
+        )
+
+    def depth_stamp(self) -> str:
+        return file_stamp(os.path.join(self.common_dir, "shallow"))
+
+    def _reftables(self) -> list[str]:
+        folders = (self.git_dir, self.common_dir)
+        return [os.path.join(folder, "reftable", "tables.list") for folder in folders]
+
+
+class Layout(NamedTuple):
+    root: str
+    repository: Repository
+
+    @property
+    def prefix(self) -> str:
+        """The store's folder as git names it: empty, or ending in a slash."""
+        inside = self.root[len(self.repository.work_tree) :].strip(os.sep).replace(os.sep, "/")
+        return inside + "/" if inside else ""
+
+    @property
+    def cache(self) -> str:
+        return os.path.join(self.repository.git_dir, "gitmem", "cache", self._key)
+
+    @property
+    def local(self) -> str:
+        """This clone's own state, which its worktrees share."""
+        return os.path.join(self.repository.common_dir, "gitmem", "local", self._key)
+
+    @property
+    def write_lock(self) -> str:
+        return os.path.join(os.path.dirname(self.local), "write.lock")
+
+    @property
+    def underway(self) -> str:
+        """The folder that is empty unless a write is running or was cut short."""
+        return self._of_this_worktree("underway")
+
+    @property
+    def waiting(self) -> str:
+        """The folder of operations whose commit waits."""
+        return self._of_this_worktree("waiting")
+
+    def file(self, path: str) -> str:
+        return os.path.join(self.root, *path.split("/"))
+
+    @property
+    def _key(self) -> str:
+        return "store" + ("/" + self.prefix).rstrip("/").translate(_FLATTEN)
+
+    def _of_this_worktree(self, name: str) -> str:
+        _, git_dir, common_dir = self.repository
+        if git_dir == common_dir:
+            return os.path.join(self.local, name)
+        return os.path.join(self.local, "worktrees", os.path.basename(git_dir), name)
+
+
+def find_repository(folder: str) -> Repository | None:
+    """The nearest work tree at or above a folder."""
+    for work_tree in folders_upward(folder):
+        git_dir = os.path.join(work_tree, ".git")
+        if os.path.isfile(git_dir):
+            pointer = read_small(git_dir).removeprefix("gitdir:").strip()
+            git_dir = os.path.realpath(os.path.join(work_tree, pointer))
+        if os.path.isfile(os.path.join(git_dir, "HEAD")):
+            shared = read_small(os.path.join(git_dir, "commondir"))
+            return Repository(work_tree, git_dir, os.path.normpath(os.path.join(git_dir, shared)))
+    return None
+
+
+def own_repository(root: str) -> Repository:
+    git_dir = os.path.join(root, ".git")
+    return Repository(root, git_dir, git_dir)
+
+
+def folders_upward(folder: str) -> list[str]:
+    folders = [folder]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
+
+
+def read_small(path: str) -> str:
+    """One of git's one-line files, or nothing if it is absent."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read()).strip()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return ""
+
+
+def file_stamp(path: str) -> str:
+    try:
+        stat = os.stat(path)
+    except OSError:
+        return "-"
+    return f"{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_size}:{stat.st_ino}"
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return []

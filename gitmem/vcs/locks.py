@@ -1,0 +1,39 @@
+"""An exclusive lock that the operating system releases when its holder dies.
+
+SQLite's file lock is that on every platform, between threads too, and is already loaded.
+The file stays empty.
+"""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from gitmem.errors import Conflict
+
+_PATIENCE_SECONDS = 300
+_ATTEMPT_SECONDS = 0.02
+
+
+@contextmanager
+def exclusive(path: str) -> Iterator[None]:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    if not os.access(path if os.path.exists(path) else os.path.dirname(path), os.W_OK):
+        raise PermissionError(13, "Permission denied", path)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    with closing(sqlite3.connect(path, timeout=_ATTEMPT_SECONDS, isolation_level=None)) as lock:
+        while True:
+            try:
+                lock.execute("pragma journal_mode = memory")
+                lock.execute("begin exclusive")
+                break
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                    os.truncate(path, 0)
+                elif error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(f"{path} cannot be locked: {error}") from None
+            if time.monotonic() > deadline:
+                hint = "Let the other process finish, or end it."
+                raise Conflict(f"another gitmem process holds {path}", hint, code="busy")
+        yield

@@ -1,0 +1,124 @@
+"""Reads commits and trees, as far as they concern one store."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gitmem.model.ids import id_of, is_memory_path
+from gitmem.vcs import message as messages
+from gitmem.vcs.layout import SETTINGS_FILE
+from gitmem.vcs.message import Message
+from gitmem.vcs.program import Git, fields
+
+_FORMAT = "--format=%m%H%x00%at%x00%an%x00%ae%x00%B"
+# Below this, two short memories look alike by their headers alone.
+_RENAME = "-M80%"
+
+
+class Change(NamedTuple):
+    """One file in one commit. `before` and `after` are blob ids."""
+
+    path: str
+    before: str | None
+    after: str | None
+    former_path: str | None = None
+
+    @property
+    def action(self) -> str:
+        if self.former_path:
+            return "mv"
+        return "add" if self.before is None else "rm" if self.after is None else "edit"
+
+
+class Commit(NamedTuple):
+    id: str | None
+    time: int
+    author: str
+    email: str
+    message: Message
+    changes: list[Change]
+    left_behind: bool = False
+
+
+def belongs_to_store(path: str) -> bool:
+    return path == SETTINGS_FILE or is_memory_path(path)
+
+
+def read_commits(git: Git, prefix: str, old: str | None, new: str) -> Iterator[Commit]:
+    """Oldest first, the commits that `new` has and `old` has not, and those left behind."""
+    partial = any(key.endswith((".promisor", ".partialclone")) for key in git.config)
+    output = git.run(
+        *("log", "-z", "--raw", "-c", "--root", "--no-abbrev", "--no-relative", "--reverse"),
+        *("--date-order", "--left-right", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
+        *(_FORMAT, "-M100%" if partial else _RENAME, f"{old}...{new}" if old else new),
+        *(("--full-history", "--", ".") if prefix else ("--",)),
+    )
+    tokens = fields(output)[::-1]
+    while tokens:
+        marked_id, time, author, email, text = (tokens.pop() for _ in range(5))
+        message = messages.read(text)
+        changes = []
+        while tokens and tokens[-1].lstrip("\n")[:1] in (":", ""):
+            changes += _changes(tokens, prefix, guess_moves=message.action in ("", "commit"))
+        changes = with_recorded_moves(changes, message)
+        if changes:
+            commit_id, left_behind = marked_id[1:], marked_id[0] == "<"
+            yield Commit(commit_id, int(time), author, email, message, changes, left_behind)
+
+
+def read_tree(git: Git, commit: str, paths: Sequence[str] = ()) -> dict[str, str]:
+    """The blob of each of the store's files in a commit, or of some of them."""
+    blobs = {}
+    for line in fields(git.run("--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *paths)):
+        details, _, path = line.partition("\t")
+        mode, _, blob = details.split()
+        if _blob(mode, blob) and belongs_to_store(path):
+            blobs[path] = blob
+    return blobs
+
+
+def tree_changes(git: Git, prefix: str, old: str, new: str) -> dict[str, str | None]:
+    """The new blob of each of the store's files that differs between two commits."""
+    tokens = fields(git.run("diff-tree", "-r", "-z", "--no-renames", old, new, "--", "."))[::-1]
+    blobs = {}
+    while tokens:
+        blobs.update({one.path: one.after for one in _changes(tokens, prefix, guess_moves=False)})
+    return blobs
+
+
+def with_recorded_moves(changes: list[Change], message: Message) -> list[Change]:
+    """Join each delete and add that the message declares to be one move."""
+    if not message.former_ids:
+        return changes
+    deleted = {id_of(change.path): change for change in changes if change.after is None}
+    joined = []
+    for change in changes:
+        former = deleted.pop(message.former_ids.get(id_of(change.path), ""), None)
+        if former:
+            joined.append(change._replace(before=former.before, former_path=former.path))
+        elif change.after is not None:
+            joined.append(change)
+    return [*joined, *deleted.values()]
+
+
+def _changes(tokens: list[str], prefix: str, guess_moves: bool) -> list[Change]:
+    """Take one `--raw` record off the stack. A merge's is compared with its first parent."""
+    record = tokens.pop().lstrip("\n")
+    if not record:
+        return []
+    sides = len(record) - len(record.lstrip(":")) + 1
+    *columns, status = record.lstrip(":").split()
+    before = _blob(columns[0], columns[sides])
+    after = _blob(columns[sides - 1], columns[-1])
+    path = tokens.pop().removeprefix(prefix)
+    changes = [Change(path, before, after)]
+    if status[0] == "R" and sides == 2:
+        new_path = tokens.pop().removeprefix(prefix)
+        changes = [Change(path, before, None), Change(new_path, None, after)]
+        if guess_moves and is_memory_path(path) and is_memory_path(new_path):
+            changes = [Change(new_path, before, after, path)]
+    return [one for one in changes if belongs_to_store(one.path) and (one.before or one.after)]
+
+
+def _blob(mode: str, object_id: str) -> str | None:
+    """Only regular files count: not links, not submodules."""
+    return object_id if mode.startswith("100") else None

@@ -1,0 +1,120 @@
+"""An operation as it is kept on disk: in the journal, and while its commit waits."""
+
+import json
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gitmem.vcs.files import blob_id, read_bytes, remove_file, replace_file, revision_of
+from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.message import Message
+
+
+class FileWrite(NamedTuple):
+    data: bytes | None
+    """What the file holds afterwards; None deletes it."""
+    previous: str | None
+    """The revision that this replaces."""
+    committed: str | None
+    """The blob that HEAD had at the time."""
+
+
+class Operation(NamedTuple):
+    message: Message
+    files: dict[str, FileWrite]
+    time: int
+    author: str
+    email: str
+
+
+def save_operation(path: str, operation: Operation) -> None:
+    record = {
+        **operation._asdict(),
+        "message": operation.message._asdict(),
+        "files": {
+            name: {**write._asdict(), "data": _to_text(write.data)}
+            for name, write in operation.files.items()
+        },
+    }
+    replace_file(path, json.dumps(record, indent=1).encode())
+
+
+def load_operation(path: str) -> Operation | None:
+    """None if the record is gone or damaged: its files then count as edited by hand."""
+    try:
+        record = json.loads(read_bytes(path) or b"")
+        message = Message(**{**record["message"], "ids": tuple(record["message"]["ids"])})
+        files = {
+            name: FileWrite(_to_bytes(write["data"]), write["previous"], write["committed"])
+            for name, write in record["files"].items()
+        }
+        return Operation(message, files, record["time"], record["author"], record["email"])
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def next_waiting_record(layout: Layout) -> str:
+    last = max((int(name[:-5]) for name in _record_names(layout)), default=0)
+    os.makedirs(layout.waiting, exist_ok=True)
+    return os.path.join(layout.waiting, f"{last + 1:08}.json")
+
+
+def waiting_records(layout: Layout) -> dict[str, Operation | None]:
+    paths = (os.path.join(layout.waiting, name) for name in _record_names(layout))
+    return {path: load_operation(path) for path in paths}
+
+
+def still_waiting(layout: Layout, committed: Callable[[str], str | None]) -> dict[str, Operation]:
+    """In order, the records whose changes plain git has neither committed nor discarded."""
+    records = {
+        record: operation
+        for record, operation in waiting_records(layout).items()
+        if operation
+        and all(
+            committed(path) in (write.committed, write.previous)
+            for path, write in operation.files.items()
+        )
+    }
+    final = {path: write.data for one in records.values() for path, write in one.files.items()}
+    discarded = {
+        path
+        for path, data in final.items()
+        if revision_of(data) != committed(path) == revision_of(read_bytes(layout.file(path)))
+    }
+    return {record: one for record, one in records.items() if discarded.isdisjoint(one.files)}
+
+
+def waiting_contents(layout: Layout) -> dict[str, bytes]:
+    """By revision, the texts that so far only a waiting operation holds."""
+    writes = (
+        write for one in waiting_records(layout).values() if one for write in one.files.values()
+    )
+    return {blob_id(write.data): write.data for write in writes if write.data is not None}
+
+
+def keep(layout: Layout, path: str, data: bytes) -> str:
+    """Put text that no commit holds where its author can find it."""
+    kept = os.path.join(layout.local, "kept", blob_id(data)[:12], *path.split("/"))
+    replace_file(kept, data)
+    return kept
+
+
+def retire_record(layout: Layout, record: str, operation: Operation | None) -> None:
+    """Drop a record that will not be committed, keeping its texts that the files have lost."""
+    for path, write in operation.files.items() if operation else ():
+        if write.data is not None and write.data != read_bytes(layout.file(path)):
+            keep(layout, path, write.data)
+    remove_file(record)
+
+
+def _record_names(layout: Layout) -> list[str]:
+    names = names_in(layout.waiting)
+    return [name for name in names if name.endswith(".json") and name[:-5].isdecimal()]
+
+
+def _to_text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode(errors="surrogateescape")
+
+
+def _to_bytes(text: str | None) -> bytes | None:
+    return None if text is None else text.encode(errors="surrogateescape")

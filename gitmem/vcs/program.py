@@ -1,0 +1,127 @@
+"""The `git` program, for all that libgit2 does differently: config, filters, ignore rules.
+
+It never runs a hook and never reaches the network.
+"""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from gitmem.errors import GitmemError
+
+_OPTIONS = (
+    *("-c", f"core.hooksPath={os.devnull}"),
+    *("-c", "protocol.allow=never"),
+    *("-c", "core.safecrlf=false"),
+    *("-c", "core.fsync=objects,index"),
+    *("-c", "log.follow=false"),
+    "--no-optional-locks",
+)
+# Git sets these for hooks, and they would point a nested store at the code's repository.
+_INHERITED = re.compile(
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)"
+)
+_FALLBACK_IDENTITY = {"user.name": "gitmem", "user.email": "gitmem@localhost"}
+
+
+class Identity(NamedTuple):
+    name: str
+    email: str
+    time: int
+    offset_minutes: int
+
+
+class Git:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def run(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> bytes:
+        done = self._call(arguments, stdin, env)
+        if done.returncode:
+            reason = done.stderr.decode(errors="replace").strip()
+            hint = f"`git status` in {self.folder} may say more."
+            raise GitmemError(f"git failed: {reason}", hint, code="git")
+        return done.stdout
+
+    def ask(self, *arguments: str, stdin: bytes = b"") -> str | None:
+        """The answer to a question to which git may say no."""
+        done = self._call(arguments, stdin, None)
+        return None if done.returncode else decode(done.stdout).strip()
+
+    def head(self) -> str | None:
+        """HEAD's commit, or None before the first."""
+        found = self.commit("HEAD")
+        if found is None:
+            self.run("rev-parse", "--git-dir")  # Raises if git will not open the repository.
+        return found
+
+    def commit(self, name: str) -> str | None:
+        return self.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        entries = (entry.partition("\n") for entry in fields(self.run("config", "-z", "--list")))
+        return {key: value if has_value else "true" for key, has_value, value in entries}
+
+    def is_on(self, key: str) -> bool:
+        return self.config.get(key, "").lower() in ("true", "yes", "on", "1")
+
+    @cached_property
+    def identity_options(self) -> list[str]:
+        """Options that supply whatever part of the user's identity is not set."""
+        fallback = {**_FALLBACK_IDENTITY}
+        fallback["user.email"] = os.environ.get("EMAIL") or fallback["user.email"]
+        missing = [f"{key}={value}" for key, value in fallback.items() if not self.config.get(key)]
+        return [word for setting in missing for word in ("-c", setting)]
+
+    @cached_property
+    def author(self) -> Identity:
+        return self._identity("GIT_AUTHOR_IDENT")
+
+    @cached_property
+    def committer(self) -> Identity:
+        return self._identity("GIT_COMMITTER_IDENT")
+
+    def _identity(self, variable: str) -> Identity:
+        line = self.run(*self.identity_options, "var", variable).decode(errors="replace")
+        name, _, rest = line.partition(" <")
+        email, _, rest = rest.partition("> ")
+        seconds, zone = rest.split()
+        offset = int(zone[0] + "1") * (int(zone[1:3]) * 60 + int(zone[3:]))
+        return Identity(name, email or _FALLBACK_IDENTITY["user.email"], int(seconds), offset)
+
+    def _call(
+        self, arguments: Iterable[str], stdin: bytes, env: Mapping[str, str] | None
+    ) -> subprocess.CompletedProcess[bytes]:
+        inherited = {
+            key: value
+            for key, value in os.environ.items()
+            if not key.startswith("GIT_") or (value and not _INHERITED.fullmatch(key))
+        }
+        command = ["git", "-C", self.folder, *_OPTIONS, *arguments]
+        try:
+            return subprocess.run(
+                command, input=stdin, capture_output=True, env={**inherited, **(env or {})}
+            )
+        except FileNotFoundError:
+            hint = "Install git 2.36 or later, and put it on PATH."
+            raise GitmemError("the git program was not found", hint, code="git") from None
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="backslashreplace")
+
+
+def fields(output: bytes) -> list[str]:
+    """The fields of a command's `-z` output."""
+    return decode(output).split("\0")[:-1]
+
+
+def terminated(lines: Iterable[str]) -> bytes:
+    """Input for a command's `-z --stdin`."""
+    return "".join(f"{line}\0" for line in lines).encode()

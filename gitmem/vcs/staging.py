@@ -1,0 +1,89 @@
+"""Stages files in a copy of git's index, to be swapped in when their commit is ready.
+
+The `git` program does the staging, since libgit2 skips clean filters and cannot open a split
+or sparse index. The caller holds `index.lock`.
+"""
+
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+
+from gitmem.errors import Conflict
+from gitmem.vcs.files import read_bytes, remove_file
+from gitmem.vcs.layout import Layout
+from gitmem.vcs.program import Git, decode, fields, terminated
+
+_MOST_PATHS_NAMED = 50
+
+
+class Staging:
+    def __init__(self, layout: Layout, git: Git) -> None:
+        self._layout = layout
+        self._git = git
+        self._index = os.path.join(layout.repository.git_dir, "index")
+        # The process id keeps us clear of a killed writer's git, which may still be running.
+        self._draft = os.path.join(layout.underway, f"index.{os.getpid()}")
+        self._original = self._draft + ".before"
+        self._published = False
+
+    def stage(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
+        """Each path's mode and blob, or None where it is deleted."""
+        with suppress(FileNotFoundError):
+            shutil.copy2(self._index, self._original)
+            shutil.copy2(self._index, self._draft)
+        # From the working file where it is the same, so that git also records its stamp.
+        on_disk = {path for path in files if files[path] is not None and self._holds(path, files)}
+        deleted = [path for path, data in files.items() if data is None]
+        if deleted:
+            self._run("update-index", "--force-remove", "-z", "--stdin", stdin=terminated(deleted))
+        if on_disk:
+            batch = ("-c", "core.fsyncMethod=batch") if len(on_disk) > _MOST_PATHS_NAMED else ()
+            self._run(*batch, "update-index", "--add", "-z", "--stdin", stdin=terminated(on_disk))
+        for path, data in files.items():
+            if data is not None and path not in on_disk:
+                self._stage_bytes(path, data)
+        for path in on_disk:
+            if not self._holds(path, files):
+                raise Conflict(f"{path} changed while it was being committed", "Try again.")
+        return self._entries(files)
+
+    def publish(self) -> None:
+        if os.path.exists(self._draft):
+            self._published = True
+            os.replace(self._draft, self._index)
+
+    def withdraw(self) -> None:
+        if self._published and os.path.exists(self._original):
+            os.replace(self._original, self._index)
+        elif self._published:
+            remove_file(self._index)
+
+    def close(self) -> None:
+        remove_file(self._draft)
+        remove_file(self._original)
+
+    def _holds(self, path: str, files: Mapping[str, bytes | None]) -> bool:
+        return read_bytes(self._layout.file(path)) == files[path]
+
+    def _stage_bytes(self, path: str, data: bytes) -> None:
+        blob = decode(self._git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data))
+        entry = f"100644 {blob.strip()}\t{self._layout.prefix}{path}"
+        self._run("update-index", "-z", "--index-info", stdin=terminated([entry]))
+
+    def _entries(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
+        named = files if len(files) <= _MOST_PATHS_NAMED else ["."]
+        entries: dict[str, tuple[int, str] | None] = dict.fromkeys(files)
+        for line in fields(self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named)):
+            details, _, path = line.partition("\t")
+            if path in entries:
+                mode, blob, _ = details.split()
+                entries[path] = int(mode, 8), blob
+        for path, entry in entries.items():
+            if entry is None and files[path] is not None:
+                hint = "Look for a folder whose name differs only in case or Unicode form."
+                raise Conflict(f"git would not stage {path} under that name", hint, code="git")
+        return entries
+
+    def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return self._git.run(*arguments, stdin=stdin, env={"GIT_INDEX_FILE": self._draft})

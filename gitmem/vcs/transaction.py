@@ -1,0 +1,116 @@
+"""Carries an operation out, whole or not at all. The caller holds the write lock.
+
+The journal is written before any file. After an error the files are put back at once. After
+a crash the next command finishes the operation from the journal, since a person may
+meanwhile have seen its files, or edited them.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from gitmem.errors import StaleRevision
+from gitmem.model.ids import without_extension
+from gitmem.vcs import files
+from gitmem.vcs.index_lock import holding_index, release_index
+from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.operations import Operation, load_operation, next_waiting_record, save_operation
+from gitmem.vcs.program import Git
+
+if TYPE_CHECKING:
+    from gitmem.vcs.commits import Committer
+
+
+class Transaction:
+    """With a committer each operation becomes a commit; without one, its commit waits."""
+
+    def __init__(self, layout: Layout, committer: "Committer | None") -> None:
+        self._layout = layout
+        self._committer = committer
+
+    def record(self, operation: Operation) -> str | None:
+        """Commit what is already written, or queue it."""
+        if self._committer:
+            return self._committer.commit(operation)
+        save_operation(next_waiting_record(self._layout), operation)
+        return None
+
+    def apply(self, operation: Operation) -> str | None:
+        """Write the files, then commit them or queue the commit."""
+        journal = _journal(self._layout)
+        overwritten: dict[str, bytes | None] = {}
+        commit, queued, committing = None, next_waiting_record(self._layout), False
+        try:
+            save_operation(journal, operation)
+            for path in _deletes_first(operation):
+                current = files.read_bytes(self._layout.file(path))
+                if files.revision_of(current) != operation.files[path].previous:
+                    raise StaleRevision(without_extension(path), "another program")
+                overwritten[path] = current
+                _put(self._layout, path, operation.files[path].data)
+            if self._committer:
+                committing = True
+                commit = self._committer.commit(operation)
+            else:
+                os.replace(journal, queued)
+        except BaseException:
+            landed = committing and self._committer and self._committer.landed()
+            if not landed and not os.path.exists(queued):
+                self._put_back(operation, overwritten)
+            files.remove_file(journal)
+            raise
+        files.remove_file(journal)
+        return commit
+
+    def _put_back(self, operation: Operation, overwritten: Mapping[str, bytes | None]) -> None:
+        for path, data in reversed(list(overwritten.items())):
+            if files.read_bytes(self._layout.file(path)) == operation.files[path].data:
+                _put(self._layout, path, data)
+
+
+@contextmanager
+def transaction(layout: Layout, git: Git, *, commits: bool) -> Iterator[Transaction]:
+    if not commits:
+        yield Transaction(layout, None)
+        return
+    from gitmem.vcs.commits import Committer
+
+    committer = Committer(layout, git)
+    with holding_index(layout):
+        yield Transaction(layout, committer)
+    if not layout.prefix:
+        committer.pack_if_due()
+
+
+def finish_interrupted(layout: Layout) -> None:
+    """Complete the files of a write that was killed, and queue its commit."""
+    release_index(layout)
+    operation = load_operation(_journal(layout))
+    if operation:
+        for path in _deletes_first(operation):
+            write = operation.files[path]
+            files.remove_file(files.temporary_beside(layout.file(path)))
+            if files.revision_of(files.read_bytes(layout.file(path))) == write.previous:
+                _put(layout, path, write.data)
+        os.replace(_journal(layout), next_waiting_record(layout))
+    for name in names_in(layout.underway):
+        files.remove_file(os.path.join(layout.underway, name))
+
+
+def _journal(layout: Layout) -> str:
+    return os.path.join(layout.underway, "operation.json")
+
+
+def _deletes_first(operation: Operation) -> list[str]:
+    # Where case does not matter to the disk, a move's two names can be one file.
+    return sorted(operation.files, key=lambda path: operation.files[path].data is not None)
+
+
+def _put(layout: Layout, path: str, data: bytes | None) -> None:
+    target = layout.file(path)
+    if data is None:
+        files.remove_file(target)
+        files.remove_empty_folders(os.path.dirname(target), layout.root)
+    else:
+        files.replace_file(target, data)
