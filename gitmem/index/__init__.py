@@ -1,0 +1,1 @@
+"""The caches. They hold nothing that the files and git do not, and follow both."""

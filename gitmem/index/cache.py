@@ -1,0 +1,175 @@
+"""Opens the caches for one read, fresh, and builds them again if they are old or damaged."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from gitmem.errors import GitmemError
+from gitmem.index import database as tables
+from gitmem.index.catalogue import Catalogue
+from gitmem.index.database import Damaged, Progress
+from gitmem.index.freshness import observe
+from gitmem.index.history import History
+from gitmem.vcs.layout import Layout
+from gitmem.vcs.locks import exclusive
+
+if TYPE_CHECKING:
+    from gitmem.index.text import TextIndex
+    from gitmem.vcs.program import Git
+
+T = TypeVar("T")
+
+_CATALOGUE = "catalogue.db"
+_TEXT = "text"
+
+
+class View:
+    """The store at one moment."""
+
+    def __init__(self, cache: "Cache", database: sqlite3.Connection, folder: str | None) -> None:
+        self.cache = cache
+        self.layout = cache.layout
+        self.database = database
+        self.catalogue = Catalogue(database)
+        self.history = History(database)
+        self._folder = folder
+
+    @cached_property
+    def text(self) -> "TextIndex":
+        from gitmem.index.text import TextIndex
+
+        return TextIndex(self._folder and os.path.join(self._folder, _TEXT))
+
+    @cached_property
+    def git(self) -> "Git":
+        from gitmem.vcs.program import Git
+
+        return Git(self.layout.root)
+
+
+class Cache:
+    def __init__(self, layout: Layout, progress: Progress | None = None) -> None:
+        self.layout = layout
+        self.progress: Progress = progress or (lambda task, done, total: None)
+
+    @cached_property
+    def folder(self) -> str:
+        """In the git directory; for a read-only repository, in the user's cache folder."""
+        own = self.layout.cache
+        if os.access(own if os.path.isdir(own) else self.layout.repository.git_dir, os.W_OK):
+            return own
+        import hashlib
+
+        from platformdirs import user_cache_dir
+
+        name = hashlib.sha256(os.fsencode(own)).hexdigest()[:16]
+        return os.path.join(user_cache_dir("gitmem", appauthor=False), name)
+
+    def read(self, question: Callable[[View], T], *, words: bool = False) -> T:
+        """Ask about the files as they are now. With `words`, the view can be searched."""
+        if not os.path.isdir(self.layout.repository.git_dir):
+            with self.scratch() as view:
+                return question(view)
+        return self.rebuilding(self.folder, lambda: self._read(question, words))
+
+    def rebuilding(self, folder: str, attempt: Callable[[], T]) -> T:
+        """Make an attempt; if the cache in `folder` fails it, make another with a new cache."""
+        try:
+            try:
+                return attempt()
+            except (sqlite3.DatabaseError, Damaged):
+                self.discard(folder)
+                return attempt()
+        except (sqlite3.DatabaseError, Damaged) as error:
+            hint = f"Check that {folder} can be written and that its disk has room."
+            raise GitmemError(f"the cache cannot be built: {error}", hint, code="cache") from error
+
+    def discard(self, folder: str) -> None:
+        import shutil
+
+        with locked(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    @property
+    def past_folder(self) -> str:
+        return self.folder + ".past"
+
+    def discard_all(self) -> None:
+        self.discard(self.past_folder)
+        self.discard(self.folder)
+
+    @contextmanager
+    def scratch(self) -> Iterator[View]:
+        """An empty catalogue in memory."""
+        with closing(tables.connect(":memory:")) as database:
+            tables.create_tables(database)
+            yield View(self, database, None)
+
+    def _read(self, question: Callable[[View], T], words: bool) -> T:
+        if not os.path.exists(os.path.join(self.folder, _CATALOGUE)):
+            with locked(self.folder):
+                create_catalogue(self.folder)
+        with closing(open_catalogue(self.folder)) as database:
+            self._refresh(database)
+            if words and not words_are_fresh(database, self.folder):
+                with locked(self.folder):
+                    index_words(database, self.folder, self.progress)
+            database.execute("begin")
+            return question(View(self, database, self.folder))
+
+    def _refresh(self, database: sqlite3.Connection) -> None:
+        seen = observe(database, self.layout)
+        if seen.is_fresh:
+            return
+        from gitmem.index.refresh import refresh
+
+        with locked(self.folder):
+            if tables.read_state(database).get("generation") != seen.state.get("generation"):
+                seen = observe(database, self.layout)  # Another process came first.
+            if not seen.is_fresh:
+                refresh(database, self.layout, seen, self.progress)
+
+
+@contextmanager
+def locked(folder: str) -> Iterator[None]:
+    """Whoever changes a cache holds this. It lies outside the folder, which may be deleted."""
+    with exclusive(folder + ".lock"):
+        yield
+
+
+def create_catalogue(folder: str) -> None:
+    """Make the catalogue under another name first, so that no reader finds it half made."""
+    path = os.path.join(folder, _CATALOGUE)
+    if os.path.exists(path):
+        return
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+    os.makedirs(folder)
+    with closing(tables.connect(path + ".new")) as database:
+        tables.create_tables(database)
+    os.replace(path + ".new", path)
+
+
+def open_catalogue(folder: str) -> sqlite3.Connection:
+    database = tables.connect(os.path.join(folder, _CATALOGUE))
+    if not tables.is_current(database):
+        database.close()
+        raise Damaged("the catalogue is of another version")
+    return database
+
+
+def words_are_fresh(database: sqlite3.Connection, folder: str) -> bool:
+    from gitmem.index import text
+
+    return text.is_fresh(database, os.path.join(folder, _TEXT))
+
+
+def index_words(database: sqlite3.Connection, folder: str, progress: Progress) -> None:
+    from gitmem.index import text
+
+    if not words_are_fresh(database, folder):
+        text.catch_up(database, os.path.join(folder, _TEXT), progress)

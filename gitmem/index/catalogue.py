@@ -1,0 +1,183 @@
+"""Questions to the catalogue of memories."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gitmem.index.filters import Selection
+from gitmem.model.ids import fold
+
+if TYPE_CHECKING:
+    from gitmem.model.links import WrittenLink
+    from gitmem.model.problems import Problem
+
+LINK_COLUMNS = "rel, text, name, anchor, wiki, line, start, end"
+ORDERS = {
+    "updated": "updated desc, last_change desc, created desc, id",
+    "created": "created desc, last_change desc, id",
+    "importance": "importance desc, updated desc, last_change desc, id",
+    "title": "title_key, id",
+}
+
+
+class Row(NamedTuple):
+    number: int
+    id: str
+    path: str
+    revision: str
+    title: str
+    type: str
+    scope: str
+    tier: str
+    class_: str
+    importance: int
+    confidence: float
+    status: str
+    trust: str
+    created: int
+    updated: int
+    uncommitted: bool
+    tags: tuple[str, ...]
+    inactive: tuple[str, ...]
+
+
+class Contents(NamedTuple):
+    body: str
+    fields: dict[str, Any]
+    aliases: list[str]
+    summary: str
+    sources: list[str]
+    anchors: list[str]
+
+
+class Edge(NamedTuple):
+    """A link with its ends. An `optional` one may mean an attachment."""
+
+    link: "WrittenLink"
+    source: str
+    source_path: str
+    target: str | None
+    target_number: int | None
+    anchor: str
+    optional: bool
+
+
+_ROWS = f"select {', '.join(name.rstrip('_') for name in Row._fields)} from memories"
+
+
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in case and spacing. Others may rarely share it."""
+    return f"{zlib.crc32(fold(text).encode()):08x}"
+
+
+class Catalogue:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._run = database.execute
+
+    def get(self, memory_id: str) -> Row | None:
+        return next(self._rows("id = ?", memory_id), None)
+
+    def at_path(self, path: str) -> Row | None:
+        return next(self._rows("path = ?", path), None)
+
+    def numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
+        rows = self._rows("number in (select value from json_each(?))", json.dumps(list(numbers)))
+        return {row.number: row for row in rows}
+
+    def under(self, folder: str) -> list[Row]:
+        # "0" is the character after "/".
+        return list(self._rows("id > ? and id < ? order by id", f"{folder}/", f"{folder}0"))
+
+    def with_text(self, text: str) -> list[Row]:
+        rows = list(self._rows("text_key = ? order by created, id", text_key(text)))
+        return [row for row in rows if fold(self.contents(row.number).body) == fold(text)]
+
+    def with_title(self, title: str) -> list[Row]:
+        return list(self._rows("title_key = ? order by id", fold(title)))
+
+    def uncommitted(self) -> list[Row]:
+        return sorted(self._rows("uncommitted"), key=lambda row: row.path)
+
+    def in_cycles(self) -> list[Row]:
+        return list(self._rows("(inactive != '' or in_cycle) and in_cycle"))
+
+    def sharing_an_id(self) -> list[Row]:
+        return list(self._rows("id in (select id from memories group by id having count(*) > 1)"))
+
+    def select(self, selection: Selection, order: str, limit: int, offset: int) -> list[Row]:
+        condition = f"{selection.condition} order by {ORDERS[order]} limit ? offset ?"
+        return list(self._rows(condition, *selection.values, limit or -1, offset))
+
+    def count(self, selection: Selection) -> int:
+        query = f"select count(*) from memories where {selection.condition}"
+        return int(self._run(query, selection.values).fetchone()[0])
+
+    def numbers(self, selection: Selection) -> list[int]:
+        query = f"select number from memories where {selection.condition}"
+        return [number for (number,) in self._run(query, selection.values)]
+
+    def inactive_numbers(self) -> list[int]:
+        return self.numbers(Selection("(inactive != '' or in_cycle) and inactive != ''"))
+
+    def ids(self) -> list[str]:
+        return [memory_id for (memory_id,) in self._run("select id from memories order by id")]
+
+    def revisions(self) -> dict[str, str]:
+        return dict(self._run("select path, revision from memories"))
+
+    def type_counts(self) -> dict[str, int]:
+        return dict(
+            self._run("select lower(type), count(*) from memories group by 1 order by 2 desc, 1")
+        )
+
+    def files_in(self, folder: str) -> int:
+        return self.count(Selection("folder = ?", (folder,)))
+
+    def contents(self, number: int) -> Contents:
+        query = "select body, details from contents where number = ?"
+        body, details = self._run(query, (number,)).fetchone()
+        return Contents(body, **json.loads(details))
+
+    def names(self, key: str) -> list[tuple[int, str]]:
+        query = "select rule, id from names join memories using (number) where key = ?"
+        return self._run(query, (key,)).fetchall()
+
+    def problems(self, number: int | None = None) -> list["Problem"]:
+        from gitmem.model.problems import problem
+
+        query = "select path, line, code, message from problems join memories using (number)"
+        if number is None:
+            return [problem(*row) for row in self._run(query)]
+        return [problem(*row) for row in self._run(f"{query} where number = ?", (number,))]
+
+    def edges_from(self, number: int) -> list[Edge]:
+        return self._edges("source = ?", number)
+
+    def edges_to(self, number: int) -> list[Edge]:
+        return self._edges("target = ?", number)
+
+    def edges_with_leaf(self, leaf: str) -> list[Edge]:
+        return self._edges("leaf = ?", leaf)
+
+    def edges_to_check(self) -> list[Edge]:
+        """Those that found no single memory, or name a place within one."""
+        return self._edges("target is null or target_anchor != ''")
+
+    def _rows(self, condition: str, *values: object) -> Iterator[Row]:
+        for *columns, tags, inactive in self._run(f"{_ROWS} where {condition}", values):
+            yield Row._make([*columns, tuple(json.loads(tags)), tuple(inactive.split())])
+
+    def _edges(self, condition: str, *values: object) -> list[Edge]:
+        from gitmem.model.links import WrittenLink
+
+        rows = self._run(
+            f"select {LINK_COLUMNS}, origin.id, origin.path, goal.id, target, target_anchor,"
+            " optional from links join memories origin on origin.number = source"
+            f" left join memories goal on goal.number = target where {condition}"
+            " order by origin.id, line, start",
+            values,
+        )
+        width = len(WrittenLink._fields)
+        return [Edge(WrittenLink(*row[:width]), *row[width:]) for row in rows]

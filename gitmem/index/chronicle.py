@@ -1,0 +1,143 @@
+"""Fills the history tables: from git's commits, then from the operations whose commit waits."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from gitmem.index.database import read_state, write_state
+from gitmem.index.history import FIRST_WAITING, History
+from gitmem.model.ids import id_of, is_memory_path, last_segment, name_key
+from gitmem.vcs import log
+from gitmem.vcs.contents import as_committed
+from gitmem.vcs.files import revision_of
+from gitmem.vcs.layout import Layout
+from gitmem.vcs.operations import still_waiting
+from gitmem.vcs.program import Git
+
+_LATEST = 2 * FIRST_WAITING
+
+
+class Dates(NamedTuple):
+    first_commit: int
+    updated: int
+    last_change: int
+    uncommitted: bool = False
+
+
+def follow_commit(
+    database: sqlite3.Connection, git: Git, layout: Layout, new: str | None
+) -> set[str]:
+    """Make the tables tell the history of a commit. Gives the paths whose history changed."""
+    state, depth = read_state(database), layout.repository.depth_stamp()
+    # When a shallow clone is deepened, commits appear below those that are known.
+    old = state.get("commit") if state.get("depth") == depth else None
+    if old and old == new:
+        return set()
+    touched: set[str] = set()
+    blobs: dict[str, str | None]
+    if old and new and git.commit(old):
+        blobs = log.tree_changes(git, layout.prefix, old, new)
+    else:
+        old, blobs = None, dict(log.read_tree(git, new)) if new else {}
+        touched.update(path for (path,) in database.execute("select path from memories"))
+        for table in ("committed", "commits", "changes"):
+            database.execute(f"delete from {table}")
+    database.executemany("delete from committed where path = ?", [(path,) for path in blobs])
+    database.executemany("insert into committed values (?, ?)", [b for b in blobs.items() if b[1]])
+    last = "select coalesce(max(position), 0) from commits where position < ?"
+    position = database.execute(last, (FIRST_WAITING,)).fetchone()[0]
+    for commit in log.read_commits(git, layout.prefix, old, new) if new else ():
+        touched.update(change.path for change in commit.changes)
+        if commit.left_behind:
+            _delete(database, "id = ?", commit.id)
+        else:
+            position += 1
+            _insert(database, position, commit)
+    write_state(database, commit=new, depth=depth)
+    return touched | blobs.keys()
+
+
+def follow_waiting(database: sqlite3.Connection, layout: Layout) -> set[str]:
+    """List the waiting operations after the commits. Gives the paths that they concern."""
+    listed = database.execute("select path from changes where position >= ?", (FIRST_WAITING,))
+    touched = {path for (path,) in listed}
+    _delete(database, "position >= ?", FIRST_WAITING)
+    history = History(database)
+    latest: dict[str, str | None] = {}
+    for offset, operation in enumerate(still_waiting(layout, history.committed).values()):
+        changes = []
+        for path, write in operation.files.items():
+            before = latest[path] if path in latest else history.committed(path)
+            latest[path] = revision_of(write.data)
+            changes.append(log.Change(path, before, latest[path]))
+        message = operation.message
+        changes = log.with_recorded_moves(changes, message)
+        commit = log.Commit(
+            None, operation.time, operation.author, operation.email, message, changes
+        )
+        _insert(database, FIRST_WAITING + offset, commit)
+    return touched | latest.keys()
+
+
+def date_memories(
+    database: sqlite3.Connection, git: Git, layout: Layout, paths: Iterable[str]
+) -> None:
+    """Set what history says of these memories: when made, when changed, whether committed."""
+    history = History(database)
+    select = "select path, id, revision, modified from memories where path = ?"
+    rows = [row for path in paths for row in database.execute(select, (path,))]
+    committed = {path: history.committed(path) for path, *_ in rows}
+    # With line-end conversion or a filter, an untouched file differs from its blob.
+    differing = [path for path, _, revision, *_ in rows if committed[path] not in (None, revision)]
+    converted = as_committed(git, layout, differing)
+    dates = {}
+    for path, memory_id, revision, modified in rows:
+        uncommitted = committed[path] != converted.get(path, revision)
+        steps = history.steps(memory_id)
+        created = steps[-1].time if steps else modified
+        position, updated = _LATEST, modified
+        if steps and (not uncommitted or steps[0].after == revision):
+            position, updated = steps[0].position, steps[0].time
+        dates[path] = Dates(created, updated, position, uncommitted)
+    set_dates(database, dates)
+
+
+def set_dates(database: sqlite3.Connection, dates: Mapping[str, Dates]) -> None:
+    database.executemany(
+        "update memories set created = coalesce(stated_created, ?), updated = ?,"
+        " last_change = ?, uncommitted = ? where path = ?",
+        [(*of_path, path) for path, of_path in dates.items()],
+    )
+
+
+def _delete(database: sqlite3.Connection, condition: str, value: object) -> None:
+    positions = f"select position from commits where {condition}"
+    database.execute(f"delete from changes where position in ({positions})", (value,))
+    database.execute(f"delete from commits where {condition}", (value,))
+
+
+def _insert(database: sqlite3.Connection, position: int, commit: log.Commit) -> None:
+    message = commit.message
+    database.execute(
+        "insert into commits values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *(position, commit.id, commit.time, commit.author, commit.email),
+            message.actor or f"human:{commit.author}",
+            message.action or _plain_action(commit.changes),
+            *(message.origin, message.session, message.op, message.payload, message.undoes),
+            *(message.subject, message.reason, message.ids[0] if message.ids else None),
+        ),
+    )
+    rows = []
+    for change in commit.changes:
+        memory_id = id_of(change.path) if is_memory_path(change.path) else None
+        leaf = memory_id and name_key(last_segment(memory_id))
+        former_id = change.former_path and id_of(change.former_path)
+        rows.append((position, memory_id, leaf, *change, former_id))
+    database.executemany("insert into changes values (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _plain_action(changes: list[log.Change]) -> str:
+    """What a commit made with plain git did, in the words of our commands."""
+    actions = {change.action for change in changes}
+    return actions.pop() if len(actions) == 1 else "edit"

@@ -1,0 +1,107 @@
+"""The filters that `search`, `list` and `review` share, as a condition on the catalogue."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypedDict
+
+from gitmem.errors import InvalidInput
+from gitmem.index.database import facet
+from gitmem.model.ids import fold
+from gitmem.model.vocabulary import TIERS, TRUST_LEVELS, canonical_key, scopes_around
+
+
+class Filters(TypedDict, total=False):
+    """Keyword arguments that narrow a page of memories. All that are given must hold."""
+
+    type: str | Sequence[str] | None
+    """Any of these types."""
+    tag: str | Sequence[str] | None
+    """All of these tags."""
+    tier: str | None
+    trust: str | None
+    scope: str | None
+    """This scope, its project and the global one."""
+    where: Mapping[str, object] | Iterable[tuple[str, object]] | None
+    """Header keys and the values that they must have or hold."""
+    since: str | None
+    until: str | None
+    inactive: bool
+    """Include inactive memories."""
+    as_of: str | None
+    """A date or a commit: the store as it then was."""
+
+
+class Selection(NamedTuple):
+    condition: str = "1"
+    values: tuple[object, ...] = ()
+
+    def narrowed(self, condition: str, *values: object) -> "Selection":
+        return Selection(f"{self.condition} and ({condition})", (*self.values, *values))
+
+    def active(self) -> "Selection":
+        return self.narrowed("inactive = ''")
+
+    def open_tasks(self) -> "Selection":
+        return self.narrowed("is_open_task")
+
+    def to_review(self) -> "Selection":
+        return self.narrowed("inactive = 'disputed' or inactive = '' and trust != 'human-reviewed'")
+
+
+EVERYTHING = Selection()
+
+
+def one_or_many(value: str | Iterable[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def pairs_of(
+    value: Mapping[str, object] | Iterable[tuple[str, object]] | None,
+) -> list[tuple[str, object]]:
+    return list(value.items() if isinstance(value, Mapping) else value or ())
+
+
+def selection_of(filters: Filters) -> Selection:
+    """All filters but `inactive` and `as_of`, which each read applies in its own way."""
+    if unknown := filters.keys() - Filters.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument '{unknown.pop()}'")
+    selection = EVERYTHING
+    for key, values in _wanted(filters):
+        if values:
+            any_of = " or ".join(["instr(facets, ?)"] * len(values))
+            selection = selection.narrowed(any_of, *(facet(key, fold(value)) for value in values))
+    if trust := filters.get("trust"):
+        selection = selection.narrowed("trust = ?", _choice("trust", trust, TRUST_LEVELS))
+    if since := filters.get("since"):
+        selection = selection.narrowed("updated >= ?", moment_of(since, end=False))
+    if until := filters.get("until"):
+        selection = selection.narrowed("updated <= ?", moment_of(until, end=True))
+    return selection
+
+
+def moment_of(text: str, *, end: bool) -> int:
+    from gitmem.model.dates import parse_bound
+
+    try:
+        return parse_bound(str(text), end=end)
+    except ValueError as error:
+        hint = "Give a date like 2026-03-02, or a span like 7d, 2w or yesterday."
+        raise InvalidInput(str(error), hint) from None
+
+
+def _wanted(filters: Filters) -> list[tuple[str, list[str]]]:
+    """Keys, each with the values of which a memory must have one."""
+    wanted = [("type", one_or_many(filters.get("type")))]
+    wanted += [("tags", [tag.strip().lstrip("#")]) for tag in one_or_many(filters.get("tag"))]
+    if tier := filters.get("tier"):
+        wanted.append(("tier", [_choice("tier", tier, TIERS)]))
+    if scope := filters.get("scope"):
+        wanted.append(("scope", scopes_around(scope)))
+    for key, value in pairs_of(filters.get("where")):
+        wanted.append((canonical_key(key), [str(value), f"[[{value}]]"]))
+    return wanted
+
+
+def _choice(name: str, value: str, choices: tuple[str, ...]) -> str:
+    if fold(value) not in choices:
+        raise InvalidInput(f"'{value}' is not a {name}", f"Use one of {', '.join(choices)}.")
+    return fold(value)

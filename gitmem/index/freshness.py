@@ -1,0 +1,57 @@
+"""Tells whether the catalogue still agrees with the files, with git and with the clock."""
+
+import os
+import sqlite3
+import time
+from typing import Any, NamedTuple
+
+from gitmem.index.database import read_state
+from gitmem.index.scan import Listing, scan
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, file_stamp, names_in
+
+
+class Observation(NamedTuple):
+    """The world as it was just seen, beside what the catalogue remembers of it."""
+
+    state: dict[str, Any]
+    remembered: Listing
+    listing: Listing
+    stamps: dict[str, str]
+    time_ns: int
+
+    @property
+    def is_fresh(self) -> bool:
+        return (
+            self.listing == self.remembered
+            and self.stamps == self.state.get("stamps")
+            and verdicts_hold(self.state, self.time_ns // 10**9)
+        )
+
+
+def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
+    state = read_state(database)
+    remembered = dict(database.execute("select path, stamps from folders"))
+    now = time.time_ns()
+    stamps = {
+        "head": layout.repository.head_stamp(),
+        "waiting": _waiting_stamp(layout),
+        "rules": rules_stamp(layout, state.get("rule_files", [])),
+    }
+    # Before git has first said what it ignores, a scan could wander through a huge folder.
+    listing = scan(layout.root, set(state["ignored"])) if "ignored" in state else {}
+    return Observation(state, remembered, listing, stamps, now)
+
+
+def rules_stamp(layout: Layout, rule_files: list[str]) -> str:
+    return " ".join(map(file_stamp, [layout.file(SETTINGS_FILE), *rule_files]))
+
+
+def verdicts_hold(state: dict[str, Any], now: int) -> bool:
+    """Whether no memory has expired, or ceased to be expired, since they were last judged."""
+    since, until = state.get("judged_for", (None, None))
+    return (since is None or since <= now) and (until is None or now < until)
+
+
+def _waiting_stamp(layout: Layout) -> str:
+    names = names_in(layout.waiting)
+    return f"{len(names)} {file_stamp(os.path.join(layout.waiting, names[-1]))}" if names else ""

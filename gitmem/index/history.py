@@ -1,0 +1,133 @@
+"""Questions to the history tables. An operation whose commit waits has no commit id."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+FIRST_WAITING = 1 << 40
+_END = 1 << 60
+
+
+class Event(NamedTuple):
+    """A commit, or an operation that waits for one."""
+
+    position: int
+    commit: str | None
+    time: int
+    author: str
+    email: str
+    actor: str
+    action: str
+    origin: str
+    session: str
+    op: str
+    payload: str
+    undoes: str
+    subject: str
+    reason: str
+    first_id: str | None
+
+
+class Step(NamedTuple):
+    """What one event did to one file. `before` and `after` are blob ids."""
+
+    position: int
+    time: int
+    id: str | None
+    path: str
+    before: str | None
+    after: str | None
+    former_path: str | None
+    former_id: str | None
+
+
+_STEPS = (
+    "select position, time, changes.id, path, before, after, former_path, former_id"
+    " from changes join commits using (position)"
+)
+
+
+class History:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._run = database.execute
+
+    def committed(self, path: str) -> str | None:
+        """The blob that HEAD has for a file."""
+        row = self._run("select blob from committed where path = ?", (path,)).fetchone()
+        return row[0] if row else None
+
+    def committed_files(self) -> dict[str, str]:
+        return dict(self._run("select path, blob from committed"))
+
+    def recorded(self, path: str) -> str | None:
+        """The blob that a file has after HEAD and the waiting operations."""
+        row = self._run(
+            "select iif(path = ?1, after, null) from changes"
+            " where position >= ?2 and ?1 in (path, former_path) order by position desc",
+            (path, FIRST_WAITING),
+        ).fetchone()
+        return row[0] if row else self.committed(path)
+
+    def events(self) -> Iterator[Event]:
+        """Newest first."""
+        return map(Event._make, self._run("select * from commits order by position desc"))
+
+    def event_at(self, position: int) -> Event:
+        return Event(*self._run("select * from commits where position = ?", (position,)).fetchone())
+
+    def event_of_commit(self, commit: str) -> Event | None:
+        row = self._run("select * from commits where id = ?", (commit,)).fetchone()
+        return Event(*row) if row else None
+
+    def event_of_op(self, op: str) -> Event | None:
+        row = self._run("select * from commits where op = ? and op != ''", (op,)).fetchone()
+        return Event(*row) if row else None
+
+    def waiting_count(self) -> int:
+        row = self._run("select count(*) from commits where position >= ?", (FIRST_WAITING,))
+        return int(row.fetchone()[0])
+
+    def steps_at(self, position: int) -> list[Step]:
+        return list(map(Step._make, self._run(f"{_STEPS} where position = ?", (position,))))
+
+    def steps(self, memory_id: str) -> list[Step]:
+        """A memory's life, newest first, through its moves."""
+        life: list[Step] = []
+        name: str | None = memory_id
+        before = _END
+        while name is not None:
+            rows = self._run(
+                f"{_STEPS} where changes.id = ?1 and position < ?2 and position > (select"
+                " coalesce(max(position), 0) from changes where former_id = ?1 and position < ?2)"
+                " order by position desc",
+                (name, before),
+            )
+            name = None
+            for step in map(Step._make, rows):
+                life.append(step)
+                if step.former_id:
+                    name, before = step.former_id, step.position
+                    break
+        return life
+
+    def latest_name(self, memory_id: str, after: int = 0) -> str:
+        """The id that a memory came to have through the moves since a position."""
+        move = "select id, position from changes where former_id = ? and position > ? order by 2"
+        while row := self._run(move, (memory_id, after)).fetchone():
+            memory_id, after = row
+        return memory_id
+
+    def ids_ever(self, leaf: str) -> list[str]:
+        """Every id in history whose last segment has this key."""
+        rows = self._run("select distinct id from changes where leaf = ?", (leaf,))
+        return [memory_id for (memory_id,) in rows]
+
+    def paths_without_memory(self) -> list[str]:
+        """Files that history knows and the catalogue does not: deleted, moved or ignored."""
+        rows = self._run(
+            "select path from (select path from committed union select path from changes"
+            " where after is null union select path from changes where position >= ?)"
+            " where path not in (select path from memories)",
+            (FIRST_WAITING,),
+        )
+        return [path for (path,) in rows]

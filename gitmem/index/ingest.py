@@ -1,0 +1,208 @@
+"""Writes memories into the catalogue, then settles what depends on several: links, lifecycle."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Set
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from gitmem.index.catalogue import LINK_COLUMNS, Catalogue, text_key
+from gitmem.index.database import facet, write_state
+from gitmem.index.freshness import verdicts_hold
+from gitmem.model.ids import fold, folder_of, id_of
+from gitmem.model.lifecycle import Standing, judge, needs_judging
+from gitmem.model.links import WrittenLink, leaf_of, names_of, points_elsewhere, resolve_link
+from gitmem.model.problems import problem
+from gitmem.model.vocabulary import OPEN_STATUSES
+
+if TYPE_CHECKING:
+    from gitmem.model.header import Value
+    from gitmem.model.parsing import Parsed
+
+_UNRESOLVED = -1
+
+
+class Ingest:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._changed = False
+        self._was_empty = not database.execute("select 1 from memories limit 1").fetchone()
+        self._leaves: set[str] = set()
+
+    def put(self, path: str, data: bytes, revision: str, modified: int) -> None:
+        unchanged = "select 1 from memories where path = ? and revision = ?"
+        if not self._database.execute(unchanged, (path, revision)).fetchone():
+            from gitmem.model.parsing import parse  # YAML loads only if a text has changed.
+
+            self._put(parse(path, data), revision, modified)
+
+    def put_unreadable(self, path: str, cause: str) -> None:
+        from gitmem.model.parsing import without_text
+
+        message = f"the file cannot be read: {cause}"
+        self._put(without_text(problem(path, 1, "unreadable", message)), "", 0)
+
+    def remove(self, path: str) -> None:
+        number, names = self._forget(path)
+        if number is not None:
+            self._leaves.update(leaf_of(key) for key, _ in names)
+            self._database.execute(
+                f"update links set target = {_UNRESOLVED} where target = ?", (number,)
+            )
+
+    def remove_all_but(self, paths: Set[str]) -> None:
+        for (path,) in self._database.execute("select path from memories").fetchall():
+            if path not in paths:
+                self.remove(path)
+
+    def finish(self, now: int, state: dict[str, Any]) -> None:
+        if self._changed:
+            self._resolve_links()
+        if self._changed or not verdicts_hold(state, now):
+            self._judge(now)
+
+    def _forget(self, path: str) -> tuple[int | None, set[tuple[str, int]]]:
+        """Drop a memory's rows. Gives the number and the names that it had."""
+        run = self._database.execute
+        row = run("select number from memories where path = ?", (path,)).fetchone()
+        if row is None:
+            return None, set()
+        self._changed = True
+        names = set(run("select key, rule from names where number = ?", row))
+        for table in ("memories", "contents", "problems", "names"):
+            run(f"delete from {table} where number = ?", row)
+        run("delete from links where source = ?", row)
+        run("replace into unindexed values (?)", row)
+        return row[0], names
+
+    def _put(self, memory: "Parsed", revision: str, modified: int) -> None:
+        number, old_names = self._forget(memory.path)
+        self._changed = True
+        memory_id, fields, body = id_of(memory.path), memory.fields, memory.document.body
+        standing = Standing(*(getattr(fields, name) for name in Standing._fields))
+        row = {
+            **standing._asdict(),
+            "number": number,
+            "id": memory_id,
+            "path": memory.path,
+            "revision": revision,
+            "title": fields.title,
+            "type": fields.type,
+            "tier": fields.tier,
+            "class": fields.class_,
+            "importance": fields.importance,
+            "confidence": fields.confidence,
+            "trust": fields.trust,
+            "tags": json.dumps(fields.tags),
+            "stated_created": fields.created,
+            "modified": modified,
+            "needs_judging": needs_judging(standing),
+            "is_open_task": fold(fields.type) == "task"
+            and fold(fields.status).replace(" ", "_") in OPEN_STATUSES,
+            "folder": folder_of(memory.path),
+            "title_key": fold(fields.title),
+            "text_key": text_key(body),
+            "facets": "".join(facet(key, fold(value)) for key, value in _facets(memory)),
+        }
+        run, run_many = self._database.execute, self._database.executemany
+        insert = f"insert into memories ({', '.join(row)}) values ({', '.join('?' * len(row))})"
+        number = run(insert, tuple(row.values())).lastrowid
+        details = {
+            "fields": memory.document.fields,
+            "aliases": fields.aliases,
+            "summary": memory.document.header if memory.document.error else fields.description,
+            "sources": fields.sources,
+            "anchors": memory.markup.anchors,
+        }
+        run("insert into contents values (?, ?, ?)", (number, json.dumps(details), body))
+        run("replace into unindexed values (?)", (number,))
+        problems = [(number, found.line, found.code, found.message) for found in memory.problems]
+        run_many("insert into problems values (?, ?, ?, ?)", problems)
+        names = names_of(memory_id, fields.title, fields.aliases)
+        run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
+        if not self._was_empty:
+            self._leaves.update(leaf_of(key) for key, _ in old_names.symmetric_difference(names))
+        run_many(
+            f"insert into links values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_UNRESOLVED}, '')",
+            [
+                (number, *link, leaf_of(link.name), points_elsewhere(link, memory_id))
+                for link in memory.markup.links
+            ],
+        )
+
+    def _resolve_links(self) -> None:
+        """Resolve new links, and those that could match a name that came or went."""
+        run = self._database.execute
+        leaves = [(leaf,) for leaf in (*self._leaves, ".", "..") if self._leaves]
+        self._database.executemany(
+            f"update links set target = {_UNRESOLVED} where leaf = ?", leaves
+        )
+        names = cache(Catalogue(self._database).names)
+        number_of = cache(
+            lambda id_: run("select number from memories where id = ?", (id_,)).fetchone()[0]
+        )
+        waiting = run(
+            f"select links.rowid, memories.id, {LINK_COLUMNS} from links"
+            f" join memories on number = source where target = {_UNRESOLVED}"
+        )
+        resolved = []
+        for rowid, source, *columns in waiting:
+            found, anchor = resolve_link(WrittenLink(*columns), source, names)
+            resolved.append((number_of(found[0]) if len(found) == 1 else None, anchor, rowid))
+        update = "update links set target = ?, target_anchor = ? where rowid = ?"
+        self._database.executemany(update, resolved)
+
+    def _judge(self, now: int) -> None:
+        run = self._database.execute
+        links = run(
+            "select source, rel, target from links indexed by links_supersession"
+            " where rel in ('supersedes', 'superseded_by') and target is not null"
+        ).fetchall()
+        linked = json.dumps([number for source, _, target in links for number in (source, target)])
+        select = f"select number, {', '.join(Standing._fields)} from memories where"
+        rows = run(
+            f"{select} needs_judging union {select} number in (select value from json_each(?))",
+            (linked,),
+        )
+        standings = {number: Standing(*columns) for number, *columns in rows}
+        verdicts = judge(standings, links, now)
+        run("update memories set inactive = '', in_cycle = 0 where inactive != '' or in_cycle")
+        self._database.executemany(
+            "update memories set inactive = ?, in_cycle = ? where number = ?",
+            [(" ".join(why), in_cycle, number) for number, (why, in_cycle) in verdicts.items()],
+        )
+        expiries = [one.stale_after for one in standings.values() if one.stale_after is not None]
+        since = max((moment for moment in expiries if moment <= now), default=None)
+        until = min((moment for moment in expiries if moment > now), default=None)
+        write_state(self._database, judged_for=(since, until))
+
+
+def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:
+    """What filters can match: our keys as they were understood, and all others as typed."""
+    fields = memory.fields
+    understood: dict[str, Value] = {
+        "type": fields.type,
+        "title": fields.title,
+        "aliases": list(fields.aliases),
+        "tags": list(fields.tags),
+        "scope": fields.scope,
+        "tier": fields.tier,
+        "class": fields.class_,
+        "importance": str(fields.importance),
+        "confidence": str(fields.confidence),
+        "sources": list(fields.sources),
+    }
+    typed = {entry.name: entry.node.value for entry in memory.document.entries}
+    for key, value in {**typed, **understood}.items():
+        yield from _flatten(key, value)
+
+
+def _flatten(key: str, value: "Value") -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _flatten(key, item)
+    else:
+        for name, item in value.items():
+            yield from _flatten(f"{key}.{name.strip().casefold()}", item)

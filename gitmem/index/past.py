@@ -1,0 +1,102 @@
+"""The store as it once was: a second cache, which follows whichever commit is asked for."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from typing import NamedTuple, TypeVar
+
+from gitmem.errors import InvalidInput, NotFound
+from gitmem.index import chronicle
+from gitmem.index.cache import View, create_catalogue, index_words, locked, open_catalogue
+from gitmem.index.database import read_state, updating
+from gitmem.index.ingest import Ingest
+from gitmem.index.refresh import matching
+from gitmem.model.dates import parse_bound
+from gitmem.model.ids import is_memory_path
+from gitmem.vcs.contents import checked_out
+from gitmem.vcs.operations import waiting_contents
+
+T = TypeVar("T")
+
+_BATCH = 5000
+
+
+class Moment(NamedTuple):
+    commit: str | None
+    """None before the first commit."""
+    time: int
+
+
+def commit_named(view: View, name: str) -> str:
+    commit = view.git.commit(name) if name.isprintable() else None
+    if commit is None:
+        hint = "`gitmem log` lists the commits."
+        raise NotFound(f"there is no commit '{name}'", hint, code="no-such-commit")
+    return commit
+
+
+def moment_named(view: View, name: str) -> Moment:
+    """A commit, else a date."""
+    if name.isprintable() and (commit := view.git.commit(name)):
+        stamp = view.git.run("rev-list", "-1", "--no-commit-header", "--format=%at", commit)
+        return Moment(commit, int(stamp))
+    try:
+        time = parse_bound(name, end=True)
+    except ValueError as error:
+        hint = "Give a commit from `gitmem log`, a date like 2026-03-02, or a span like 7d."
+        raise InvalidInput(f"there is no such commit, and {error}", hint) from None
+    # By author time, which is what `log` shows.
+    line = ("rev-list", "--first-parent", "--no-commit-header", "--format=%at %H", "HEAD")
+    stamps = (text.split() for text in (view.git.ask(*line) or "").splitlines())
+    return Moment(next((commit for at, commit in stamps if int(at) <= time), None), time)
+
+
+def texts_of(view: View, blobs: Mapping[str, str]) -> dict[str, bytes]:
+    """For each path, the bytes of a blob that a commit or a waiting operation holds."""
+    waiting = waiting_contents(view.layout)
+    texts = {path: waiting[blob] for path, blob in blobs.items() if blob in waiting}
+    in_git = {path: blob for path, blob in blobs.items() if path not in texts}
+    return texts | checked_out(view.git, view.layout, in_git)
+
+
+def read_past(present: View, moment: Moment, question: Callable[[View], T], *, words: bool) -> T:
+    cache = present.cache
+    if moment.commit is None:
+        with cache.scratch() as nothing:
+            return question(nothing)
+    folder = cache.past_folder
+
+    def attempt() -> T:
+        with locked(folder):
+            create_catalogue(folder)
+            with closing(open_catalogue(folder)) as database:
+                view = View(cache, database, folder)
+                with updating(database):
+                    _follow(view, present, moment)
+                if words:
+                    index_words(database, folder, cache.progress)
+                return question(view)
+
+    return cache.rebuilding(folder, attempt)
+
+
+def load(view: View, present: View, blobs: Mapping[str, str], time: int) -> set[str]:
+    """Make a view's catalogue hold exactly these files. Gives the paths that it had to read."""
+    excluded = matching(read_state(present.database).get("globs", []))
+    wanted = {path for path in blobs if is_memory_path(path) and not excluded(path)}
+    held = view.catalogue.revisions()
+    missing = sorted(path for path in wanted if held.get(path) != blobs[path])
+    ingest = Ingest(view.database)
+    ingest.remove_all_but(wanted)
+    for start in range(0, len(missing), _BATCH):
+        batch = {path: blobs[path] for path in missing[start : start + _BATCH]}
+        for done, (path, data) in enumerate(texts_of(present, batch).items(), start + 1):
+            ingest.put(path, data, blobs[path], time)
+            view.cache.progress("Reading history", done, len(missing))
+    ingest.finish(time, read_state(view.database))
+    return set(missing)
+
+
+def _follow(view: View, present: View, moment: Moment) -> None:
+    touched = chronicle.follow_commit(view.database, view.git, view.layout, moment.commit)
+    touched |= load(view, present, view.history.committed_files(), moment.time)
+    chronicle.date_memories(view.database, view.git, view.layout, touched)

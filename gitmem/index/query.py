@@ -1,0 +1,61 @@
+"""Reads a query. Any text is valid: its words are alternatives, and quotes make a phrase."""
+
+import re
+import unicodedata
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from gitmem.index.words import Word, words_in
+
+_MOST_CLAUSES = 256
+_LONGEST_QUERY = 20_000
+_NEIGHBOURS_WEIGHT = 0.5
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being both but
+    by can could did do does doing each for from had has have having he her here hers him his how
+    i if in into is it its it's just me might more most must my of on once only or other our ours
+    shall she should so some such than that the their theirs them then there these they this those
+    to too very was we were what what's when where which while who whom whose why will with would
+    you your yours""".split()  # noqa: SIM905
+)
+
+
+class Clause(NamedTuple):
+    """One word, or words that must stand together in this order."""
+
+    words: tuple[str, ...]
+    weight: float = 1.0
+    quoted: bool = False
+
+
+def read_query(text: str) -> list[Clause]:
+    text = unicodedata.normalize("NFC", text[:_LONGEST_QUERY])
+    clauses: list[Clause] = []
+    common: list[Clause] = []
+    pieces = re.split(r'"([^"]*)"', text.replace("“", '"').replace("”", '"'))
+    for phrase in pieces[1::2]:
+        if words := tuple(word.text for word in words_in(phrase)):
+            clauses.append(Clause(words, quoted=True))
+    for chunk in " ".join(pieces[::2]).split():
+        for clause in _clauses(list(words_in(chunk))):
+            is_common = len(clause.words) == 1 and clause.words[0] in STOP_WORDS
+            is_acronym = len(chunk) > 1 and chunk.isupper()
+            (common if is_common and not is_acronym else clauses).append(clause)
+    return list(dict.fromkeys(clauses or common))[:_MOST_CLAUSES]
+
+
+def _clauses(words: list[Word]) -> list[Clause]:
+    """The clauses for what stands between two spaces, such as `std::vec` or a CJK sentence."""
+    clauses: list[Clause] = []
+    for unspaced, group in groupby(words, key=lambda word: word.unspaced):
+        run = list(group)
+        pairs = [(a.text, b.text) for a, b in pairwise(run) if a.end == b.start]
+        if unspaced and pairs:
+            clauses += map(Clause, pairs)
+        else:
+            clauses += [Clause((word.text,)) for word in run]
+            clauses += [Clause(word.parts) for word in run if word.parts]
+    if len(words) > 1:
+        clauses.append(Clause(tuple(word.text for word in words), _NEIGHBOURS_WEIGHT))
+    return clauses

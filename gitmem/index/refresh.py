@@ -1,0 +1,153 @@
+"""Brings the catalogue up to date, doing work only for what has changed."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+
+from gitmem.config import load_settings
+from gitmem.index import chronicle
+from gitmem.index.database import Progress, updating, write_state
+from gitmem.index.freshness import Observation, rules_stamp
+from gitmem.index.history import History
+from gitmem.index.ingest import Ingest
+from gitmem.index.scan import IGNORE_FILE, Listing, differences, distrusting_recent, scan
+from gitmem.model.ids import is_memory_path, last_segment
+from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.vcs import ignores
+from gitmem.vcs.files import read_start
+from gitmem.vcs.layout import Layout
+from gitmem.vcs.program import Git, decode
+
+
+def refresh(
+    database: sqlite3.Connection, layout: Layout, seen: Observation, progress: Progress
+) -> None:
+    with updating(database):
+        _Refresh(database, layout, seen, progress).run()
+
+
+def matching(globs: list[str]) -> Callable[[str], bool]:
+    """The `ignore` setting, whose globs read as lines of a `.gitignore` do."""
+    if not globs:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs).match_file
+
+
+class _Refresh:
+    def __init__(
+        self, database: sqlite3.Connection, layout: Layout, seen: Observation, progress: Progress
+    ) -> None:
+        self.database = database
+        self.layout = layout
+        self.seen = seen
+        self.progress = progress
+        self.git = Git(layout.root)
+        self.state = dict(seen.state)
+        self.stamps = dict(seen.stamps)
+        self.listing = seen.listing
+
+    def run(self) -> None:
+        touched: set[str] = set()
+        if self._differs("head"):
+            touched = chronicle.follow_commit(self.database, self.git, self.layout, self.git.head())
+        remembered = self.seen.remembered
+        if self._ignore_rules_may_differ(touched) and self._ask_what_is_ignored():
+            remembered = {}
+        ingest = Ingest(self.database)
+        touched |= self._read_changed_files(ingest, remembered)
+        ingest.finish(self.seen.time_ns // 10**9, self.seen.state)
+        touched |= chronicle.follow_waiting(self.database, self.layout)
+        chronicle.date_memories(self.database, self.git, self.layout, touched)
+        self._remember()
+
+    def _differs(self, stamp: str) -> bool:
+        return bool(self.stamps[stamp] != self.state.get("stamps", {}).get(stamp))
+
+    def _ignore_rules_may_differ(self, committed_paths: set[str]) -> bool:
+        if self._differs("rules"):
+            return True
+        changed = differences(self.seen.remembered, self.listing)
+        if any(last_segment(path) == IGNORE_FILE for path in changed):
+            return True
+        # What HEAD holds is never ignored, so the usual write, which changes a file and HEAD
+        # together, needs no question to git.
+        appeared = {path for path, (before, _) in changed.items() if before is None}
+        new_folders = map(os.fsdecode, self.listing.keys() - self.seen.remembered.keys())
+        if not all(any(path.startswith(new) for path in appeared) for new in new_folders):
+            return True
+        history = History(self.database)
+        for path in appeared | committed_paths:
+            in_head = history.committed(_storable(path)) is not None
+            if in_head != os.path.exists(self.layout.file(path)):
+                return True
+            if in_head and path.startswith(tuple(self.state["ignored"])):
+                return True
+        return False
+
+    def _ask_what_is_ignored(self) -> bool:
+        """Whether the answer is new, and so every file has to be considered again."""
+        rule_files = ignores.rule_files(self.git, self.layout)
+        self.stamps["rules"] = rules_stamp(self.layout, rule_files)
+        answer = {
+            "ignored": ignores.ignored_paths(self.git, self.layout),
+            "globs": list(load_settings(self.layout).ignore),
+        }
+        is_new = any(self.state.get(key) != value for key, value in answer.items())
+        self.state.update(answer)
+        write_state(self.database, rule_files=rule_files, **answer)
+        if is_new:
+            self.listing = scan(self.layout.root, set(answer["ignored"]))
+        return is_new
+
+    def _read_changed_files(self, ingest: Ingest, remembered: Listing) -> set[str]:
+        ignored, excluded = set(self.state["ignored"]), matching(self.state["globs"])
+        changed = {
+            path: after and is_memory_path(path) and path not in ignored and not excluded(path)
+            for path, (_, after) in differences(remembered, self.listing).items()
+        }
+        touched = set(map(_storable, changed))
+        if not remembered:
+            ingest.remove_all_but(touched)
+        for done, (path, is_memory) in enumerate(changed.items(), start=1):
+            if is_memory:
+                self._read_file(ingest, path)
+            else:
+                ingest.remove(_storable(path))
+            self.progress("Reading memories", done, len(changed))
+        return touched
+
+    def _read_file(self, ingest: Ingest, path: str) -> None:
+        if _storable(path) != path:
+            ingest.put_unreadable(_storable(path), "its name is not UTF-8; rename it")
+            return
+        file = self.layout.file(path)
+        try:
+            data, revision = read_start(file, MAX_MEMORY_BYTES + 1)
+            modified = int(os.stat(file).st_mtime)
+        except FileNotFoundError:
+            ingest.remove(path)
+        except OSError as error:
+            ingest.put_unreadable(path, error.strerror or str(error))
+        else:
+            ingest.put(path, data, revision, modified)
+
+    def _remember(self) -> None:
+        old, listing = self.seen.remembered, self.listing
+        gone = [(folder,) for folder in old.keys() - listing.keys()]
+        self.database.executemany("delete from folders where path = ?", gone)
+        self.database.executemany(
+            "replace into folders values (?, ?)",
+            (
+                (folder, distrusting_recent(packed, self.seen.time_ns))
+                for folder, packed in listing.items()
+                if old.get(folder) != packed
+            ),
+        )
+        generation = self.state.get("generation", 0) + 1
+        write_state(self.database, stamps=self.stamps, generation=generation)
+
+
+def _storable(path: str) -> str:
+    return path if path.isascii() else decode(os.fsencode(path))

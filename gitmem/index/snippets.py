@@ -1,0 +1,69 @@
+"""The passage of a memory that best shows why it matched."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from gitmem.index.query import Clause
+from gitmem.index.text import stems
+from gitmem.index.words import words_in
+
+Span = tuple[int, int]
+
+_LENGTH = 180
+_LEAD_IN = 40
+_MOST_PLACES_TRIED = 200
+_ELLIPSIS = "…"
+
+
+class Highlighter:
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self._runs: dict[str, list[list[str]]] = {}
+        for clause in clauses:
+            run = stems(" ".join(clause.words))
+            self._runs.setdefault(run[0], []).append(run)
+
+    def spans(self, text: str) -> list[Span]:
+        """Where the query's words stand in a text, in order and joined where they touch."""
+        spans: list[Span] = []
+        for start, end, _ in self._places(text):
+            if spans and start <= spans[-1][1]:
+                spans[-1] = spans[-1][0], max(end, spans[-1][1])
+            else:
+                spans.append((start, end))
+        return spans
+
+    def snippet(self, text: str) -> str:
+        """One line around the place where most of the query's words meet."""
+        text = " ".join(text.split())
+        if len(text) <= _LENGTH:
+            return text
+        places = self._places(text)
+
+        def variety(index: int) -> int:
+            end = places[index][0] + _LENGTH - _LEAD_IN
+            return len({term for at, _, term in islice(places, index, index + 40) if at < end})
+
+        first = 0
+        if places:
+            first = places[max(range(min(len(places), _MOST_PLACES_TRIED)), key=variety)][0]
+        start = max(0, min(first - _LEAD_IN, len(text) - _LENGTH))
+        if start:
+            start = text.find(" ", start, first) + 1 or start
+        end = start + _LENGTH
+        if end < len(text):
+            end = max(text.rfind(" ", end - _LEAD_IN // 2, end + 1), 0) or end
+        return _ELLIPSIS * (start > 0) + text[start:end] + _ELLIPSIS * (end < len(text))
+
+    def _places(self, text: str) -> list[tuple[int, int, str]]:
+        words = list(words_in(text))
+        terms = stems(" ".join(word.text for word in words))
+        places = []
+        for index, (word, term) in enumerate(zip(words, terms, strict=True)):
+            for run in self._runs.get(term, ()):
+                if terms[index : index + len(run)] == run:
+                    places.append((word.start, words[index + len(run) - 1].end, " ".join(run)))
+            if word.parts:
+                parts = stems(" ".join(word.parts))
+                runs = (run for part in parts for run in self._runs.get(part, ()))
+                places += [(word.start, word.end, run[0]) for run in runs if {*run} <= {*parts}]
+        return places

@@ -1,0 +1,205 @@
+"""The Tantivy index: a disposable view of the catalogue, which catches up when it is searched.
+
+It holds nothing that the catalogue does not, so there is no repair and no migration: an index
+that is unreadable, or is not the one that the catalogue last wrote, is built again.
+"""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+import tantivy
+from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
+
+from gitmem.index.catalogue import Catalogue, Row
+from gitmem.index.database import Damaged, Progress, read_state, updating, write_state
+from gitmem.index.query import Clause
+from gitmem.index.words import index_texts
+
+_WEIGHTS = {"title": 2.0, "aliases": 2.0, "tags": 1.5, "body": 1.0}
+# A word counts fully in its best field, and this much in each other one.
+_OTHER_FIELDS = 0.3
+# The score of a query that is a memory's whole title or alias, over any that words can earn.
+_WHOLE_NAME_PER_CLAUSE = 10.0
+_WRITER_HEAP_BYTES = 50_000_000
+_BATCH = 500
+
+
+class Matches(NamedTuple):
+    scores: dict[int, float]
+    total: int
+
+
+class Among(NamedTuple):
+    """The memories to search: only some numbers, or all, without some others."""
+
+    only: Sequence[int] | None = None
+    without: Sequence[int] = ()
+
+
+@cache
+def _schema() -> tantivy.Schema:
+    schema = tantivy.SchemaBuilder()
+    schema.add_unsigned_field("number", indexed=True, fast=True)
+    for field in _WEIGHTS:
+        schema.add_text_field(field, tokenizer_name="stems")
+    schema.add_text_field("names", tokenizer_name="raw", index_option="basic")
+    schema.add_text_field("spellings", tokenizer_name="whitespace", index_option="basic")
+    return schema.build()
+
+
+@cache
+def _stemmer() -> tantivy.TextAnalyzer:
+    builder = TextAnalyzerBuilder(Tokenizer.whitespace())
+    return builder.filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
+
+
+def stems(words: str) -> list[str]:
+    """The indexed form of each of these space-separated words."""
+    return _stemmer().analyze(words)
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # A Rust panic arrives as a BaseException whose class cannot be imported.
+        if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
+            raise Damaged(f"the text index failed: {error}") from error
+        raise
+
+
+class TextIndex:
+    def __init__(self, folder: str | None) -> None:
+        with _as_damage():
+            self._index = tantivy.Index(_schema(), folder)
+            self._index.register_tokenizer("stems", _stemmer())
+            self._index.config_reader("manual")
+            self._searcher = self._index.searcher()
+
+    @property
+    def size(self) -> int:
+        return self._searcher.num_docs
+
+    def search(
+        self, clauses: Sequence[Clause], among: Among, limit: int, offset: int = 0, name: str = ""
+    ) -> Matches:
+        """A page of the best matches. A memory whose title or alias is `name` comes first."""
+        parts = [(Occur.Must, _any_of([_clause_query(clause) for clause in clauses]))]
+        if name:
+            whole = Query.term_query(_schema(), "names", index_texts(name)[0], "basic")
+            bonus = _WHOLE_NAME_PER_CLAUSE * len(clauses)
+            parts.append((Occur.Should, Query.const_score_query(whole, bonus)))
+        if among.only is not None:
+            parts.append((Occur.Must, _numbered(among.only)))
+        if among.without:
+            parts.append((Occur.MustNot, _numbered(among.without)))
+        return self._run(Query.boolean_query(parts), limit, offset)
+
+    def frequency(self, word: str) -> int:
+        """How many memories hold a word as it is spelt."""
+        with _as_damage():
+            return self._searcher.doc_freq("spellings", word)
+
+    def with_spelling_near(self, word: str, distance: int, limit: int) -> list[int]:
+        near = Query.fuzzy_term_query(_schema(), "spellings", word, distance)
+        return list(self._run(near, limit, 0).scores)
+
+    def _run(self, query: Query, limit: int, offset: int) -> Matches:
+        documents = self._searcher.num_docs
+        with _as_damage():
+            # Tantivy panics at a limit of 0, and reserves memory for a large one.
+            limit = max(1, min(limit or documents, documents))
+            result: Any = self._searcher.search(query, limit, offset=min(offset, documents))
+            numbers = self._searcher.fast_field_values("number", [at for _, at in result.hits])
+        scores = zip(numbers, (score for score, _ in result.hits), strict=True)
+        return Matches({int(number or 0): score for number, score in scores}, result.count)
+
+    def write(self, catalogue: Catalogue, numbers: list[int], progress: Progress) -> None:
+        with _as_damage():
+            writer = self._index.writer(_WRITER_HEAP_BYTES, num_threads=1)
+            try:
+                writer.garbage_collect_files()  # A killed writer's files would block their names.
+                if self._searcher.num_docs:
+                    writer.delete_documents_by_query(_numbered(numbers))
+                for start in range(0, len(numbers), _BATCH):
+                    for row in catalogue.numbered(numbers[start : start + _BATCH]).values():
+                        writer.add_document(_document(catalogue, row))
+                    progress("Indexing words", min(start + _BATCH, len(numbers)), len(numbers))
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()
+
+
+def is_fresh(database: sqlite3.Connection, folder: str) -> bool:
+    waiting = database.execute("select 1 from unindexed limit 1").fetchone()
+    return not waiting and _is_ours(database, folder)
+
+
+def catch_up(database: sqlite3.Connection, folder: str, progress: Progress) -> None:
+    with updating(database):
+        if not _is_ours(database, folder):
+            import shutil
+
+            shutil.rmtree(folder, ignore_errors=True)
+            os.makedirs(folder)
+            database.execute("replace into unindexed select number from memories")
+        numbers = [number for (number,) in database.execute("select number from unindexed")]
+        TextIndex(folder).write(Catalogue(database), numbers, progress)
+        database.execute("delete from unindexed")
+        write_state(database, text=_checksum(folder))
+
+
+def _is_ours(database: sqlite3.Connection, folder: str) -> bool:
+    return bool(read_state(database).get("text", "") == _checksum(folder))
+
+
+def _checksum(folder: str) -> int | None:
+    try:
+        with open(os.path.join(folder, "meta.json"), "rb") as file:
+            return zlib.crc32(file.read())
+    except FileNotFoundError:
+        return None
+
+
+def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
+    contents = catalogue.contents(row.number)
+    document = tantivy.Document()
+    document.add_unsigned("number", row.number)
+    texts = ([row.title], contents.aliases, row.tags, [contents.summary, contents.body])
+    for field, values in zip(_WEIGHTS, texts, strict=True):
+        for value in filter(None, values):
+            indexed = index_texts(value)
+            for words in indexed:
+                document.add_text(field, words)
+            document.add_text("spellings", " ".join(indexed))
+            if field in ("title", "aliases"):
+                document.add_text("names", indexed[0])
+    return document
+
+
+def _clause_query(clause: Clause) -> Query:
+    terms: list[Any] = stems(" ".join(clause.words))
+    in_fields = [
+        Query.boost_query(
+            Query.phrase_query(_schema(), field, terms)
+            if len(terms) > 1
+            else Query.term_query(_schema(), field, terms[0], "freq"),
+            weight * clause.weight,
+        )
+        for field, weight in _WEIGHTS.items()
+    ]
+    return Query.disjunction_max_query(in_fields, _OTHER_FIELDS)
+
+
+def _any_of(queries: list[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def _numbered(numbers: Sequence[int]) -> Query:
+    return Query.const_score_query(Query.term_set_query(_schema(), "number", numbers), 0.0)
