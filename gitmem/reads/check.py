@@ -1,0 +1,47 @@
+"""Every problem of the store."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gitmem.config import load_settings
+from gitmem.index.cache import View
+from gitmem.index.filters import EVERYTHING
+from gitmem.model.problems import Problem, problem
+from gitmem.reads.hand_edits import hand_edits
+from gitmem.reads.problems import cycle_problem, in_order, link_problems
+from gitmem.vcs.layout import SETTINGS_FILE
+
+
+@dataclass(frozen=True)
+class Report:
+    """`ok` is false if there are errors or, for a strict check, warnings."""
+
+    problems: tuple[Problem, ...]
+    checked: int
+    errors: int
+    warnings: int
+    ok: bool
+
+
+def check(view: View, strict: bool) -> Report:
+    problems = in_order(_problems(view))
+    errors = sum(one.severity == "error" for one in problems)
+    checked = view.catalogue.count(EVERYTHING)
+    ok = not (problems if strict else errors)
+    return Report(tuple(problems), checked, errors, len(problems) - errors, ok)
+
+
+def _problems(view: View) -> Iterator[Problem]:
+    catalogue = view.catalogue
+    yield from catalogue.problems()
+    yield from link_problems(view, catalogue.edges_to_check())
+    yield from (cycle_problem(view, row) for row in catalogue.in_cycles())
+    for row in catalogue.sharing_an_id():
+        message = f"another file has the id {row.id} too; rename one"
+        yield problem(row.path, 1, "duplicate-id", message)
+    for edit in hand_edits(view):
+        if edit.secret:
+            message = f"this looks like {edit.secret.kind}, so the file stays uncommitted"
+            yield problem(edit.path, edit.secret.line, "secret", message)
+    for key in load_settings(view.layout).unknown_keys:
+        yield problem(SETTINGS_FILE, 1, "bad-value", f"'{key}' is not a setting, and has no effect")

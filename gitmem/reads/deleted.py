@@ -1,0 +1,36 @@
+"""Deleted memories, as they last were. Their `updated` is when they were deleted."""
+
+import os
+import time
+
+from gitmem.index.cache import View
+from gitmem.index.chronicle import Dates, set_dates
+from gitmem.index.filters import Selection
+from gitmem.index.history import Step
+from gitmem.index.past import load
+from gitmem.model.ids import id_of, is_memory_path
+from gitmem.reads.listing import Entry, listing
+from gitmem.reads.pages import Page
+
+
+def deleted_lives(view: View) -> list[list[Step]]:
+    """The steps of each deleted memory, newest first."""
+    lives = []
+    for path in filter(is_memory_path, view.history.paths_without_memory()):
+        steps = view.history.steps(id_of(path))
+        if steps and (steps[0].after is None or not os.path.lexists(view.layout.file(path))):
+            lives.append(steps)
+    return lives
+
+
+def deleted(view: View, selection: Selection, sort: str, limit: int, offset: int) -> Page[Entry]:
+    now = int(time.time())
+    blobs, dates = {}, {}
+    for steps in deleted_lives(view):
+        last = steps[0]
+        blobs[last.path] = last.after or last.before or ""
+        dates[last.path] = Dates(steps[-1].time, now if last.after else last.time, last.position)
+    with view.cache.scratch() as graveyard:
+        load(graveyard, view, blobs, now)
+        set_dates(graveyard.database, dates)
+        return listing(graveyard, selection, sort, limit, offset)

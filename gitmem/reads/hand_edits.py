@@ -1,0 +1,74 @@
+"""Changes on disk that neither a commit nor a waiting operation holds."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from gitmem.index.cache import View
+from gitmem.index.past import texts_of
+from gitmem.model.secrets import Secret, find_secrets
+from gitmem.vcs.contents import as_committed
+from gitmem.vcs.files import read_bytes, revision_of
+from gitmem.vcs.layout import SETTINGS_FILE
+
+_NEVER_COMMITTED = ("unreadable", "too-large", "conflict-markers")
+
+
+class HandEdit(NamedTuple):
+    path: str
+    state: str
+    """`added`, `edited` or `deleted`."""
+    data: bytes | None
+    secret: Secret | None = None
+    fault: str | None = None
+
+    def held(self, allow_secret: bool = False) -> str | None:
+        """Why this edit must stay uncommitted, if it must."""
+        if self.secret and not allow_secret:
+            return f"line {self.secret.line} looks like {self.secret.kind}"
+        return self.fault
+
+
+def hand_edits(view: View) -> list[HandEdit]:
+    history, layout = view.history, view.layout
+    deleted = [
+        path
+        for path in history.paths_without_memory()
+        if history.recorded(path) and not os.path.lexists(layout.file(path))
+    ]
+    edits = [HandEdit(path, "deleted", None) for path in deleted]
+    faults: dict[str, str | None] = {}
+    for row in view.catalogue.uncommitted():
+        if row.revision != history.recorded(row.path):
+            problems = view.catalogue.problems(row.number)
+            blocking = (one.message for one in problems if one.code in _NEVER_COMMITTED)
+            faults[row.path] = next(blocking, None)
+    if edited_by_hand(view, {SETTINGS_FILE: read_bytes(layout.file(SETTINGS_FILE))}):
+        faults[SETTINGS_FILE] = None
+    for path, fault in faults.items():
+        state = "edited" if history.recorded(path) else "added"
+        if fault:
+            edits.append(HandEdit(path, state, None, fault=fault))
+        elif (data := read_bytes(layout.file(path))) is not None:
+            edits.append(HandEdit(path, state, data, new_secret(view, data, [path, *deleted])))
+    return sorted(edits, key=lambda edit: edit.path)
+
+
+def edited_by_hand(view: View, on_disk: Mapping[str, bytes | None]) -> list[str]:
+    """Those of these files whose bytes history does not have."""
+    recorded = {path: view.history.recorded(path) for path in on_disk}
+    differing = [path for path, data in on_disk.items() if revision_of(data) != recorded[path]]
+    converted = as_committed(view.git, view.layout, [path for path in differing if recorded[path]])
+    return [
+        path for path in differing if path not in converted or converted[path] != recorded[path]
+    ]
+
+
+def new_secret(view: View, data: bytes, paths: Iterable[str]) -> Secret | None:
+    """A secret in `data` that the recorded text of these files does not already hold."""
+    found = find_secrets(data)
+    if not found:
+        return None
+    blobs = {path: blob for path in paths if (blob := view.history.recorded(path))}
+    known = {one.token for text in texts_of(view, blobs).values() for one in find_secrets(text)}
+    return next((secret for secret in found if secret.token not in known), None)

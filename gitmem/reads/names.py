@@ -1,0 +1,89 @@
+"""From the name that a caller gives to the memory that it means."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+
+from gitmem.errors import AmbiguousName, NotFound
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.model.ids import is_memory_name, last_segment, name_key
+from gitmem.model.links import Rule, resolve_name
+from gitmem.model.printable import printable
+
+_CLOSE_ENOUGH = 0.7
+
+
+def find(view: View, name: str, *, writing: bool = False) -> Row:
+    """A memory that exists. A write goes by neither alias nor title."""
+    memory_id = find_id(view, name, writing=writing, prefer_deleted=writing)
+    row = view.catalogue.get(memory_id)
+    if row is None:
+        hint = f"`gitmem restore {memory_id}` brings it back."
+        raise NotFound(f"{memory_id} was deleted", hint, code="deleted")
+    return row
+
+
+def find_id(view: View, name: str, *, writing: bool = False, prefer_deleted: bool = True) -> str:
+    """The id of a memory that exists, or of one that was deleted."""
+    name = _as_id(view, name)
+    key = name_key(name).strip("/")
+    earlier = [
+        id_ for id_ in view.history.ids_ever(last_segment(key)) if not view.catalogue.get(id_)
+    ]
+    exactly = [view.history.latest_name(id_) for id_ in earlier if name_key(id_) == key]
+    ending = [view.history.latest_name(id_) for id_ in earlier if name_key(id_).endswith(f"/{key}")]
+    has_that_id = any(rule == Rule.ID for rule, _ in view.catalogue.names(key))
+    candidates = (
+        ()
+        if has_that_id
+        else [id_ for id_ in exactly if prefer_deleted or view.catalogue.get(id_)],
+        resolve_name(name, view.catalogue.names, by_label=not writing),
+        exactly,
+        ending,
+    )
+    found = sorted(set(next(filter(None, candidates), ())))
+    if len(found) > 1:
+        raise AmbiguousName(name, found)
+    if not found:
+        raise _unknown(view, name)
+    return found[0]
+
+
+def _as_id(view: View, name: str) -> str:
+    """A name as typed, or the path of a file as a shell completes it."""
+    name = unicodedata.normalize("NFC", printable(name)).strip()
+    if name.startswith("[[") and name.endswith("]]"):
+        return name[2:-2]
+    if is_memory_name(name) and not view.catalogue.names(name_key(name)) and os.path.isfile(name):
+        path = os.path.realpath(name).removeprefix(view.layout.root + os.sep)
+        return path.replace(os.sep, "/")
+    return name
+
+
+def _unknown(view: View, name: str) -> NotFound:
+    message = f"no memory is named '{name}'"
+    if labelled := resolve_name(name, view.catalogue.names):
+        return NotFound(message, f"A write needs the id, not a title or alias. {_ask(labelled)}")
+    ids = view.catalogue.ids()
+    if close := close_ids(name, ids):
+        return NotFound(message, _ask(close))
+    if not ids:
+        return NotFound(message, f"The store {view.layout.root} is empty.")
+    return NotFound(message, "`gitmem search WORDS` finds a memory by what it says.")
+
+
+def close_ids(name: str, ids: Sequence[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    wanted = name_key(last_segment(name))
+    by_leaf: dict[str, list[str]] = {}
+    for memory_id in ids:
+        by_leaf.setdefault(name_key(last_segment(memory_id)), []).append(memory_id)
+    leaves = get_close_matches(wanted, by_leaf, 3, _CLOSE_ENOUGH)
+    leaves += [leaf for leaf in by_leaf if len(wanted) > 2 and wanted in leaf]
+    return [memory_id for leaf in dict.fromkeys(leaves) for memory_id in by_leaf[leaf]][:3]
+
+
+def _ask(ids: Sequence[str]) -> str:
+    return f"Did you mean {' or '.join(ids[:3])}?"

@@ -1,0 +1,74 @@
+"""The problems that only the whole store can show: links that lead nowhere, and cycles."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from gitmem.errors import some_of
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Edge, Row
+from gitmem.model.ids import EXTENSION, last_segment, name_key
+from gitmem.model.links import has_anchor, relative_path, resolve_link
+from gitmem.model.problems import Problem, problem
+from gitmem.model.vocabulary import SUPERSESSION
+
+
+def problems_of(view: View, row: Row, edges: list[Edge]) -> list[Problem]:
+    found = [*view.catalogue.problems(row.number), *link_problems(view, edges)]
+    if row in view.catalogue.in_cycles():
+        found.append(cycle_problem(view, row))
+    return in_order(found)
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda one: (one.path, one.line))
+
+
+def link_problems(view: View, edges: Iterable[Edge]) -> Iterator[Problem]:
+    for edge in edges:
+        if fault := _fault(view, edge):
+            code, cause = fault
+            written = f"[[{edge.link.text}]]" if edge.link.wiki else f"({edge.link.text})"
+            yield problem(edge.source_path, edge.link.line, code, f"{written} {cause}")
+
+
+def cycle_problem(view: View, row: Row) -> Problem:
+    edges = view.catalogue.edges_from(row.number)
+    line = next((edge.link.line for edge in edges if edge.link.rel in SUPERSESSION), 1)
+    message = "this memory is on a cycle of `supersedes`, so the cycle hides nothing"
+    return problem(row.path, line, "bad-value", message)
+
+
+def _fault(view: View, edge: Edge) -> tuple[str, str] | None:
+    if edge.target_number is not None:
+        if not edge.anchor or has_anchor(
+            edge.anchor, view.catalogue.contents(edge.target_number).anchors
+        ):
+            return None
+        place = "block" if edge.anchor.startswith("^") else "heading"
+        return "broken-link", f"names a {place} that {edge.target} does not have"
+    candidates, _ = resolve_link(edge.link, edge.source, view.catalogue.names)
+    if candidates:
+        return "ambiguous-link", f"could be {some_of(candidates, most=20)}"
+    if edge.optional or _is_other_file(view, edge):
+        return None
+    return "broken-link", _what_became_of(view, edge)
+
+
+def _is_other_file(view: View, edge: Edge) -> bool:
+    """Whether the link finds a folder, an attachment or an ignored note."""
+    name = edge.link.name
+    paths = (relative_path(name, edge.source), relative_path(name.lstrip("/"), ""))
+    files = [view.layout.file(path) for path in paths[: 1 + (edge.link.wiki or name[:1] == "/")]]
+    is_there = os.path.isfile if edge.link.wiki else os.path.exists
+    return any(is_there(file) or os.path.isfile(file + EXTENSION) for file in files)
+
+
+def _what_became_of(view: View, edge: Edge) -> str:
+    key = name_key(edge.link.name).strip("./")
+    for earlier in view.history.ids_ever(last_segment(key)):
+        if f"/{name_key(earlier)}".endswith(f"/{key}") and not view.catalogue.get(earlier):
+            latest = view.history.latest_name(earlier)
+            if view.catalogue.get(latest):
+                return f"names a memory that has moved to {latest}"
+            return f"names {latest}, which was deleted"
+    return "names no memory"

@@ -1,0 +1,114 @@
+"""One memory, whole."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.model.dates import iso
+from gitmem.model.problems import Problem
+from gitmem.reads.names import find, find_id
+from gitmem.reads.problems import problems_of
+
+
+@dataclass(frozen=True)
+class Link:
+    """`text` is the destination as written; `target` is the id that it finds, if any."""
+
+    rel: str
+    text: str
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Backlink:
+    rel: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Source:
+    resource: str
+    state: str
+    now: str | None = None
+
+
+@dataclass(frozen=True)
+class Memory:
+    """`fields` is the whole header as typed; the other attributes are what gitmem makes of it."""
+
+    id: str
+    path: str
+    revision: str
+    title: str
+    type: str
+    tags: tuple[str, ...]
+    scope: str
+    tier: str
+    class_: str
+    importance: int
+    confidence: float
+    status: str | None
+    created: str
+    updated: str
+    inactive: tuple[str, ...]
+    faded: bool
+    trust: str
+    references: int
+    fields: dict[str, Any]
+    body: str
+    links: tuple[Link, ...]
+    backlinks: tuple[Backlink, ...]
+    sources: tuple[Source, ...]
+    problems: tuple[Problem, ...]
+
+
+def show(view: View, name: str, at: str | None) -> Memory:
+    if at is None:
+        return describe(view, find(view, name))
+    from gitmem.index.past import moment_named, read_past
+    from gitmem.reads.versions import required_version
+
+    path = required_version(view, find_id(view, name), at).path
+    moment = moment_named(view, at)
+    return read_past(view, moment, lambda past: describe(past, find(past, path)), words=False)
+
+
+def describe(view: View, row: Row) -> Memory:
+    contents = view.catalogue.contents(row.number)
+    outgoing = view.catalogue.edges_from(row.number)
+    links = [
+        Link(e.link.rel, e.link.text, e.target) for e in outgoing if e.target or not e.optional
+    ]
+    incoming = view.catalogue.edges_to(row.number)
+    backlinks = [Backlink(edge.link.rel, edge.source) for edge in incoming if edge.source != row.id]
+    return Memory(
+        id=row.id,
+        path=row.path,
+        revision=row.revision,
+        title=row.title,
+        type=row.type,
+        tags=row.tags,
+        scope=row.scope,
+        tier=row.tier,
+        class_=row.class_,
+        importance=row.importance,
+        confidence=row.confidence,
+        status=row.status or None,
+        created=iso(row.created),
+        updated=iso(row.updated),
+        inactive=row.inactive,
+        faded=False,
+        trust=row.trust,
+        references=0,
+        fields=contents.fields,
+        body=contents.body,
+        links=tuple(dict.fromkeys(links)),
+        backlinks=tuple(dict.fromkeys(backlinks)),
+        sources=tuple(map(_source, contents.sources)),
+        problems=tuple(problems_of(view, row, outgoing)),
+    )
+
+
+def _source(resource: str) -> Source:
+    return Source(resource, "unchecked" if "://" in resource else "unpinned")

@@ -1,0 +1,37 @@
+"""Active memories that say nearly what a text says."""
+
+from gitmem.index.cache import View
+from gitmem.index.query import STOP_WORDS, Clause
+from gitmem.index.text import Among, stems
+from gitmem.index.words import index_texts
+
+_COMPARED_CHARACTERS = 4000
+_SEARCHED_WORDS = 12
+_CANDIDATES = 10
+_MOST = 5
+_SHARED_ENOUGH = 0.5
+
+
+def similar_to(view: View, text: str) -> list[str]:
+    words = _words(text)
+    if not words:
+        return []
+    known = {word: count for word in words if (count := view.text.frequency(word))}
+    rarest = sorted(known, key=known.__getitem__)[:_SEARCHED_WORDS] or words[:_SEARCHED_WORDS]
+    among = Among(without=view.catalogue.inactive_numbers())
+    found = view.text.search([Clause((word,)) for word in rarest], among, _CANDIDATES)
+    ours = set(stems(" ".join(words)))
+    shares = {}
+    for row in view.catalogue.numbered(found.scores).values():
+        texts = (row.title, view.catalogue.contents(row.number).body)
+        others = [set(stems(" ".join(_words(other)))) for other in texts]
+        shares[row.id] = max(
+            2 * len(ours & theirs) / (len(ours) + len(theirs)) for theirs in others
+        )
+    close = [memory_id for memory_id, share in shares.items() if share > _SHARED_ENOUGH]
+    return sorted(close, key=lambda memory_id: -shares[memory_id])[:_MOST]
+
+
+def _words(text: str) -> list[str]:
+    words = index_texts(text[:_COMPARED_CHARACTERS])[0].split()
+    return [word for word in dict.fromkeys(words) if word not in STOP_WORDS]

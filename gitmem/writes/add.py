@@ -1,0 +1,123 @@
+"""Saves a new memory, or finds that the store already says this."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gitmem.errors import Conflict, InvalidInput, TooLarge
+from gitmem.home import personal_folder
+from gitmem.index.catalogue import Row
+from gitmem.model.dates import iso, parse_span
+from gitmem.model.document import Document, tidy_body
+from gitmem.model.fields import scope_of, tags_of
+from gitmem.model.header import Value
+from gitmem.model.ids import fold, id_of
+from gitmem.model.rendering import render_header
+from gitmem.model.vocabulary import DEFAULTS, MAX_MEMORY_BYTES
+from gitmem.reads.names import find
+from gitmem.reads.similar import similar_to
+from gitmem.writes.draft import Draft, encode
+from gitmem.writes.header_edits import header_key, header_value, with_sources, with_tags
+from gitmem.writes.link import relation_named, with_link
+from gitmem.writes.placement import new_path
+
+_LONGEST_TITLE = 120
+_FIRST_KEYS = ("type", "title", "description", "aliases", "tags", "scope", "tier", "class")
+
+
+class NewMemory(NamedTuple):
+    text: str
+    fields: Sequence[tuple[str, object]]
+    tags: Sequence[str]
+    links: Sequence[tuple[str, object]]
+    sources: Sequence[str]
+
+
+def add(draft: Draft, new: NewMemory) -> None:
+    given = {header_key(key): header_value(key, value) for key, value in new.fields}
+    stated_title = " ".join(str(given.get("title", "")).split())
+    body = _body_of(new.text) or stated_title
+    if not body:
+        raise InvalidInput("there is no text to save", 'Try: gitmem add "CI runs Python 3.13"')
+    scope = _scope(draft, given)
+    links = [
+        (relation_named(rel), find(draft.view, str(name), writing=True)) for rel, name in new.links
+    ]
+    superseded = [row.id for rel, row in links if rel == "supersedes"]
+
+    def rivals(rows: list[Row]) -> list[Row]:
+        active = (row for row in rows if not row.inactive and fold(row.scope) == fold(scope))
+        return [row for row in active if row.id not in superseded]
+
+    if same := rivals(draft.view.catalogue.with_text(body)):
+        path = draft.about(same[0]).path
+        draft.subject = f"Edit {same[0].id}"
+        draft.notes.append(f"{same[0].id} already says this.")
+        _extend(draft, path, new, links)
+        return
+    if taken := stated_title and rivals(draft.view.catalogue.with_title(stated_title)):
+        other = taken[0].id
+        hint = f"Change it with `gitmem edit {other}`, or replace it with `--supersedes {other}`."
+        raise Conflict(f"{other} already has the title '{taken[0].title}'", hint, code="name-taken")
+    header = _header(
+        draft, {"tags": list(tags_of(",".join(new.tags))), **given, "scope": scope}, body
+    )
+    path = draft.path = new_path(draft.view, str(header["type"]), str(header["title"]), draft.now)
+    draft.subject = f"Add {id_of(path)}"
+    draft.save(path, Document(f"{render_header(header)}\n{body}\n"))
+    _extend(draft, path, new, links)
+    draft.similar = [id_ for id_ in similar_to(draft.view, body) if id_ not in superseded]
+
+
+def title_from(body: str) -> str:
+    """The first line, without a heading's marks, and cut if it is a whole paragraph."""
+    lines = (
+        line for line in body.split("\n", 20)[:20] if not re.fullmatch(r"\s*(-*|```\w*)\s*", line)
+    )
+    title = re.sub(r"^#{1,6}\s+", "", next(lines, body).strip())
+    if len(title) <= _LONGEST_TITLE:
+        return title
+    if sentence := re.match(r".{20,}?(?=[.!?]\s|[。！？])", title[:_LONGEST_TITLE]):
+        return sentence[0]
+    return (title[:_LONGEST_TITLE].rpartition(" ")[0] or title[:_LONGEST_TITLE]) + "…"
+
+
+def _body_of(text: str) -> str:
+    if len(encode(text)) > MAX_MEMORY_BYTES:
+        raise TooLarge
+    return tidy_body(text)
+
+
+def _scope(draft: Draft, given: dict[str, Value]) -> str:
+    if "scope" in given:
+        try:
+            return scope_of(given["scope"])
+        except ValueError as error:
+            raise InvalidInput(f"scope: {error}", "Nothing was saved.", code="bad-value") from None
+    if draft.view.layout.root == personal_folder():
+        from gitmem.writes.projects import project_here
+
+        return project_here(draft) or DEFAULTS["scope"]
+    return DEFAULTS["scope"]
+
+
+def _header(draft: Draft, given: dict[str, Value], body: str) -> dict[str, Value]:
+    header: dict[str, Value] = {key: [] for key in _FIRST_KEYS}
+    header.update({key: value for key, value in given.items() if value != DEFAULTS.get(key)})
+    header["type"] = str(header["type"] or "").strip() or "fact"
+    header["title"] = str(header["title"] or "").strip() or title_from(body)
+    if (span := parse_span(str(header.get("stale_after")))) is not None:
+        header["stale_after"] = iso(draft.now + span)
+    header.setdefault("created", iso(draft.now))
+    if draft.intent.session:
+        header.setdefault("session", draft.intent.session)
+    header.setdefault("generated", draft.signature())
+    return {key: value for key, value in header.items() if value != []}
+
+
+def _extend(draft: Draft, path: str, new: NewMemory, links: list[tuple[str, Row]]) -> None:
+    with draft.editing(path) as memory:
+        document = with_tags(memory.document, new.tags)
+        for rel, target in links:
+            document = with_link(draft, document, path, rel, target)
+        draft.save(path, with_sources(document, new.sources))

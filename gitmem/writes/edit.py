@@ -1,0 +1,86 @@
+"""Changes a memory's body or header."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gitmem.errors import GitmemError
+from gitmem.model import editing
+from gitmem.model.document import Document, with_line_ends
+from gitmem.model.parsing import Parsed, parse
+from gitmem.writes import header_edits
+from gitmem.writes.add import title_from
+from gitmem.writes.draft import Draft, encode
+
+
+class Edit(NamedTuple):
+    raw: bytes | None = None
+    body: str | None = None
+    replace: tuple[str, str] | None = None
+    append: str | None = None
+    set: Sequence[tuple[str, object]] = ()
+    unset: Sequence[str] = ()
+    tag: Sequence[str] = ()
+    untag: Sequence[str] = ()
+    cite: Sequence[str] = ()
+    uncite: Sequence[str] = ()
+
+
+def edit(draft: Draft, name: str, change: Edit) -> None:
+    row = draft.choose(name)
+    draft.subject = f"Edit {row.id}"
+    if change.raw is not None:
+        _rewrite(draft, row.path, change.raw)
+    if change.body is None and not any(change[1:]):
+        return
+    with draft.editing(row.path) as memory:
+        document = _with_new_body(draft, memory, change)
+        for key in change.unset:
+            document = editing.unset_field(document, key)
+        for key, value in change.set:
+            typed = header_edits.header_value(key, value)
+            document = editing.set_field(document, header_edits.header_key(key), typed)
+        document = header_edits.without_tags(document, change.untag)
+        document = header_edits.with_tags(document, change.tag)
+        document = header_edits.without_sources(document, change.uncite)
+        draft.save(row.path, header_edits.with_sources(document, change.cite))
+
+
+def _rewrite(draft: Draft, path: str, data: bytes) -> None:
+    """Replace the whole file, as an editor does."""
+    for found in parse(path, data).problems if data != draft.read(path) else ():
+        where = f"{found.path}:{found.line}: {found.message}"
+        if found.severity == "error":
+            raise GitmemError(where, "Nothing was saved.", code=found.code)
+        draft.notes.append(where)
+    draft.put(path, data)
+
+
+def _with_new_body(draft: Draft, memory: Parsed, change: Edit) -> Document:
+    document = old = memory.document
+    for text in (change.body, change.append, *(change.replace or ())):
+        encode(text or "")
+    if change.body is not None:
+        document = editing.set_body(document, change.body)
+    if change.replace:
+        document = _replaced(document, *change.replace)
+    if change.append and change.append.strip():
+        document = editing.append_to_body(document, change.append)
+    if document.body == old.body or not old.entry("generated"):
+        return document
+    # A title that `add` copied from the first line would go on stating the old fact.
+    if document.body and memory.fields.title == title_from(old.body) and old.body[0] != "#":
+        document = editing.set_field(document, "title", title_from(document.body))
+    return editing.set_field(document, "generated", draft.signature())
+
+
+def _replaced(document: Document, old: str, new: str) -> Document:
+    head, body = document.text[: document.body_start], document.text[document.body_start :]
+    old, new = (with_line_ends(text, document.newline) for text in (old, new))
+    first = body.find(old) if old else -1
+    if first < 0:
+        hint = "It must match the body exactly. `--set KEY=VALUE` changes the header."
+        raise GitmemError(f"the body does not hold '{old}'", hint, code="no-match")
+    if body.find(old, first + 1) >= 0:
+        hint = "Include more of the text around it, so that it matches once."
+        raise GitmemError(f"the body holds '{old}' more than once", hint, code="many-matches")
+    return editing.with_body_changed(document, head + body.replace(old, new))

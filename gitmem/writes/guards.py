@@ -1,0 +1,54 @@
+"""What no write may do, whichever operation drafted it."""
+
+import os
+
+from gitmem.errors import Conflict, InvalidInput, SecretFound
+from gitmem.index.refresh import matching
+from gitmem.model.ids import is_memory_path
+from gitmem.model.secrets import find_secrets
+from gitmem.reads.hand_edits import new_secret
+from gitmem.vcs.ignores import would_ignore
+from gitmem.vcs.layout import find_repository
+from gitmem.writes.draft import Draft
+
+
+def refuse_secrets(draft: Draft) -> None:
+    intent = draft.intent
+    if intent.allow_secret:
+        return
+    for data in draft.changes.values():
+        if secret := data and new_secret(draft.view, data, draft.changes):
+            raise SecretFound(f"line {secret.line} of the text", secret.kind)
+    message = "\n".join([intent.reason, intent.actor, intent.session, intent.op_id, draft.subject])
+    for secret in find_secrets(message.encode(errors="replace")):
+        raise SecretFound("the commit message", secret.kind)
+
+
+def refuse_hidden_places(draft: Draft) -> None:
+    """A new file must land inside the store, where the next read will find it."""
+    layout = draft.view.layout
+    changes = draft.changes.items()
+    new = [path for path, data in changes if data is not None and draft.before[path] is None]
+    for path in new:
+        file = layout.file(path)
+        if os.path.realpath(file) != file:
+            raise InvalidInput(f"{path} leads through a symbolic link", "Choose another folder.")
+        if find_repository(os.path.dirname(file)) != layout.repository:
+            raise InvalidInput(f"{path} is inside another repository", "Choose another folder.")
+    unknown = [
+        path for path in new if is_memory_path(path) and not draft.view.history.committed(path)
+    ]
+    if unknown:
+        excluded = filter(matching(list(draft.settings.ignore)), unknown)
+        for path in (*excluded, *would_ignore(draft.view.git, unknown)):
+            hint = "Choose another type or name, or change `.gitignore` or the `ignore` setting."
+            raise InvalidInput(
+                f"{path} would be ignored, and so be no memory", hint, code="ignored"
+            )
+
+
+def refuse_during(obstacle: str, draft: Draft, must_commit: bool) -> None:
+    """While a commit could vanish, only memories that no commit holds may change."""
+    if must_commit or any(map(draft.view.history.committed, draft.changes)):
+        hint = "Nothing was saved. Finish that in git first; new memories can be added meanwhile."
+        raise Conflict(f"{obstacle}, and a commit made now could be lost", hint, code="git-state")

@@ -1,0 +1,131 @@
+"""Makes a store, or adopts a folder of notes without changing a byte of them."""
+
+import os
+import re
+from functools import partial
+
+from gitmem.config import FORMAT, READERS, load_settings
+from gitmem.errors import InvalidInput
+from gitmem.home import PROJECT_STORE, absolute, is_store, nearest_store
+from gitmem.index.cache import Cache
+from gitmem.index.filters import EVERYTHING
+from gitmem.vcs.files import read_bytes, replace_file
+from gitmem.vcs.ignores import would_ignore
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository, own_repository
+from gitmem.vcs.locks import exclusive
+from gitmem.vcs.program import Git
+from gitmem.writes.commit import commit
+from gitmem.writes.draft import Draft
+from gitmem.writes.intent import Intent
+from gitmem.writes.result import Written
+from gitmem.writes.settings import set_local, set_shared
+from gitmem.writes.subjects import counted
+from gitmem.writes.writer import Writer
+
+
+def default_folder(tracked: bool) -> str:
+    here = os.getcwd()
+    repository = find_repository(here)
+    nearest = nearest_store(here)
+    if nearest and (not repository or _is_within(nearest[0], repository)):
+        return nearest[0]
+    if repository:
+        top = repository.work_tree if tracked else repository.main_work_tree
+        return os.path.join(top, PROJECT_STORE)
+    if here in (absolute("~"), os.path.dirname(here)):
+        hint = "Name a folder: `gitmem init ~/notes`. The personal store needs no init."
+        raise InvalidInput(f"{here} holds too much to become a store unasked", hint)
+    return here
+
+
+def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
+    """Give the folder a repository and a `gitmem.toml`, if it lacks them."""
+    if os.path.exists(root) and not os.path.isdir(root):
+        raise InvalidInput(f"{root} is a file", "Name a folder.")
+    try:
+        mode = READERS["commit"](commit_mode) if commit_mode else None
+    except ValueError as error:
+        raise InvalidInput(f"commit: {error}", "Nothing was made.") from None
+    around = find_repository(root)
+    if tracked and around is None:
+        hint = "Run it inside the repository, or leave out --tracked."
+        raise InvalidInput(f"a tracked store needs a repository, and {root} is in none", hint)
+    os.makedirs(root, exist_ok=True)
+    if around and (tracked or around.work_tree == root or _is_tracked(Layout(root, around))):
+        layout = Layout(root, around)
+        _refuse_ignored(layout)
+    else:
+        layout = _with_own_repository(root, around)
+    with exclusive(layout.write_lock):
+        if not is_store(root):
+            mode = mode or ("manual" if tracked or layout.prefix else None)
+            text = f"format = {FORMAT}\n" + (f'commit = "{mode}"\n' if mode else "")
+            replace_file(layout.file(SETTINGS_FILE), text.encode())
+        load_settings(layout)
+        set_local(layout, "trusted", True)
+    return layout
+
+
+def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
+    layout, writer = cache.layout, Writer(cache)
+    if commit_mode and commit_mode.lower() != load_settings(layout).commit:
+        change = partial(set_shared, key="commit", value=commit_mode)
+        writer.write("config", change, intent._replace(op_id=""), None)
+    is_new = not cache.read(lambda view: view.history.committed(SETTINGS_FILE), words=True)
+    obstacle = layout.repository.obstacle()
+    waits = obstacle or (layout.prefix and load_settings(layout).commit == "manual")
+    if is_new and not waits:
+        return writer.write("init", _baseline, intent, None)
+    summary = "Start a gitmem store" if is_new else ""
+    note = "It was a store already."
+    if is_new:
+        note = f"Nothing is committed, as {obstacle or 'commit is manual'}: use `gitmem commit`."
+    return Written(None, None, None, is_new, layout.root, summary, notes=(note,))
+
+
+def _baseline(draft: Draft) -> None:
+    commit(draft)
+    notes = draft.view.catalogue.count(EVERYTHING)
+    draft.subject = "Start a gitmem store" + (f" with {counted(notes)}" if notes else "")
+    draft.path = None
+
+
+def _is_within(folder: str, repository: Repository) -> bool:
+    tops = (repository.work_tree, repository.main_work_tree)
+    return any((folder + os.sep).startswith(top + os.sep) for top in tops)
+
+
+def _is_tracked(layout: Layout) -> bool:
+    made_so = is_store(layout.root) and os.path.isdir(layout.local)
+    return made_so or bool(Git(layout.root).run("ls-files", "--", "."))
+
+
+def _refuse_ignored(layout: Layout) -> None:
+    if (
+        layout.prefix
+        and not is_store(layout.root)
+        and would_ignore(Git(layout.root), [SETTINGS_FILE])
+    ):
+        hint = "Take it out of .gitignore or .git/info/exclude, or leave out --tracked."
+        raise InvalidInput(f"git ignores {layout.root}, so it cannot be a tracked store", hint)
+
+
+def _with_own_repository(root: str, around: Repository | None) -> Layout:
+    from gitmem.vcs.commits import create_repository
+
+    layout = Layout(root, own_repository(root))
+    if around:
+        _exclude(around, Layout(root, around).prefix)
+    with exclusive(layout.write_lock):
+        if find_repository(root) != layout.repository:
+            create_repository(root)
+    return layout
+
+
+def _exclude(repository: Repository, prefix: str) -> None:
+    """Hide the store from the code repository, without touching a tracked file."""
+    path = os.path.join(repository.common_dir, "info", "exclude")
+    rules = read_bytes(path) or b""
+    rule = os.fsencode("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", prefix))
+    if rule not in rules.splitlines():
+        replace_file(path, rules + (b"\n" if rules.rpartition(b"\n")[2] else b"") + rule + b"\n")

@@ -1,0 +1,116 @@
+"""Deletes, retires, restores and reviews."""
+
+from gitmem.errors import InvalidInput, NotFound, some_of
+from gitmem.index.catalogue import Row
+from gitmem.model import editing
+from gitmem.model.fields import content_digest, keyed
+from gitmem.model.header import Value
+from gitmem.reads.names import find, find_id
+from gitmem.reads.versions import last_version, required_version, text_of
+from gitmem.writes.draft import Draft
+from gitmem.writes.link import with_link
+
+VERDICTS = ("accept", "dispute")
+
+_WAY_BACK = {
+    "superseded": "`gitmem show {id}` names its successor; unlink or retire that one",
+    "disputed": "`gitmem review {id} accept` ends the dispute",
+    "expired": "`gitmem edit {id} --unset stale_after` ends the expiry",
+    "obsolete": "`gitmem edit {id} --unset status` changes that",
+}
+
+
+def delete(draft: Draft, name: str) -> None:
+    row = draft.choose(name)
+    draft.subject = f"Delete {row.id}"
+    draft.put(row.path, None)
+    draft.notes.append(f"History keeps its text: `gitmem restore {row.id}` brings it back.")
+    note_dangling_links(draft, [row])
+
+
+def note_dangling_links(draft: Draft, gone: list[Row]) -> None:
+    sources = {edge.source for row in gone for edge in draft.view.catalogue.edges_to(row.number)}
+    if others := sorted(sources - {row.id for row in gone}):
+        draft.notes.append(f"Links to it now lead nowhere in {some_of(others)}.")
+
+
+def retire(draft: Draft, name: str, superseded_by: str | None) -> None:
+    row = draft.choose(name)
+    draft.subject = f"Retire {row.id}"
+    mark = _with_reason(draft, "retiring")
+    with draft.editing(row.path) as memory:
+        document = memory.document
+        if not memory.fields.retired:
+            document = editing.set_field(document, "retired", mark)
+        if superseded_by is not None:
+            successor = find(draft.view, superseded_by, writing=True)
+            document = with_link(draft, document, row.path, "superseded_by", successor)
+        draft.save(row.path, document)
+
+
+def restore(draft: Draft, name: str, at: str | None) -> None:
+    view = draft.view
+    memory_id = find_id(view, name, writing=True)
+    row = view.catalogue.get(memory_id)
+    draft.subject = f"Restore {memory_id}"
+    if row is None:
+        last = last_version(view, memory_id)
+        if last is None:
+            raise NotFound(f"history has no text of {memory_id}", "`gitmem log` lists what it has.")
+        draft.check_revision(memory_id, last.blob)
+        draft.require_free(last.path)
+        draft.path = last.path
+        draft.put(last.path, text_of(view, required_version(view, memory_id, at) if at else last))
+    elif at is not None:
+        draft.put(draft.about(row).path, text_of(view, required_version(view, memory_id, at)))
+        draft.subject += f" as of {at[:12] if len(at) == 40 else at}"
+    else:
+        _end_retirement(draft, draft.about(row))
+
+
+def review(draft: Draft, name: str, verdict: str) -> None:
+    if verdict not in VERDICTS:
+        raise InvalidInput(f"'{verdict}' is not a verdict", "Use accept or dispute.")
+    row = draft.choose(name)
+    draft.subject = f"{verdict.title()} {row.id}"
+    with draft.editing(row.path) as memory:
+        document = memory.document
+        if verdict == "dispute":
+            document = editing.set_field(document, "disputed", _with_reason(draft, "disputing"))
+        else:
+            digest = content_digest(memory.fields.title, document.body)
+            mine = [one for one in editing.items_of(document, "verified") if _is_by(draft, one)]
+            if memory.fields.disputed or not any(_digest(one) == digest for one in mine):
+                document = editing.unset_field(document, "disputed")
+                document = editing.remove_items(document, "verified", mine.__contains__)
+                entry: Value = {**draft.signature(), "digest": digest}
+                document = editing.add_item(document, "verified", entry)
+        draft.save(row.path, document)
+
+
+def _end_retirement(draft: Draft, row: Row) -> None:
+    with draft.editing(row.path) as memory:
+        document = editing.unset_field(memory.document, "retired")
+        draft.save(row.path, editing.unset_field(document, "superseded_by"))
+    linked = any(
+        edge.link.rel == "supersedes" for edge in draft.view.catalogue.edges_to(row.number)
+    )
+    for reason in row.inactive:
+        if reason in _WAY_BACK and (reason != "superseded" or linked):
+            draft.notes.append(f"It is still {reason}: {_WAY_BACK[reason].format(id=row.id)}.")
+    if not row.inactive and not draft.changes:
+        draft.notes.append("It is neither deleted nor retired. `--at COMMIT` brings back a text.")
+
+
+def _with_reason(draft: Draft, doing: str) -> Value:
+    if not draft.intent.reason:
+        raise InvalidInput(f"{doing} needs a reason", 'Say why with -m "...".', code="needs-reason")
+    return {**draft.signature(), "reason": draft.intent.reason}
+
+
+def _is_by(draft: Draft, entry: Value) -> bool:
+    return isinstance(entry, dict) and keyed(entry).get("by") == draft.intent.actor
+
+
+def _digest(entry: Value) -> Value | None:
+    return keyed(entry).get("digest") if isinstance(entry, dict) else None

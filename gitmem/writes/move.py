@@ -1,0 +1,151 @@
+"""Moves memories, within a store or to another, and mends the links that the move would break."""
+
+import os
+import unicodedata
+from dataclasses import replace
+from functools import cache
+
+from gitmem.errors import Conflict, InvalidInput, NotFound
+from gitmem.index.catalogue import Row
+from gitmem.model.ids import EXTENSION, id_of, last_segment, name_key, without_extension
+from gitmem.model.links import Names, Rule, leaf_of, names_of
+from gitmem.model.relinking import Move, relink
+from gitmem.model.slugs import fault_in_id
+from gitmem.reads.names import find
+from gitmem.writes.draft import Draft
+from gitmem.writes.intent import Intent
+from gitmem.writes.lifecycle import note_dangling_links
+from gitmem.writes.result import Written
+from gitmem.writes.subjects import counted
+from gitmem.writes.writer import Writer
+
+
+def move(draft: Draft, old: str, new: str | None) -> None:
+    if new is None:
+        raise InvalidInput("the move has no destination", "Give a new id, or --to-store DIR.")
+    moves = {row: id_ for row, id_ in _destinations(draft, old, new).items() if id_ != row.id}
+    for row, new_id in moves.items():
+        _require_available(draft, new_id, row)
+    if not moves:
+        return
+    relinked = _mend_links(draft, moves)
+    for row, new_id in moves.items():
+        path = new_id + EXTENSION
+        draft.before[path], draft.after[path] = None, draft.read(row.path)
+        draft.put(row.path, None)
+        draft.former_ids[new_id] = row.id
+        draft.path = draft.path and path
+    if relinked:
+        draft.notes.append(f"Links were rewritten in {counted(relinked)}.")
+
+
+def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent: Intent) -> Written:
+    """Add there, then delete here: an interruption can leave two copies, but never none."""
+    if source.root == target.root:
+        raise InvalidInput("that is this store", "Leave out --to-store to move within it.")
+    leaving: dict[str, bytes | None] = {}
+    arriving: dict[str, bytes | None] = {}
+
+    def give(draft: Draft) -> None:
+        moves = _destinations(draft, old, new)
+        draft.subject += " to another store" if new is None else " in another store"
+        for row, new_id in moves.items():
+            data = draft.read(row.path)
+            if leaving.setdefault(row.path, data) != data:
+                raise Conflict(f"{row.id} changed while it was being moved", "Both stores have it.")
+            arriving.setdefault(new_id + EXTENSION, data)
+        for path in leaving:
+            draft.put(path, None)
+        note_dangling_links(draft, list(moves))
+
+    def take(draft: Draft) -> None:
+        for path, data in arriving.items():
+            if draft.read(path) != data:
+                _require_available(draft, id_of(path), None)
+            draft.put(path, data)
+        draft.path = next(iter(arriving)) if len(arriving) == 1 else None
+        what = id_of(draft.path) if draft.path else counted(len(arriving))
+        draft.subject = f"Move {what} here from another store"
+
+    request = (old, new, target.root)
+    earlier = source.write("mv", give, intent, request, dry_run=True)
+    taken = target.write("mv", take, intent._replace(if_revision=None), request)
+    given = source.write("mv", give, intent, request) if arriving else earlier
+    notes = (f"It was deleted from {given.store}, whose history keeps its text.", *given.notes)
+    return replace(taken, changed=True, notes=(*taken.notes, *notes))
+
+
+def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
+    """The new id of the memory, or of each memory in the folder."""
+    catalogue = draft.view.catalogue
+    folder = unicodedata.normalize("NFC", old).removeprefix("./").rstrip("/")
+    inside = catalogue.under(folder) if folder.isprintable() else []
+    if old.endswith("/") and not inside:
+        raise NotFound(f"no memory is in the folder '{folder}'", "`gitmem list` shows the ids.")
+    wanted = new and unicodedata.normalize("NFC", new).removeprefix("./")
+    if inside and (old.endswith("/") or not catalogue.get(folder)):
+        target = folder if wanted is None else wanted.rstrip("/")
+        draft.subject = f"Move {folder}/" + ("" if new is None else f" to {target}/")
+        return {row: _checked(target) + row.id[len(folder) :] for row in inside}
+    row = draft.about(find(draft.view, old, writing=True))
+    new_id = row.id
+    if wanted is not None:
+        into_folder = wanted.endswith("/") or (not wanted and bool(new))
+        name = wanted + last_segment(row.id) if into_folder else without_extension(wanted)
+        new_id = _checked(name)
+    draft.subject = f"Move {row.id}" + ("" if new is None else f" to {new_id}")
+    return {row: new_id}
+
+
+def _checked(name: str) -> str:
+    if fault := fault_in_id(name):
+        hint = "Give a path inside the store, such as decision/retry-policy."
+        raise InvalidInput(f"'{name}' cannot be an id: {fault}", hint)
+    return name
+
+
+def _require_available(draft: Draft, new_id: str, row: Row | None) -> None:
+    view, key = draft.view, name_key(new_id)
+    own_id = row and row.id
+    holders = [id_ for rule, id_ in view.catalogue.names(key) if rule == Rule.ID and id_ != own_id]
+    if holders:
+        raise Conflict(f"{holders[0]} exists", "Choose another name.", code="name-taken")
+    if row is None or name_key(row.id) != key or view.catalogue.get(new_id):
+        draft.require_free(new_id + EXTENSION)
+    earlier = [id_ for id_ in view.history.ids_ever(last_segment(key)) if name_key(id_) == key]
+    # A memory that comes back from another store may have its id again.
+    if row and any(view.history.latest_name(id_) != own_id for id_ in earlier if id_ != own_id):
+        hint = "Old links and history would lead to the wrong memory. Choose another name."
+        raise Conflict(f"{new_id} was the id of another memory", hint, code="name-taken")
+
+
+def _mend_links(draft: Draft, moves: dict[Row, str]) -> int:
+    catalogue, layout = draft.view.catalogue, draft.view.layout
+    new_ids = {row.id: new_id for row, new_id in moves.items()}
+    names_before = cache(catalogue.names)
+    plan = Move(
+        new_ids,
+        names_before,
+        _names_after(draft, moves, names_before),
+        exists=lambda path: os.path.exists(layout.file(path)),
+    )
+    # Links to the moved, links from them, and links that a new name could capture.
+    edges = [edge for row in moves for edge in catalogue.edges_to(row.number)]
+    edges += [edge for id_ in new_ids.values() for edge in catalogue.edges_with_leaf(leaf_of(id_))]
+    relinked = 0
+    for path in sorted({edge.source_path for edge in edges} | {row.path for row in moves}):
+        memory = draft.load(path)
+        if (text := relink(memory, plan)) != memory.document.text:
+            draft.put(path, text.encode())
+            relinked += 1
+    return relinked
+
+
+def _names_after(draft: Draft, moves: dict[Row, str], before: Names) -> Names:
+    moved = {row.id for row in moves}
+    added: dict[str, list[tuple[int, str]]] = {}
+    for row, new_id in moves.items():
+        title = last_segment(new_id) if row.title == last_segment(row.id) else row.title
+        for key, rule in names_of(new_id, title, draft.view.catalogue.contents(row.number).aliases):
+            added.setdefault(key, []).append((rule, new_id))
+    return lambda key: [*(one for one in before(key) if one[1] not in moved), *added.get(key, ())]

@@ -1,0 +1,143 @@
+"""Turns a filled draft into the operations that carry it out, or refuses it.
+
+A hand edit of a file that an operation changes gets a commit of its own first, so that
+neither its text nor its authorship is lost in the operation's.
+"""
+
+import os
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gitmem.config import load_settings
+from gitmem.index.cache import View
+from gitmem.model.ids import id_of, is_memory_path
+from gitmem.reads.hand_edits import edited_by_hand, new_secret
+from gitmem.vcs import operations
+from gitmem.vcs.files import revision_of
+from gitmem.vcs.message import Message
+from gitmem.vcs.operations import FileWrite, Operation
+from gitmem.vcs.program import Git
+from gitmem.writes import guards
+from gitmem.writes.draft import Draft
+from gitmem.writes.intent import GIT_USER, Intent
+from gitmem.writes.result import Written
+from gitmem.writes.subjects import hand_edit_subject, with_prefix
+
+# These exist in order to commit, whatever the `commit` setting says.
+_ALWAYS_COMMITTING = ("commit", "init")
+
+
+class Plan(NamedTuple):
+    git: Git
+    commits: bool
+    waiting: dict[str, Operation]
+    obsolete: dict[str, Operation | None]
+    """Records of waiting operations that plain git has since committed or discarded."""
+    to_keep: dict[str, bytes]
+    on_disk: list[Operation]
+    """Hand edits, which need a commit but no writing."""
+    operation: Operation | None
+    result: Written
+
+
+def new_draft(view: View, intent: Intent) -> Draft:
+    if intent.actor == GIT_USER:
+        intent = intent._replace(actor=GIT_USER + view.git.author.name)
+    now = intent.backdating.time if intent.backdating else int(time.time())
+    return Draft(view, load_settings(view.layout), intent, now)
+
+
+def plan_of(draft: Draft, action: str, payload: str) -> Plan:
+    view, changes = draft.view, draft.changes
+    must_commit = action in _ALWAYS_COMMITTING
+    commits = must_commit or draft.settings.commit == "auto"
+    if commits and (obstacle := view.layout.repository.obstacle()):
+        guards.refuse_during(obstacle, draft, must_commit)
+        draft.notes.append(f"The commit waits for the next write, because {obstacle}.")
+        commits = False
+    guards.refuse_secrets(draft)
+    guards.refuse_hidden_places(draft)
+    waiting = operations.still_waiting(view.layout, view.history.committed)
+    records = operations.waiting_records(view.layout)
+    obsolete = {record: one for record, one in records.items() if record not in waiting}
+    hand_edit, to_keep = _hand_edits_in_the_way(draft)
+    own = _operation(draft, _own_message(draft, action, payload), changes or draft.adopted)
+    ids = own.message.ids
+    if must_commit:
+        ids = tuple(
+            dict.fromkeys([*(i for one in waiting.values() for i in one.message.ids), *ids])
+        )
+    result = Written(
+        id=draft.path and id_of(draft.path),
+        revision=revision_of(draft.read(draft.path)) if draft.path else None,
+        commit=None,
+        changed=bool(own.files or (must_commit and waiting)),
+        store=view.layout.root,
+        summary=draft.subject,
+        ids=ids,
+        similar=tuple(draft.similar),
+        held=tuple(draft.held),
+        reverted=draft.undoes and draft.undoes.commit,
+        notes=tuple(draft.notes),
+    )
+    on_disk = [one for one in (hand_edit, None if changes else own) if one and one.files]
+    operation = own if changes else None
+    return Plan(view.git, commits, waiting, obsolete, to_keep, on_disk, operation, result)
+
+
+def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
+    """The edits to commit first, and those that hold a secret and are only kept."""
+    view, intent = draft.view, draft.intent
+    edits, to_keep = {}, {}
+    for path in edited_by_hand(view, {path: draft.before[path] for path in draft.changes}):
+        data = draft.before[path]
+        if data and new_secret(view, data, [path]):
+            to_keep[path] = data
+        else:
+            edits[path] = data
+    message = Message(
+        subject=hand_edit_subject(view, edits),
+        action="commit",
+        actor=GIT_USER + view.git.author.name,
+        origin=intent.origin,
+    )
+    operation = _operation(draft, message, edits)
+    recorded = {
+        path: write._replace(previous=view.history.recorded(path))
+        for path, write in operation.files.items()
+    }
+    return operation._replace(files=recorded), to_keep
+
+
+def _own_message(draft: Draft, action: str, payload: str) -> Message:
+    intent, undone = draft.intent, draft.undoes
+    return Message(
+        subject=draft.subject,
+        action=action,
+        reason=intent.reason,
+        former_ids=draft.former_ids,
+        actor=intent.actor,
+        origin=intent.origin,
+        session=intent.session,
+        op=intent.op_id,
+        payload=payload,
+        undoes=(undone.commit or undone.op) if undone else "",
+    )
+
+
+def _operation(draft: Draft, message: Message, files: Mapping[str, bytes | None]) -> Operation:
+    view = draft.view
+    paths = sorted(filter(is_memory_path, files), key=lambda path: path != draft.path)
+    former_ids = set(message.former_ids.values())
+    message = message._replace(
+        subject=with_prefix(draft.settings, message.subject),
+        ids=tuple(id_ for id_ in map(id_of, paths) if id_ not in former_ids),
+        op=message.op or os.urandom(16).hex(),
+    )
+    writes = {
+        path: FileWrite(data, revision_of(draft.before.get(path)), view.history.committed(path))
+        for path, data in files.items()
+    }
+    author = draft.intent.backdating or view.git.author
+    return Operation(message, writes, author.time, author.name, author.email)

@@ -1,0 +1,99 @@
+"""Takes an operation back with a new one."""
+
+from collections.abc import Iterator
+
+from gitmem.errors import Conflict, GitmemError, InvalidInput
+from gitmem.index.history import Event, Step
+from gitmem.index.past import commit_named, texts_of
+from gitmem.model.ids import EXTENSION, id_of
+from gitmem.model.reverting import revert
+from gitmem.writes.draft import Draft
+
+
+def undo(draft: Draft, commit: str | None) -> None:
+    if commit is not None:
+        _revert(draft, _event_named(draft, commit))
+        if not draft.changes:
+            draft.notes.append("Its changes are no longer there.")
+        return
+    for event in _own_operations(draft):
+        _revert(draft, event)
+        if draft.changes:
+            return
+        draft.notes.append(f"'{event.subject}' had been taken back in another way.")
+    hint = "`gitmem log` shows all changes, and `gitmem undo COMMIT` reverts any of them."
+    message = f"{draft.intent.actor} has made no change that can be undone"
+    raise GitmemError(message, hint, code="nothing-to-undo")
+
+
+def _event_named(draft: Draft, name: str) -> Event:
+    event = draft.view.history.event_of_commit(commit_named(draft.view, name))
+    if event is None:
+        message = f"{name} changed no memory of this store on this branch"
+        raise GitmemError(
+            message, "`gitmem log` lists the commits that did.", code="nothing-to-undo"
+        )
+    if event.action == "init":
+        raise InvalidInput(f"{name} made the store", "`gitmem rm ID` deletes a memory.")
+    return event
+
+
+def _own_operations(draft: Draft) -> Iterator[Event]:
+    """Newest first, those of this actor and git author that still stand."""
+    me = draft.intent.actor, draft.view.git.author.name, draft.view.git.author.email
+    undone = set()
+    for event in draft.view.history.events():
+        if event.commit in undone or event.op in undone:
+            continue
+        if event.undoes:
+            undone.add(event.undoes)
+        elif (event.actor, event.author, event.email) == me and event.op and event.action != "init":
+            yield event
+
+
+def _revert(draft: Draft, event: Event) -> None:
+    view = draft.view
+    steps = view.history.steps_at(event.position)
+    # A project that was recorded with its first memory may have others by now.
+    steps = [step for step in steps if step.id] or steps
+    before = texts_of(view, {step.path: step.before for step in steps if step.before})
+    after = texts_of(view, {step.path: step.after for step in steps if step.after})
+    draft.subject, draft.undoes, draft.path = f'Undo "{event.subject}"', event, None
+    for step in steps:
+        path = _revert_file(draft, event, step, before.get(step.path), after.get(step.path))
+        if step.id and (step.id == event.first_id or len(steps) == 1):
+            draft.path = path
+
+
+def _revert_file(
+    draft: Draft, event: Event, step: Step, before: bytes | None, after: bytes | None
+) -> str:
+    """Gives the path that the file has afterwards."""
+    path = step.path
+    if step.id and (latest := draft.view.history.latest_name(step.id, step.position)) != step.id:
+        path = latest + EXTENSION
+    current = draft.read(path)
+    if step.former_path and current is None and draft.read(step.former_path) is not None:
+        return step.former_path  # It has been moved back already.
+    if current in (before, after):
+        reverted = before
+    else:
+        whole = before is not None and after is not None and current is not None
+        reverted = revert(before or b"", after or b"", current or b"") if whole else None
+        if reverted is None:
+            raise _collision(event, path)
+    if not step.former_path:
+        draft.put(path, reverted)
+        return path
+    if path != step.path or draft.read(step.former_path) is not None:
+        raise _collision(event, path)
+    draft.put(path, None)
+    draft.put(step.former_path, reverted)
+    draft.former_ids[id_of(step.former_path)] = id_of(path)
+    return step.former_path
+
+
+def _collision(event: Event, path: str) -> Conflict:
+    message = f"'{event.subject}' cannot be undone: {path} has since changed in the same place"
+    hint = f"Nothing was saved. See `gitmem log {path}`, then `gitmem restore {path} --at COMMIT`."
+    return Conflict(message, hint, code="undo-conflict")

@@ -1,0 +1,91 @@
+"""The one write path: lock, recover, draft, check, commit."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from gitmem.errors import GitmemError
+from gitmem.index.cache import Cache, View
+from gitmem.vcs import operations
+from gitmem.vcs.files import remove_file
+from gitmem.vcs.layout import names_in
+from gitmem.vcs.locks import exclusive
+from gitmem.vcs.transaction import finish_interrupted, transaction
+from gitmem.writes import receipts
+from gitmem.writes.draft import Draft
+from gitmem.writes.intent import Intent, intent_of
+from gitmem.writes.planning import Plan, new_draft, plan_of
+from gitmem.writes.result import Written
+
+
+class Writer:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._layout = cache.layout
+        self.root = cache.layout.root
+
+    def write(
+        self,
+        action: str,
+        fill: Callable[[Draft], None],
+        intent: Intent,
+        request: object,
+        *,
+        dry_run: bool = False,
+    ) -> Written:
+        """Carry out what `fill` drafts. `request` is what a repeated op id must ask again."""
+        payload = receipts.digest(action, request, intent.reason) if intent.op_id else ""
+
+        def prepare(view: View) -> Plan | Written:
+            if earlier := intent.op_id and receipts.earlier_result(view, intent.op_id, payload):
+                return earlier
+            draft = new_draft(view, intent)
+            fill(draft)
+            return plan_of(draft, action, payload)
+
+        with exclusive(self._layout.write_lock):
+            if names_in(self._layout.underway):
+                finish_interrupted(self._layout)
+            plan = self._cache.read(prepare, words=action == "add")
+            if isinstance(plan, Written):
+                return plan
+            if dry_run:
+                return replace(plan.result, changed=False)
+            result = self._carry_out(plan)
+            if intent.op_id:
+                receipts.save_receipt(self._layout, intent.op_id, payload, result)
+            return result
+
+    def recover(self) -> None:
+        """Wait for a write that is running, or finish one that was killed."""
+        # A read must work on a read-only disk and beside a locked git; the next write finishes.
+        with suppress(GitmemError, OSError), exclusive(self._layout.write_lock):
+            if names_in(self._layout.underway):
+                finish_interrupted(self._layout)
+                self._carry_out(self._cache.read(_only_what_waits))
+
+    def _carry_out(self, plan: Plan) -> Written:
+        layout, result = self._layout, plan.result
+        for record, operation in plan.obsolete.items():
+            operations.retire_record(layout, record, operation)
+        waiting = plan.waiting if plan.commits else {}
+        if not (waiting or plan.on_disk or plan.operation):
+            return result
+        for path, data in plan.to_keep.items():
+            kept = operations.keep(layout, path, data)
+            note = f"The uncommitted text of {path} was kept in {kept}."
+            result = replace(result, notes=(*result.notes, note))
+        commit = None
+        with transaction(layout, plan.git, commits=plan.commits) as changes:
+            for record, operation in waiting.items():
+                commit = changes.record(operation) or commit
+                remove_file(record)
+            for operation in plan.on_disk:
+                commit = changes.record(operation) or commit
+            if plan.operation:
+                commit = changes.apply(plan.operation)
+        return replace(result, commit=commit if result.changed else None)
+
+
+def _only_what_waits(view: View) -> Plan:
+    return plan_of(new_draft(view, intent_of({}, "recovery")), action="", payload="")
