@@ -1,0 +1,147 @@
+"""The commands that end a memory's life, bring it back, and review it."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitmem.cli import terminal
+from gitmem.cli.app import App, command
+from gitmem.cli.options import (
+    complete_id,
+    filter_options,
+    memory_argument,
+    memory_write_options,
+    page_options,
+)
+from gitmem.cli.reading import print_entries, print_memory
+from gitmem.cli.reports import report_nothing, report_rest, report_write
+from gitmem.cli.terminal import say
+from gitmem.cli.texts import edit_in_editor
+from gitmem.errors import GitmemError
+
+if TYPE_CHECKING:
+    from gitmem import Memory, Written
+
+_WRITE_OPTIONS = ("reason", "actor", "op_id", "allow_secret", "if_revision")
+_KEYS = {"a": "ccept", "e": "dit", "r": "etire", "d": "ispute", "s": "kip", "q": "uit"}
+
+
+@command("rm", examples='gitmem rm staging-is-down -m "True for an hour only"')
+@memory_argument()
+@memory_write_options()
+def rm(app: App, **options: Any) -> None:
+    """Delete a memory. History keeps it, and `restore` brings it back."""
+    report_write(app, app.store.rm(**options))
+
+
+@command(
+    "retire",
+    examples="""
+    gitmem retire cache-stock-counts -m "It oversold the last item"
+    gitmem retire sqlite-queue --superseded-by postgres-queue -m "We outgrew it"
+    """,
+)
+@memory_argument()
+@click.option("--superseded-by", metavar="ID", shell_complete=complete_id, help="Its successor.")
+@memory_write_options()
+def retire(app: App, **options: Any) -> None:
+    """Mark a memory as no longer true. Needs a reason.
+
+    It stays in the store and links still reach it, but search and lists hide it.
+    """
+    report_write(app, app.store.retire(**options), unchanged="Already retired")
+
+
+@command(
+    "restore",
+    examples="""
+    gitmem restore staging-is-down
+    gitmem restore provider-dedup-window --at 4f2a9c1
+    """,
+)
+@memory_argument()
+@click.option("--at", metavar="COMMIT|DATE", help="Bring back the text that it then had.")
+@memory_write_options()
+def restore(app: App, **options: Any) -> None:
+    """Undelete or un-retire a memory, or bring back an earlier text."""
+    report_write(app, app.store.restore(**options))
+
+
+@command(
+    "review",
+    examples="""
+    gitmem review
+    gitmem review provider-dedup-window accept
+    gitmem review pool-too-small dispute -m "The pool was never full"
+    """,
+)
+@memory_argument(required=False)
+@click.argument("verdict", type=click.Choice(["accept", "dispute"]), required=False)
+@memory_write_options()
+@filter_options()
+@page_options(limit=50)
+def review(app: App, name: str | None, verdict: str | None, **options: Any) -> None:
+    """Vouch for a memory, or dispute it.
+
+    With no ID it walks the memories that no person has reviewed, and the disputed ones, at one
+    key each. Piped, it lists them. A review counts until the title or the body changes.
+    """
+    intent = {key: options.pop(key) for key in _WRITE_OPTIONS}
+    if name is not None:
+        if verdict is None:
+            raise click.UsageError("Say accept or dispute after the id.")
+        report_write(app, app.store.review(name, verdict, **intent), unchanged="Already reviewed")
+        return
+    walking = terminal.is_attended(sys.stdin, sys.stdout) and not app.json
+    page = app.store.list(to_review=True, **options)
+    if walking:
+        _walk(app, [entry.id for entry in page.results], {**intent, "op_id": None})
+    else:
+        app.show(page, print_entries)
+    if not app.json and not page.total:
+        report_nothing(app, "Nothing waits for review.")
+    elif not app.json and not walking:
+        report_rest(page, options["offset"])
+    elif walking and (left := app.store.list(to_review=True, **options).total):
+        terminal.hint(f"{left:,} still to review.")
+
+
+def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
+    for position, memory_id in enumerate(ids, start=1):
+        key = "e"
+        while key == "e":
+            say((f"── {position} of {len(ids)} ".ljust(min(terminal.columns(), 80), "─"), "faint"))
+            try:
+                memory = app.store.show(memory_id)
+                print_memory(memory)
+                key = _ask()
+                if key == "q":
+                    return
+                if key != "s":
+                    report_write(
+                        app, _act(app, key, memory, {**intent, "if_revision": memory.revision})
+                    )
+            except GitmemError as error:
+                terminal.print_error(error)
+                key = "e" if error.code in ("stale-revision", "needs-reason") else "s"
+            say()
+
+
+def _ask() -> str:
+    say()
+    say(*(piece for key, rest in _KEYS.items() for piece in ((f"[{key}]", "match"), f"{rest}  ")))
+    while (key := click.getchar().lower()) not in _KEYS:
+        pass
+    return key
+
+
+def _act(app: App, key: str, memory: "Memory", intent: dict[str, Any]) -> "Written":
+    if key == "a":
+        return app.store.review(memory.id, "accept", **intent)
+    if key == "e":
+        return edit_in_editor(app, memory.id, intent)
+    intent["reason"] = click.prompt("Why", default=intent["reason"] or "", show_default=False)
+    if key == "r":
+        return app.store.retire(memory.id, **intent)
+    return app.store.review(memory.id, "dispute", **intent)

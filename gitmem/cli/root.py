@@ -1,0 +1,138 @@
+"""The `gitmem` group: finds commands, loading only the one that runs, and reports every error."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from gitmem.cli import terminal
+from gitmem.cli.app import App, HelpWithExamples, store_options
+from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound
+
+# By section of the help: each command, and the module that has it.
+SECTIONS = {
+    "Save and find": {"add": "writing", "search": "search", "show": "reading", "list": "reading"},
+    "Correct": {
+        **dict.fromkeys(("edit", "link", "unlink", "mv"), "writing"),
+        **dict.fromkeys(("retire", "rm", "restore", "review"), "lifecycle"),
+    },
+    "History": dict.fromkeys(("log", "diff", "undo", "commit", "watch"), "history"),
+    "The store": dict.fromkeys(
+        ("init", "status", "check", "config", "reindex", "completion"), "upkeep"
+    ),
+}
+_MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_EXIT_STATUSES = {InvalidInput: 2, NotFound: 3, Conflict: 4}
+_INTERRUPTED = 130
+
+
+class Root(HelpWithExamples, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"gitmem.cli.{_MODULES[cmd_name]}")).values()
+        return next(
+            one for one in members if isinstance(one, click.Command) and one.name == cmd_name
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing:
+            raise click.NoSuchCommand(args[0], possibilities=_MODULES, ctx=ctx)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(70)) for c in commands])
+
+
+def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        click.echo(f"gitmem {version('gitmem-store')}")
+        ctx.exit()
+
+
+@click.group(
+    cls=Root,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    params=store_options(hidden=False),
+    epilog="""
+    gitmem init --sample demo && cd demo
+    gitmem search "how are retries made safe?"
+    gitmem add "CI runs Python 3.13" --tag ci
+    gitmem log
+    """,
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and exit.",
+)
+@click.pass_context
+def gitmem(ctx: click.Context) -> None:
+    """Memory that you can see, correct and trace: markdown files in git."""
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # As an exception, so that a write is rolled back and git's lock released.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app = App()
+    try:
+        status = gitmem.main(prog_name="gitmem", obj=app, standalone_mode=False)
+    except click.Abort:
+        status = _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("GITMEM_DEBUG"):
+            raise
+        status = _report(_explained(error), app)
+    sys.exit(status or 0)
+
+
+def _explained(error: Exception) -> GitmemError:
+    if isinstance(error, GitmemError):
+        return error
+    if isinstance(error, click.UsageError):
+        command = error.ctx.command_path if error.ctx else "gitmem"
+        hint = f"`{command} --help` shows how to use it."
+        return InvalidInput(error.format_message(), hint, code="usage")
+    if isinstance(error, click.ClickException):
+        return GitmemError(error.format_message(), getattr(error, "hint", ""))
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        hint = "Check the permissions, and that the disk has room."
+        return GitmemError(f"{where}{error.strerror or error}", hint, code="io")
+    if isinstance(error, UnicodeError):
+        return InvalidInput("an argument is not UTF-8", "Pass it as UTF-8.", code="encoding")
+    hint = "This is a fault in gitmem. GITMEM_DEBUG=1 shows where; please report it."
+    return GitmemError(f"{type(error).__name__}: {error}", hint, code="internal")
+
+
+def _report(error: GitmemError, app: App) -> int:
+    # A usage error can stop the parsing before it reaches `--json`.
+    if app.json or (error.code == "usage" and "--json" in sys.argv):
+        details = {"code": error.code, "message": error.message, "hint": error.hint}
+        terminal.print_json({"error": details})
+    else:
+        terminal.print_error(error)
+    return next((status for kind, status in _EXIT_STATUSES.items() if isinstance(error, kind)), 1)

@@ -1,0 +1,172 @@
+"""Prints. All text goes through `say`, so no control character of a memory gets through."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any, TextIO, TypeAlias
+
+import click
+
+from gitmem.errors import GitmemError
+from gitmem.model.printable import json_safe, printable
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "": {},
+    "strong": {"bold": True},
+    "faint": {"dim": True},
+    "id": {"fg": "cyan"},
+    "commit": {"fg": "yellow"},
+    "match": {"fg": "yellow", "bold": True},
+    "good": {"fg": "green"},
+    "warning": {"fg": "yellow"},
+    "error": {"fg": "red", "bold": True},
+    "removed": {"fg": "red"},
+}
+_PROGRESS_AFTER_SECONDS = 0.4
+_NARROWEST_LAST_COLUMN = 24
+
+Piece: TypeAlias = str | tuple[str, str]
+"""Plain text, or text and the name of its style."""
+
+
+def say(*pieces: Piece, err: bool = False) -> None:
+    """Print one line."""
+    stream = sys.stderr if err else sys.stdout
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    line = "".join(_paint(*_styled(piece), colour) for piece in pieces)
+    click.echo(line.rstrip(" "), file=stream, color=colour)
+
+
+def say_text(text: str, style: str = "", indent: str = "") -> None:
+    """Print a text of several lines."""
+    for line in printable(text, lines=True).split("\n"):
+        say(indent, (line.expandtabs(4), style))
+
+
+def hint(text: str) -> None:
+    say((text, "faint"), err=True)
+
+
+def warn(text: str) -> None:
+    say((text, "warning"), err=True)
+
+
+def print_error(error: GitmemError) -> None:
+    say(("error: ", "error"), error.message, err=True)
+    if error.hint:
+        say(("hint: ", "faint"), error.hint, err=True)
+
+
+def print_json(result: object) -> None:
+    click.echo(json_safe(json.dumps(result, default=_keys_of, ensure_ascii=False)))
+
+
+def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False) -> None:
+    """Aligned columns. With `clip`, the last is cut to fit a terminal."""
+    cells = [[(printable(text), style) for text, style in map(_styled, row)] for row in rows]
+    widths = [max(width_of(text) for text, _ in column) for column in zip(*cells, strict=True)]
+    room = columns() - len(indent) - sum(width + 2 for width in widths[:-1] if width)
+    for *row, (last, last_style) in cells:
+        padded = [
+            (text + " " * (width - width_of(text) + 2), style)
+            for (text, style), width in zip(row, widths, strict=False)
+            if width
+        ]
+        if clip and sys.stdout.isatty():
+            last = clipped(last, max(room, _NARROWEST_LAST_COLUMN))
+        say(indent, *padded, (last, last_style))
+
+
+def columns() -> int:
+    return os.get_terminal_size().columns or 80 if sys.stdout.isatty() else 100
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0)
+
+
+def clipped(text: str, width: int) -> str:
+    if width_of(text) <= width:
+        return text
+    text = text[: width - 1]
+    while width_of(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def highlighted(text: str, spans: Iterable[tuple[int, int]], style: str = "") -> list[Piece]:
+    pieces: list[Piece] = []
+    done = 0
+    for start, end in spans:
+        pieces += [(text[done:start], style), (text[start:end], "match")]
+        done = end
+    return [*pieces, (text[done:], style)]
+
+
+def day(timestamp: str) -> str:
+    return timestamp[:10]
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def short_path(path: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path
+
+
+def is_attended(*streams: TextIO) -> bool:
+    return all(stream is not None and stream.isatty() for stream in streams)
+
+
+class ProgressBar:
+    """Appears on standard error once a task has taken a noticeable time."""
+
+    def __init__(self) -> None:
+        self._started: dict[str, float] = {}
+        self._bar: Any = None
+        self._shown = 0
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        waited = time.monotonic() - self._started.setdefault(task, time.monotonic())
+        if self._bar is None and waited > _PROGRESS_AFTER_SECONDS and done < total:
+            steps = max(1, total // 200)
+            self._bar = click.progressbar(
+                length=total, label=task, file=sys.stderr, show_pos=True, update_min_steps=steps
+            )
+            self._shown = 0
+        if self._bar is not None and self._bar.label == task:
+            self._bar.update(done - self._shown)
+            self._shown = done
+            if done >= total:
+                self.close()
+        if done >= total:
+            del self._started[task]
+
+    def close(self) -> None:
+        if self._bar is not None:
+            click.echo("\r\x1b[K\x1b[?25h", nl=False, err=True)  # Erase it; show the cursor again.
+            self._bar = None
+
+
+def _styled(piece: Piece) -> tuple[str, str]:
+    return (piece, "") if isinstance(piece, str) else piece
+
+
+def _paint(text: str, style: str, colour: bool) -> str:
+    text = printable(text)
+    return click.style(text, **_STYLES[style]) if colour and style and text else text
+
+
+def _keys_of(result: object) -> dict[str, object]:
+    if not is_dataclass(result):
+        raise TypeError(f"{type(result).__name__} has no JSON form")
+    return {field.name.rstrip("_"): getattr(result, field.name) for field in fields(result)}

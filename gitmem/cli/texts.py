@@ -1,0 +1,69 @@
+"""Gets a text from standard input or from the user's editor."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gitmem.cli import terminal
+from gitmem.cli.app import App
+from gitmem.errors import GitmemError, TooLarge
+from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+
+if TYPE_CHECKING:
+    from gitmem import Written
+
+T = TypeVar("T")
+
+
+def or_stdin(text: str | None) -> str | None:
+    if text != "-":
+        return text
+    data = sys.stdin.buffer.read(MAX_MEMORY_BYTES + 1)
+    if len(data) > MAX_MEMORY_BYTES:
+        raise TooLarge
+    return as_text(data)
+
+
+def as_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise GitmemError("the text is not UTF-8", "Save it as UTF-8.", code="encoding") from None
+
+
+def from_editor(name: str, start: bytes, save: Callable[[bytes], T]) -> T:
+    """Save what the user writes. If that fails, their text stays in a file that the error names."""
+    if not (
+        os.environ.get("VISUAL") or os.environ.get("EDITOR") or terminal.is_attended(sys.stdin)
+    ):
+        raise click.UsageError("Say what to change, or set EDITOR.")
+    folder = tempfile.mkdtemp(prefix="gitmem-")
+    path = os.path.join(folder, f"{name.rpartition('/')[2]}.md")
+    with open(path, "wb") as file:
+        file.write(start)
+    try:
+        click.edit(filename=path)
+        with open(path, "rb") as file:
+            result = save(file.read())
+    except click.ClickException as error:
+        raise GitmemError(error.message, f"Nothing was saved. Your text is in {path}") from None
+    except GitmemError as error:
+        error.hint += f" Your text is in {path}"
+        raise
+    shutil.rmtree(folder, ignore_errors=True)
+    return result
+
+
+def edit_in_editor(app: App, name: str, options: dict[str, Any]) -> "Written":
+    # An edit of nothing finds the memory by the rules of a write, and checks `--if-revision`.
+    found = app.store.edit(name, if_revision=options.get("if_revision"))
+    memory_id, guarded = found.id or name, {**options, "if_revision": found.revision}
+    start = app.store.raw(memory_id)
+    return from_editor(
+        memory_id, start, lambda data: app.store.edit(memory_id, raw=data, **guarded)
+    )

@@ -1,0 +1,189 @@
+"""The commands that make a store and look after it."""
+
+import os
+import shlex
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitmem.cli import terminal
+from gitmem.cli.app import App, command
+from gitmem.cli.options import write_options
+from gitmem.cli.reports import offer_first_step, report_write, where_it_went
+from gitmem.cli.terminal import Piece, counted, say, short_path
+from gitmem.store import Store
+
+if TYPE_CHECKING:
+    from gitmem import Config, Report, Status
+
+_MOST_EDITS_SHOWN = 10
+_MOST_TYPES_SHOWN = 6
+
+
+@command(
+    "init",
+    examples="""
+    gitmem init
+    gitmem init ~/notes
+    gitmem init --sample demo
+    gitmem init docs/memory --tracked
+    """,
+)
+@click.argument("folder", metavar="[DIR]", type=click.Path(), required=False)
+@click.option("--sample", is_flag=True, help="Fill it with a made-up project and its history.")
+@click.option("--tracked", is_flag=True, help="Keep it in the code's repository and branches.")
+@click.option(
+    "--commit",
+    type=click.Choice(["auto", "manual"]),
+    help="Whether each operation commits. Default: auto; for a tracked store, manual.",
+)
+@write_options()
+def init(app: App, folder: str | None, **options: Any) -> None:
+    """Make a store, or adopt a folder of notes without changing them.
+
+    Inside a code repository, DIR defaults to .gitmem at its root, as a repository of its own
+    that the code's ignores. Elsewhere it defaults to the current folder.
+    """
+    store = Store.init(folder or app.store_folder, **app.opening, **options)
+    result, status = store.initialized, store.status()
+    assert result is not None
+    if app.json:
+        place = {"repository": status.repository, "tracked": status.tracked}
+        terminal.print_json({**vars(result), **place, "memories": status.counts.memories})
+        return
+    report_write(app, result)
+    if status.tracked:
+        say(f"It is tracked by the repository {short_path(status.repository)}.")
+    else:
+        say(f"It uses its own repository, {short_path(os.path.join(status.store, '.git'))},")
+        say("and lives only in that folder until you push it or back it up.")
+    if status.faults and any(fault.fix == "gitmem check" for fault in status.faults):
+        terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
+    first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
+    if Store.open().path != store.path:
+        first = f"cd {shlex.quote(os.path.relpath(status.store))} && {first}"
+    terminal.hint(f"Next: {first}")
+
+
+@command("status", examples="gitmem status\ngitmem --personal status --json")
+def status(app: App) -> None:
+    """Show which store this is, what it holds and what needs mending."""
+    result = app.store.status()
+    app.show(result, _print_status)
+    if not result.counts.memories and not app.json:
+        offer_first_step(result.store)
+
+
+def _print_status(status: "Status") -> None:
+    counts = status.counts
+    types = [f"{number:,} {name}" for name, number in counts.types.items()]
+    types[_MOST_TYPES_SHOWN:] = ["…"] * (len(types) > _MOST_TYPES_SHOWN)
+    repository = f"tracked by {short_path(status.repository)}" if status.tracked else "its own"
+    rows: list[tuple[str, Piece]] = [
+        ("Store", (short_path(status.store), "strong")),
+        ("", (status.why, "faint")),
+    ]
+    if status.exists:
+        branch = status.branch or "no branch"
+        states = ("active", "inactive", "deleted")
+        rows += [
+            ("Repository", f"{repository}, on {branch}; commit: {status.commit_mode}"),
+            ("Memories", ", ".join(f"{getattr(counts, state):,} {state}" for state in states)),
+            *([("", (", ".join(types), "faint"))] if types else []),
+            ("To do", f"{counted(counts.open_tasks, 'open task')}, {counts.to_review:,} to review"),
+            ("Index", f"fresh: {counted(status.index.indexed, 'memory', 'memories')}"),
+        ]
+    edits = [f"{edit.state} {edit.path}" for edit in status.uncommitted]
+    if (more := len(edits) - _MOST_EDITS_SHOWN) > 0:
+        edits[_MOST_EDITS_SHOWN:] = [f"and {more:,} more"]
+    edits += [counted(status.waiting, "operation")] if status.waiting else []
+    rows += [("" if n else "Uncommitted", (edit, "warning")) for n, edit in enumerate(edits)]
+    terminal.table([[(label, "faint"), value] for label, value in rows])
+    for fault in status.faults:
+        say()
+        say(("! ", "warning"), fault.message)
+        say("  ", (fault.fix, "id"))
+
+
+@command("check", examples="gitmem check\ngitmem check --strict --json")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+def check(app: App, strict: bool) -> None:
+    """Report broken headers, bad values and links that lead nowhere.
+
+    Exits 1 if there are errors.
+    """
+    report = app.store.check(strict=strict)
+    app.show(report, _print_report)
+    if not report.ok:
+        raise click.exceptions.Exit(1)
+
+
+def _print_report(report: "Report") -> None:
+    for one in report.problems:
+        place = (f"{one.path}:{one.line}: ", "id")
+        say(place, (one.severity, one.severity), f": {one.message} ", (f"[{one.code}]", "faint"))
+    checked = counted(report.checked, "memory", "memories")
+    if report.problems:
+        errors, warnings = counted(report.errors, "error"), counted(report.warnings, "warning")
+        say(f"{errors} and {warnings} in {checked}.")
+    else:
+        say(("No problems", "good"), f" in {checked}.")
+
+
+@command(
+    "config",
+    examples="""
+    gitmem config
+    gitmem config commit manual
+    gitmem config ignore "templates/, *.excalidraw.md"
+    gitmem config --unset commit_prefix
+    """,
+)
+@click.argument("key", required=False)
+@click.argument("value", required=False)
+@click.option("--unset", is_flag=True, help="Return KEY to its default.")
+@write_options()
+def config(app: App, **options: Any) -> None:
+    """Show or change settings.
+
+    Shared settings are in gitmem.toml and travel with the store. Local ones stay in this clone.
+    """
+    app.show(app.store.config(**options), _print_config)
+
+
+def _print_config(config: "Config") -> None:
+    rows: list[list[Piece]] = []
+    for one in config.settings:
+        value = ", ".join(one.value) if isinstance(one.value, tuple | dict) else str(one.value)
+        value = value.lower() if isinstance(one.value, bool) else value
+        rows.append([(one.key, "id"), value or "-", one.where, (one.description, "faint")])
+    terminal.table(rows)
+    if config.changed and config.settings[0].where == "shared":
+        say("  ", *where_it_went(config.commit, config.store))
+
+
+@command("reindex", examples="gitmem reindex")
+def reindex(app: App) -> None:
+    """Build the cache again. Every read keeps it fresh, so this is seldom needed."""
+    index = app.store.reindex()
+    app.show(index, lambda _: say(f"Indexed {counted(index.indexed, 'memory', 'memories')}."))
+
+
+@command(
+    "completion",
+    examples="""
+    eval "$(gitmem completion bash)"     # in ~/.bashrc
+    eval "$(gitmem completion zsh)"      # in ~/.zshrc, after compinit
+    gitmem completion fish | source      # in ~/.config/fish/config.fish
+    """,
+)
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(app: App, shell: str) -> None:
+    """Print the script that completes commands and ids in your shell."""
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind is not None
+    root = click.get_current_context().find_root().command
+    script = kind(root, {}, "gitmem", "_GITMEM_COMPLETE").source()
+    app.show({"script": script}, lambda _: click.echo(script))
