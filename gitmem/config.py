@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, read_small
 
 FORMAT = 1
 COMMIT_MODES = ("auto", "manual")
@@ -66,6 +66,13 @@ def load_settings(layout: Layout) -> Settings:
     if settings.code_root and not stays_in_work_tree(layout, settings.code_root):
         raise BadSettings(path, f"code_root: '{settings.code_root}' is outside the work tree")
     return settings
+
+
+def refuse_newer_format(layout: Layout) -> None:
+    """The usual file shows its format without a TOML parser, which is slow to load."""
+    first_line = read_small(layout.file(SETTINGS_FILE)).partition("\n")[0]
+    if first_line != f"format = {FORMAT}":
+        load_settings(layout)
 
 
 def load_local_settings(layout: Layout) -> dict[str, Any]:

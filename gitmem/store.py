@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, Unpack
 
+from gitmem.config import refuse_newer_format
 from gitmem.errors import InvalidInput, NotFound
 from gitmem.home import Home, absolute, find_home, personal_folder
 from gitmem.index.cache import Cache, View
@@ -66,10 +67,8 @@ class Store:
 
         `origin` goes into commits. `progress(task, done, total)` is called during long work.
         """
-        from gitmem.config import load_settings
-
         home = find_home(path, personal)
-        load_settings(home.layout)
+        refuse_newer_format(home.layout)
         return cls(home, origin, progress)
 
     @classmethod

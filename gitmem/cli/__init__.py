@@ -1,5 +1,16 @@
 """The command line. A command parses, makes one call to the store, and prints."""
 
-from gitmem.cli.root import main
+import gc
+import sys
 
-__all__ = ["main"]
+# Start-up makes many objects and no garbage: looking for some took a tenth of a search.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from gitmem.cli.root import run
+
+    status = run()
+    gc.freeze()  # Spares the collection at exit.
+    sys.exit(status)

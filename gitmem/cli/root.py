@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
@@ -91,7 +90,8 @@ def gitmem(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-def main() -> NoReturn:
+def run() -> int:
+    """Run the command line, and give its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -106,7 +106,7 @@ def main() -> NoReturn:
         if os.environ.get("GITMEM_DEBUG"):
             raise
         status = _report(_explained(error), app)
-    sys.exit(status or 0)
+    return status or 0
 
 
 def _explained(error: Exception) -> GitmemError:

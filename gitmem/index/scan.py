@@ -7,6 +7,7 @@ import marshal
 import os
 import time
 from collections.abc import Container, Mapping
+from stat import S_ISDIR, S_ISREG
 from typing import TypeAlias
 
 from gitmem.model.ids import is_memory_name
@@ -71,23 +72,23 @@ def _unpack(listing: Mapping[bytes, bytes], folder: bytes) -> dict[str, Stamp]:
 
 def _stamp_folder(path: str, is_root: bool) -> tuple[list[Stamp], list[str]]:
     # Through a descriptor, the kernel does not walk the whole path for each file.
-    opened = os.open(path, os.O_RDONLY) if os.scandir in os.supports_fd else path
+    descriptor = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
     stamps, subfolders = [], []
     try:
-        for entry in list(os.scandir(opened)):
-            name = entry.name
-            if name == ".git" and not is_root:
-                return [], []  # Another repository's files cannot be committed here.
-            if not entry.is_file(follow_symlinks=False):
-                if name[0] != "." and entry.is_dir(follow_symlinks=False):
+        names = os.listdir(path)
+        if ".git" in names and not is_root:
+            return [], []  # Another repository's files cannot be committed here.
+        for name in names:
+            try:
+                stat = os.lstat(path + name if descriptor is None else name, dir_fd=descriptor)
+            except FileNotFoundError:
+                continue
+            if not S_ISREG(stat.st_mode):
+                if S_ISDIR(stat.st_mode) and name[0] != ".":
                     subfolders.append(name)
-            elif name[1:].endswith(".md") or name == IGNORE_FILE or is_memory_name(name):
-                try:
-                    stat = entry.stat(follow_symlinks=False)
-                except FileNotFoundError:
-                    continue
+            elif name[-3:] == ".md" or name == IGNORE_FILE or is_memory_name(name):
                 stamps.append((name, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino))
     finally:
-        if isinstance(opened, int):
-            os.close(opened)
+        if descriptor is not None:
+            os.close(descriptor)
     return stamps, subfolders

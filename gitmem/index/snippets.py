@@ -1,18 +1,27 @@
 """The passage of a memory that best shows why it matched."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 
 from gitmem.index.query import Clause
 from gitmem.index.text import stems
-from gitmem.index.words import words_in
+from gitmem.index.words import index_texts, words_in
 
 Span = tuple[int, int]
 
 _LENGTH = 180
+_BLOCK = 1000
 _LEAD_IN = 40
 _MOST_PLACES_TRIED = 200
 _ELLIPSIS = "…"
+
+
+def as_prose(markdown: str) -> str:
+    """A body without the marks of headings and the destinations of links."""
+    if "](" in markdown:
+        markdown = re.sub(r"!?\[([^\[\]]{1,200})\]\([^()\s]{0,500}\)", r"\1", markdown)
+    return re.sub(r"(?m)^#{1,6} +", "", markdown) if "# " in markdown else markdown
 
 
 class Highlighter:
@@ -37,7 +46,8 @@ class Highlighter:
         text = " ".join(text.split())
         if len(text) <= _LENGTH:
             return text
-        places = self._places(text)
+        base = self._best_block(text)
+        places = self._places(text[base : base + _BLOCK + _LENGTH])
 
         def variety(index: int) -> int:
             end = places[index][0] + _LENGTH - _LEAD_IN
@@ -45,7 +55,7 @@ class Highlighter:
 
         first = 0
         if places:
-            first = places[max(range(min(len(places), _MOST_PLACES_TRIED)), key=variety)][0]
+            first = base + places[max(range(min(len(places), _MOST_PLACES_TRIED)), key=variety)][0]
         start = max(0, min(first - _LEAD_IN, len(text) - _LENGTH))
         if start:
             start = text.find(" ", start, first) + 1 or start
@@ -53,6 +63,21 @@ class Highlighter:
         if end < len(text):
             end = max(text.rfind(" ", end - _LEAD_IN // 2, end + 1), 0) or end
         return _ELLIPSIS * (start > 0) + text[start:end] + _ELLIPSIS * (end < len(text))
+
+    def _best_block(self, text: str) -> int:
+        """Where to look closely in a long text, which is slow to do throughout."""
+        if len(text) <= _BLOCK:
+            return 0
+        runs = [f" {' '.join(run)} " for starting in self._runs.values() for run in starting]
+        best, most = 0, 0
+        for start in range(0, len(text), _BLOCK):
+            words = " ".join(index_texts(text[start : start + _BLOCK + _LENGTH]))
+            terms = f" {' '.join(stems(words))} "
+            if (found := sum(run in terms for run in runs)) > most:
+                best, most = start, found
+            if most == len(runs):
+                break
+        return best
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
         words = list(words_in(text))

@@ -19,13 +19,16 @@ from gitmem.index.catalogue import Catalogue, Row
 from gitmem.index.database import Damaged, Progress, read_state, updating, write_state
 from gitmem.index.query import Clause
 from gitmem.index.words import index_texts
+from gitmem.model.ids import fold
+from gitmem.model.printable import printable
 
 _WEIGHTS = {"title": 2.0, "aliases": 2.0, "tags": 1.5, "body": 1.0}
 # A word counts fully in its best field, and this much in each other one.
 _OTHER_FIELDS = 0.3
-# The score of a query that is a memory's whole title or alias, over any that words can earn.
+# Added when the query is a memory's whole title or alias.
 _WHOLE_NAME_PER_CLAUSE = 10.0
 _WRITER_HEAP_BYTES = 50_000_000
+_LONGEST_NAME = 500
 _BATCH = 500
 
 
@@ -91,8 +94,8 @@ class TextIndex:
     ) -> Matches:
         """A page of the best matches. A memory whose title or alias is `name` comes first."""
         parts = [(Occur.Must, _any_of([_clause_query(clause) for clause in clauses]))]
-        if name:
-            whole = Query.term_query(_schema(), "names", index_texts(name)[0], "basic")
+        for form in _name_forms(name) if name else ():
+            whole = Query.term_query(_schema(), "names", form, "basic")
             bonus = _WHOLE_NAME_PER_CLAUSE * len(clauses)
             parts.append((Occur.Should, Query.const_score_query(whole, bonus)))
         if among.only is not None:
@@ -179,8 +182,15 @@ def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
                 document.add_text(field, words)
             document.add_text("spellings", " ".join(indexed))
             if field in ("title", "aliases"):
-                document.add_text("names", indexed[0])
+                for form in _name_forms(value):
+                    document.add_text("names", form)
     return document
+
+
+def _name_forms(name: str) -> tuple[str, str]:
+    """Its words, and its very spelling: `Clúster` then outranks `Cluster` only when asked for."""
+    name = name[:_LONGEST_NAME]
+    return index_texts(name)[0], "=" + fold(printable(name))
 
 
 def _clause_query(clause: Clause) -> Query:

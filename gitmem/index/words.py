@@ -61,9 +61,11 @@ def words_in(text: str) -> Iterator[Word]:
     shape = text.translate(_SHAPES)
     for found in _WORD.finditer(shape):
         start, end = found.span()
-        if word := _folded(text[start:end]):
-            parts = _parts(text[start:end], found[0])
-            yield Word(start, end, word, parts, found[0][0] == "c")
+        written = text[start:end]
+        if written.isascii() and written.isalpha() and written[1:].islower():
+            yield Word(start, end, written[:_LONGEST_WORD].lower(), (), False)
+        elif word := _folded(written):
+            yield Word(start, end, word, _parts(written, found[0]), found[0][0] == "c")
 
 
 def index_texts(text: str) -> list[str]:
