@@ -7,7 +7,7 @@ from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.index.query import Clause, read_query
-from gitmem.index.snippets import Highlighter
+from gitmem.index.snippets import Highlighter, as_prose
 from gitmem.index.text import Among, Matches
 from gitmem.model.dates import iso
 from gitmem.reads.pages import Page, check_bounds
@@ -75,11 +75,13 @@ def search(
 def _hit(view: View, row: Row, score: float, highlighter: Highlighter) -> Hit:
     contents = view.catalogue.contents(row.number)
     body = contents.body.removeprefix(f"# {row.title}\n")
-    snippet = highlighter.snippet(body)
-    spans = highlighter.spans(snippet)
-    if not spans and contents.summary:
-        snippet = highlighter.snippet(contents.summary)
-        spans = highlighter.spans(snippet)
+    passages = []
+    for text in dict.fromkeys([as_prose(body), contents.summary, body]):
+        snippet = highlighter.snippet(text)
+        passages.append((snippet, highlighter.spans(snippet)))
+        if passages[-1][1]:
+            break
+    snippet, spans = max(passages, key=lambda passage: (bool(passage[1]), bool(passage[0])))
     return Hit(
         id=row.id,
         title=row.title,
