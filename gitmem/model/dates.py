@@ -9,6 +9,8 @@ from datetime import UTC, datetime, timedelta
 
 _SECONDS = {"min": 60, "h": 3600, "d": 86400, "w": 604800, "mo": 2592000, "y": 31536000}
 _SPAN = r"(\d{1,6}) ?(min(?:ute)?|h(?:our)?|d(?:ay)?|w(?:eek)?|mo(?:nth)?|y(?:ear)?)s?(?: ago)?"
+# `202603021015`, as note apps write it; as milliseconds it would lie in 1976.
+_NOTE_STAMP = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECONDS_FROM = 10**11
 _LONGEST_DATE = 80
@@ -22,7 +24,7 @@ def parse_date(text: str) -> int:
     """Seconds since the epoch. The ValueError names the cause."""
     text = " ".join(text.split())
     try:
-        if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
+        if re.fullmatch(r"\d{9,13}(\.\d+)?", text) and not re.fullmatch(_NOTE_STAMP, text):
             number = float(text)
             return int(number / 1000 if number >= _MILLISECONDS_FROM else number)
         try:
@@ -65,11 +67,14 @@ def _parse_spelling(text: str) -> datetime:
 
     def read(day_first: bool, fill: int) -> datetime:
         default = datetime(2000 + 4 * fill, fill, fill)  # noqa: DTZ001
-        return parser.parse(text, default=default, dayfirst=day_first, tzinfos=zone)
+        return parser.parse(plain, default=default, dayfirst=day_first, tzinfos=zone)
 
     if len(text) > _LONGEST_DATE or not re.search(r"\d{4}|\d[./-]\d+[./-]\d", text):
         raise ValueError(f"'{text[:_LONGEST_DATE]}' is not a date; write it like 2026-03-02")
-    year_first = re.match(r"\d{4}\D", text) is not None
+    plain = re.sub(r"(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]", r"\1-\2-\3 ", text)
+    # People and JavaScript mean east of Greenwich by `GMT+1`; dateutil reads it as west.
+    plain = re.sub(r"(?i)(?:GMT|UTC) ?([-+][\d:]+)(?: \(.*\))?", r"\1", plain)
+    year_first = re.match(r"\d{4}\D|\d{8}", plain) is not None
     try:
         first, refilled, swapped = read(False, 1), read(False, 3), read(not year_first, 1)
     except LookupError as error:

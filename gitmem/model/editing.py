@@ -13,6 +13,9 @@ from gitmem.model.header import Node, Value
 from gitmem.model.rendering import after_colon, inline, list_item, render_header
 from gitmem.model.vocabulary import WORD_LIST_KEYS, canonical_key
 
+# On a key's line, before a value that starts below it.
+_COMMENT = re.compile(r"(?:[ \t]+[|>][-+\d]*)?([ \t]+#[^\r\n]*)(?=[\r\n])")
+
 
 class EditRefused(Exception):
     def __init__(self, message: str, line: int, code: str = "frontmatter") -> None:
@@ -165,9 +168,9 @@ def _with_new_value(document: Document, entry: Entry, value: Value) -> str:
     gap = text[colon : base + node.start]
     end = base + node.end
     if node.start == node.end:
-        end = colon + len(re.split(r"[^ \t]| #", text[colon:], maxsplit=1)[0])
-    elif "#" in gap:
-        new += " " + re.split(r"[\r\n]", gap.strip())[0]
+        end = colon
+    elif (comment := _COMMENT.match(text, colon)) and comment.end() < end:
+        new += comment[1]
     elif gap and not gap.strip(" \t") and new.startswith(" "):
         new = gap + new[1:]
     return text[:colon] + new + text[end:]
@@ -181,6 +184,10 @@ def _span_to_remove(document: Document, parent: Node, first: Node, last: Node) -
         if isinstance(parent.value, list):
             start = document.text.rfind("-", base, start)
         return document.start_of_line(start), document.end_of_line(base + last.end)
+    start, end = document.start_of_line(base + first.start), document.end_of_line(base + last.end)
+    around = document.text[start : base + first.start] + document.text[base + last.end : end]
+    if re.fullmatch(r"\s*,?\s*(#.*\s*)?", around):
+        return start, end  # Alone on its lines: the neighbours keep their comments.
     before = [child for child in parent.children if child.end < first.start]
     after = [child for child in parent.children if child.start > last.end]
     if after:

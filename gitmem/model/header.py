@@ -6,6 +6,7 @@ before it has cost memory or stack.
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import yaml
@@ -15,17 +16,16 @@ from gitmem.model.vocabulary import MAX_HEADER_BYTES, MAX_HEADER_DEPTH, MAX_HEAD
 
 Value: TypeAlias = str | list["Value"] | dict[str, "Value"]
 
-# Two forms that people type are not YAML: `tags: [#a]` and `key: [[a]], [[b]]`. One character
-# of each is swapped for a private one while parsing, which keeps every offset.
-_HASH, _BRACKET = "\U0010fffc", "\U0010fffd"
-_UNMASK = str.maketrans({_HASH: "#", _BRACKET: "["})
+# Two forms that people type are not YAML: `tags: [#a]` and `key: [[@a]], [[b]]`. Their marks are
+# swapped for unused private characters while parsing, which keeps every offset.
+_MARKS = "#[]{},:?"
+_PRIVATE = range(0x10FFFD, 0x100000, -1)
 _TAG_LINES = re.compile(
     r"(?:^|(?<=[\r\n]))tags *: *(?:\[[^\]]*|[^\r\n]*(?:[\r\n]+ *- [^\r\n]*)*)", re.IGNORECASE
 )
 _TAG_HASH = re.compile(r"(?<=[ ,\[])#(?=\w)")
-_LINK = r"\[\[[^\[\]\r\n]+\]\]"
-_SEVERAL_LINKS = re.compile(rf"(?<=: )\[(?={_LINK[2:]}(?:[ ,]+{_LINK})+[ ,]*(?:[\r\n#]|$))")
-_ONE_LINK = re.compile(_LINK)
+_BARE_LINK = re.compile(r"""(?<=[ ,\[])\[\[(?:[^\[\]\r\n"']|'(?! *[,:]))+\]\]""")
+_ONE_LINK = re.compile(r"\[\[[^\[\]\r\n]+\]\]")
 
 
 class HeaderError(Exception):
@@ -54,9 +54,10 @@ class Node:
 
 
 class _TreeLoader(yaml.CBaseLoader):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, unmask: dict[int, str]) -> None:
         super().__init__(source)
         self.source = source
+        self.unmask = unmask
         self.anchors: dict[str, Node] = {}
         self.nodes = 0
 
@@ -82,7 +83,7 @@ class _TreeLoader(yaml.CBaseLoader):
             return Node(target.value, start, end, "alias", size=target.size, height=target.height)
         if isinstance(event, yaml.ScalarEvent):
             self._count(1, depth, start)
-            value = event.value if event.value.isascii() else event.value.translate(_UNMASK)
+            value = event.value if event.value.isascii() else event.value.translate(self.unmask)
             if event.style in ("|", ">"):
                 node = Node(value, start, start + len(self.source[start:end].rstrip()), "block")
             else:
@@ -102,7 +103,7 @@ class _TreeLoader(yaml.CBaseLoader):
         closing: Any = self.get_event()
         end = closing.end_mark.index if opening.flow_style else children[-1].end
         if _ONE_LINK.fullmatch(self.source, start, end):
-            return Node(self.source[start:end].translate(_UNMASK), start, end, "plain")
+            return Node(self.source[start:end].translate(self.unmask), start, end, "plain")
         node = Node([], start, end, "flow" if opening.flow_style else "block", children)
         node.size += sum(child.size for child in children)
         node.height = 1 + max((child.height for child in children), default=0)
@@ -134,16 +135,26 @@ class HeaderHandler(YAMLHandler):
         """The root `Node`, or None for an empty header."""
         if len(fm.encode()) > MAX_HEADER_BYTES:
             raise HeaderError(f"the header is over {MAX_HEADER_BYTES // 1024} KiB", 0, "too-large")
-        masked = _SEVERAL_LINKS.sub(_BRACKET, fm)
-        if "#" in masked:
-            masked = _TAG_LINES.sub(lambda tags: _TAG_HASH.sub(_HASH, tags[0]), masked)
+        masked, unmask = _masked(fm)
         try:
-            return super().load(masked, Loader=_TreeLoader)
+            return super().load(masked, Loader=partial(_TreeLoader, unmask=unmask))
         except yaml.MarkedYAMLError as error:
             raise _explain(error, fm) from None
         except yaml.reader.ReaderError as error:
             offset = len(masked.encode()[: error.position].decode(errors="ignore"))
             raise HeaderError("the header holds a control character", offset) from None
+
+
+def _masked(source: str) -> tuple[str, dict[int, str]]:
+    """The header as YAML, and the table that gives its values their marks back."""
+    if "#" not in source and "[[" not in source:
+        return source, {}
+    lowered = source.lower()
+    unused = (code for code in _PRIVATE if chr(code) not in source and f"{code:x}" not in lowered)
+    unmask = {next(unused): mark for mark in _MARKS}
+    mask = {ord(mark): chr(code) for code, mark in unmask.items()}
+    masked = _BARE_LINK.sub(lambda link: link[0].translate(mask), source)
+    return _TAG_LINES.sub(lambda tags: _TAG_HASH.sub(mask[ord("#")], tags[0]), masked), unmask
 
 
 def _explain(error: yaml.MarkedYAMLError, source: str) -> HeaderError:

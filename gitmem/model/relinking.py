@@ -13,6 +13,9 @@ from gitmem.model.ids import EXTENSION, folder_of, id_of, is_memory_name
 from gitmem.model.links import Names, WrittenLink, relative_path, resolve_link
 from gitmem.model.parsing import Parsed
 
+# What a markdown destination would read as an escape, an anchor, a query or its own end.
+_SYNTAX = r"[%#?<>\\]|&(?=\w+;)"
+
 
 class Move(NamedTuple):
     new_ids: Mapping[str, str]
@@ -93,7 +96,7 @@ def _escaped(name: str, link: WrittenLink, memory: Parsed) -> str:
         in_single_quotes = link.start < document.body_start and re.search(r"'\[\[[^\"]*$", opening)
         return name.replace("'", "''") if in_single_quotes else name
     if document.text[link.start - 1] == "<":
-        return name.replace("%", "%25")
+        return re.sub(_SYNTAX, lambda found: quote(found[0]), name)
     if "%" in document.text[link.start : link.end]:
         return quote(name)
-    return re.sub(r"[\s()%]", lambda found: quote(found[0]), name)
+    return re.sub(rf"[\s()]|{_SYNTAX}", lambda found: quote(found[0]), name)

@@ -17,7 +17,7 @@ _PLAIN = re.compile(r"[\w/](?:[^\s:#]|:(?=\S)|(?<=\S)#| (?=\S))*")
 _NUMBER_LIKE = re.compile(r"[\d._]+(e[-+]?\d+)?|0[ox][\da-f]+|[yn]", re.IGNORECASE)
 _EXACT = re.compile(r"0|-?[1-9]\d{0,14}|-?(0|[1-9]\d{0,5})\.\d{0,5}[1-9]|true|false", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[-+]\d\d:\d\d))?", re.ASCII)
-_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\U0010fffc\U0010fffd]")
+_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _RESOLVER = yaml.resolver.Resolver()
 
 
@@ -42,7 +42,8 @@ def list_item(key: str, item: Value) -> str:
 
 def inline(value: Value, key: str = "title", *, in_flow: bool = False) -> str:
     if isinstance(value, list):
-        return "[" + ", ".join(inline(item, key, in_flow=True) for item in value) + "]"
+        items = ", ".join(inline(item, key, in_flow=True) for item in value)
+        return f"[ {items} ]" if items.startswith("[") else f"[{items}]"  # `[[a]]` is a link.
     if isinstance(value, dict):
         pairs = (
             f"{inline(name, in_flow=True)}: {inline(item, name, in_flow=True)}"

@@ -32,7 +32,10 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
         return None
     for hunk in sorted([*undoing, *later], reverse=True):
         lines[hunk.start : hunk.end] = hunk.lines
-    return b"".join(lines)
+    # What was the last line may have had no line end, and may no longer be last.
+    newline = b"\r\n" if b"\r\n" in current else b"\n"
+    ended = (line if line.endswith((b"\n", b"\r")) else line + newline for line in lines[:-1])
+    return b"".join([*ended, *lines[-1:]])
 
 
 def _hunks(base: list[bytes], changed: bytes) -> list[_Hunk]:

@@ -23,6 +23,8 @@ _FORMATS = {
 }
 # Each pattern starts with a literal, which makes many searches faster than one alternation.
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _FORMATS.items()}
+# Inside a longer word, such as base64 data, a match is chance. An escape is not a word.
+_WORD_START = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})")
 _IDENTIFYING_BYTES = 160
 
 
@@ -41,7 +43,5 @@ def find_secrets(data: bytes) -> list[Secret]:
         )
         for kind, pattern in _PATTERNS.items()
         for found in pattern.finditer(data)
-        # Inside a longer word, such as base64 data, it is chance.
-        if found[0].startswith((b"-", b"_"))
-        or not data[found.start() - 1 : found.start()].isalnum()
+        if found[0].startswith((b"-", b"_")) or _WORD_START.match(data, found.start())
     ]
