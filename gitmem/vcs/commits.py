@@ -101,7 +101,7 @@ class Committer:
             return None
         self._attempt = self._create(tree, [] if parent is None else [parent.id], operation)
         lock = os.path.join(self._layout.repository.common_dir, name + ".lock")
-        with moving_branch(self._layout, lock):
+        with moving_branch(self._layout, lock, str(self._attempt)):
             # Both fail if the branch has moved since it was looked up.
             if branch is None:
                 self._repo.references.create(name, self._attempt)

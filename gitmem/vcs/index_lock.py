@@ -43,13 +43,13 @@ def holding_index(layout: Layout) -> Iterator[None]:
 
 
 @contextmanager
-def moving_branch(layout: Layout, branch_lock: str) -> Iterator[None]:
+def moving_branch(layout: Layout, branch_lock: str, commit: str) -> Iterator[None]:
     """Note that libgit2 is about to take a branch's lock for us."""
     if os.path.exists(branch_lock):
         raise GitLocked(branch_lock)
     note = os.path.join(layout.underway, "branch-lock")
     with open(note, "wb") as file:
-        file.write(os.fsencode(branch_lock))
+        file.write(os.fsencode(f"{commit} {branch_lock}"))
     try:
         yield
     finally:
@@ -61,10 +61,18 @@ def release_index(layout: Layout) -> None:
     marker, lock = _paths(layout)
     token = read_bytes(marker)
     if token and read_bytes(lock) == token:
-        if branch_lock := read_small(os.path.join(layout.underway, "branch-lock")):
-            remove_file(branch_lock)
+        _release_branch(layout)
         remove_file(lock)
     remove_file(marker)
+
+
+def _release_branch(layout: Layout) -> None:
+    """Our lock holds our commit, or nothing yet, and is gone once the branch has moved."""
+    commit, _, lock = read_small(os.path.join(layout.underway, "branch-lock")).partition(" ")
+    if not lock.endswith(".lock") or read_small(lock.removesuffix(".lock")) == commit:
+        return
+    if read_small(lock) in (commit, ""):
+        remove_file(lock)
 
 
 def _paths(layout: Layout) -> tuple[str, str]:

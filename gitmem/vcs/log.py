@@ -1,16 +1,17 @@
 """Reads commits and trees, as far as they concern one store."""
 
+import re
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from typing import NamedTuple
 
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.vcs import message as messages
 from gitmem.vcs.layout import SETTINGS_FILE
 from gitmem.vcs.message import Message
-from gitmem.vcs.program import Git, fields
+from gitmem.vcs.program import Git, decode, fields
 
 _FORMAT = "--format=%m%H%x00%at%x00%an%x00%ae%x00%B"
-# Below this, two short memories look alike by their headers alone.
 _RENAME = "-M80%"
 
 
@@ -59,7 +60,7 @@ def read_commits(git: Git, prefix: str, old: str | None, new: str) -> Iterator[C
         changes = []
         while tokens and tokens[-1].lstrip("\n")[:1] in (":", ""):
             changes += _changes(tokens, prefix, guess_moves=message.action in ("", "commit"))
-        changes = with_recorded_moves(changes, message)
+        changes = with_recorded_moves(_without_false_moves(git, changes), message)
         if changes:
             commit_id, left_behind = marked_id[1:], marked_id[0] == "<"
             yield Commit(commit_id, int(time), author, email, message, changes, left_behind)
@@ -98,6 +99,35 @@ def with_recorded_moves(changes: list[Change], message: Message) -> list[Change]
         elif change.after is not None:
             joined.append(change)
     return [*joined, *deleted.values()]
+
+
+def _without_false_moves(git: Git, changes: list[Change]) -> list[Change]:
+    """Git calls two short memories one file if their headers are alike. The bodies decide."""
+    guesses = [one for one in changes if one.former_path and one.before != one.after]
+    if not guesses:
+        return changes
+    blobs = [str(blob) for one in guesses for blob in (one.before, one.after)]
+    words = dict(zip(blobs, map(_body_words, _read_blobs(git, blobs)), strict=True))
+    parted = {}
+    for one in guesses:
+        old, new = words[str(one.before)], words[str(one.after)]
+        if 2 * len(old & new) < min(len(old), len(new)):
+            gone = Change(str(one.former_path), one.before, None)
+            parted[one] = [gone, Change(one.path, None, one.after)]
+    return [part for one in changes for part in parted.get(one, [one])]
+
+
+def _read_blobs(git: Git, blobs: Sequence[str]) -> Iterator[bytes]:
+    output = BytesIO(git.run("cat-file", "--batch", stdin="\n".join(blobs).encode()))
+    while heading := output.readline():
+        yield output.read(int(heading.split()[2]) + 1)
+
+
+def _body_words(data: bytes) -> set[str]:
+    from gitmem.model.document import Document
+
+    # Pairs of characters stand for words in scripts that have no spaces.
+    return set(re.findall(r"[a-z0-9]+|\w\w?", Document(decode(data)).body.lower()))
 
 
 def _changes(tokens: list[str], prefix: str, guess_moves: bool) -> list[Change]:

@@ -44,8 +44,7 @@ class Writer:
             return plan_of(draft, action, payload)
 
         with exclusive(self._layout.write_lock):
-            if names_in(self._layout.underway):
-                finish_interrupted(self._layout)
+            self._finish_interrupted()
             plan = self._cache.read(prepare, words=action == "add")
             if isinstance(plan, Written):
                 return plan
@@ -60,8 +59,13 @@ class Writer:
         """Wait for a write that is running, or finish one that was killed."""
         # A read must work on a read-only disk and beside a locked git; the next write finishes.
         with suppress(GitmemError, OSError), exclusive(self._layout.write_lock):
-            if names_in(self._layout.underway):
-                finish_interrupted(self._layout)
+            self._finish_interrupted()
+
+    def _finish_interrupted(self) -> None:
+        if names_in(self._layout.underway):
+            finish_interrupted(self._layout)
+            # Commit now: what follows may be a retry, or be refused. If git forbids it, it waits.
+            with suppress(GitmemError):
                 self._carry_out(self._cache.read(_only_what_waits))
 
     def _carry_out(self, plan: Plan) -> Written:
