@@ -5,6 +5,7 @@ tree, a command or a model.
 """
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -92,13 +93,17 @@ def read_toml(path: str) -> dict[str, Any]:
 
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return tomllib.loads(file.read())
+            text = file.read()
+        return tomllib.loads(text)
     except FileNotFoundError:
         return {}
     except UnicodeDecodeError:
         raise BadSettings(path, "the file is not UTF-8; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        cause = f'not valid TOML: {error}. Lines look like: commit = "auto"'
+        cause = f"not valid TOML: {error}"
+        if place := re.search(r"at line (\d+)", cause):
+            line = text.split("\n")[int(place[1]) - 1]
+            cause += f'. {line[:80]!r} should look like: commit = "auto"'
         raise BadSettings(path, cause) from None
 
 

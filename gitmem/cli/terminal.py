@@ -26,7 +26,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "removed": {"fg": "red"},
 }
 _PROGRESS_AFTER_SECONDS = 0.4
-_NARROWEST_LAST_COLUMN = 24
+_NARROWEST_LAST_COLUMN = 16
+_WIDEST_COLUMN = 0.45
 
 Piece: TypeAlias = str | tuple[str, str]
 """Plain text, or text and the name of its style."""
@@ -40,10 +41,11 @@ def say(*pieces: Piece, err: bool = False) -> None:
     click.echo(line.rstrip(" "), file=stream, color=colour)
 
 
-def say_text(text: str, style: str = "", indent: str = "") -> None:
+def say_text(text: str, style: str = "", wrap: bool = False) -> None:
     """Print a text of several lines."""
-    for line in printable(text, lines=True).split("\n"):
-        say(indent, (line.expandtabs(4), style))
+    for line in printable(text, lines=True).expandtabs(4).split("\n"):
+        for part in _wrapped(line, columns()) if wrap else [line]:
+            say((part, style))
 
 
 def hint(text: str) -> None:
@@ -65,19 +67,36 @@ def print_json(result: object) -> None:
 
 
 def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False) -> None:
-    """Aligned columns. With `clip`, the last is cut to fit a terminal."""
+    """Aligned columns. On a terminal the last one wraps or, with `clip`, is cut to fit."""
     cells = [[(printable(text), style) for text, style in map(_styled, row)] for row in rows]
     widths = [max(width_of(text) for text, _ in column) for column in zip(*cells, strict=True)]
-    room = columns() - len(indent) - sum(width + 2 for width in widths[:-1] if width)
+    on_terminal = sys.stdout.isatty()
+    if on_terminal:
+        # One long id should cost only its own row the room.
+        widths = [min(width, int(columns() * _WIDEST_COLUMN)) for width in widths]
     for *row, (last, last_style) in cells:
         padded = [
-            (text + " " * (width - width_of(text) + 2), style)
+            (text + " " * max(width - width_of(text), 0) + "  ", style)
             for (text, style), width in zip(row, widths, strict=False)
             if width
         ]
-        if clip and sys.stdout.isatty():
-            last = clipped(last, max(room, _NARROWEST_LAST_COLUMN))
-        say(indent, *padded, (last, last_style))
+        used = len(indent) + sum(width_of(text) for text, _ in padded)
+        room = max(columns() - used, _NARROWEST_LAST_COLUMN)
+        first, *rest = [clipped(last, room)] if clip and on_terminal else _wrapped(last, room)
+        say(indent, *padded, (first, last_style))
+        for line in rest:
+            say(" " * used, (line, last_style))
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    """Only for a terminal, and only at spaces, so that a path or an id can be copied."""
+    if not sys.stdout.isatty() or width_of(line) <= width:
+        return [line]
+    from wcwidth import wrap
+
+    margin = " " * min(len(line) - len(line.lstrip(" ")), width // 2)
+    options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+    return wrap(line, width, subsequent_indent=margin, **options) or [""]
 
 
 def columns() -> int:

@@ -11,7 +11,7 @@ from gitmem.index.freshness import Observation, rules_stamp
 from gitmem.index.history import History
 from gitmem.index.ingest import Ingest
 from gitmem.index.scan import IGNORE_FILE, Listing, differences, distrusting_recent, scan
-from gitmem.model.ids import is_memory_path, last_segment
+from gitmem.model.ids import folder_of, is_memory_path, last_segment
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 from gitmem.vcs import ignores
 from gitmem.vcs.files import read_start
@@ -75,7 +75,7 @@ class _Refresh:
         # together, needs no question to git.
         appeared = {path for path, (before, _) in changed.items() if before is None}
         new_folders = map(os.fsdecode, self.listing.keys() - self.seen.remembered.keys())
-        if not all(any(path.startswith(new) for path in appeared) for new in new_folders):
+        if set(new_folders) - {f"{folder_of(path)}/" for path in appeared}:
             return True
         history = History(self.database)
         for path in appeared | committed_paths:
