@@ -1,5 +1,8 @@
+import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from support import git, ids, write
 
@@ -38,6 +41,32 @@ def test_a_reader_never_sees_half_a_move(store):
             assert store.list().total == 6
 
     together(move, read, read)
+
+
+def test_a_move_that_starts_during_a_read_hides_no_memory(store, monkeypatch):
+    write(store.path, {"db/pool.md": "Ten connections."})
+    store.commit()
+    mover = threading.Thread(target=store.mv, args=("pool", "infra/pool"))
+    halfway, answered = threading.Event(), threading.Event()
+    listdir, rmdir = os.listdir, os.rmdir
+
+    def start_the_move(folder):
+        if mover.ident is None and store.path == Path(folder):
+            mover.start()
+            halfway.wait(30)
+        return listdir(folder)
+
+    def pause_with_the_old_file_gone(folder):
+        halfway.set()
+        answered.wait(0.5)  # Runs out if the reader waits for the move.
+        rmdir(folder)
+
+    monkeypatch.setattr(os, "listdir", start_the_move)
+    monkeypatch.setattr(os, "rmdir", pause_with_the_old_file_gone)
+    listed = ids(store.list())
+    answered.set()
+    mover.join()
+    assert listed in (["db/pool"], ["infra/pool"])
 
 
 def test_searches_go_on_while_the_cache_is_rebuilt(store):
