@@ -1,6 +1,5 @@
 """Deleted memories, as they last were. Their `updated` is when they were deleted."""
 
-import os
 import time
 
 from gitmem.index.cache import View
@@ -9,16 +8,17 @@ from gitmem.index.filters import Selection
 from gitmem.index.history import Step
 from gitmem.index.past import load
 from gitmem.model.ids import id_of, is_memory_path
+from gitmem.reads.hand_edits import deleted_by_hand
 from gitmem.reads.listing import Entry, listing
 from gitmem.reads.pages import Page
 
 
 def deleted_lives(view: View) -> list[list[Step]]:
     """The steps of each deleted memory, newest first."""
-    lives = []
+    lives, by_hand = [], set(deleted_by_hand(view))
     for path in filter(is_memory_path, view.history.paths_without_memory()):
         steps = view.history.steps(id_of(path))
-        if steps and (steps[0].after is None or not os.path.lexists(view.layout.file(path))):
+        if steps and (steps[0].after is None or path in by_hand):
             lives.append(steps)
     return lives
 

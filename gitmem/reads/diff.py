@@ -38,10 +38,11 @@ def diff(view: View, name: str, from_: str | None, to: str | None) -> Diff:
         from_ = moment_named(view, from_).commit
         old = _side(view, version_at(view, memory_id, from_))
     else:
-        old = Side()
+        old, reached = Side(), to is None
         for step in view.history.steps(memory_id):
             earlier = _side(view, Version(step.path, step.after) if step.after else None)
-            if earlier != new:
+            reached = reached or earlier == new
+            if reached and earlier != new:
                 old, from_ = earlier, view.history.event_at(step.position).commit
                 break
     return Diff(memory_id, from_, to, unified(old, new))

@@ -31,11 +31,7 @@ class HandEdit(NamedTuple):
 
 def hand_edits(view: View) -> list[HandEdit]:
     history, layout = view.history, view.layout
-    deleted = [
-        path
-        for path in history.paths_without_memory()
-        if history.recorded(path) and not os.path.lexists(layout.file(path))
-    ]
+    deleted = deleted_by_hand(view)
     edits = [HandEdit(path, "deleted", None) for path in deleted]
     faults: dict[str, str | None] = {}
     for row in view.catalogue.uncommitted():
@@ -52,6 +48,17 @@ def hand_edits(view: View) -> list[HandEdit]:
         elif (data := read_bytes(layout.file(path))) is not None:
             edits.append(HandEdit(path, state, data, new_secret(view, data, [path, *deleted])))
     return sorted(edits, key=lambda edit: edit.path)
+
+
+def deleted_by_hand(view: View) -> list[str]:
+    """Recorded files that are gone, other than those that a sparse checkout leaves out."""
+    missing = [
+        path
+        for path in view.history.paths_without_memory()
+        if view.history.recorded(path) and not os.path.lexists(view.layout.file(path))
+    ]
+    entries = set(view.git.run("ls-files", "-t", "-z").split(b"\0")) if missing else set()
+    return [path for path in missing if b"S " + os.fsencode(path) not in entries]
 
 
 def edited_by_hand(view: View, on_disk: Mapping[str, bytes | None]) -> list[str]:

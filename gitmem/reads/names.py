@@ -10,6 +10,7 @@ from gitmem.index.catalogue import Row
 from gitmem.model.ids import is_memory_name, last_segment, name_key
 from gitmem.model.links import Rule, resolve_name
 from gitmem.model.printable import printable
+from gitmem.reads.quoting import for_shell
 
 _CLOSE_ENOUGH = 0.7
 
@@ -19,24 +20,27 @@ def find(view: View, name: str, *, writing: bool = False) -> Row:
     memory_id = find_id(view, name, writing=writing, prefer_deleted=writing)
     row = view.catalogue.get(memory_id)
     if row is None:
-        hint = f"`gitmem restore {memory_id}` brings it back."
+        hint = f"`gitmem restore {for_shell(memory_id)}` brings it back."
         raise NotFound(f"{memory_id} was deleted", hint, code="deleted")
     return row
 
 
 def find_id(view: View, name: str, *, writing: bool = False, prefer_deleted: bool = True) -> str:
     """The id of a memory that exists, or of one that was deleted."""
+    if _is_utf8(name) and view.catalogue.get(name):
+        return name  # Whatever else it may look like, an id that `list` gave means that memory.
     name = _as_id(view, name)
+    if writing and name.endswith("/"):
+        raise NotFound(f"'{name}' is a folder, not a memory", "`gitmem list` shows the ids.")
     key = name_key(name).strip("/")
     earlier = [
         id_ for id_ in view.history.ids_ever(last_segment(key)) if not view.catalogue.get(id_)
     ]
     exactly = [view.history.latest_name(id_) for id_ in earlier if name_key(id_) == key]
     ending = [view.history.latest_name(id_) for id_ in earlier if name_key(id_).endswith(f"/{key}")]
-    has_that_id = any(rule == Rule.ID for rule, _ in view.catalogue.names(key))
     candidates = (
         ()
-        if has_that_id
+        if _is_an_id(view, key)
         else [id_ for id_ in exactly if prefer_deleted or view.catalogue.get(id_)],
         resolve_name(name, view.catalogue.names, by_label=not writing),
         exactly,
@@ -55,10 +59,19 @@ def _as_id(view: View, name: str) -> str:
     name = unicodedata.normalize("NFC", printable(name)).strip()
     if name.startswith("[[") and name.endswith("]]"):
         return name[2:-2]
-    if is_memory_name(name) and not view.catalogue.names(name_key(name)) and os.path.isfile(name):
-        path = os.path.realpath(name).removeprefix(view.layout.root + os.sep)
-        return path.replace(os.sep, "/")
+    if is_memory_name(name) and not _is_an_id(view, name_key(name)) and os.path.isfile(name):
+        file, root = os.path.realpath(name), view.layout.root + os.sep
+        if file.startswith(root):
+            return file.removeprefix(root).replace(os.sep, "/")
     return name
+
+
+def _is_an_id(view: View, key: str) -> bool:
+    return any(rule == Rule.ID for rule, _ in view.catalogue.names(key))
+
+
+def _is_utf8(name: str) -> bool:
+    return name.encode(errors="replace").decode() == name
 
 
 def _unknown(view: View, name: str) -> NotFound:

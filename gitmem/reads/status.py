@@ -10,6 +10,7 @@ from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.reads.deleted import deleted_lives
 from gitmem.reads.hand_edits import HandEdit, hand_edits
+from gitmem.reads.quoting import for_shell
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,13 @@ def _faults(view: View, edits: list[HandEdit]) -> Iterator[Fault]:
         yield Fault(f"{obstacle}, so nothing is committed until that ends", "git status")
     if os.path.exists(lock := os.path.join(repository.git_dir, "index.lock")):
         yield Fault(
-            "git's index is locked; if no git command is running, that is stale", f"rm {lock}"
+            "git's index is locked; if no git command is running, that is stale",
+            f"rm {for_shell(lock)}",
         )
     for edit in edits:
         if reason := edit.held():
-            yield Fault(f"{edit.path} stays uncommitted: {reason}", f"gitmem edit {edit.path}")
+            fix = f"gitmem edit {for_shell(edit.path)}"
+            yield Fault(f"{edit.path} stays uncommitted: {reason}", fix)
     if view.history.waiting_count() or any(not edit.held() for edit in edits):
         yield Fault("some changes are not in history yet", "gitmem commit")
     if not (view.git.config.get("user.name") or os.environ.get("GIT_AUTHOR_NAME")):

@@ -6,6 +6,7 @@ from gitmem.errors import NotFound
 from gitmem.index.cache import View
 from gitmem.index.past import moment_named, texts_of
 from gitmem.reads.names import find, find_id
+from gitmem.reads.quoting import for_shell
 from gitmem.vcs.files import read_bytes
 from gitmem.vcs.log import read_tree
 
@@ -29,7 +30,7 @@ def version_at(view: View, memory_id: str, commit: str | None) -> Version | None
 def required_version(view: View, memory_id: str, at: str) -> Version:
     version = version_at(view, memory_id, moment_named(view, at).commit)
     if version is None:
-        hint = f"`gitmem log {memory_id}` lists its versions."
+        hint = f"`gitmem log {for_shell(memory_id)}` lists its versions."
         raise NotFound(f"{memory_id} did not exist at {at}", hint)
     return version
 
