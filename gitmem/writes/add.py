@@ -15,6 +15,7 @@ from gitmem.model.ids import fold, id_of
 from gitmem.model.rendering import render_header
 from gitmem.model.vocabulary import DEFAULTS, MAX_MEMORY_BYTES
 from gitmem.reads.names import find
+from gitmem.reads.quoting import for_shell
 from gitmem.reads.similar import similar_to
 from gitmem.writes.draft import Draft, encode
 from gitmem.writes.header_edits import header_key, header_value, with_sources, with_tags
@@ -56,9 +57,10 @@ def add(draft: Draft, new: NewMemory) -> None:
         _extend(draft, path, new, links)
         return
     if taken := stated_title and rivals(draft.view.catalogue.with_title(stated_title)):
-        other = taken[0].id
+        other = for_shell(taken[0].id)
         hint = f"Change it with `gitmem edit {other}`, or replace it with `--supersedes {other}`."
-        raise Conflict(f"{other} already has the title '{taken[0].title}'", hint, code="name-taken")
+        message = f"{taken[0].id} already has the title '{taken[0].title}'"
+        raise Conflict(message, hint, code="name-taken")
     header = _header(
         draft, {"tags": list(tags_of(",".join(new.tags))), **given, "scope": scope}, body
     )

@@ -16,6 +16,7 @@ from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
 from gitmem.model.problems import Problem
 from gitmem.reads.names import find
+from gitmem.reads.quoting import for_shell
 from gitmem.vcs.files import blob_id, read_bytes
 from gitmem.writes.intent import Intent
 
@@ -95,7 +96,7 @@ class Draft:
         except EditRefused as error:
             hint = "Nothing was saved."
             if error.code == "frontmatter":
-                hint += f" Mend the header by hand: `gitmem edit {path}` opens it."
+                hint += f" Mend the header by hand: `gitmem edit {for_shell(path)}` opens it."
             raise GitmemError(f"{path}:{error.line}: {error}", hint, code=error.code) from None
 
     def save(self, path: str, document: Document) -> None:

@@ -68,7 +68,7 @@ def _with_new_body(draft: Draft, memory: Parsed, change: Edit) -> Document:
     if document.body == old.body or not old.entry("generated"):
         return document
     # A title that `add` copied from the first line would go on stating the old fact.
-    if document.body and memory.fields.title == title_from(old.body) and old.body[0] != "#":
+    if document.body and memory.fields.title == title_from(old.body) and old.entry("title"):
         document = editing.set_field(document, "title", title_from(document.body))
     return editing.set_field(document, "generated", draft.signature())
 

@@ -8,7 +8,7 @@ from gitmem.model.ids import is_memory_path
 from gitmem.model.secrets import find_secrets
 from gitmem.reads.hand_edits import new_secret
 from gitmem.vcs.ignores import would_ignore
-from gitmem.vcs.layout import find_repository
+from gitmem.vcs.layout import find_repository, folders_upward
 from gitmem.writes.draft import Draft
 
 
@@ -16,9 +16,11 @@ def refuse_secrets(draft: Draft) -> None:
     intent = draft.intent
     if intent.allow_secret:
         return
-    for data in draft.changes.values():
+    for path, data in draft.changes.items():
         if secret := data and new_secret(draft.view, data, draft.changes):
-            raise SecretFound(f"line {secret.line} of the text", secret.kind)
+            # A new file's name is made from its text, and so may hold the secret too.
+            where = "the text" if draft.before[path] is None else path
+            raise SecretFound(f"line {secret.line} of {where}", secret.kind)
     message = "\n".join([intent.reason, intent.actor, intent.session, intent.op_id, draft.subject])
     for secret in find_secrets(message.encode(errors="replace")):
         raise SecretFound("the commit message", secret.kind)
@@ -33,6 +35,9 @@ def refuse_hidden_places(draft: Draft) -> None:
         file = layout.file(path)
         if os.path.realpath(file) != file:
             raise InvalidInput(f"{path} leads through a symbolic link", "Choose another folder.")
+        for folder in folders_upward(os.path.dirname(file)):
+            if os.path.isfile(folder):
+                raise InvalidInput(f"{folder} is a file, not a folder", "Choose another folder.")
         if find_repository(os.path.dirname(file)) != layout.repository:
             raise InvalidInput(f"{path} is inside another repository", "Choose another folder.")
     unknown = [

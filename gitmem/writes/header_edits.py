@@ -13,6 +13,8 @@ from gitmem.model.ids import fold
 from gitmem.model.vocabulary import FIELD_KEYS, WORD_LIST_KEYS, canonical_key
 
 _ALWAYS_TEXT = ("title", "description")
+# Not `{{date}}`, nor a text of which YAML would drop what follows `] #` as a comment.
+_BRACKETED = r"(?!.*[\]}]\s+#)\s*(\[.*\]|\{[^{]*:.*\})\s*"
 
 
 def header_key(key: str) -> str:
@@ -27,7 +29,7 @@ def header_value(key: str, value: object) -> Value:
     if not isinstance(value, str):
         return _from_python(value)
     name = canonical_key(key)
-    if name not in _ALWAYS_TEXT and re.fullmatch(r"\s*[\[{].*[\]}]\s*", value):
+    if name not in _ALWAYS_TEXT and re.fullmatch(_BRACKETED, value):
         parsed = Document(f"---\n{'tags' if name == 'tags' else 'value'}: {value}\n---\n").fields
         value = next(iter(parsed.values()), value)
     if name in WORD_LIST_KEYS and isinstance(value, str):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import partial
 
 from gitmem.config import FORMAT, READERS, load_settings
@@ -62,25 +63,26 @@ def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
             text = f"format = {FORMAT}\n" + (f'commit = "{mode}"\n' if mode else "")
             replace_file(layout.file(SETTINGS_FILE), text.encode())
         load_settings(layout)
-        set_local(layout, "trusted", True)
     return layout
 
 
 def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
     layout, writer = cache.layout, Writer(cache)
+    with exclusive(layout.write_lock):
+        is_first_time = set_local(layout, "trusted", True)
+    again = Written(None, None, None, False, layout.root, "")
     if commit_mode and commit_mode.lower() != load_settings(layout).commit:
         change = partial(set_shared, key="commit", value=commit_mode)
-        writer.write("config", change, intent._replace(op_id=""), None)
+        again = writer.write("config", change, intent._replace(op_id=""), None)
     is_new = not cache.read(lambda view: view.history.committed(SETTINGS_FILE), words=True)
     obstacle = layout.repository.obstacle()
     waits = obstacle or (layout.prefix and load_settings(layout).commit == "manual")
     if is_new and not waits:
         return writer.write("init", _baseline, intent, None)
-    summary = "Start a gitmem store" if is_new else ""
-    note = "It was a store already."
-    if is_new:
-        note = f"Nothing is committed, as {obstacle or 'commit is manual'}: use `gitmem commit`."
-    return Written(None, None, None, is_new, layout.root, summary, notes=(note,))
+    if not (is_new and is_first_time):
+        return replace(again, notes=("It was a store already.",))
+    note = f"Nothing is committed, as {obstacle or 'commit is manual'}: use `gitmem commit`."
+    return Written(None, None, None, True, layout.root, "Start a gitmem store", notes=(note,))
 
 
 def _baseline(draft: Draft) -> None:

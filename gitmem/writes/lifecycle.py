@@ -5,7 +5,9 @@ from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.fields import content_digest, keyed
 from gitmem.model.header import Value
+from gitmem.reads.hand_edits import new_secret
 from gitmem.reads.names import find, find_id
+from gitmem.reads.quoting import for_shell
 from gitmem.reads.versions import last_version, required_version, text_of
 from gitmem.writes.draft import Draft
 from gitmem.writes.link import with_link
@@ -23,8 +25,10 @@ _WAY_BACK = {
 def delete(draft: Draft, name: str) -> None:
     row = draft.choose(name)
     draft.subject = f"Delete {row.id}"
+    if not new_secret(draft.view, draft.read(row.path) or b"", [row.path]):
+        way_back = f"`gitmem restore {for_shell(row.id)}` brings it back"
+        draft.notes.append(f"History keeps its text: {way_back}.")
     draft.put(row.path, None)
-    draft.notes.append(f"History keeps its text: `gitmem restore {row.id}` brings it back.")
     note_dangling_links(draft, [row])
 
 
@@ -97,7 +101,8 @@ def _end_retirement(draft: Draft, row: Row) -> None:
     )
     for reason in row.inactive:
         if reason in _WAY_BACK and (reason != "superseded" or linked):
-            draft.notes.append(f"It is still {reason}: {_WAY_BACK[reason].format(id=row.id)}.")
+            way_back = _WAY_BACK[reason].format(id=for_shell(row.id))
+            draft.notes.append(f"It is still {reason}: {way_back}.")
     if not row.inactive and not draft.changes:
         draft.notes.append("It is neither deleted nor retired. `--at COMMIT` brings back a text.")
 

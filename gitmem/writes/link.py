@@ -18,6 +18,7 @@ from gitmem.model.vocabulary import (
     scopes_around,
 )
 from gitmem.reads.names import find, find_id
+from gitmem.reads.quoting import for_shell
 from gitmem.writes.draft import Draft
 
 _LINK_ALONE = r"\s*(?:[-*+]\s+)?\w[\w-]*(?:::\s*|\s+)\[\[[^\[\]]+\]\]\s*"
@@ -104,6 +105,6 @@ def _without(document: Document, path: str, found: WrittenLink) -> Document:
     elif found.rel != PLAIN_RELATION and re.fullmatch(_LINK_ALONE, document.text[start:end]):
         edited = editing.with_body_changed(document, document.text[:start] + document.text[end:])
     if edited is document:
-        hint = f"Change that text with `gitmem edit {id_of(path)}`."
+        hint = f"Change that text with `gitmem edit {for_shell(id_of(path))}`."
         raise GitmemError(f"{path}:{found.line}: that link is part of a text", hint, code="in-text")
     return edited

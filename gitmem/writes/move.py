@@ -82,8 +82,10 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
     inside = catalogue.under(folder) if folder.isprintable() else []
     if old.endswith("/") and not inside:
         raise NotFound(f"no memory is in the folder '{folder}'", "`gitmem list` shows the ids.")
-    wanted = new and unicodedata.normalize("NFC", new).removeprefix("./")
+    wanted = "" if new == "." else new and unicodedata.normalize("NFC", new).removeprefix("./")
     if inside and (old.endswith("/") or not catalogue.get(folder)):
+        if draft.intent.if_revision is not None:
+            raise InvalidInput(f"the folder {folder}/ has no revision", "Leave out --if-revision.")
         target = folder if wanted is None else wanted.rstrip("/")
         draft.subject = f"Move {folder}/" + ("" if new is None else f" to {target}/")
         return {row: _checked(target) + row.id[len(folder) :] for row in inside}

@@ -1,12 +1,15 @@
 """Shows and changes settings. A change to `gitmem.toml` keeps its comments and is a commit."""
 
 import os
+import tomllib
 from collections.abc import Callable, MutableMapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from gitmem import config
-from gitmem.errors import InvalidInput
+from gitmem.errors import GitmemError, InvalidInput
+from gitmem.index.refresh import matching
 from gitmem.model.document import with_line_ends
 from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
@@ -97,8 +100,16 @@ def set_shared(draft: Draft, key: str, value: object | None) -> None:
     draft.subject = f"Unset {key}" if value is None else f"Set {key} to {value}"
     checked = None if value is None else _checked(draft, key, value)
     edit_shared(draft, lambda table: _assign(table, key, checked))
-    if key == "commit" and draft.settings.commit == "manual" and checked != "manual":
-        draft.settings = draft.settings._replace(commit="auto")
+    commit_if_now_auto(draft)
+
+
+def commit_if_now_auto(draft: Draft) -> None:
+    """The change that turns `auto` on is the first to be committed by it."""
+    if data := draft.changes.get(SETTINGS_FILE):
+        with suppress(ValueError):
+            table = tomllib.loads(data.decode("utf-8-sig"))
+            if config.READERS["commit"](table.get(spelling_in(table, "commit"), "auto")) == "auto":
+                draft.settings = draft.settings._replace(commit="auto")
 
 
 def edit_shared(draft: Draft, change: Callable[[MutableMapping[str, Any]], None]) -> None:
@@ -123,7 +134,9 @@ def spelling_in(table: MutableMapping[str, Any], key: str) -> str:
 def _checked(draft: Draft, key: str, value: object) -> object:
     try:
         checked = config.READERS[key](header_value(key, value) if key == "ignore" else value)
-    except ValueError as error:
+        if key == "ignore":
+            matching(list(checked))
+    except (ValueError, GitmemError) as error:
         raise InvalidInput(f"{key}: {error}", "Nothing was saved.", code="bad-value") from None
     if key == "code_root" and not config.stays_in_work_tree(draft.view.layout, checked):
         hint = f"{SETTINGS_FILE} travels with clones, so give a path relative to the store."

@@ -7,7 +7,9 @@ from gitmem.index.history import Event, Step
 from gitmem.index.past import commit_named, texts_of
 from gitmem.model.ids import EXTENSION, id_of
 from gitmem.model.reverting import revert
+from gitmem.reads.quoting import for_shell
 from gitmem.writes.draft import Draft
+from gitmem.writes.settings import commit_if_now_auto
 
 
 def undo(draft: Draft, commit: str | None) -> None:
@@ -17,6 +19,8 @@ def undo(draft: Draft, commit: str | None) -> None:
             draft.notes.append("Its changes are no longer there.")
         return
     for event in _own_operations(draft):
+        if not _revertible(draft, event):
+            continue
         _revert(draft, event)
         if draft.changes:
             return
@@ -33,7 +37,7 @@ def _event_named(draft: Draft, name: str) -> Event:
         raise GitmemError(
             message, "`gitmem log` lists the commits that did.", code="nothing-to-undo"
         )
-    if event.action == "init":
+    if event.action == "init" or not _revertible(draft, event):
         raise InvalidInput(f"{name} made the store", "`gitmem rm ID` deletes a memory.")
     return event
 
@@ -53,9 +57,7 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
 
 def _revert(draft: Draft, event: Event) -> None:
     view = draft.view
-    steps = view.history.steps_at(event.position)
-    # A project that was recorded with its first memory may have others by now.
-    steps = [step for step in steps if step.id] or steps
+    steps = _revertible(draft, event)
     before = texts_of(view, {step.path: step.before for step in steps if step.before})
     after = texts_of(view, {step.path: step.after for step in steps if step.after})
     draft.subject, draft.undoes, draft.path = f'Undo "{event.subject}"', event, None
@@ -63,6 +65,14 @@ def _revert(draft: Draft, event: Event) -> None:
         path = _revert_file(draft, event, step, before.get(step.path), after.get(step.path))
         if step.id and (step.id == event.first_id or len(steps) == 1):
             draft.path = path
+    commit_if_now_auto(draft)
+
+
+def _revertible(draft: Draft, event: Event) -> list[Step]:
+    """Never the making of `gitmem.toml`, without which there would be no store."""
+    steps = draft.view.history.steps_at(event.position)
+    # A project that was recorded with its first memory may have others by now.
+    return [step for step in steps if step.id] or [step for step in steps if step.before]
 
 
 def _revert_file(
@@ -95,5 +105,6 @@ def _revert_file(
 
 def _collision(event: Event, path: str) -> Conflict:
     message = f"'{event.subject}' cannot be undone: {path} has since changed in the same place"
-    hint = f"Nothing was saved. See `gitmem log {path}`, then `gitmem restore {path} --at COMMIT`."
+    name = for_shell(path)
+    hint = f"Nothing was saved. See `gitmem log {name}`, then `gitmem restore {name} --at COMMIT`."
     return Conflict(message, hint, code="undo-conflict")
