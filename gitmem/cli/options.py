@@ -59,7 +59,7 @@ def complete_id(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]
         ids = [entry.id for entry in store.store.list(limit=0, inactive=True).results]
         if ctx.command.name in ("restore", "log", "diff"):
             ids += [entry.id for entry in store.store.list(limit=0, deleted=True).results]
-    except (GitmemError, OSError):
+    except (GitmemError, OSError, click.UsageError):
         return []
     names = [name for name in ids if name.isprintable()]
     leaves = (name.rpartition("/")[2] for name in names)

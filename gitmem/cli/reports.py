@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from gitmem.cli import terminal
 from gitmem.cli.app import App
 from gitmem.cli.terminal import Piece, say
+from gitmem.reads.quoting import for_shell
 
 if TYPE_CHECKING:
     from gitmem import Page, Written
@@ -41,7 +42,9 @@ def report_write(app: App, result: "Written", unchanged: str = "Nothing changed"
         terminal.hint(note)
     if result.similar and not app.json:
         terminal.warn(f"Similar to {', '.join(result.similar)}")
-        replace = f"gitmem link {result.id} supersedes {result.similar[0]}"
+        replace = (
+            f"gitmem link {for_shell(result.id or '')} supersedes {for_shell(result.similar[0])}"
+        )
         terminal.hint(f"If this replaces it: {replace}")
 
 

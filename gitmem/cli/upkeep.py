@@ -11,6 +11,7 @@ from gitmem.cli.app import App, command
 from gitmem.cli.options import write_options
 from gitmem.cli.reports import offer_first_step, report_write, where_it_went
 from gitmem.cli.terminal import Piece, counted, say, short_path
+from gitmem.errors import GitmemError
 from gitmem.store import Store
 
 if TYPE_CHECKING:
@@ -60,9 +61,16 @@ def init(app: App, folder: str | None, **options: Any) -> None:
     if status.faults and any(fault.fix == "gitmem check" for fault in status.faults):
         terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
     first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
-    if Store.open().path != store.path:
+    if not _is_found_from_here(store):
         first = f"cd {shlex.quote(os.path.relpath(status.store))} && {first}"
     terminal.hint(f"Next: {first}")
+
+
+def _is_found_from_here(store: Store) -> bool:
+    try:
+        return Store.open().path == store.path
+    except GitmemError:
+        return False
 
 
 @command("status", examples="gitmem status\ngitmem --personal status --json")
