@@ -15,7 +15,6 @@ from gitmem.errors import InvalidInput, NotFound
 from gitmem.home import Home, absolute, find_home, personal_folder
 from gitmem.index.cache import Cache, View
 from gitmem.index.filters import Filters, one_or_many, pairs_of, selection_of
-from gitmem.vcs.layout import names_in
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -364,17 +363,28 @@ class Store:
     def _read(
         self, question: Callable[[View], T], *, as_of: str | None = None, words: bool = False
     ) -> T:
-        if names_in(self._home.layout.underway):
-            from gitmem.writes.writer import Writer
+        ask = partial(self._cache.read, question, words=words)
+        if as_of and self._home.exists:
+            from gitmem.index.past import moment_named, read_past
 
-            Writer(self._cache).recover()
-        if not as_of or not self._home.exists:
-            return self._cache.read(question, words=words)
-        from gitmem.index.past import moment_named, read_past
+            ask = partial(
+                self._cache.read,
+                lambda now: read_past(now, moment_named(now, as_of), question, words=words),
+            )
+        # A read that overlaps a write could see half of it, and is then made again in turn.
+        layout = self._home.layout
+        if (stamp := layout.stamp_between_writes()) is not None:
+            try:
+                answer = ask()
+                if layout.stamp_between_writes() == stamp:
+                    return answer
+            except NotFound:
+                if layout.stamp_between_writes() == stamp:
+                    raise
+        from gitmem.writes.writer import Writer
 
-        return self._cache.read(
-            lambda now: read_past(now, moment_named(now, as_of), question, words=words)
-        )
+        with Writer(self._cache).paused():
+            return ask()
 
     def _write(
         self,

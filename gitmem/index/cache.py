@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,7 +14,7 @@ from gitmem.index.database import Damaged, Progress
 from gitmem.index.freshness import observe
 from gitmem.index.history import History
 from gitmem.vcs.layout import Layout
-from gitmem.vcs.locks import exclusive
+from gitmem.vcs.locks import exclusive, shared
 
 if TYPE_CHECKING:
     from gitmem.index.text import TextIndex
@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 _CATALOGUE = "catalogue.db"
 _TEXT = "text"
+_IN_USE = ".readers"
 
 
 class View:
@@ -78,28 +79,22 @@ class Cache:
     def rebuilding(self, folder: str, attempt: Callable[[], T]) -> T:
         """Make an attempt; if the cache in `folder` fails it, make another with a new cache."""
         try:
-            try:
+            with suppress(sqlite3.DatabaseError, Damaged), shared(folder + _IN_USE):
                 return attempt()
-            except (sqlite3.DatabaseError, Damaged):
-                self.discard(folder)
+            with _discarded(folder):
                 return attempt()
         except (sqlite3.DatabaseError, Damaged) as error:
             hint = f"Check that {folder} can be written and that its disk has room."
             raise GitmemError(f"the cache cannot be built: {error}", hint, code="cache") from error
-
-    def discard(self, folder: str) -> None:
-        import shutil
-
-        with locked(folder):
-            shutil.rmtree(folder, ignore_errors=True)
 
     @property
     def past_folder(self) -> str:
         return self.folder + ".past"
 
     def discard_all(self) -> None:
-        self.discard(self.past_folder)
-        self.discard(self.folder)
+        for folder in (self.past_folder, self.folder):
+            with _discarded(folder):
+                pass
 
     @contextmanager
     def scratch(self) -> Iterator[View]:
@@ -131,6 +126,16 @@ class Cache:
                 seen = observe(database, self.layout)  # Another process came first.
             if not seen.is_fresh:
                 refresh(database, self.layout, seen, self.progress)
+
+
+@contextmanager
+def _discarded(folder: str) -> Iterator[None]:
+    """Delete a cache once no one reads it, and keep others out meanwhile."""
+    import shutil
+
+    with exclusive(folder + _IN_USE):
+        shutil.rmtree(folder, ignore_errors=True)
+        yield
 
 
 @contextmanager

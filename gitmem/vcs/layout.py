@@ -94,6 +94,11 @@ class Layout(NamedTuple):
         """The folder of operations whose commit waits."""
         return self._of_this_worktree("waiting")
 
+    def stamp_between_writes(self) -> str | None:
+        """Text that every write changes, or None while one is under way."""
+        stamp = file_stamp(self.underway)
+        return None if names_in(self.underway) else stamp
+
     def file(self, path: str) -> str:
         return os.path.join(self.root, *path.split("/"))
 

@@ -1,4 +1,4 @@
-"""An exclusive lock that the operating system releases when its holder dies.
+"""Locks that the operating system releases when their holder dies.
 
 SQLite's file lock is that on every platform, between threads too, and is already loaded.
 The file stays empty.
@@ -8,16 +8,26 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from gitmem.errors import Conflict
 
 _PATIENCE_SECONDS = 300
-_ATTEMPT_SECONDS = 0.02
+# Ctrl+C is heard only between attempts.
+_ATTEMPT_SECONDS = 0.2
+
+
+def exclusive(path: str) -> AbstractContextManager[None]:
+    return _holding(path, "pragma journal_mode = memory; begin exclusive")
+
+
+def shared(path: str) -> AbstractContextManager[None]:
+    """Many may hold this at once, while no one holds it exclusively."""
+    return _holding(path, "begin; pragma schema_version")
 
 
 @contextmanager
-def exclusive(path: str) -> Iterator[None]:
+def _holding(path: str, taking: str) -> Iterator[None]:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     if not os.access(path if os.path.exists(path) else os.path.dirname(path), os.W_OK):
         raise PermissionError(13, "Permission denied", path)
@@ -25,10 +35,10 @@ def exclusive(path: str) -> Iterator[None]:
     with closing(sqlite3.connect(path, timeout=_ATTEMPT_SECONDS, isolation_level=None)) as lock:
         while True:
             try:
-                lock.execute("pragma journal_mode = memory")
-                lock.execute("begin exclusive")
+                lock.executescript(taking)
                 break
             except sqlite3.DatabaseError as error:
+                lock.rollback()
                 if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
                     os.truncate(path, 0)
                 elif error.sqlite_errorcode != sqlite3.SQLITE_BUSY:

@@ -87,8 +87,12 @@ class Git:
     def committer(self) -> Identity:
         return self._identity("GIT_COMMITTER_IDENT")
 
+    @cached_property
+    def _variables(self) -> str:
+        return self.run(*self.identity_options, "var", "-l").decode(errors="replace")
+
     def _identity(self, variable: str) -> Identity:
-        line = self.run(*self.identity_options, "var", variable).decode(errors="replace")
+        line = self._variables.rpartition(f"{variable}=")[2].partition("\n")[0]
         name, _, rest = line.partition(" <")
         email, _, rest = rest.partition("> ")
         seconds, zone = rest.split()

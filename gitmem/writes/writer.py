@@ -1,7 +1,7 @@
 """The one write path: lock, recover, draft, check, commit."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from gitmem.errors import GitmemError
@@ -55,11 +55,15 @@ class Writer:
                 receipts.save_receipt(self._layout, intent.op_id, payload, result)
             return result
 
-    def recover(self) -> None:
-        """Wait for a write that is running, or finish one that was killed."""
-        # A read must work on a read-only disk and beside a locked git; the next write finishes.
-        with suppress(GitmemError, OSError), exclusive(self._layout.write_lock):
-            self._finish_interrupted()
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For a read: keep writes out, after finishing one that was killed."""
+        with ExitStack() as held:
+            # A read must work on a read-only or full disk; the next write finishes then.
+            with suppress(GitmemError, OSError):
+                held.enter_context(exclusive(self._layout.write_lock))
+                self._finish_interrupted()
+            yield
 
     def _finish_interrupted(self) -> None:
         if names_in(self._layout.underway):
