@@ -66,9 +66,11 @@ class TextCommand(Command):
             text = next((word for word in args if word.startswith(error.option_name)), "")
             rest = [word for word in args if word != text]
             is_text = self.name == "search" or len(text.split()) > 1
-            # Beside other words it is more likely a misspelt option.
-            if is_text and "--" not in args and not parser.parse_args(list(rest))[0].get("words"):
-                args = [*rest, "--", text]
+            if is_text and "--" not in args:
+                # Beside other words it is more likely a misspelt option.
+                others = parser.parse_args(list(rest))[0].get("words")
+                if not (isinstance(others, tuple) and others):
+                    args = [*rest, "--", text]
         return super().parse_args(ctx, args)
 
 

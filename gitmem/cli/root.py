@@ -102,10 +102,11 @@ def run() -> int:
         status = gitmem.main(prog_name="gitmem", obj=app, standalone_mode=False)
     except click.Abort:
         status = _INTERRUPTED
-    except Exception as error:
-        if os.environ.get("GITMEM_DEBUG"):
+    except Exception as cause:
+        error = _explained(cause)
+        if error.code == "internal" and os.environ.get("GITMEM_DEBUG"):
             raise
-        status = _report(_explained(error), app)
+        status = _report(error, app)
     return status or 0
 
 

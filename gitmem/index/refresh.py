@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 
-from gitmem.config import load_settings
+from gitmem.config import BadSettings, load_settings
 from gitmem.index import chronicle
 from gitmem.index.database import Progress, updating, write_state
 from gitmem.index.freshness import Observation, rules_stamp
@@ -15,7 +15,7 @@ from gitmem.model.ids import folder_of, is_memory_path, last_segment
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 from gitmem.vcs import ignores
 from gitmem.vcs.files import read_start
-from gitmem.vcs.layout import Layout
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.program import Git, decode
 
 
@@ -32,7 +32,10 @@ def matching(globs: list[str]) -> Callable[[str], bool]:
         return lambda path: False
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs).match_file
+    try:
+        return GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs).match_file
+    except ValueError as error:
+        raise BadSettings(SETTINGS_FILE, f"ignore: {error}") from None
 
 
 class _Refresh:

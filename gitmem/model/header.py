@@ -25,6 +25,8 @@ _TAG_LINES = re.compile(
 )
 _TAG_HASH = re.compile(r"(?<=[ ,\[])#(?=\w)")
 _BARE_LINK = re.compile(r"""(?<=[ ,\[])\[\[(?:[^\[\]\r\n"']|'(?! *[,:]))+\]\]""")
+# Pasted from a web page or a word processor, it looks like the space after a key.
+_NO_BREAK_SPACE = re.compile(r"(?m)^([\w-]+:)\xa0")
 _ONE_LINK = re.compile(r"\[\[[^\[\]\r\n]+\]\]")
 
 
@@ -135,7 +137,7 @@ class HeaderHandler(YAMLHandler):
         """The root `Node`, or None for an empty header."""
         if len(fm.encode()) > MAX_HEADER_BYTES:
             raise HeaderError(f"the header is over {MAX_HEADER_BYTES // 1024} KiB", 0, "too-large")
-        masked, unmask = _masked(fm)
+        masked, unmask = _masked(_NO_BREAK_SPACE.sub(r"\1 ", fm))
         try:
             return super().load(masked, Loader=partial(_TreeLoader, unmask=unmask))
         except yaml.MarkedYAMLError as error:

@@ -38,7 +38,8 @@ def parse(path: str, data: bytes) -> Parsed:
         bad_byte = error.start
     if bad_byte >= 0:
         line = data.count(b"\n", 0, bad_byte) + 1
-        message = "the file is not UTF-8 text; save it as UTF-8"
+        cause = "holds a NUL byte, as UTF-16 does" if data[bad_byte] == 0 else "is not UTF-8"
+        message = f"the file {cause}; save it as UTF-8 text"
         return without_text(problem(path, line, "encoding", message))
     document = Document(text)
     markup = read_markup(document)
