@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
+from gitmem.model.printable import for_shell
 from gitmem.vcs.layout import (
     SETTINGS_FILE,
     Layout,
@@ -70,12 +71,12 @@ def _named(folder: str, why: str) -> Home:
     found = store_in(folder)
     if found is None:
         cause = f"it has no {SETTINGS_FILE}" if os.path.isdir(folder) else "there is no such folder"
-        hint = f"`gitmem init {folder}` makes one, and keeps any notes there."
+        hint = f"`gitmem init {for_shell(folder)}` makes one, and keeps any notes there."
         raise GitmemError(f"{folder} is not a store: {cause}", hint, code="no-store")
     root = os.path.realpath(found)
     repository = find_repository(root)
     if repository is None:
-        hint = f"`gitmem init {root}` makes a repository for it."
+        hint = f"`gitmem init {for_shell(root)}` makes a repository for it."
         raise GitmemError(f"the store {root} is not in a git repository", hint, code="no-store")
     return Home(Layout(root, repository), why)
 

@@ -74,13 +74,17 @@ def list_memories(app: App, **options: Any) -> None:
 
 
 def print_entries(page: "Page[Entry]", date: str = "updated") -> None:
+    # Types get a column only where the ids do not already tell them.
+    untold = [one for one in page.results if not one.id.lower().startswith(f"{one.type.lower()}/")]
+    with_types = len(untold) > len(page.results) / 4 and any(one.type != "note" for one in untold)
     rows: list[list[Piece]] = [
         [
             (terminal.day(getattr(entry, date)), "faint"),
             (entry.id, "id"),
-            ("" if entry.id.lower().startswith(f"{entry.type.lower()}/") else entry.type, "faint"),
-            (",".join(entry.inactive), "warning"),
-            entry.title,
+            (entry.type if with_types else "", "faint"),
+            (f"({', '.join(entry.inactive)}) {entry.title}", "faint")
+            if entry.inactive
+            else entry.title,
         ]
         for entry in page.results
     ]
@@ -94,7 +98,7 @@ def print_memory(memory: "Memory") -> None:
     terminal.table([[(label, "faint"), value] for label, value in _facts(memory)], indent="  ")
     if memory.body:
         say()
-        terminal.say_text(memory.body)
+        terminal.say_text(memory.body, wrap=True)
     links = [
         [
             (link.rel, "faint"),

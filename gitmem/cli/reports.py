@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from gitmem.cli import terminal
 from gitmem.cli.app import App
 from gitmem.cli.terminal import Piece, say
-from gitmem.reads.quoting import for_shell
+from gitmem.model.printable import for_shell
 
 if TYPE_CHECKING:
     from gitmem import Page, Written

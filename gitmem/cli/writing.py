@@ -142,6 +142,6 @@ def unlink(app: App, **options: Any) -> None:
 def mv(app: App, **options: Any) -> None:
     """Move a memory or a folder, and rewrite the links to it.
 
-    NEW is the whole new id; ending it with a slash keeps the file's name.
+    NEW is the whole new id, or a folder: one that exists, or a name that ends with a slash.
     """
     report_write(app, app.store.mv(**options))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import pyromark
@@ -37,9 +37,18 @@ _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*$")
 
 
+class Twin(NamedTuple):
+    """The `[name]: path.md` that Foam writes for a wikilink, so that GitHub can follow it."""
+
+    wikilink: WrittenLink
+    label_start: int
+    definition: WrittenLink
+
+
 @dataclass(slots=True)
 class Markup:
     links: list[WrittenLink] = field(default_factory=list)
+    twins: list[Twin] = field(default_factory=list)
     anchors: list[str] = field(default_factory=list)
     code_blocks: list[tuple[int, int]] = field(default_factory=list)
     first_heading: str = ""
@@ -159,22 +168,28 @@ class _BodyReader:
             found = WIKILINK.fullmatch(self.body, start + (self.body[start] == "!"), end)
             if found:
                 rel = self.relations.get(found.start(), PLAIN_RELATION)
-                link = _wikilink(self.document, rel, found[1], self.base + found.start(1))
-                self.markup.links.extend([link] if link else [])
+                if link := _wikilink(self.document, rel, found[1], self.base + found.start(1)):
+                    self.markup.links.append(link)
+                    self._twin(link, found[1])
         elif tag["link_type"] not in ("Autolink", "Email") and not _URL.match(tag["dest_url"]):
-            self._markdown_link(tag, start, end)
+            if tag["link_type"] == "Inline":
+                # The last one: an image in the link's text has a destination too.
+                written = [None, *_INLINE.finditer(self.body, start, end)][-1]
+            else:
+                written = self._definition(tag["id"])
+            link = self._markdown_link(tag["dest_url"], written, start)
+            if link.name or link.anchor:
+                self.markup.links.append(link)
 
-    def _markdown_link(self, tag: dict[str, Any], start: int, end: int) -> None:
-        text = tag["dest_url"]
+    def _twin(self, wikilink: WrittenLink, label: str) -> None:
+        written = self._definition(label)
+        if written and not _URL.match(text := written["bare"] or written["angled"]):
+            definition = self._markdown_link(text, written, written.start())
+            self.markup.twins.append(Twin(wikilink, self.base + written.start("label"), definition))
+
+    def _markdown_link(self, text: str, written: re.Match[str] | None, start: int) -> WrittenLink:
         path, _, anchor = text.partition("#")
         name = unquote(path.partition("?")[0]).strip()
-        if not name and not anchor:
-            return
-        if tag["link_type"] == "Inline":
-            # The last one: an image in the link's text has a destination too.
-            written = [None, *_INLINE.finditer(self.body, start, end)][-1]
-        else:
-            written = self._definition(tag["id"])
         first = last = start
         if written:
             group = "bare" if written["bare"] else "angled"
@@ -182,11 +197,10 @@ class _BodyReader:
             last = first + len(re.split("[#?]", written[group])[0])
         line = self.document.line_at(self.base + start)
         span = self.base + first, self.base + last
-        link = WrittenLink(PLAIN_RELATION, text, name, unquote(anchor), False, line, *span)
-        self.markup.links.append(link)
+        return WrittenLink(PLAIN_RELATION, text, name, unquote(anchor), False, line, *span)
 
     def _definition(self, label: str) -> re.Match[str] | None:
         if self.definitions is None:
-            found = reversed(list(_DEFINITION.finditer(self.body)))
+            found = reversed(list(_DEFINITION.finditer(self.body)) if "]:" in self.body else [])
             self.definitions = {" ".join(one["label"].casefold().split()): one for one in found}
         return self.definitions.get(" ".join(label.casefold().split()))

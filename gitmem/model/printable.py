@@ -21,3 +21,10 @@ def json_safe(encoded: str) -> str:
     if encoded.isascii() and "\x7f" not in encoded:
         return encoded
     return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", encoded)
+
+
+def for_shell(name: str) -> str:
+    """A name inside a command that a hint offers, so that the command can be pasted."""
+    import shlex
+
+    return name if re.fullmatch(r"[\w@%+=:,./-]+", name) else shlex.quote(name)

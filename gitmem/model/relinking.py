@@ -28,7 +28,7 @@ def relink(memory: Parsed, move: Move) -> str:
     """The memory's text with its links mended."""
     text = memory.document.text
     edits = {}
-    for link in memory.markup.links:
+    for link in (*memory.markup.links, *(twin.definition for twin in memory.markup.twins)):
         name = _new_name(link, id_of(memory.path), move) if link.start < link.end else None
         if name is not None:
             whole_name = (
@@ -36,6 +36,11 @@ def relink(memory: Parsed, move: Move) -> str:
             )
             end = link.end + (len(link.text) - len(link.name) if whole_name else 0)
             edits[link.start] = end, _escaped(name, link, memory)
+    for wikilink, label_start, _ in memory.markup.twins:
+        if wikilink.start in edits:
+            end, name = edits[wikilink.start]
+            if text.startswith(text[wikilink.start : end], label_start):
+                edits[label_start] = label_start + end - wikilink.start, name
     for start, (end, name) in sorted(edits.items(), reverse=True):
         text = text[:start] + name + text[end:]
     return text

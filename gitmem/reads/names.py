@@ -9,8 +9,7 @@ from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import is_memory_name, last_segment, name_key
 from gitmem.model.links import Rule, resolve_name
-from gitmem.model.printable import printable
-from gitmem.reads.quoting import for_shell
+from gitmem.model.printable import for_shell, printable
 
 _CLOSE_ENOUGH = 0.7
 

@@ -8,9 +8,9 @@ from gitmem.config import load_settings
 from gitmem.home import Home
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
+from gitmem.model.printable import for_shell
 from gitmem.reads.deleted import deleted_lives
 from gitmem.reads.hand_edits import HandEdit, hand_edits
-from gitmem.reads.quoting import for_shell
 
 
 @dataclass(frozen=True)

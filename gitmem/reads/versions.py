@@ -5,8 +5,8 @@ from typing import NamedTuple
 from gitmem.errors import NotFound
 from gitmem.index.cache import View
 from gitmem.index.past import moment_named, texts_of
+from gitmem.model.printable import for_shell
 from gitmem.reads.names import find, find_id
-from gitmem.reads.quoting import for_shell
 from gitmem.vcs.files import read_bytes
 from gitmem.vcs.log import read_tree
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from gitmem.errors import Conflict, InvalidInput, TooLarge
 from gitmem.home import personal_folder
 from gitmem.index.catalogue import Row
-from gitmem.model.dates import iso, parse_span
+from gitmem.model.dates import iso
 from gitmem.model.document import Document, tidy_body
 from gitmem.model.fields import scope_of, tags_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold, id_of
+from gitmem.model.printable import for_shell
 from gitmem.model.rendering import render_header
 from gitmem.model.vocabulary import DEFAULTS, MAX_MEMORY_BYTES
 from gitmem.reads.names import find
-from gitmem.reads.quoting import for_shell
 from gitmem.reads.similar import similar_to
 from gitmem.writes.draft import Draft, encode
 from gitmem.writes.header_edits import header_key, header_value, with_sources, with_tags
@@ -108,8 +108,6 @@ def _header(draft: Draft, given: dict[str, Value], body: str) -> dict[str, Value
     header.update({key: value for key, value in given.items() if value != DEFAULTS.get(key)})
     header["type"] = str(header["type"] or "").strip() or "fact"
     header["title"] = str(header["title"] or "").strip() or title_from(body)
-    if (span := parse_span(str(header.get("stale_after")))) is not None:
-        header["stale_after"] = iso(draft.now + span)
     header.setdefault("created", iso(draft.now))
     if draft.intent.session:
         header.setdefault("session", draft.intent.session)

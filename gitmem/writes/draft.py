@@ -14,9 +14,9 @@ from gitmem.model.document import Document
 from gitmem.model.editing import EditRefused
 from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
+from gitmem.model.printable import for_shell
 from gitmem.model.problems import Problem
 from gitmem.reads.names import find
-from gitmem.reads.quoting import for_shell
 from gitmem.vcs.files import blob_id, read_bytes
 from gitmem.writes.intent import Intent
 

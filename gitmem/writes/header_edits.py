@@ -1,17 +1,20 @@
 """The changes to a header that `add` and `edit` share."""
 
 import re
+import time
 from collections.abc import Iterable
 from datetime import date
 
 from gitmem.errors import InvalidInput
 from gitmem.model import editing
+from gitmem.model.dates import iso, parse_span
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed, tags_of, words_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import FIELD_KEYS, WORD_LIST_KEYS, canonical_key
 
+_LAST_YEAR = 253_370_764_800
 _ALWAYS_TEXT = ("title", "description")
 # Not `{{date}}`, nor a text of which YAML would drop what follows `] #` as a comment.
 _BRACKETED = r"(?!.*[\]}]\s+#)\s*(\[.*\]|\{[^{]*:.*\})\s*"
@@ -29,6 +32,8 @@ def header_value(key: str, value: object) -> Value:
     if not isinstance(value, str):
         return _from_python(value)
     name = canonical_key(key)
+    if name == "stale_after" and (span := parse_span(value)) is not None:
+        return iso(min(time.time() + span, _LAST_YEAR))
     if name not in _ALWAYS_TEXT and re.fullmatch(_BRACKETED, value):
         parsed = Document(f"---\n{'tags' if name == 'tags' else 'value'}: {value}\n---\n").fields
         value = next(iter(parsed.values()), value)

@@ -5,9 +5,9 @@ from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.fields import content_digest, keyed
 from gitmem.model.header import Value
+from gitmem.model.printable import for_shell
 from gitmem.reads.hand_edits import new_secret
 from gitmem.reads.names import find, find_id
-from gitmem.reads.quoting import for_shell
 from gitmem.reads.versions import last_version, required_version, text_of
 from gitmem.writes.draft import Draft
 from gitmem.writes.link import with_link

@@ -10,6 +10,7 @@ from gitmem.model.header import Value
 from gitmem.model.ids import id_of, name_key
 from gitmem.model.links import WrittenLink, resolve_link
 from gitmem.model.markup import WIKILINK, read_markup
+from gitmem.model.printable import for_shell
 from gitmem.model.vocabulary import (
     FIELD_KEYS,
     PLAIN_RELATION,
@@ -18,7 +19,6 @@ from gitmem.model.vocabulary import (
     scopes_around,
 )
 from gitmem.reads.names import find, find_id
-from gitmem.reads.quoting import for_shell
 from gitmem.writes.draft import Draft
 
 _LINK_ALONE = r"\s*(?:[-*+]\s+)?\w[\w-]*(?:::\s*|\s+)\[\[[^\[\]]+\]\]\s*"

@@ -92,6 +92,8 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
     row = draft.about(find(draft.view, old, writing=True))
     new_id = row.id
     if wanted is not None:
+        if wanted.isprintable() and catalogue.under(wanted) and wanted != row.id:
+            wanted += "/"
         into_folder = wanted.endswith("/") or (not wanted and bool(new))
         name = wanted + last_segment(row.id) if into_folder else without_extension(wanted)
         new_id = _checked(name)

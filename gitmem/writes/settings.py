@@ -10,7 +10,7 @@ from typing import Any
 from gitmem import config
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.index.refresh import matching
-from gitmem.model.document import with_line_ends
+from gitmem.model.document import Document, with_line_ends
 from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.writes.draft import Draft
@@ -119,12 +119,11 @@ def edit_shared(draft: Draft, change: Callable[[MutableMapping[str, Any]], None]
 def edited_toml(data: bytes, change: Callable[[MutableMapping[str, Any]], None]) -> bytes:
     import tomlkit
 
-    text = data.decode()
-    mark = "\ufeff" if text.startswith("\ufeff") else ""
-    table = tomlkit.parse(text.removeprefix(mark))
+    file = Document(data.decode())
+    mark = "\ufeff" if file.text.startswith("\ufeff") else ""
+    table = tomlkit.parse(with_line_ends(file.text.removeprefix(mark), "\n"))
     change(table)
-    edited = tomlkit.dumps(table)
-    return (mark + (with_line_ends(edited, "\r\n") if "\r\n" in text else edited)).encode()
+    return (mark + with_line_ends(tomlkit.dumps(table), file.newline)).encode()
 
 
 def spelling_in(table: MutableMapping[str, Any], key: str) -> str:

@@ -6,8 +6,8 @@ from gitmem.errors import Conflict, GitmemError, InvalidInput
 from gitmem.index.history import Event, Step
 from gitmem.index.past import commit_named, texts_of
 from gitmem.model.ids import EXTENSION, id_of
+from gitmem.model.printable import for_shell
 from gitmem.model.reverting import revert
-from gitmem.reads.quoting import for_shell
 from gitmem.writes.draft import Draft
 from gitmem.writes.settings import commit_if_now_auto
 

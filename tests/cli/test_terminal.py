@@ -24,8 +24,8 @@ def test_a_corrected_typo_and_hidden_matches_are_mentioned(cli, store):
 def test_a_list_is_aligned_and_fits_the_screen(terminal, store):
     write(store.path, {"数据.md": "# One", "abcdef.md": "# Two" + " long" * 40})
     one, two = terminal("list", "--sort", "title", env=NO_COLOUR).splitlines()
-    assert one[10:] == "  数据    note  One"
-    assert two[10:].startswith("  abcdef  note  Two long")
+    assert one[10:] == "  数据    One"
+    assert two[10:].startswith("  abcdef  Two long")
     assert (len(two), two[-1]) == (80, "…")
 
 

@@ -33,6 +33,10 @@ def targets(text, source, ids):
         ("[x](./old%20one 'Title')", "[x](./new%20one 'Title')"),
         ("![[Old One#Top|old one]] `[[old one]]`", "![[new one#Top|old one]] `[[old one]]`"),
         ("[a][r] [b][r]\r\n\r\n[r]: /old%20one.md", "[a][r] [b][r]\r\n\r\n[r]: /new%20one.md"),
+        (
+            "[[old one]]\n\n[old one]: <old one.md> 'Title'",
+            "[[new one]]\n\n[new one]: <new one.md> 'Title'",
+        ),
         ("---\nup: [[old one]] # why\n---\n", "---\nup: [[new one]] # why\n---\n"),
     ],
 )

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from support import git, write
 
@@ -134,3 +136,10 @@ def test_a_file_in_another_encoding_is_never_rewritten(store):
     with pytest.raises(GitmemError, match="UTF-8"):
         store.edit("old", append="x")
     assert store.raw("old") == b"caf\xe9"
+
+
+def test_an_expiry_may_be_set_as_a_span_from_now(store):
+    saved = store.add("The staging key rotates soon")
+    store.edit(saved.id, set={"stale_after": "30d"})
+    expiry = datetime.fromisoformat(store.show(saved.id).fields["stale_after"])
+    assert round((expiry - datetime.now(UTC)) / timedelta(days=1)) == 30

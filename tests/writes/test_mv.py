@@ -126,3 +126,8 @@ def test_to_store_keeps_the_memory_if_the_other_store_refuses(store, tmp_path):
 def test_an_unknown_folder_is_not_found(store):
     with pytest.raises(NotFound):
         store.mv("nowhere/", "x/")
+
+
+def test_a_memory_moves_into_a_folder_that_exists(store):
+    write(store.path, {"pool.md": "Ten.", "fact/queue.md": "One."})
+    assert store.mv("pool", "fact").id == "fact/pool"
