@@ -69,12 +69,15 @@ class Cache:
         name = hashlib.sha256(os.fsencode(own)).hexdigest()[:16]
         return os.path.join(user_cache_dir("gitmem", appauthor=False), name)
 
-    def read(self, question: Callable[[View], T], *, words: bool = False) -> T:
-        """Ask about the files as they are now. With `words`, the view can be searched."""
+    def read(self, question: Callable[[View], T], *, words: bool = False, lag: int = 0) -> T:
+        """Ask about the files as they are now. With `words`, the view can be searched.
+
+        Indexing words costs a commit, so a caller may accept that `lag` memories are unindexed.
+        """
         if not os.path.isdir(self.layout.repository.git_dir):
             with self.scratch() as view:
                 return question(view)
-        return self.rebuilding(self.folder, lambda: self._read(question, words))
+        return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
 
     def rebuilding(self, folder: str, attempt: Callable[[], T]) -> T:
         """Make an attempt; if the cache in `folder` fails it, make another with a new cache."""
@@ -103,19 +106,21 @@ class Cache:
             tables.create_tables(database)
             yield View(self, database, None)
 
-    def _read(self, question: Callable[[View], T], words: bool) -> T:
+    def _read(self, question: Callable[[View], T], words: bool, lag: int) -> T:
         if not os.path.exists(os.path.join(self.folder, _CATALOGUE)):
             with locked(self.folder):
                 create_catalogue(self.folder)
         with closing(open_catalogue(self.folder)) as database:
-            self._refresh(database)
-            if words and not words_are_fresh(database, self.folder):
+            view = View(self, database, self.folder)
+            self._refresh(view)
+            if words and not words_are_fresh(database, self.folder, lag):
                 with locked(self.folder):
                     index_words(database, self.folder, self.progress)
             database.execute("begin")
-            return question(View(self, database, self.folder))
+            return question(view)
 
-    def _refresh(self, database: sqlite3.Connection) -> None:
+    def _refresh(self, view: View) -> None:
+        database = view.database
         seen = observe(database, self.layout)
         if seen.is_fresh:
             return
@@ -125,7 +130,7 @@ class Cache:
             if tables.read_state(database).get("generation") != seen.state.get("generation"):
                 seen = observe(database, self.layout)  # Another process came first.
             if not seen.is_fresh:
-                refresh(database, self.layout, seen, self.progress)
+                refresh(view, seen)
 
 
 @contextmanager
@@ -167,10 +172,10 @@ def open_catalogue(folder: str) -> sqlite3.Connection:
     return database
 
 
-def words_are_fresh(database: sqlite3.Connection, folder: str) -> bool:
+def words_are_fresh(database: sqlite3.Connection, folder: str, lag: int = 0) -> bool:
     from gitmem.index import text
 
-    return text.is_fresh(database, os.path.join(folder, _TEXT))
+    return text.is_fresh(database, os.path.join(folder, _TEXT), lag)
 
 
 def index_words(database: sqlite3.Connection, folder: str, progress: Progress) -> None:

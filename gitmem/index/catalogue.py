@@ -121,6 +121,10 @@ class Catalogue:
     def inactive_numbers(self) -> list[int]:
         return self.numbers(Selection("(inactive != '' or in_cycle) and inactive != ''"))
 
+    def unindexed(self) -> list[int]:
+        """The memories, present or gone, that the text index has yet to catch up with."""
+        return [number for (number,) in self._run("select number from unindexed")]
+
     def ids(self) -> list[str]:
         return [memory_id for (memory_id,) in self._run("select id from memories order by id")]
 

@@ -7,14 +7,16 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 3
+VERSION = 4
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""
 
 _TABLES = """
 create table state (key text primary key, value text not null) without rowid;
-create table folders (path blob primary key, stamps blob not null);
+create table folders (
+    path blob primary key, own_stamp blob, subfolders blob, files blob, stamps blob
+);
 
 create table memories (
     number integer primary key autoincrement,

@@ -6,7 +6,7 @@ import time
 from typing import Any, NamedTuple
 
 from gitmem.index.database import read_state
-from gitmem.index.scan import Listing, scan
+from gitmem.index.scan import Folder, Listing, scan
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, file_stamp, names_in
 
 
@@ -30,7 +30,7 @@ class Observation(NamedTuple):
 
 def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
     state = read_state(database)
-    remembered = dict(database.execute("select path, stamps from folders"))
+    remembered = {row[0]: Folder(*row[1:]) for row in database.execute("select * from folders")}
     now = time.time_ns()
     stamps = {
         "head": layout.repository.head_stamp(),
@@ -38,7 +38,7 @@ def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
         "rules": rules_stamp(layout, state.get("rule_files", [])),
     }
     # Before git has first said what it ignores, a scan could wander through a huge folder.
-    listing = scan(layout.root, set(state["ignored"])) if "ignored" in state else {}
+    listing = scan(layout.root, set(state["ignored"]), remembered) if "ignored" in state else {}
     return Observation(state, remembered, listing, stamps, now)
 
 

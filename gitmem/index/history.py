@@ -90,6 +90,11 @@ class History:
     def steps_at(self, position: int) -> list[Step]:
         return list(map(Step._make, self._run(f"{_STEPS} where position = ?", (position,))))
 
+    def ids_changed(self, event: Event) -> tuple[str, ...]:
+        """First the memory that it was about."""
+        ids = (step.id for step in self.steps_at(event.position) if step.id)
+        return tuple(sorted(ids, key=lambda memory_id: memory_id != event.first_id))
+
     def steps(self, memory_id: str) -> list[Step]:
         """A memory's life, newest first, through its moves."""
         life: list[Step] = []

@@ -1,12 +1,12 @@
 """Brings the catalogue up to date, doing work only for what has changed."""
 
 import os
-import sqlite3
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gitmem.config import BadSettings, load_settings
 from gitmem.index import chronicle
-from gitmem.index.database import Progress, updating, write_state
+from gitmem.index.database import updating, write_state
 from gitmem.index.freshness import Observation, rules_stamp
 from gitmem.index.history import History
 from gitmem.index.ingest import Ingest
@@ -15,15 +15,16 @@ from gitmem.model.ids import folder_of, is_memory_path, last_segment
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 from gitmem.vcs import ignores
 from gitmem.vcs.files import read_start
-from gitmem.vcs.layout import SETTINGS_FILE, Layout
-from gitmem.vcs.program import Git, decode
+from gitmem.vcs.layout import SETTINGS_FILE
+from gitmem.vcs.program import decode
+
+if TYPE_CHECKING:
+    from gitmem.index.cache import View
 
 
-def refresh(
-    database: sqlite3.Connection, layout: Layout, seen: Observation, progress: Progress
-) -> None:
-    with updating(database):
-        _Refresh(database, layout, seen, progress).run()
+def refresh(view: "View", seen: Observation) -> None:
+    with updating(view.database):
+        _Refresh(view, seen).run()
 
 
 def matching(globs: list[str]) -> Callable[[str], bool]:
@@ -39,14 +40,12 @@ def matching(globs: list[str]) -> Callable[[str], bool]:
 
 
 class _Refresh:
-    def __init__(
-        self, database: sqlite3.Connection, layout: Layout, seen: Observation, progress: Progress
-    ) -> None:
-        self.database = database
-        self.layout = layout
+    def __init__(self, view: "View", seen: Observation) -> None:
+        self.database = view.database
+        self.layout = view.layout
         self.seen = seen
-        self.progress = progress
-        self.git = Git(layout.root)
+        self.progress = view.cache.progress
+        self.git = view.git
         self.state = dict(seen.state)
         self.stamps = dict(seen.stamps)
         self.listing = seen.listing
@@ -101,7 +100,7 @@ class _Refresh:
         self.state.update(answer)
         write_state(self.database, rule_files=rule_files, **answer)
         if is_new:
-            self.listing = scan(self.layout.root, set(answer["ignored"]))
+            self.listing = scan(self.layout.root, set(answer["ignored"]), {})
         return is_new
 
     def _read_changed_files(self, ingest: Ingest, remembered: Listing) -> set[str]:
@@ -141,11 +140,11 @@ class _Refresh:
         gone = [(folder,) for folder in old.keys() - listing.keys()]
         self.database.executemany("delete from folders where path = ?", gone)
         self.database.executemany(
-            "replace into folders values (?, ?)",
+            "replace into folders values (?, ?, ?, ?, ?)",
             (
-                (folder, distrusting_recent(packed, self.seen.time_ns))
-                for folder, packed in listing.items()
-                if old.get(folder) != packed
+                (path, *distrusting_recent(folder, self.seen.time_ns))
+                for path, folder in listing.items()
+                if old.get(path) != folder
             ),
         )
         generation = self.state.get("generation", 0) + 1

@@ -1,94 +1,131 @@
 """Stamps every file of the store. Each read does this, so it must cost little more than stat.
 
-A folder's stamps are packed into bytes, and an unchanged folder is one comparison.
+A folder's stamps are packed into bytes, so an unchanged folder is one comparison. Its names are
+listed again only if its own stamp has changed; an edit in place changes only the file's.
 """
 
 import marshal
 import os
 import time
-from collections.abc import Container, Mapping
-from stat import S_ISDIR, S_ISREG
-from typing import TypeAlias
+from collections.abc import Container
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
 
 from gitmem.model.ids import is_memory_name
 
 IGNORE_FILE = ".gitignore"
 
-Stamp: TypeAlias = tuple[str, int, int, int, int]
-"""A file's name, times of modification and change, size and inode."""
-
-Listing: TypeAlias = dict[bytes, bytes]
-"""From a folder, empty or ending in a slash, to its packed stamps."""
-
 _SECOND = 10**9
 _FINE_GRAIN, _COARSE_GRAIN = _SECOND // 30, 2 * _SECOND
 # Later versions pack equal values differently, depending on who else refers to them.
 _MARSHAL_VERSION = 2
+_stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
+
+Stamp: TypeAlias = tuple[int, int, int, int]
 
 
-def scan(root: str, ignored: Container[str]) -> Listing:
+class Folder(NamedTuple):
+    """Names are joined by slashes, and stamps are packed."""
+
+    own_stamp: bytes
+    subfolders: bytes
+    files: bytes
+    stamps: bytes
+
+
+Listing: TypeAlias = dict[bytes, Folder]
+"""By path, which is empty or ends in a slash."""
+
+
+def scan(root: str, ignored: Container[str], remembered: Listing) -> Listing:
     listing = {}
-    folders = [""]
-    while folders:
-        folder = folders.pop()
+    top, paths = os.fsencode(root + os.sep), [b""]
+    while paths:
+        path = paths.pop()
         try:
-            stamps, subfolders = _stamp_folder(os.path.join(root, folder), is_root=not folder)
+            folder = listing[path] = _look_at(top + path, remembered.get(path), is_root=not path)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             continue
-        listing[os.fsencode(folder)] = marshal.dumps(stamps, _MARSHAL_VERSION)
-        inside = (f"{folder}{name}/" for name in subfolders)
-        folders += [path for path in inside if path not in ignored]
+        inside = (path + name + b"/" for name in _split(folder.subfolders))
+        paths += [one for one in inside if os.fsdecode(one) not in ignored]
     return listing
 
 
 def differences(old: Listing, new: Listing) -> dict[str, tuple[Stamp | None, Stamp | None]]:
     """The stamps before and after of each file whose stamp differs."""
     changed = {}
-    for folder in sorted(old.keys() | new.keys()):
-        if old.get(folder) != new.get(folder):
-            before, after = _unpack(old, folder), _unpack(new, folder)
+    for path in sorted(old.keys() | new.keys()):
+        if old.get(path) != new.get(path):
+            before, after = _file_stamps(old.get(path)), _file_stamps(new.get(path))
             for name in sorted(before.keys() | after.keys()):
                 if before.get(name) != after.get(name):
-                    changed[os.fsdecode(folder) + name] = before.get(name), after.get(name)
+                    changed[os.fsdecode(path + name)] = before.get(name), after.get(name)
     return changed
 
 
-def distrusting_recent(packed: bytes, scanned_at: int) -> bytes:
-    """Spoil the stamps of files so fresh that another write could leave them the same."""
+def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
+    """Spoil the stamps that are so fresh that another write could leave them the same."""
     latest = time.time_ns() + _COARSE_GRAIN
-    stamps = []
-    for name, modified, changed, size, inode in marshal.loads(packed):
+
+    def checked(modified: int, changed: int, size: int, inode: int) -> Stamp:
         earliest = scanned_at - (_FINE_GRAIN if changed % _SECOND else _COARSE_GRAIN)
         recent = earliest < modified < latest or earliest < changed < latest
-        stamps.append((name, modified, changed, -1 if recent else size, inode))
-    return marshal.dumps(stamps, _MARSHAL_VERSION)
+        return modified, changed, -1 if recent else size, inode
+
+    own = checked(*marshal.loads(folder.own_stamp))
+    files = [stamp and checked(*stamp) for stamp in marshal.loads(folder.stamps)]
+    return folder._replace(own_stamp=_pack(own), stamps=_pack(files))
 
 
-def _unpack(listing: Mapping[bytes, bytes], folder: bytes) -> dict[str, Stamp]:
-    return (
-        {stamp[0]: stamp for stamp in marshal.loads(listing[folder])} if folder in listing else {}
-    )
+def _look_at(path: bytes, remembered: Folder | None, is_root: bool) -> Folder:
+    own = _stamp_of(os.stat(path))
+    # File systems with whole seconds, such as FAT, may not stamp a folder when a name changes.
+    if remembered and own[1] % _SECOND and remembered.own_stamp == _pack(own):
+        subfolders, files = remembered.subfolders, remembered.files
+    else:
+        subfolders, files = _list(path, is_root)
+    return Folder(_pack(own), subfolders, files, _pack(_stat_all(path, _split(files))))
 
 
-def _stamp_folder(path: str, is_root: bool) -> tuple[list[Stamp], list[str]]:
+def _list(path: bytes, is_root: bool) -> tuple[bytes, bytes]:
+    subfolders, files = [], []
+    for entry in list(os.scandir(path)):
+        name = os.fsdecode(entry.name)
+        if name == ".git" and not is_root:
+            return b"", b""  # Another repository's files cannot be committed here.
+        if entry.is_file(follow_symlinks=False):
+            if is_memory_name(name) or name == IGNORE_FILE:
+                files.append(entry.name)
+        elif name[0] != "." and entry.is_dir(follow_symlinks=False):
+            subfolders.append(entry.name)
+    return b"/".join(subfolders), b"/".join(files)
+
+
+def _stat_all(path: bytes, names: list[bytes]) -> list[Stamp | None]:
     # Through a descriptor, the kernel does not walk the whole path for each file.
     descriptor = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
-    stamps, subfolders = [], []
+    stamps: list[Stamp | None] = []
     try:
-        names = os.listdir(path)
-        if ".git" in names and not is_root:
-            return [], []  # Another repository's files cannot be committed here.
-        for name in names:
+        for name in [path + name for name in names] if descriptor is None else names:
             try:
-                stat = os.lstat(path + name if descriptor is None else name, dir_fd=descriptor)
+                stamps.append(_stamp_of(os.lstat(name, dir_fd=descriptor)))
             except FileNotFoundError:
-                continue
-            if not S_ISREG(stat.st_mode):
-                if S_ISDIR(stat.st_mode) and name[0] != ".":
-                    subfolders.append(name)
-            elif name[-3:] == ".md" or name == IGNORE_FILE or is_memory_name(name):
-                stamps.append((name, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino))
+                stamps.append(None)
     finally:
         if descriptor is not None:
             os.close(descriptor)
-    return stamps, subfolders
+    return stamps
+
+
+def _split(names: bytes) -> list[bytes]:
+    return names.split(b"/") if names else []
+
+
+def _pack(stamps: Stamp | list[Stamp | None]) -> bytes:
+    return marshal.dumps(stamps, _MARSHAL_VERSION)
+
+
+def _file_stamps(folder: Folder | None) -> dict[bytes, Stamp | None]:
+    if folder is None:
+        return {}
+    return dict(zip(_split(folder.files), marshal.loads(folder.stamps), strict=True))

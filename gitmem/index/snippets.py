@@ -1,7 +1,7 @@
 """The passage of a memory that best shows why it matched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from gitmem.index.query import Clause
@@ -32,22 +32,15 @@ class Highlighter:
             self._runs.setdefault(run[0], []).append(run)
 
     def spans(self, text: str) -> list[Span]:
-        """Where the query's words stand in a text, in order and joined where they touch."""
-        spans: list[Span] = []
-        for start, end, _ in self._places(text):
-            if spans and start <= spans[-1][1]:
-                spans[-1] = spans[-1][0], max(end, spans[-1][1])
-            else:
-                spans.append((start, end))
-        return spans
+        """Where the query's words stand in a text, in order."""
+        return _joined((start, end) for start, end, _ in self._places(text))
 
-    def snippet(self, text: str) -> str:
-        """One line around the place where most of the query's words meet."""
+    def snippet(self, text: str) -> tuple[str, list[Span]]:
+        """One line around the place where most of the query's words meet, and their spans."""
         text = " ".join(text.split())
-        if len(text) <= _LENGTH:
-            return text
-        base = self._best_block(text)
-        places = self._places(text[base : base + _BLOCK + _LENGTH])
+        base = max(self._best_block(text) - _LENGTH, 0)
+        found = self._places(text[base : base + _BLOCK + 2 * _LENGTH])
+        places = [(base + start, base + end, term) for start, end, term in found]
 
         def variety(index: int) -> int:
             end = places[index][0] + _LENGTH - _LEAD_IN
@@ -55,14 +48,17 @@ class Highlighter:
 
         first = 0
         if places:
-            first = base + places[max(range(min(len(places), _MOST_PLACES_TRIED)), key=variety)][0]
+            first = places[max(range(min(len(places), _MOST_PLACES_TRIED)), key=variety)][0]
         start = max(0, min(first - _LEAD_IN, len(text) - _LENGTH))
         if start:
             start = text.find(" ", start, first) + 1 or start
         end = start + _LENGTH
         if end < len(text):
             end = max(text.rfind(" ", end - _LEAD_IN // 2, end + 1), 0) or end
-        return _ELLIPSIS * (start > 0) + text[start:end] + _ELLIPSIS * (end < len(text))
+        lead = _ELLIPSIS * (start > 0)
+        shift = len(lead) - start
+        inside = ((at + shift, min(to, end) + shift) for at, to, _ in places if start <= at < end)
+        return lead + text[start:end] + _ELLIPSIS * (end < len(text)), _joined(inside)
 
     def _best_block(self, text: str) -> int:
         """Where to look closely in a long text, which is slow to do throughout."""
@@ -92,3 +88,13 @@ class Highlighter:
                 runs = (run for part in parts for run in self._runs.get(part, ()))
                 places += [(word.start, word.end, run[0]) for run in runs if {*run} <= {*parts}]
         return places
+
+
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

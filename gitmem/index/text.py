@@ -139,9 +139,8 @@ class TextIndex:
                 writer.wait_merging_threads()
 
 
-def is_fresh(database: sqlite3.Connection, folder: str) -> bool:
-    waiting = database.execute("select 1 from unindexed limit 1").fetchone()
-    return not waiting and _is_ours(database, folder)
+def is_fresh(database: sqlite3.Connection, folder: str, lag: int) -> bool:
+    return len(Catalogue(database).unindexed()) <= lag and _is_ours(database, folder)
 
 
 def catch_up(database: sqlite3.Connection, folder: str, progress: Progress) -> None:
@@ -152,8 +151,8 @@ def catch_up(database: sqlite3.Connection, folder: str, progress: Progress) -> N
             shutil.rmtree(folder, ignore_errors=True)
             os.makedirs(folder)
             database.execute("replace into unindexed select number from memories")
-        numbers = [number for (number,) in database.execute("select number from unindexed")]
-        TextIndex(folder).write(Catalogue(database), numbers, progress)
+        catalogue = Catalogue(database)
+        TextIndex(folder).write(catalogue, catalogue.unindexed(), progress)
         database.execute("delete from unindexed")
         write_state(database, text=_checksum(folder))
 

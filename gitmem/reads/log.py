@@ -49,18 +49,17 @@ def log(
         and (earliest is None or event.time >= earliest)
         and (not session or event.session == session)
     ]
-    entries = [entry_of(view, event) for event in cut(chosen, limit, offset)]
+    entries = [_entry(view, event) for event in cut(chosen, limit, offset)]
     return page_of(entries, len(chosen), offset)
 
 
-def entry_of(view: View, event: Event) -> LogEntry:
-    ids = [step.id for step in view.history.steps_at(event.position) if step.id]
+def _entry(view: View, event: Event) -> LogEntry:
     return LogEntry(
         commit=event.commit,
         time=iso(event.time),
         actor=event.actor,
         action=event.action,
-        ids=tuple(sorted(ids, key=lambda memory_id: memory_id != event.first_id)),
+        ids=view.history.ids_changed(event),
         reason=event.reason or None,
         subject=event.subject,
         author=f"{event.author} <{event.email}>",

@@ -77,8 +77,7 @@ def _hit(view: View, row: Row, score: float, highlighter: Highlighter) -> Hit:
     body = contents.body.removeprefix(f"# {row.title}\n")
     passages = []
     for text in dict.fromkeys([as_prose(body), contents.summary, body]):
-        snippet = highlighter.snippet(text)
-        passages.append((snippet, highlighter.spans(snippet)))
+        passages.append(highlighter.snippet(text))
         if passages[-1][1]:
             break
     snippet, spans = max(passages, key=lambda passage: (bool(passage[1]), bool(passage[0])))

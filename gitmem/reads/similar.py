@@ -2,8 +2,10 @@
 
 from gitmem.index.cache import View
 from gitmem.index.query import STOP_WORDS, Clause
-from gitmem.index.text import Among, stems
 from gitmem.index.words import index_texts
+
+# So many memories are compared directly, sooner than the text index could take them in.
+MOST_UNINDEXED = 12
 
 _COMPARED_CHARACTERS = 4000
 _SEARCHED_WORDS = 12
@@ -13,6 +15,8 @@ _SHARED_ENOUGH = 0.5
 
 
 def similar_to(view: View, text: str) -> list[str]:
+    from gitmem.index.text import Among, stems  # Other writes have no use for Tantivy.
+
     words = _words(text)
     if not words:
         return []
@@ -22,7 +26,8 @@ def similar_to(view: View, text: str) -> list[str]:
     found = view.text.search([Clause((word,)) for word in rarest], among, _CANDIDATES)
     ours = set(stems(" ".join(words)))
     shares = {}
-    for row in view.catalogue.numbered(found.scores).values():
+    candidates = view.catalogue.numbered([*found.scores, *view.catalogue.unindexed()])
+    for row in (row for row in candidates.values() if not row.inactive):
         texts = (row.title, view.catalogue.contents(row.number).body)
         others = [set(stems(" ".join(_words(other)))) for other in texts]
         shares[row.id] = max(

@@ -11,7 +11,6 @@ from dataclasses import asdict
 
 from gitmem.errors import Conflict
 from gitmem.index.cache import View
-from gitmem.reads.log import entry_of
 from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.layout import Layout
 from gitmem.writes.result import Written
@@ -51,7 +50,7 @@ def _from_history(view: View, op_id: str) -> tuple[str, Written] | None:
         return None
     steps = view.history.steps_at(event.position)
     revision = next((step.after for step in steps if step.id == event.first_id), None)
-    ids, store = entry_of(view, event).ids, view.layout.root
+    ids, store = view.history.ids_changed(event), view.layout.root
     return event.payload, Written(
         event.first_id, revision, event.commit, True, store, event.subject, ids
     )

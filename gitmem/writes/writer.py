@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gitmem.errors import GitmemError
 from gitmem.index.cache import Cache, View
+from gitmem.reads.similar import MOST_UNINDEXED
 from gitmem.vcs import operations
 from gitmem.vcs.files import remove_file
 from gitmem.vcs.layout import names_in
@@ -45,7 +46,7 @@ class Writer:
 
         with exclusive(self._layout.write_lock):
             self._finish_interrupted()
-            plan = self._cache.read(prepare, words=action == "add")
+            plan = self._cache.read(prepare, words=action == "add", lag=MOST_UNINDEXED)
             if isinstance(plan, Written):
                 return plan
             if dry_run:

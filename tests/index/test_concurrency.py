@@ -48,20 +48,20 @@ def test_a_move_that_starts_during_a_read_hides_no_memory(store, monkeypatch):
     store.commit()
     mover = threading.Thread(target=store.mv, args=("pool", "infra/pool"))
     halfway, answered = threading.Event(), threading.Event()
-    listdir, rmdir = os.listdir, os.rmdir
+    open_, rmdir = os.open, os.rmdir
 
-    def start_the_move(folder):
-        if mover.ident is None and store.path == Path(folder):
+    def start_the_move(folder, *arguments, **keywords):
+        if mover.ident is None and store.path == Path(os.fsdecode(folder)):
             mover.start()
             halfway.wait(30)
-        return listdir(folder)
+        return open_(folder, *arguments, **keywords)
 
     def pause_with_the_old_file_gone(folder):
         halfway.set()
         answered.wait(0.5)  # Runs out if the reader waits for the move.
         rmdir(folder)
 
-    monkeypatch.setattr(os, "listdir", start_the_move)
+    monkeypatch.setattr(os, "open", start_the_move)
     monkeypatch.setattr(os, "rmdir", pause_with_the_old_file_gone)
     listed = ids(store.list())
     answered.set()
