@@ -48,7 +48,7 @@ def setting_key(key: str) -> str:
 
 
 def load_settings(layout: Layout) -> Settings:
-    path = layout.file(SETTINGS_FILE)
+    path = _shared_file(layout)
     values, unknown = {}, []
     table = {setting_key(key): value for key, value in read_toml(path).items()}
     # First, as a newer format may give the other keys new meanings.
@@ -71,7 +71,7 @@ def load_settings(layout: Layout) -> Settings:
 
 def refuse_newer_format(layout: Layout) -> None:
     """The usual file shows its format without a TOML parser, which is slow to load."""
-    first_line = read_small(layout.file(SETTINGS_FILE)).partition("\n")[0]
+    first_line = read_small(_shared_file(layout)).partition("\n")[0]
     if first_line != f"format = {FORMAT}":
         load_settings(layout)
 
@@ -105,6 +105,13 @@ def read_toml(path: str) -> dict[str, Any]:
             line = text.split("\n")[int(place[1]) - 1]
             cause += f'. {line[:80]!r} should look like: commit = "auto"'
         raise BadSettings(path, cause) from None
+
+
+def _shared_file(layout: Layout) -> str:
+    path = layout.file(SETTINGS_FILE)
+    if os.path.islink(path):
+        raise BadSettings(path, "it is a symbolic link, and must be a file")
+    return path
 
 
 def _format(value: object) -> int:

@@ -39,7 +39,7 @@ class AmbiguousName(NotFound):
 
 
 class Conflict(GitmemError):
-    """The state of the store or of git forbids the write. Nothing was saved."""
+    """The state of the store or of git forbids the write."""
 
     code = "conflict"
 
@@ -49,9 +49,8 @@ class StaleRevision(Conflict):
 
     code = "stale-revision"
 
-    def __init__(self, memory_id: str, changed_by: str = "someone") -> None:
-        super().__init__(f"{changed_by} changed {memory_id} after you read it")
-        self.hint = "Nothing was saved. Read it again, then apply your edit."
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "Nothing was saved. Read it again, then apply your edit.")
 
 
 class SecretFound(GitmemError):

@@ -1,4 +1,4 @@
-"""The facade that every front end calls. It holds no rule: each method hands its work on.
+"""The facade that every front end calls. Each method gathers its arguments and hands them on.
 
 Modules are imported by the methods that need them, so that a read never loads the write path.
 """
@@ -50,8 +50,7 @@ class Store:
         self._home = _home
         self._origin = _origin
         self._cache = Cache(_home.layout, _progress)
-        self.initialized: Written | None = None
-        """What `Store.init` did, if it made this object."""
+        self._initialized: Written | None = None
 
     @classmethod
     def open(
@@ -96,10 +95,15 @@ class Store:
         layout = init.prepare(root, tracked, commit)
         store = cls(Home(layout, "it was given by name"), origin, progress)
         cache = store._cache
-        store.initialized = (
+        store._initialized = (
             replay_sample(cache, intent) if sample else init.start(cache, commit, intent)
         )
         return store
+
+    @property
+    def initialized(self) -> Written | None:
+        """What `Store.init` did, if it made this object."""
+        return self._initialized
 
     @property
     def path(self) -> Path:

@@ -51,9 +51,7 @@ def steady(output):
     """Without what differs from run to run: hashes, times, and the name of the git user."""
     output = re.sub(r"\b[0-9a-f]{7,40}\b", "HASH", output)
     output = re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "TIME", output)
-    return [
-        line.split() for line in re.sub(r"human:Ada( Tester)?", "USER", output).strip().splitlines()
-    ]
+    return re.sub(r"human:Ada( Tester)?", "USER", output).split()
 
 
 def test_the_readme_shows_what_its_commands_print_and_its_python_runs():

@@ -63,6 +63,8 @@ class TextCommand(Command):
         try:
             parser.parse_args(list(args))
         except click.NoSuchOption as error:
+            if ctx.resilient_parsing:
+                return super().parse_args(ctx, args)
             text = next((word for word in args if word.startswith(error.option_name)), "")
             rest = [word for word in args if word != text]
             is_text = self.name == "search" or len(text.split()) > 1
@@ -70,7 +72,11 @@ class TextCommand(Command):
                 # Beside other words it is more likely a misspelt option.
                 others = parser.parse_args(list(rest))[0].get("words")
                 if not (isinstance(others, tuple) and others):
-                    args = [*rest, "--", text]
+                    return super().parse_args(ctx, [*rest, "--", text])
+            message = (
+                f"{error.format_message()} If it is part of the text, put `--` before the text."
+            )
+            raise click.UsageError(message, ctx) from None
         return super().parse_args(ctx, args)
 
 

@@ -115,7 +115,7 @@ def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
             try:
                 memory = app.store.show(memory_id)
                 print_memory(memory)
-                key = _ask()
+                key = _ask(memory)
                 if key == "q":
                     return
                 if key != "s":
@@ -128,8 +128,9 @@ def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
             say()
 
 
-def _ask() -> str:
+def _ask(memory: "Memory") -> str:
     say()
+    say((memory.id, "id"))  # A long memory has pushed its heading off the screen.
     say(*(piece for key, rest in _KEYS.items() for piece in ((f"[{key}]", "match"), f"{rest}  ")))
     while (key := click.getchar().lower()) not in _KEYS:
         pass

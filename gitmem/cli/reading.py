@@ -10,11 +10,11 @@ from gitmem.cli.app import App, command
 from gitmem.cli.options import filter_options, memory_argument, page_options
 from gitmem.cli.reports import report_nothing, report_rest, trust_piece
 from gitmem.cli.terminal import Piece, say
+from gitmem.index.catalogue import ORDERS
 
 if TYPE_CHECKING:
     from gitmem import Entry, Memory, Page
 
-_SORTS = ("updated", "created", "importance", "title")
 _IN_THE_HEADLINE = (
     *("type", "title", "tags", "scope", "tier", "class", "importance", "confidence", "created"),
     "sources",
@@ -55,7 +55,7 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
     gitmem list --deleted
     """,
 )
-@click.option("--sort", type=click.Choice(_SORTS), default="updated", help="Default: updated.")
+@click.option("--sort", type=click.Choice(ORDERS), default="updated", help="Default: updated.")
 @click.option("--open-tasks", is_flag=True, help="Only tasks that are not done.")
 @click.option("--deleted", is_flag=True, help="The deleted memories, which `restore` brings back.")
 @filter_options()
@@ -99,19 +99,19 @@ def print_memory(memory: "Memory") -> None:
     if memory.body:
         say()
         terminal.say_text(memory.body, wrap=True)
-    links = [
-        [
+    links = dict.fromkeys(
+        (
             (link.rel, "faint"),
             (link.target, "id") if link.target else (f"{link.text} (not found)", "warning"),
-        ]
+        )
         for link in memory.links
         if link.target != memory.id
-    ]
+    )
     backlinks = [[(link.rel, "faint"), (link.source, "id")] for link in memory.backlinks]
     if (more := len(backlinks) - _MOST_BACKLINKS) > 0:
         backlinks[_MOST_BACKLINKS:] = [[("", ""), (f"and {more:,} more; --json has all", "faint")]]
     sections: dict[str, Any] = {
-        "Links": links,
+        "Links": list(links),
         "Linked from": backlinks,
         "Sources": [[source.resource] for source in memory.sources],
         "Problems": [[(f"line {p.line}", p.severity), p.message] for p in memory.problems],
@@ -126,11 +126,7 @@ def print_memory(memory: "Memory") -> None:
 def _facts(memory: "Memory") -> list[tuple[str, Piece]]:
     facts: list[tuple[str, Piece]] = []
     if memory.inactive:
-        successors = [link.source for link in memory.backlinks if link.rel == "supersedes"]
-        successors += [
-            link.target or link.text for link in memory.links if link.rel == "superseded_by"
-        ]
-        by = f" by {', '.join(successors)}" if successors else ""
+        by = f" by {', '.join(memory.successors)}" if memory.successors else ""
         reasons = (why + by * (why == "superseded") for why in memory.inactive)
         facts.append(("inactive", (", ".join(reasons), "warning")))
     facts += [

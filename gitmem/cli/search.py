@@ -9,6 +9,7 @@ from gitmem.cli.app import App, TextCommand, command
 from gitmem.cli.options import filter_options, page_options
 from gitmem.cli.reports import report_nothing, report_rest, trust_piece
 from gitmem.cli.terminal import Piece, highlighted, say
+from gitmem.model.printable import counted
 
 if TYPE_CHECKING:
     from gitmem import Hit, Hits
@@ -47,8 +48,7 @@ def search(app: App, words: tuple[str, ...], **options: Any) -> None:
         report_nothing(app, f"No {'active ' if hits.hidden else ''}memory matches.")
     report_rest(hits, options["offset"])
     if hits.hidden:
-        count = terminal.counted(hits.hidden, "inactive memory matches", "inactive memories match")
-        terminal.hint(f"{count}; `--inactive` shows {'it' if hits.hidden == 1 else 'them'}.")
+        terminal.hint(f"{counted(hits.hidden, 'inactive memory')} matched: see `--inactive`.")
 
 
 def _print_hits(hits: "Hits") -> None:

@@ -49,17 +49,17 @@ def say_text(text: str, style: str = "", wrap: bool = False) -> None:
 
 
 def hint(text: str) -> None:
-    say((text, "faint"), err=True)
+    _tell("", text, "faint")
 
 
 def warn(text: str) -> None:
-    say((text, "warning"), err=True)
+    _tell("", text, "warning")
 
 
 def print_error(error: GitmemError) -> None:
-    say(("error: ", "error"), error.message, err=True)
+    _tell(("error: ", "error"), error.message)
     if error.hint:
-        say(("hint: ", "faint"), error.hint, err=True)
+        _tell(("hint: ", "faint"), error.hint)
 
 
 def print_json(result: object) -> None:
@@ -86,6 +86,13 @@ def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False)
         say(indent, *padded, (first, last_style))
         for line in rest:
             say(" " * used, (line, last_style))
+
+
+def _tell(label: Piece, text: str, style: str = "") -> None:
+    margin = len(_styled(label)[0])
+    lines = _wrapped(printable(text), columns() - margin) if sys.stderr.isatty() else [text]
+    for position, line in enumerate(lines):
+        say(" " * margin if position else label, (line, style), err=True)
 
 
 def _wrapped(line: str, width: int) -> list[str]:
@@ -131,10 +138,6 @@ def highlighted(text: str, spans: Iterable[tuple[int, int]], style: str = "") ->
 
 def day(timestamp: str) -> str:
     return timestamp[:10]
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def short_path(path: str) -> str:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_MENDED_BY_EDITING = ("frontmatter", "encoding", "too-large", "conflict-markers", "secret")
+
 
 def or_stdin(text: str | None) -> str | None:
     if text != "-":
@@ -46,17 +48,22 @@ def from_editor(name: str, start: bytes, save: Callable[[bytes], T]) -> T:
     path = os.path.join(folder, f"{name.rpartition('/')[2]}.md")
     with open(path, "wb") as file:
         file.write(start)
-    try:
-        click.edit(filename=path)
-        with open(path, "rb") as file:
-            result = save(file.read())
-    except click.ClickException as error:
-        raise GitmemError(error.message, f"Nothing was saved. Your text is in {path}") from None
-    except GitmemError as error:
-        error.hint += f" Your text is in {path}"
-        raise
-    shutil.rmtree(folder, ignore_errors=True)
-    return result
+    while True:
+        try:
+            click.edit(filename=path)
+            with open(path, "rb") as file:
+                result = save(file.read())
+        except click.ClickException as error:
+            raise GitmemError(error.message, f"Nothing was saved. Your text is in {path}") from None
+        except GitmemError as error:
+            if error.code in _MENDED_BY_EDITING and terminal.is_attended(sys.stdin, sys.stderr):
+                terminal.print_error(error)
+                if click.confirm("Edit it again?", default=True, err=True):
+                    continue
+            error.hint += f" Your text is in {path}"
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
+        return result
 
 
 def edit_in_editor(app: App, name: str, options: dict[str, Any]) -> "Written":

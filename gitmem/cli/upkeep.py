@@ -10,8 +10,9 @@ from gitmem.cli import terminal
 from gitmem.cli.app import App, command
 from gitmem.cli.options import write_options
 from gitmem.cli.reports import offer_first_step, report_write, where_it_went
-from gitmem.cli.terminal import Piece, counted, say, short_path
+from gitmem.cli.terminal import Piece, say, short_path
 from gitmem.errors import GitmemError
+from gitmem.model.printable import counted
 from gitmem.store import Store
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def init(app: App, folder: str | None, **options: Any) -> None:
     else:
         say(f"It uses its own repository, {short_path(os.path.join(status.store, '.git'))},")
         say("and lives only in that folder until you push it or back it up.")
-    if status.faults and any(fault.fix == "gitmem check" for fault in status.faults):
+    if any(fault.code == "broken-files" for fault in status.faults):
         terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
     first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
     if not _is_found_from_here(store):
@@ -99,7 +100,7 @@ def _print_status(status: "Status") -> None:
             ("Memories", ", ".join(f"{getattr(counts, state):,} {state}" for state in states)),
             *([("", (", ".join(types), "faint"))] if types else []),
             ("To do", f"{counted(counts.open_tasks, 'open task')}, {counts.to_review:,} to review"),
-            ("Index", f"fresh: {counted(status.index.indexed, 'memory', 'memories')}"),
+            ("Index", f"fresh: {counted(status.index.indexed, 'memory')}"),
         ]
     edits = [f"{edit.state} {edit.path}" for edit in status.uncommitted]
     if (more := len(edits) - _MOST_EDITS_SHOWN) > 0:
@@ -130,7 +131,7 @@ def _print_report(report: "Report") -> None:
     for one in report.problems:
         place = (f"{one.path}:{one.line}: ", "id")
         say(place, (one.severity, one.severity), f": {one.message} ", (f"[{one.code}]", "faint"))
-    checked = counted(report.checked, "memory", "memories")
+    checked = counted(report.checked, "memory")
     if report.problems:
         errors, warnings = counted(report.errors, "error"), counted(report.warnings, "warning")
         say(f"{errors} and {warnings} in {checked}.")
@@ -174,7 +175,7 @@ def _print_config(config: "Config") -> None:
 def reindex(app: App) -> None:
     """Build the cache again. Every read keeps it fresh, so this is seldom needed."""
     index = app.store.reindex()
-    app.show(index, lambda _: say(f"Indexed {counted(index.indexed, 'memory', 'memories')}."))
+    app.show(index, lambda _: say(f"Indexed {counted(index.indexed, 'memory')}."))
 
 
 @command(

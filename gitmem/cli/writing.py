@@ -1,5 +1,6 @@
 """The commands that save and change memories."""
 
+import os
 import sys
 from typing import Any
 
@@ -76,6 +77,10 @@ def add(app: App, words: tuple[str, ...], **options: Any) -> None:
     else:
         result = app.store.add(or_stdin(" ".join(words) if words else "-") or "", **options)
     report_write(app, result, unchanged="Already saved")
+    if len(words) == 1 and os.path.isfile(words[0]):
+        terminal.hint(
+            "That saved the file's name. `gitmem undo`, then `gitmem add - < FILE`, saves its text."
+        )
 
 
 @command(

@@ -79,9 +79,6 @@ class Catalogue:
     def get(self, memory_id: str) -> Row | None:
         return next(self._rows("id = ?", memory_id), None)
 
-    def at_path(self, path: str) -> Row | None:
-        return next(self._rows("path = ?", path), None)
-
     def numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
         rows = self._rows("number in (select value from json_each(?))", json.dumps(list(numbers)))
         return {row.number: row for row in rows}
@@ -128,6 +125,10 @@ class Catalogue:
     def ids(self) -> list[str]:
         return [memory_id for (memory_id,) in self._run("select id from memories order by id")]
 
+    def ids_of(self, numbers: Iterable[int]) -> dict[int, str]:
+        query = "select number, id from memories where number in (select value from json_each(?))"
+        return dict(self._run(query, (json.dumps(list(numbers)),)))
+
     def revisions(self) -> dict[str, str]:
         return dict(self._run("select path, revision from memories"))
 
@@ -153,7 +154,12 @@ class Catalogue:
 
         query = "select path, line, code, message from problems join memories using (number)"
         if number is None:
-            return [problem(*row) for row in self._run(query)]
+            closed = self._run("select path from folders where own_stamp = x''")
+            message = "the folder cannot be read, so its memories are missing"
+            folders = [
+                (path.decode(errors="replace"), 1, "unreadable", message) for (path,) in closed
+            ]
+            return [problem(*row) for row in (*self._run(query), *folders)]
         return [problem(*row) for row in self._run(f"{query} where number = ?", (number,))]
 
     def edges_from(self, number: int) -> list[Edge]:

@@ -35,10 +35,12 @@ def follow_commit(
         return set()
     touched: set[str] = set()
     blobs: dict[str, str | None]
-    if old and new and git.commit(old):
+    route = log.route(git, old, new) if old and new else None
+    if old and new and route:
         blobs = log.tree_changes(git, layout.prefix, old, new)
     else:
-        old, blobs = None, dict(log.read_tree(git, new)) if new else {}
+        old, route = None, [new] if new else []
+        blobs = dict(log.read_tree(git, new)) if new else {}
         touched.update(path for (path,) in database.execute("select path from memories"))
         for table in ("committed", "commits", "changes"):
             database.execute(f"delete from {table}")
@@ -46,13 +48,13 @@ def follow_commit(
     database.executemany("insert into committed values (?, ?)", [b for b in blobs.items() if b[1]])
     last = "select coalesce(max(position), 0) from commits where position < ?"
     position = database.execute(last, (FIRST_WAITING,)).fetchone()[0]
-    for commit in log.read_commits(git, layout.prefix, old, new) if new else ():
-        touched.update(change.path for change in commit.changes)
-        if commit.left_behind:
+    for start, end in zip([old, *route], route, strict=False):
+        for commit in log.read_commits(git, layout.prefix, start, end):
+            touched.update(change.path for change in commit.changes)
             _delete(database, "id = ?", commit.id)
-        else:
-            position += 1
-            _insert(database, position, commit)
+            if not commit.left_behind:
+                position += 1
+                _insert(database, position, commit)
     write_state(database, commit=new, depth=depth)
     return touched | blobs.keys()
 

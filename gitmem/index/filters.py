@@ -57,7 +57,10 @@ def one_or_many(value: str | Iterable[str] | None) -> list[str]:
 def pairs_of(
     value: Mapping[str, object] | Iterable[tuple[str, object]] | None,
 ) -> list[tuple[str, object]]:
-    return list(value.items() if isinstance(value, Mapping) else value or ())
+    pairs = list(value.items() if isinstance(value, Mapping) else value or ())
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise InvalidInput(f"{value!r} is not a dict or a list of pairs", 'Give {"key": "value"}.')
+    return pairs
 
 
 def selection_of(filters: Filters) -> Selection:

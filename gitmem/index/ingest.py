@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from gitmem.model.parsing import Parsed
 
 _UNRESOLVED = -1
+# A key is stored again with each item under it.
+_LONGEST_FILTER_KEY = 200
 
 
 class Ingest:
@@ -198,6 +200,8 @@ def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:
 
 
 def _flatten(key: str, value: "Value") -> Iterator[tuple[str, str]]:
+    if len(key) > _LONGEST_FILTER_KEY:
+        return
     if isinstance(value, str):
         yield key, value
     elif isinstance(value, list):

@@ -33,6 +33,8 @@ class Folder(NamedTuple):
     stamps: bytes
 
 
+UNREADABLE = Folder(b"", b"", b"", marshal.dumps([], _MARSHAL_VERSION))
+
 Listing: TypeAlias = dict[bytes, Folder]
 """By path, which is empty or ends in a slash."""
 
@@ -44,8 +46,12 @@ def scan(root: str, ignored: Container[str], remembered: Listing) -> Listing:
         path = paths.pop()
         try:
             folder = listing[path] = _look_at(top + path, remembered.get(path), is_root=not path)
-        except (FileNotFoundError, NotADirectoryError, PermissionError):
+        except (FileNotFoundError, NotADirectoryError):
             continue
+        except PermissionError:
+            if not path:
+                raise
+            folder = listing[path] = UNREADABLE
         inside = (path + name + b"/" for name in _split(folder.subfolders))
         paths += [one for one in inside if os.fsdecode(one) not in ignored]
     return listing
@@ -65,6 +71,8 @@ def differences(old: Listing, new: Listing) -> dict[str, tuple[Stamp | None, Sta
 
 def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
     """Spoil the stamps that are so fresh that another write could leave them the same."""
+    if folder == UNREADABLE:
+        return folder
     latest = time.time_ns() + _COARSE_GRAIN
 
     def checked(modified: int, changed: int, size: int, inode: int) -> Stamp:

@@ -29,6 +29,7 @@ _OTHER_FIELDS = 0.3
 _WHOLE_NAME_PER_CLAUSE = 10.0
 _WRITER_HEAP_BYTES = 50_000_000
 _LONGEST_NAME = 500
+_SCORE_DIGITS = 4
 _BATCH = 500
 
 
@@ -90,9 +91,17 @@ class TextIndex:
         return self._searcher.num_docs
 
     def search(
-        self, clauses: Sequence[Clause], among: Among, limit: int, offset: int = 0, name: str = ""
+        self,
+        clauses: Sequence[Clause],
+        among: Among,
+        limit: int,
+        name: str = "",
+        ties: bool = False,
     ) -> Matches:
-        """A page of the best matches. A memory whose title or alias is `name` comes first."""
+        """At least the `limit` best matches, or all for 0; with `ties`, all that equal the last.
+
+        A memory whose title or alias is `name` comes first.
+        """
         parts = [(Occur.Must, _any_of([_clause_query(clause) for clause in clauses]))]
         for form in _name_forms(name) if name else ():
             whole = Query.term_query(_schema(), "names", form, "basic")
@@ -102,7 +111,13 @@ class TextIndex:
             parts.append((Occur.Must, _numbered(among.only)))
         if among.without:
             parts.append((Occur.MustNot, _numbered(among.without)))
-        return self._run(Query.boolean_query(parts), limit, offset)
+        query, asked = Query.boolean_query(parts), limit and limit + 1
+        while True:
+            found = self._run(query, asked)
+            scores = list(found.scores.values())
+            if len(scores) == found.total or not ties or scores[-1] < scores[limit - 1]:
+                return found
+            asked *= 8
 
     def frequency(self, word: str) -> int:
         """How many memories hold a word as it is spelt."""
@@ -111,16 +126,18 @@ class TextIndex:
 
     def with_spelling_near(self, word: str, distance: int, limit: int) -> list[int]:
         near = Query.fuzzy_term_query(_schema(), "spellings", word, distance)
-        return list(self._run(near, limit, 0).scores)
+        return list(self._run(near, limit).scores)
 
-    def _run(self, query: Query, limit: int, offset: int) -> Matches:
+    def _run(self, query: Query, limit: int) -> Matches:
         documents = self._searcher.num_docs
         with _as_damage():
             # Tantivy panics at a limit of 0, and reserves memory for a large one.
             limit = max(1, min(limit or documents, documents))
-            result: Any = self._searcher.search(query, limit, offset=min(offset, documents))
+            result: Any = self._searcher.search(query, limit)
             numbers = self._searcher.fast_field_values("number", [at for _, at in result.hits])
-        scores = zip(numbers, (score for score, _ in result.hits), strict=True)
+        scores = zip(
+            numbers, (round(score, _SCORE_DIGITS) for score, _ in result.hits), strict=True
+        )
         return Matches({int(number or 0): score for number, score in scores}, result.count)
 
     def write(self, catalogue: Catalogue, numbers: list[int], progress: Progress) -> None:

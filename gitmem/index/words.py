@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitmem.model.ids import normalized
+
 _LONGEST_WORD = 64
 _LONGEST_REMEMBERED_CHUNK = 60
 _MOST_PARTS_WITH_DIGITS = 4
@@ -79,7 +81,7 @@ def index_texts(text: str) -> list[str]:
 
 
 def _composed(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+    return text if text.isascii() else normalized("NFC", text)
 
 
 def _chunk(chunk: str) -> tuple[str, tuple[str, ...]]:
@@ -93,7 +95,9 @@ _remembered_chunk = lru_cache(maxsize=1 << 17)(_chunk)
 
 def _folded(word: str) -> str:
     if not word.isascii():
-        apart = unicodedata.normalize("NFKD", word.replace("’", "'")).casefold()
+        apart = unicodedata.normalize(
+            "NFKD", word[: 4 * _LONGEST_WORD].replace("’", "'")
+        ).casefold()
         word = unicodedata.normalize("NFC", re.sub(_OPTIONAL_MARKS, "", apart)).replace(" ", "")
     return word.lower()[:_LONGEST_WORD]
 

@@ -5,7 +5,7 @@ before it has cost memory or stack.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
@@ -48,6 +48,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     size: int = 1
     height: int = 0
+    length: int = 0
+    """With `size` and `height`, what the node amounts to when aliases are expanded."""
 
     @property
     def pairs(self) -> list[tuple["Node", "Node"]]:
@@ -61,7 +63,7 @@ class _TreeLoader(yaml.CBaseLoader):
         self.source = source
         self.unmask = unmask
         self.anchors: dict[str, Node] = {}
-        self.nodes = 0
+        self.nodes = self.repeated = 0
 
     def get_single_data(self) -> Node | None:
         self.get_event()
@@ -82,7 +84,10 @@ class _TreeLoader(yaml.CBaseLoader):
             if target is None:
                 raise HeaderError(f"*{event.anchor} names no anchor; quote the value", start)
             self._count(target.size, depth + target.height, start)
-            return Node(target.value, start, end, "alias", size=target.size, height=target.height)
+            self.repeated += target.length
+            if self.repeated > MAX_HEADER_BYTES:
+                raise HeaderError("the header's aliases repeat over 64 KiB", start, "too-large")
+            return replace(target, start=start, end=end, style="alias", children=[])
         if isinstance(event, yaml.ScalarEvent):
             self._count(1, depth, start)
             value = event.value if event.value.isascii() else event.value.translate(self.unmask)
@@ -93,6 +98,7 @@ class _TreeLoader(yaml.CBaseLoader):
         else:
             self._count(1, depth + 1, start)
             node = self._collection(event, depth)
+        node.length = sum(child.length for child in node.children) or node.end - node.start
         if event.anchor:
             self.anchors[event.anchor] = node
         return node

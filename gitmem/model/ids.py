@@ -1,8 +1,12 @@
 """Ids, and the form in which names are compared."""
 
+import re
 import unicodedata
+from typing import Literal
 
 EXTENSION = ".md"
+
+_LONGEST_RUN = 100
 
 
 def is_memory_path(path: str) -> bool:
@@ -34,8 +38,16 @@ def last_segment(path: str) -> str:
 def fold(text: str) -> str:
     """Text with case, Unicode form and spacing set aside."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+        text = normalized("NFC", normalized("NFD", text).casefold())
     return " ".join(text.lower().split())
+
+
+def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
+    """Piece by piece, as the time for a run of combining marks grows with its square."""
+    if len(text) <= _LONGEST_RUN:
+        return unicodedata.normalize(form, text)
+    pieces = re.split(rf"([^\w\x00-\x7f]{{{_LONGEST_RUN}}})", text)
+    return "".join(unicodedata.normalize(form, piece) for piece in pieces)
 
 
 def name_key(name: str) -> str:

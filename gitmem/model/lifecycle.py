@@ -38,7 +38,9 @@ def judge(
         if rel == "superseded_by":
             successors[source].add(target)
             names_its_successor.add(source)
-        elif _may_supersede(memories[source], memories[target]):
+        elif may_supersede(
+            memories[source].scope, memories[target].scope, memories[source].retired
+        ):
             successors[target].add(source)
     loops = _loops(successors)
     verdicts = {}
@@ -66,8 +68,8 @@ def needs_judging(memory: Standing) -> bool:
     return marked or memory.stale_after is not None or is_obsolete(memory.status)
 
 
-def _may_supersede(newer: Standing, older: Standing) -> bool:
-    return not newer.retired and fold(newer.scope) in scopes_around(fold(older.scope))
+def may_supersede(newer_scope: str, older_scope: str, newer_is_retired: bool = False) -> bool:
+    return not newer_is_retired and fold(newer_scope) in scopes_around(fold(older_scope))
 
 
 def _loops(successors: Mapping[Key, set[Key]]) -> dict[Key, set[Key]]:

@@ -1,6 +1,7 @@
 """From a file's bytes to what it says. Any bytes give a result, with a list of problems."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
 from gitmem.model.document import Document
@@ -73,9 +74,8 @@ def _conflict_marker(text: str, markup: Markup) -> int | None:
         elif found[0][0] == "=":
             divided = True
         elif opened is not None and divided:
-            if not any(
-                start <= opened and found.start() < end for start, end in markup.code_blocks
-            ):
+            block = bisect_right(markup.code_blocks, opened, key=lambda span: span[0]) - 1
+            if block < 0 or markup.code_blocks[block][1] <= found.start():
                 return opened
             opened = None
     return None

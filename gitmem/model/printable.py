@@ -1,4 +1,4 @@
-"""Text made safe to show: a control character becomes its visible escape."""
+"""Text for people. A control character becomes its visible escape."""
 
 import re
 
@@ -28,3 +28,8 @@ def for_shell(name: str) -> str:
     import shlex
 
     return name if re.fullmatch(r"[\w@%+=:,./-]+", name) else shlex.quote(name)
+
+
+def counted(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _FORMATS = {
     "a private key": rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-    rb"(?:\s*[\r\n][\s>]*[\w+/=]+|(?:\\[rn]|\s)*[\w+/=]{20,})[\w+/=\s\\:,>]{0,400}",
+    rb"(?:[ \t]*+[\r\n][\s>]*+[\w+/=]+|(?:\\[rn]|\s)*+[\w+/=]{20,})[\w+/=\s\\:,>]{0,400}",
     "an AWS access key": rb"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])",
     "a GitHub token": rb"g(?:h[pousr]_[A-Za-z0-9]{36,}|ithub_pat_\w{40,})",
     "a GitLab token": rb"glpat-[\w-]{20,}",
@@ -35,6 +35,7 @@ class Secret(NamedTuple):
 
 
 def find_secrets(data: bytes) -> list[Secret]:
+    data = data.replace(b"\0", b"")  # A token in UTF-16 has one beside each character.
     return [
         Secret(
             kind,

@@ -8,7 +8,7 @@ from gitmem.index.cache import View
 from gitmem.index.past import texts_of
 from gitmem.model.secrets import Secret, find_secrets
 from gitmem.vcs.contents import as_committed
-from gitmem.vcs.files import read_bytes, revision_of
+from gitmem.vcs.files import is_gone, read_bytes, revision_of
 from gitmem.vcs.layout import SETTINGS_FILE
 
 _NEVER_COMMITTED = ("unreadable", "too-large", "conflict-markers")
@@ -55,7 +55,7 @@ def deleted_by_hand(view: View) -> list[str]:
     missing = [
         path
         for path in view.history.paths_without_memory()
-        if view.history.recorded(path) and not os.path.lexists(view.layout.file(path))
+        if view.history.recorded(path) and is_gone(view.layout.file(path))
     ]
     entries = set(view.git.run("ls-files", "-t", "-z").split(b"\0")) if missing else set()
     return [path for path in missing if b"S " + os.fsencode(path) not in entries]

@@ -10,7 +10,7 @@ from gitmem.index.query import Clause, read_query
 from gitmem.index.snippets import Highlighter, as_prose
 from gitmem.index.text import Among, Matches
 from gitmem.model.dates import iso
-from gitmem.reads.pages import Page, check_bounds
+from gitmem.reads.pages import Page, check_bounds, cut
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,10 @@ def search(
     allowed = None if selection == EVERYTHING else view.catalogue.numbers(selection)
     unwanted = [] if inactive else view.catalogue.inactive_numbers()
 
+    end = limit and offset + limit
+
     def matches(clauses: Sequence[Clause]) -> tuple[Matches, int]:
-        found = view.text.search(clauses, Among(allowed, unwanted), limit, offset, name=query)
+        found = view.text.search(clauses, Among(allowed, unwanted), end, name=query, ties=True)
         with_inactive = view.text.search(clauses, Among(allowed), 1) if unwanted else found
         return found, with_inactive.total - found.total
 
@@ -62,13 +64,12 @@ def search(
     if corrected:
         clauses = [Clause((word,)) for word in corrected.values()]
         found, hidden = matches(clauses)
-    rows = view.catalogue.numbered(found.scores)
-    highlighter = Highlighter(clauses)
-    # Another process may have indexed a memory that is newer than this view.
-    hits = [
-        _hit(view, rows[n], score, highlighter) for n, score in found.scores.items() if n in rows
-    ]
-    truncated = offset + len(found.scores) < found.total
+    # Another process may have indexed a memory that is newer than this view: it has no id here.
+    ids = view.catalogue.ids_of(found.scores)
+    page = cut(sorted(ids, key=lambda number: (-found.scores[number], ids[number])), limit, offset)
+    rows, highlighter = view.catalogue.numbered(page), Highlighter(clauses)
+    hits = [_hit(view, rows[number], found.scores[number], highlighter) for number in page]
+    truncated = offset + len(hits) < found.total
     return Hits(tuple(hits), found.total, truncated, hidden, corrected if hits or hidden else {})
 
 
@@ -85,7 +86,7 @@ def _hit(view: View, row: Row, score: float, highlighter: Highlighter) -> Hit:
         id=row.id,
         title=row.title,
         type=row.type,
-        score=round(score, 6),
+        score=score,
         snippet=snippet,
         updated=iso(row.updated),
         trust=row.trust,

@@ -6,6 +6,7 @@ from typing import Any
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
+from gitmem.model.lifecycle import may_supersede
 from gitmem.model.problems import Problem
 from gitmem.reads.names import find, find_id
 from gitmem.reads.problems import problems_of
@@ -52,6 +53,7 @@ class Memory:
     created: str
     updated: str
     inactive: tuple[str, ...]
+    successors: tuple[str, ...]
     faded: bool
     trust: str
     references: int
@@ -98,6 +100,7 @@ def describe(view: View, row: Row) -> Memory:
         created=iso(row.created),
         updated=iso(row.updated),
         inactive=row.inactive,
+        successors=_successors(view, row, links),
         faded=False,
         trust=row.trust,
         references=0,
@@ -108,6 +111,23 @@ def describe(view: View, row: Row) -> Memory:
         sources=tuple(map(_source, contents.sources)),
         problems=tuple(problems_of(view, row, outgoing)),
     )
+
+
+def superseding(view: View, row: Row) -> list[str]:
+    """The memories whose `supersedes` hides this one."""
+    edges = view.catalogue.edges_to(row.number) if "superseded" in row.inactive else []
+    newer = (view.catalogue.get(edge.source) for edge in edges if edge.link.rel == "supersedes")
+    return [
+        one.id
+        for one in newer
+        if one and may_supersede(one.scope, row.scope, "retired" in one.inactive)
+    ]
+
+
+def _successors(view: View, row: Row, links: list[Link]) -> tuple[str, ...]:
+    named = (link.target for link in links if link.rel == "superseded_by" and link.target)
+    ids = [*superseding(view, row), *named] if "superseded" in row.inactive else []
+    return tuple(dict.fromkeys(ids))
 
 
 def _source(resource: str) -> Source:

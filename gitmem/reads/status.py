@@ -44,6 +44,9 @@ class IndexHealth:
 
 @dataclass(frozen=True)
 class Fault:
+    """`code` is stable; `fix` is a command."""
+
+    code: str
     message: str
     fix: str
 
@@ -99,23 +102,30 @@ def status(view: View, home: Home) -> Status:
 def _faults(view: View, edits: list[HandEdit]) -> Iterator[Fault]:
     repository = view.layout.repository
     if broken := {one.path for one in view.catalogue.problems() if one.severity == "error"}:
-        yield Fault(f"files that cannot be read in full: {len(broken)}", "gitmem check")
+        yield Fault(
+            "broken-files", f"files that cannot be read in full: {len(broken)}", "gitmem check"
+        )
     if obstacle := repository.obstacle():
-        yield Fault(f"{obstacle}, so nothing is committed until that ends", "git status")
+        yield Fault(
+            "git-state", f"{obstacle}, so nothing is committed until that ends", "git status"
+        )
     if os.path.exists(lock := os.path.join(repository.git_dir, "index.lock")):
         yield Fault(
+            "git-locked",
             "git's index is locked; if no git command is running, that is stale",
             f"rm {for_shell(lock)}",
         )
     for edit in edits:
         if reason := edit.held():
             fix = f"gitmem edit {for_shell(edit.path)}"
-            yield Fault(f"{edit.path} stays uncommitted: {reason}", fix)
+            yield Fault("held", f"{edit.path} stays uncommitted: {reason}", fix)
     if view.history.waiting_count() or any(not edit.held() for edit in edits):
-        yield Fault("some changes are not in history yet", "gitmem commit")
+        yield Fault("uncommitted", "some changes are not in history yet", "gitmem commit")
     if not (view.git.config.get("user.name") or os.environ.get("GIT_AUTHOR_NAME")):
         fix = 'git config --global user.name "Your Name"'
-        yield Fault(f"git has no user name, so commits are by '{view.git.author.name}'", fix)
+        yield Fault(
+            "no-identity", f"git has no user name, so commits are by '{view.git.author.name}'", fix
+        )
 
 
 def _bytes_in(folder: str) -> int:

@@ -7,16 +7,16 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import closing
 
 import pygit2
 from pygit2.enums import FileMode, RepositoryOpenFlag
 
 from gitmem.errors import Conflict, GitmemError
+from gitmem.vcs.files import revision_of
 from gitmem.vcs.index_lock import PAUSE_SECONDS, RETRY_SECONDS, GitLocked, moving_branch
 from gitmem.vcs.layout import Layout, names_in
 from gitmem.vcs.message import compose
-from gitmem.vcs.operations import Operation
+from gitmem.vcs.operations import Operation, keep
 from gitmem.vcs.program import Git, decode
 from gitmem.vcs.staging import Staging
 
@@ -52,7 +52,9 @@ class Committer:
         """The new commit, or None if HEAD already holds these files."""
         self._attempt = None
         files = {path: write.data for path, write in operation.files.items()}
-        with closing(Staging(self._layout, self._git)) as staging:
+        with Staging(self._layout, self._git) as staging:
+            if operation.message.action != "add":
+                self._keep_staged_texts(staging, operation)
             staged = staging.stage(files)
             entries = {self._layout.prefix + path: entry for path, entry in staged.items()}
             try:
@@ -74,6 +76,15 @@ class Committer:
         loose = sum(len(names_in(os.path.join(objects, name))) for name in _SAMPLE_FOLDERS)
         if loose >= _LOOSE_IN_SAMPLE:
             self._git.ask("repack", "-d", "-l", "-q", "-n", "--geometric=2")
+
+    def _keep_staged_texts(self, staging: Staging, operation: Operation) -> None:
+        """A version that the user staged, and that is neither in HEAD nor in the file."""
+        head = None if self._repo.head_is_unborn else self._repo.head.peel(pygit2.Tree)
+        for path, entry in staging.entries(operation.files).items():
+            write, name = operation.files[path], self._layout.prefix + path
+            in_head = str(head[name].id) if head is not None and name in head else None
+            if entry and entry[1] not in (in_head, write.previous, revision_of(write.data)):
+                keep(self._layout, path, self._repo[entry[1]].read_raw())
 
     def _commit_with_retries(self, entries: _Entries, operation: Operation) -> str | None:
         deadline = time.monotonic() + RETRY_SECONDS

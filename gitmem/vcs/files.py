@@ -35,6 +35,15 @@ def read_bytes(path: str) -> bytes | None:
         return None
 
 
+def is_gone(path: str) -> bool:
+    """A file in a folder that cannot be read is not gone."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 def replace_file(path: str, data: bytes) -> None:
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)

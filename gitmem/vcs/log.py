@@ -66,6 +66,23 @@ def read_commits(git: Git, prefix: str, old: str | None, new: str) -> Iterator[C
             yield Commit(commit_id, int(time), author, email, message, changes, left_behind)
 
 
+def route(git: Git, old: str, new: str) -> list[str] | None:
+    """The commits through which to catch up from `old`, or None to start afresh.
+
+    A merge interleaves its commits with known ones, so the route goes back to where they forked.
+    """
+    listed = git.ask("rev-list", "--boundary", "--parents", f"{old}..{new}", "--")
+    if listed is None:
+        return None
+    lines = [line.split() for line in listed.splitlines()]
+    incoming = [line for line in lines if not line[0].startswith("-")]
+    if all(len(line) == 2 for line in incoming):
+        return [new]
+    boundary = [line[0][1:] for line in lines if line[0].startswith("-")]
+    fork = all(len(line) > 1 for line in incoming) and git.ask("merge-base", "--octopus", *boundary)
+    return [fork, new] if fork else None
+
+
 def read_tree(git: Git, commit: str, paths: Sequence[str] = ()) -> dict[str, str]:
     """The blob of each of the store's files in a commit, or of some of them."""
     blobs = {}

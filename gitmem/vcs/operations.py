@@ -2,12 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gitmem.vcs.files import blob_id, read_bytes, remove_file, replace_file, revision_of
 from gitmem.vcs.layout import Layout, names_in
 from gitmem.vcs.message import Message
+
+_LINES_REMEMBERED = 20
 
 
 class FileWrite(NamedTuple):
@@ -17,6 +21,8 @@ class FileWrite(NamedTuple):
     """The revision that this replaces."""
     committed: str | None
     """The blob that HEAD had at the time."""
+    new_lines: Sequence[int] = ()
+    """Checksums of some lines that it added, by which it is known in a file edited since."""
 
 
 class Operation(NamedTuple):
@@ -45,7 +51,7 @@ def load_operation(path: str) -> Operation | None:
         record = json.loads(read_bytes(path) or b"")
         message = Message(**{**record["message"], "ids": tuple(record["message"]["ids"])})
         files = {
-            name: FileWrite(_to_bytes(write["data"]), write["previous"], write["committed"])
+            name: FileWrite(**{**write, "data": _to_bytes(write["data"])})
             for name, write in record["files"].items()
         }
         return Operation(message, files, record["time"], record["author"], record["email"])
@@ -64,24 +70,47 @@ def waiting_records(layout: Layout) -> dict[str, Operation | None]:
     return {path: load_operation(path) for path in paths}
 
 
+def lines_added(before: bytes | None, after: bytes | None) -> list[int]:
+    if before == after:
+        return []
+    return sorted(_line_sums(after) - _line_sums(before))[:_LINES_REMEMBERED]
+
+
+def is_uncommitted(operation: Operation, committed: Callable[[str], str | None]) -> bool:
+    """Whether plain git has committed none of its files since."""
+    writes = operation.files.items()
+    return all(committed(path) in (write.committed, write.previous) for path, write in writes)
+
+
 def still_waiting(layout: Layout, committed: Callable[[str], str | None]) -> dict[str, Operation]:
-    """In order, the records whose changes plain git has neither committed nor discarded."""
+    """In order, the records whose changes plain git has not committed, discarded or stashed."""
     records = {
         record: operation
         for record, operation in waiting_records(layout).items()
-        if operation
-        and all(
-            committed(path) in (write.committed, write.previous)
-            for path, write in operation.files.items()
-        )
+        if operation and is_uncommitted(operation, committed)
     }
-    final = {path: write.data for one in records.values() for path, write in one.files.items()}
-    discarded = {
+    writes = defaultdict(list)
+    for operation in records.values():
+        for path, write in operation.files.items():
+            writes[path].append(write)
+    lost = {
         path
-        for path, data in final.items()
-        if revision_of(data) != committed(path) == revision_of(read_bytes(layout.file(path)))
+        for path in writes
+        if _left_no_trace(writes[path], read_bytes(layout.file(path)), committed(path))
     }
-    return {record: one for record, one in records.items() if discarded.isdisjoint(one.files)}
+    return {record: one for record, one in records.items() if lost.isdisjoint(one.files)}
+
+
+def _left_no_trace(writes: list[FileWrite], on_disk: bytes | None, committed: str | None) -> bool:
+    if on_disk == writes[-1].data:
+        return False
+    added = {line for write in writes for line in write.new_lines}
+    rewritten = bool(added and on_disk) and added.isdisjoint(_line_sums(on_disk))
+    return rewritten or revision_of(on_disk) == committed
+
+
+def _line_sums(data: bytes | None) -> set[int]:
+    return {zlib.crc32(line.strip()) for line in (data or b"").splitlines() if line.strip()}
 
 
 def waiting_contents(layout: Layout) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
+from gitmem.vcs.layout import find_repository
 
 _OPTIONS = (
     *("-c", f"core.hooksPath={os.devnull}"),
@@ -99,6 +100,19 @@ class Git:
         offset = int(zone[0] + "1") * (int(zone[1:3]) * 60 + int(zone[3:]))
         return Identity(name, email or _FALLBACK_IDENTITY["user.email"], int(seconds), offset)
 
+    @cached_property
+    def _location(self) -> list[str]:
+        """Named outright: a cloned folder could pose as a repository, with its own config."""
+        repository = find_repository(self.folder)
+        if repository is None:
+            raise GitmemError(f"{self.folder} is not in a git repository", code="no-store")
+        work_tree, git_dir, _ = repository
+        if self.folder == work_tree:
+            return []
+        if os.name != "posix" or {os.stat(path).st_uid for path in repository} != {os.geteuid()}:
+            Git(work_tree).run("rev-parse", "--git-dir")  # Naming it skips git's ownership check.
+        return [f"--git-dir={git_dir}", f"--work-tree={work_tree}"]
+
     def _call(
         self, arguments: Iterable[str], stdin: bytes, env: Mapping[str, str] | None
     ) -> subprocess.CompletedProcess[bytes]:
@@ -107,7 +121,7 @@ class Git:
             for key, value in os.environ.items()
             if not key.startswith("GIT_") or (value and not _INHERITED.fullmatch(key))
         }
-        command = ["git", "-C", self.folder, *_OPTIONS, *arguments]
+        command = ["git", "-C", self.folder, *self._location, *_OPTIONS, *arguments]
         try:
             return subprocess.run(
                 command, input=stdin, capture_output=True, env={**inherited, **(env or {})}

@@ -6,8 +6,8 @@ or sparse index. The caller holds `index.lock`.
 
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
+from typing import Self
 
 from gitmem.errors import Conflict
 from gitmem.vcs.files import read_bytes, remove_file
@@ -27,11 +27,18 @@ class Staging:
         self._original = self._draft + ".before"
         self._published = False
 
-    def stage(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
-        """Each path's mode and blob, or None where it is deleted."""
-        with suppress(FileNotFoundError):
+    def __enter__(self) -> Self:
+        try:
             shutil.copy2(self._index, self._original)
             shutil.copy2(self._index, self._draft)
+        except BaseException as error:
+            self.__exit__()
+            if not isinstance(error, FileNotFoundError):  # A new repository has no index.
+                raise
+        return self
+
+    def stage(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
+        """Gives the new entries."""
         # From the working file where it is the same, so that git also records its stamp.
         on_disk = {path for path in files if files[path] is not None and self._holds(path, files)}
         deleted = [path for path, data in files.items() if data is None]
@@ -46,7 +53,23 @@ class Staging:
         for path in on_disk:
             if not self._holds(path, files):
                 raise Conflict(f"{path} changed while it was being committed", "Try again.")
-        return self._entries(files)
+        entries = self.entries(files)
+        for path, entry in entries.items():
+            if entry is None and files[path] is not None:
+                hint = "Look for a folder whose name differs only in case or Unicode form."
+                raise Conflict(f"git would not stage {path} under that name", hint, code="git")
+        return entries
+
+    def entries(self, paths: Collection[str]) -> dict[str, tuple[int, str] | None]:
+        """Each path's mode and blob, or None where it is absent."""
+        named = paths if len(paths) <= _MOST_PATHS_NAMED else ["."]
+        entries: dict[str, tuple[int, str] | None] = dict.fromkeys(paths)
+        for line in fields(self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named)):
+            details, _, path = line.partition("\t")
+            if path in entries:
+                mode, blob, _ = details.split()
+                entries[path] = int(mode, 8), blob
+        return entries
 
     def publish(self) -> None:
         if os.path.exists(self._draft):
@@ -59,7 +82,7 @@ class Staging:
         elif self._published:
             remove_file(self._index)
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         remove_file(self._draft)
         remove_file(self._original)
 
@@ -70,20 +93,6 @@ class Staging:
         blob = decode(self._git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data))
         entry = f"100644 {blob.strip()}\t{self._layout.prefix}{path}"
         self._run("update-index", "-z", "--index-info", stdin=terminated([entry]))
-
-    def _entries(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
-        named = files if len(files) <= _MOST_PATHS_NAMED else ["."]
-        entries: dict[str, tuple[int, str] | None] = dict.fromkeys(files)
-        for line in fields(self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named)):
-            details, _, path = line.partition("\t")
-            if path in entries:
-                mode, blob, _ = details.split()
-                entries[path] = int(mode, 8), blob
-        for path, entry in entries.items():
-            if entry is None and files[path] is not None:
-                hint = "Look for a folder whose name differs only in case or Unicode form."
-                raise Conflict(f"git would not stage {path} under that name", hint, code="git")
-        return entries
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return self._git.run(*arguments, stdin=stdin, env={"GIT_INDEX_FILE": self._draft})

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from gitmem.errors import StaleRevision
-from gitmem.model.ids import without_extension
 from gitmem.vcs import files
 from gitmem.vcs.index_lock import holding_index, release_index
 from gitmem.vcs.layout import Layout, names_in
@@ -46,7 +45,7 @@ class Transaction:
             for path in _deletes_first(operation):
                 current = files.read_bytes(self._layout.file(path))
                 if files.revision_of(current) != operation.files[path].previous:
-                    raise StaleRevision(without_extension(path), "another program")
+                    raise StaleRevision(f"another program changed {path} just now")
                 overwritten[path] = current
                 _put(self._layout, path, operation.files[path].data)
             if self._committer:

@@ -54,6 +54,11 @@ def add(draft: Draft, new: NewMemory) -> None:
         path = draft.about(same[0]).path
         draft.subject = f"Edit {same[0].id}"
         draft.notes.append(f"{same[0].id} already says this.")
+        current = draft.load(path).document
+        unset = [key for key in given if key != "scope" and not _has(current, key, given[key])]
+        if unset:
+            edit = f"gitmem edit {for_shell(same[0].id)} --set KEY=VALUE"
+            draft.notes.append(f"Its {', '.join(unset)} stayed as before; `{edit}` changes that.")
         _extend(draft, path, new, links)
         return
     if taken := stated_title and rivals(draft.view.catalogue.with_title(stated_title)):
@@ -68,11 +73,19 @@ def add(draft: Draft, new: NewMemory) -> None:
     draft.subject = f"Add {id_of(path)}"
     draft.save(path, Document(f"{render_header(header)}\n{body}\n"))
     _extend(draft, path, new, links)
+    if Document(body).fields:
+        draft.notes.append(
+            "Its header was saved as text. To keep a note as it is, copy the file in."
+        )
     draft.similar = [id_ for id_ in similar_to(draft.view, body) if id_ not in superseded]
 
 
 def title_from(body: str) -> str:
     """The first line, without a heading's marks, and cut if it is a whole paragraph."""
+    pasted = Document(body)
+    if pasted.fields:  # A whole note: its own header is part of the text.
+        entry = pasted.entry("title")
+        body = str(entry.node.value) if entry and entry.node.value else pasted.body or body
     lines = (
         line for line in body.split("\n", 20)[:20] if not re.fullmatch(r"\s*(-*|```\w*)\s*", line)
     )
@@ -82,6 +95,11 @@ def title_from(body: str) -> str:
     if sentence := re.match(r".{20,}?(?=[.!?]\s|[。！？])", title[:_LONGEST_TITLE]):
         return sentence[0]
     return (title[:_LONGEST_TITLE].rpartition(" ")[0] or title[:_LONGEST_TITLE]) + "…"
+
+
+def _has(document: Document, key: str, value: Value) -> bool:
+    entry = document.entry(key)
+    return (entry.node.value if entry else DEFAULTS.get(key)) == value
 
 
 def _body_of(text: str) -> str:

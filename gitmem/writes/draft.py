@@ -33,6 +33,8 @@ class Draft:
         self.after: dict[str, bytes | None] = {}
         self.adopted: dict[str, bytes | None] = {}
         """Hand edits to commit as they are."""
+        self.must_commit = False
+        """Whether to commit whatever the `commit` setting says."""
         self.subject = ""
         self.path: str | None = None
         """The file of the memory that the operation is about."""
@@ -75,9 +77,13 @@ class Draft:
         ):
             return
         steps = self.view.history.steps(memory_id)
+        if len(expected) < _SHORTEST_REVISION or expected.strip("0123456789abcdef"):
+            message = f"'{expected}' is not a revision; {memory_id} is at {revision}"
+            raise StaleRevision(message)
+        who = "a hand edit"
         if steps and steps[0].after == revision:
-            raise StaleRevision(memory_id, self.view.history.event_at(steps[0].position).actor)
-        raise StaleRevision(memory_id, "a hand edit")
+            who = self.view.history.event_at(steps[0].position).actor
+        raise StaleRevision(f"{who} changed {memory_id} after you read it")
 
     def load(self, path: str) -> Parsed:
         data = self.read(path)
@@ -94,6 +100,8 @@ class Draft:
         try:
             yield memory
         except EditRefused as error:
+            if markers := [one for one in memory.errors if one.code == "conflict-markers"]:
+                raise _refusal(markers[0]) from None
             hint = "Nothing was saved."
             if error.code == "frontmatter":
                 hint += f" Mend the header by hand: `gitmem edit {for_shell(path)}` opens it."

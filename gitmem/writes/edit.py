@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitmem.errors import GitmemError
+from gitmem.errors import GitmemError, InvalidInput
 from gitmem.model import editing
 from gitmem.model.document import Document, with_line_ends
 from gitmem.model.parsing import Parsed, parse
@@ -61,6 +61,8 @@ def _with_new_body(draft: Draft, memory: Parsed, change: Edit) -> Document:
         encode(text or "")
     if change.body is not None:
         document = editing.set_body(document, change.body)
+    if isinstance(change.replace, str):
+        raise InvalidInput("`replace` is not a pair", 'Give replace=("old", "new").')
     if change.replace:
         document = _replaced(document, *change.replace)
     if change.append and change.append.strip():

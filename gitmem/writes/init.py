@@ -6,13 +6,22 @@ from dataclasses import replace
 from functools import partial
 
 from gitmem.config import FORMAT, READERS, load_settings
-from gitmem.errors import InvalidInput
+from gitmem.errors import Conflict, InvalidInput
 from gitmem.home import PROJECT_STORE, absolute, is_store, nearest_store
 from gitmem.index.cache import Cache
 from gitmem.index.filters import EVERYTHING
+from gitmem.model.ids import is_memory_name
+from gitmem.model.printable import counted
 from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.ignores import would_ignore
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository, own_repository
+from gitmem.vcs.layout import (
+    SETTINGS_FILE,
+    Layout,
+    Repository,
+    find_repository,
+    names_in,
+    own_repository,
+)
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.writes.commit import commit
@@ -20,7 +29,6 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
 from gitmem.writes.result import Written
 from gitmem.writes.settings import set_local, set_shared
-from gitmem.writes.subjects import counted
 from gitmem.writes.writer import Writer
 
 
@@ -32,7 +40,10 @@ def default_folder(tracked: bool) -> str:
         return nearest[0]
     if repository:
         top = repository.work_tree if tracked else repository.main_work_tree
-        return os.path.join(top, PROJECT_STORE)
+        if os.path.islink(folder := os.path.join(top, PROJECT_STORE)):
+            hint = "Remove it, or name the folder that you mean."
+            raise InvalidInput(f"{folder} is a symbolic link", hint)
+        return folder
     if here in (absolute("~"), os.path.dirname(here)):
         hint = "Name a folder: `gitmem init ~/notes`. The personal store needs no init."
         raise InvalidInput(f"{here} holds too much to become a store unasked", hint)
@@ -47,6 +58,9 @@ def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
         mode = READERS["commit"](commit_mode) if commit_mode else None
     except ValueError as error:
         raise InvalidInput(f"commit: {error}", "Nothing was made.") from None
+    if not is_store(root) and is_store(inner := os.path.join(root, PROJECT_STORE)):
+        hint = "Use that one, or name another folder."
+        raise Conflict(f"a store in {root} would hide the one in {inner}", hint, code="name-taken")
     around = find_repository(root)
     if tracked and around is None:
         hint = "Run it inside the repository, or leave out --tracked."
@@ -69,27 +83,40 @@ def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
 def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
     layout, writer = cache.layout, Writer(cache)
     with exclusive(layout.write_lock):
-        is_first_time = set_local(layout, "trusted", True)
+        set_local(layout, "trusted", True)
     again = Written(None, None, None, False, layout.root, "")
     if commit_mode and commit_mode.lower() != load_settings(layout).commit:
         change = partial(set_shared, key="commit", value=commit_mode)
         again = writer.write("config", change, intent._replace(op_id=""), None)
-    is_new = not cache.read(lambda view: view.history.committed(SETTINGS_FILE), words=True)
-    obstacle = layout.repository.obstacle()
-    waits = obstacle or (layout.prefix and load_settings(layout).commit == "manual")
-    if is_new and not waits:
-        return writer.write("init", _baseline, intent, None)
-    if not (is_new and is_first_time):
+    if cache.read(lambda view: view.history.recorded(SETTINGS_FILE), words=True):
         return replace(again, notes=("It was a store already.",))
-    note = f"Nothing is committed, as {obstacle or 'commit is manual'}: use `gitmem commit`."
-    return Written(None, None, None, True, layout.root, "Start a gitmem store", notes=(note,))
+    return writer.write("init", _baseline, intent, None)
 
 
 def _baseline(draft: Draft) -> None:
-    commit(draft)
+    layout = draft.view.layout
+    on_code_branch = layout.prefix and draft.settings.commit == "manual"
+    commit(draft, only=[SETTINGS_FILE] if on_code_branch else None)
+    draft.must_commit = not (on_code_branch or layout.repository.obstacle())
     notes = draft.view.catalogue.count(EVERYTHING)
-    draft.subject = "Start a gitmem store" + (f" with {counted(notes)}" if notes else "")
+    draft.subject = "Start a gitmem store" + (f" with {counted(notes, 'memory')}" if notes else "")
     draft.path = None
+    if on_code_branch:
+        draft.notes.append("Commit its changes with git, or with `gitmem commit`.")
+    elif draft.view.git.head():
+        draft.notes.append(
+            "The repository was there already; gitmem commits to its current branch."
+        )
+    elif os.path.basename(layout.root) == PROJECT_STORE and not notes and _holds_only_notes(layout):
+        draft.notes.append(
+            "To adopt the notes around it, delete it and run `gitmem init .` instead."
+        )
+
+
+def _holds_only_notes(layout: Layout) -> bool:
+    """Whether the folder around a new `.gitmem` looks like a vault and not like code."""
+    names = [name for name in names_in(os.path.dirname(layout.root)) if "." in name[1:]]
+    return sum(map(is_memory_name, names)) > max(len(names) * 0.8, 2)
 
 
 def _is_within(folder: str, repository: Repository) -> bool:

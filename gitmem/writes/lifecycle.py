@@ -8,6 +8,7 @@ from gitmem.model.header import Value
 from gitmem.model.printable import for_shell
 from gitmem.reads.hand_edits import new_secret
 from gitmem.reads.names import find, find_id
+from gitmem.reads.show import superseding
 from gitmem.reads.versions import last_version, required_version, text_of
 from gitmem.writes.draft import Draft
 from gitmem.writes.link import with_link
@@ -96,11 +97,8 @@ def _end_retirement(draft: Draft, row: Row) -> None:
     with draft.editing(row.path) as memory:
         document = editing.unset_field(memory.document, "retired")
         draft.save(row.path, editing.unset_field(document, "superseded_by"))
-    linked = any(
-        edge.link.rel == "supersedes" for edge in draft.view.catalogue.edges_to(row.number)
-    )
     for reason in row.inactive:
-        if reason in _WAY_BACK and (reason != "superseded" or linked):
+        if reason in _WAY_BACK and (reason != "superseded" or superseding(draft.view, row)):
             way_back = _WAY_BACK[reason].format(id=for_shell(row.id))
             draft.notes.append(f"It is still {reason}: {way_back}.")
     if not row.inactive and not draft.changes:

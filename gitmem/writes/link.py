@@ -8,6 +8,7 @@ from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.header import Value
 from gitmem.model.ids import id_of, name_key
+from gitmem.model.lifecycle import may_supersede
 from gitmem.model.links import WrittenLink, resolve_link
 from gitmem.model.markup import WIKILINK, read_markup
 from gitmem.model.printable import for_shell
@@ -16,7 +17,6 @@ from gitmem.model.vocabulary import (
     PLAIN_RELATION,
     SUGGESTED_RELATIONS,
     canonical_key,
-    scopes_around,
 )
 from gitmem.reads.names import find, find_id
 from gitmem.writes.draft import Draft
@@ -71,8 +71,7 @@ def with_link(draft: Draft, document: Document, path: str, rel: str, target: Row
     if _links_to(draft, document, path, rel, target.id):
         return document
     scope = document.entry("scope")
-    wider = scopes_around(name_key(target.scope))
-    if rel == "supersedes" and scope and name_key(str(scope.node.value)) not in wider:
+    if rel == "supersedes" and scope and not may_supersede(str(scope.node.value), target.scope):
         draft.notes.append(
             f"{target.id} stays active: its scope, {target.scope}, is not within this one."
         )

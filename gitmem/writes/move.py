@@ -9,6 +9,7 @@ from gitmem.errors import Conflict, InvalidInput, NotFound
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import EXTENSION, id_of, last_segment, name_key, without_extension
 from gitmem.model.links import Names, Rule, leaf_of, names_of
+from gitmem.model.printable import counted
 from gitmem.model.relinking import Move, relink
 from gitmem.model.slugs import fault_in_id
 from gitmem.reads.names import find
@@ -16,7 +17,6 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
 from gitmem.writes.lifecycle import note_dangling_links
 from gitmem.writes.result import Written
-from gitmem.writes.subjects import counted
 from gitmem.writes.writer import Writer
 
 
@@ -36,7 +36,7 @@ def move(draft: Draft, old: str, new: str | None) -> None:
         draft.former_ids[new_id] = row.id
         draft.path = draft.path and path
     if relinked:
-        draft.notes.append(f"Links were rewritten in {counted(relinked)}.")
+        draft.notes.append(f"Links were rewritten in {counted(relinked, 'memory')}.")
 
 
 def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent: Intent) -> Written:
@@ -64,7 +64,7 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
                 _require_available(draft, id_of(path), None)
             draft.put(path, data)
         draft.path = next(iter(arriving)) if len(arriving) == 1 else None
-        what = id_of(draft.path) if draft.path else counted(len(arriving))
+        what = id_of(draft.path) if draft.path else counted(len(arriving), "memory")
         draft.subject = f"Move {what} here from another store"
 
     request = (old, new, target.root)

@@ -24,8 +24,8 @@ from gitmem.writes.intent import GIT_USER, Intent
 from gitmem.writes.result import Written
 from gitmem.writes.subjects import hand_edit_subject, with_prefix
 
-# These exist in order to commit, whatever the `commit` setting says.
-_ALWAYS_COMMITTING = ("commit", "init")
+# For so long, an operation that is missing from the files may come back from a stash.
+_STASH_SECONDS = 30 * 86400
 
 
 class Plan(NamedTuple):
@@ -50,17 +50,20 @@ def new_draft(view: View, intent: Intent) -> Draft:
 
 def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     view, changes = draft.view, draft.changes
-    must_commit = action in _ALWAYS_COMMITTING
+    must_commit = draft.must_commit
     commits = must_commit or draft.settings.commit == "auto"
     if commits and (obstacle := view.layout.repository.obstacle()):
-        guards.refuse_during(obstacle, draft, must_commit)
+        guards.refuse_during(obstacle, draft)
         draft.notes.append(f"The commit waits for the next write, because {obstacle}.")
         commits = False
     guards.refuse_secrets(draft)
     guards.refuse_hidden_places(draft)
     waiting = operations.still_waiting(view.layout, view.history.committed)
-    records = operations.waiting_records(view.layout)
-    obsolete = {record: one for record, one in records.items() if record not in waiting}
+    obsolete = {
+        record: operation
+        for record, operation in operations.waiting_records(view.layout).items()
+        if record not in waiting and not (operation and _may_return(operation, draft))
+    }
     hand_edit, to_keep = _hand_edits_in_the_way(draft)
     own = _operation(draft, _own_message(draft, action, payload), changes or draft.adopted)
     ids = own.message.ids
@@ -86,6 +89,14 @@ def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     return Plan(view.git, commits, waiting, obsolete, to_keep, on_disk, operation, result)
 
 
+def _may_return(operation: Operation, draft: Draft) -> bool:
+    return (
+        operations.is_uncommitted(operation, draft.view.history.committed)
+        and operation.files.keys().isdisjoint([*draft.changes, *draft.adopted])
+        and draft.now - operation.time < _STASH_SECONDS
+    )
+
+
 def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
     """The edits to commit first, and those that hold a secret and are only kept."""
     view, intent = draft.view, draft.intent
@@ -102,12 +113,7 @@ def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
         actor=GIT_USER + view.git.author.name,
         origin=intent.origin,
     )
-    operation = _operation(draft, message, edits)
-    recorded = {
-        path: write._replace(previous=view.history.recorded(path))
-        for path, write in operation.files.items()
-    }
-    return operation._replace(files=recorded), to_keep
+    return _operation(draft, message, edits), to_keep
 
 
 def _own_message(draft: Draft, action: str, payload: str) -> Message:
@@ -135,9 +141,12 @@ def _operation(draft: Draft, message: Message, files: Mapping[str, bytes | None]
         ids=tuple(id_ for id_ in map(id_of, paths) if id_ not in former_ids),
         op=message.op or os.urandom(16).hex(),
     )
-    writes = {
-        path: FileWrite(data, revision_of(draft.before.get(path)), view.history.committed(path))
-        for path, data in files.items()
-    }
+    writes = {}
+    for path, data in files.items():
+        before = draft.before.get(path, data)
+        previous = view.history.recorded(path) if before == data else revision_of(before)
+        # Only where commits wait on purpose does a user discard operations with git.
+        added = operations.lines_added(before, data) if draft.settings.commit == "manual" else []
+        writes[path] = FileWrite(data, previous, view.history.committed(path), added)
     author = draft.intent.backdating or view.git.author
     return Operation(message, writes, author.time, author.name, author.email)

@@ -48,6 +48,8 @@ class Config:
     commit: str | None
     changed: bool
     store: str
+    id: None = None
+    revision: None = None
 
 
 def describe(layout: Layout, key: str | None, commit: str | None, changed: bool) -> Config:

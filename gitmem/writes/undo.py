@@ -45,6 +45,8 @@ def _event_named(draft: Draft, name: str) -> Event:
 def _own_operations(draft: Draft) -> Iterator[Event]:
     """Newest first, those of this actor and git author that still stand."""
     me = draft.intent.actor, draft.view.git.author.name, draft.view.git.author.email
+    # There a plain commit may hold operations, and to pass over it would undo an older one.
+    by_plain_git_too = draft.settings.commit == "manual"
     undone = set()
     for event in draft.view.history.events():
         if event.commit in undone or event.op in undone:
@@ -53,6 +55,10 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
             undone.add(event.undoes)
         elif (event.actor, event.author, event.email) == me and event.op and event.action != "init":
             yield event
+        elif not event.op and (event.author, event.email) == me[1:] and by_plain_git_too:
+            hint = f"`gitmem undo {str(event.commit)[:7]}` reverts all that it did to memories."
+            message = f"your latest changes were committed with plain git, as '{event.subject}'"
+            raise GitmemError(message, hint, code="nothing-to-undo")
 
 
 def _revert(draft: Draft, event: Event) -> None:

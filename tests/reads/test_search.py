@@ -88,3 +88,12 @@ def test_a_huge_limit_or_offset_is_harmless(store):
     write(store.path, {"x.md": "walrus"})
     assert ids(store.search("walrus", limit=2_000_000_000)) == ["x"]
     assert ids(store.search("walrus", offset=2_000_000_000)) == []
+
+
+def test_equal_scores_page_in_the_order_of_their_ids(store):
+    names = [f"n{number:02}" for number in range(30)]
+    for name in reversed(names):
+        write(store.path, {f"{name}.md": "Amber"})
+        store.list()
+    pages = [store.search("amber", limit=3, offset=offset) for offset in range(0, 30, 3)]
+    assert [name for page in pages for name in ids(page)] == names

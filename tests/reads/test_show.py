@@ -26,6 +26,7 @@ def test_a_bare_file_gets_the_defaults(dated, commit_on):
         "references": 0,
         "fields": {},
         "body": "Twenty.",
+        "successors": (),
         **dict.fromkeys(("tags", "inactive", "links", "backlinks", "sources", "problems"), ()),
     }
 

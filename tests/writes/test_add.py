@@ -146,3 +146,14 @@ def test_a_file_where_the_folder_should_be_is_named(store):
     write(store.path, {"fact": "not a folder"})
     with pytest.raises(GitmemError, match="fact"):
         store.add("Pool")
+
+
+def test_a_repeat_says_which_fields_it_left_alone(store):
+    store.add("The key rotates", importance=3, tier="core")
+    again = store.add("The key rotates", importance=9, tier="core")
+    assert not again.changed
+    assert again.notes[-1].startswith("Its importance stayed as before")
+
+
+def test_a_pasted_note_gives_its_title(store):
+    assert store.add("---\ntitle: Mine\n---\nText").id == "fact/mine"

@@ -90,3 +90,13 @@ def test_rm_of_a_folder_does_not_delete_a_memory_of_that_name(store):
     for folder in ("db/", "web/"):
         with pytest.raises(NotFound, match="folder"):
             store.rm(folder)
+
+
+def test_a_retired_successor_is_not_named(store):
+    for text in ("Old", "Other"):
+        store.add(text)
+    store.add("New", supersedes="old")
+    store.retire("new", reason="Wrong")
+    store.retire("old", reason="Outdated", superseded_by="other")
+    assert store.show("old").successors == ("fact/other",)
+    assert store.restore("old").notes == ()

@@ -86,3 +86,8 @@ def test_a_move_that_would_commit_another_files_secret_names_that_file(store):
     write(store.path, {"a.md": "", "keys.md": f"[[a]]\n{TOKEN}"})
     with pytest.raises(SecretFound, match=r"line 2 of keys\.md"):
         store.mv("a", "b")
+
+
+def test_a_token_in_a_utf16_file_is_held_back(store):
+    write(store.path, {"key.md": ("ghp_" + "a1" * 18).encode("utf-16")})
+    assert store.commit().held == ("key.md",)

@@ -23,9 +23,12 @@ def store(project):
 
 def test_manual_writes_wait_and_show_in_the_log(store, project):
     added = store.add("Walrus", reason="Why")
-    assert (added.changed, added.commit, store.status().waiting) == (True, None, 1)
+    assert (added.changed, added.commit, store.status().waiting) == (True, None, 2)
     assert ids(store.search("walrus")) == [added.id]
-    assert [(one.commit, one.reason) for one in store.log().results] == [(None, "Why")]
+    assert [(one.commit, one.action, one.reason) for one in store.log().results] == [
+        (None, "add", "Why"),
+        (None, "init", None),
+    ]
     assert git(project, "status", "--porcelain") == "A  README.md\nMM src/app.py\n?? memory/"
 
 
