@@ -26,3 +26,11 @@ def test_a_no_break_space_after_a_key_is_a_space(store):
     store.edit("kiln", set={"title": "Oven"})
     memory = store.show("kiln")
     assert (memory.type, memory.title, memory.problems) == ("fact", "Oven", ())
+
+
+def test_a_run_in_an_ascii_locale_leaves_no_mark(cli, store):
+    write(store.path, {"café.md": "Brûlé"})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for _ in range(2):
+        cli("list", env=ascii_only)
+    assert [hit.id for hit in store.search("brule").results] == ["café"]

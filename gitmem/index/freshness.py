@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from typing import Any, NamedTuple
 
@@ -43,7 +44,9 @@ def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
 
 
 def rules_stamp(layout: Layout, rule_files: list[str]) -> str:
-    return " ".join(map(file_stamp, [layout.file(SETTINGS_FILE), *rule_files]))
+    """Changes with whatever decides which files are memories, and how their names are read."""
+    stamps = map(file_stamp, [layout.file(SETTINGS_FILE), *rule_files])
+    return " ".join([sys.getfilesystemencoding(), *stamps])
 
 
 def verdicts_hold(state: dict[str, Any], now: int) -> bool:

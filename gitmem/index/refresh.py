@@ -1,6 +1,7 @@
 """Brings the catalogue up to date, doing work only for what has changed."""
 
 import os
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -94,6 +95,7 @@ class _Refresh:
         self.stamps["rules"] = rules_stamp(self.layout, rule_files)
         answer = {
             "ignored": ignores.ignored_paths(self.git, self.layout),
+            "name_encoding": sys.getfilesystemencoding(),
             "globs": list(load_settings(self.layout).ignore),
         }
         is_new = any(self.state.get(key) != value for key, value in answer.items())
@@ -122,7 +124,7 @@ class _Refresh:
 
     def _read_file(self, ingest: Ingest, path: str) -> None:
         if _storable(path) != path:
-            ingest.put_unreadable(_storable(path), "its name is not UTF-8; rename it")
+            ingest.put_unreadable(_storable(path), "its name, or the locale, is not UTF-8")
             return
         file = self.layout.file(path)
         try:
