@@ -11,7 +11,7 @@ from gitmem.vcs import log
 from gitmem.vcs.contents import as_committed
 from gitmem.vcs.files import revision_of
 from gitmem.vcs.layout import Layout
-from gitmem.vcs.operations import still_waiting
+from gitmem.vcs.operations import still_waiting, waiting_records
 from gitmem.vcs.program import Git
 
 _LATEST = 2 * FIRST_WAITING
@@ -51,8 +51,9 @@ def follow_commit(
     for start, end in zip([old, *route], route, strict=False):
         for commit in log.read_commits(git, layout.prefix, start, end):
             touched.update(change.path for change in commit.changes)
-            _delete(database, "id = ?", commit.id)
-            if not commit.left_behind:
+            if commit.left_behind:
+                _delete(database, "id = ?", commit.id)
+            else:
                 position += 1
                 _insert(database, position, commit)
     write_state(database, commit=new, depth=depth)
@@ -66,7 +67,8 @@ def follow_waiting(database: sqlite3.Connection, layout: Layout) -> set[str]:
     _delete(database, "position >= ?", FIRST_WAITING)
     history = History(database)
     latest: dict[str, str | None] = {}
-    for offset, operation in enumerate(still_waiting(layout, history.committed).values()):
+    waiting = still_waiting(layout, waiting_records(layout), history.committed)
+    for offset, operation in enumerate(waiting.values()):
         changes = []
         for path, write in operation.files.items():
             before = latest[path] if path in latest else history.committed(path)

@@ -21,6 +21,8 @@ _BATCH = 5000
 
 
 class Moment(NamedTuple):
+    name: str
+    """As the caller gave it."""
     commit: str | None
     """None before the first commit."""
     time: int
@@ -38,7 +40,7 @@ def moment_named(view: View, name: str) -> Moment:
     """A commit, else a date."""
     if name.isprintable() and (commit := view.git.commit(name)):
         stamp = view.git.run("rev-list", "-1", "--no-commit-header", "--format=%at", commit)
-        return Moment(commit, int(stamp))
+        return Moment(name, commit, int(stamp))
     try:
         time = parse_bound(name, end=True)
     except ValueError as error:
@@ -47,7 +49,7 @@ def moment_named(view: View, name: str) -> Moment:
     # By author time, which is what `log` shows.
     line = ("rev-list", "--first-parent", "--no-commit-header", "--format=%at %H", "HEAD")
     stamps = (text.split() for text in (view.git.ask(*line) or "").splitlines())
-    return Moment(next((commit for at, commit in stamps if int(at) <= time), None), time)
+    return Moment(name, next((commit for at, commit in stamps if int(at) <= time), None), time)
 
 
 def texts_of(view: View, blobs: Mapping[str, str]) -> dict[str, bytes]:

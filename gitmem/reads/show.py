@@ -71,8 +71,8 @@ def show(view: View, name: str, at: str | None) -> Memory:
     from gitmem.index.past import moment_named, read_past
     from gitmem.reads.versions import required_version
 
-    path = required_version(view, find_id(view, name), at).path
-    moment = moment_named(view, at)
+    memory_id, moment = find_id(view, name), moment_named(view, at)
+    path = required_version(view, memory_id, moment).path
     return read_past(view, moment, lambda past: describe(past, find(past, path)), words=False)
 
 

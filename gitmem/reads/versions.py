@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gitmem.errors import NotFound
 from gitmem.index.cache import View
-from gitmem.index.past import moment_named, texts_of
+from gitmem.index.past import Moment, moment_named, texts_of
 from gitmem.model.printable import for_shell
 from gitmem.reads.names import find, find_id
 from gitmem.vcs.files import read_bytes
@@ -27,11 +27,11 @@ def version_at(view: View, memory_id: str, commit: str | None) -> Version | None
     return next((one for one in versions if one in ours), None)
 
 
-def required_version(view: View, memory_id: str, at: str) -> Version:
-    version = version_at(view, memory_id, moment_named(view, at).commit)
+def required_version(view: View, memory_id: str, moment: Moment) -> Version:
+    version = version_at(view, memory_id, moment.commit)
     if version is None:
         hint = f"`gitmem log {for_shell(memory_id)}` lists its versions."
-        raise NotFound(f"{memory_id} did not exist at {at}", hint)
+        raise NotFound(f"{memory_id} did not exist at {moment.name}", hint)
     return version
 
 
@@ -47,7 +47,11 @@ def text_of(view: View, version: Version) -> bytes:
     return texts_of(view, {version.path: version.blob})[version.path]
 
 
+def text_at(view: View, memory_id: str, at: str) -> bytes:
+    return text_of(view, required_version(view, memory_id, moment_named(view, at)))
+
+
 def raw(view: View, name: str, at: str | None) -> bytes:
     if at is not None:
-        return text_of(view, required_version(view, find_id(view, name), at))
+        return text_at(view, find_id(view, name), at)
     return read_bytes(view.layout.file(find(view, name).path)) or b""

@@ -4,7 +4,7 @@ import json
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from gitmem.vcs.files import blob_id, read_bytes, remove_file, replace_file, revision_of
@@ -82,11 +82,13 @@ def is_uncommitted(operation: Operation, committed: Callable[[str], str | None])
     return all(committed(path) in (write.committed, write.previous) for path, write in writes)
 
 
-def still_waiting(layout: Layout, committed: Callable[[str], str | None]) -> dict[str, Operation]:
+def still_waiting(
+    layout: Layout, saved: Mapping[str, Operation | None], committed: Callable[[str], str | None]
+) -> dict[str, Operation]:
     """In order, the records whose changes plain git has not committed, discarded or stashed."""
     records = {
         record: operation
-        for record, operation in waiting_records(layout).items()
+        for record, operation in saved.items()
         if operation and is_uncommitted(operation, committed)
     }
     writes = defaultdict(list)

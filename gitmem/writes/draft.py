@@ -1,4 +1,4 @@
-"""What an operation is about to change. Filling a draft touches no file."""
+"""What an operation is about to change. Filling a draft touches no file of the store."""
 
 import os
 from collections.abc import Iterator
@@ -76,11 +76,10 @@ class Draft:
             len(expected) >= _SHORTEST_REVISION and revision.startswith(expected)
         ):
             return
-        steps = self.view.history.steps(memory_id)
         if len(expected) < _SHORTEST_REVISION or expected.strip("0123456789abcdef"):
             message = f"'{expected}' is not a revision; {memory_id} is at {revision}"
             raise StaleRevision(message)
-        who = "a hand edit"
+        steps, who = self.view.history.steps(memory_id), "a hand edit"
         if steps and steps[0].after == revision:
             who = self.view.history.event_at(steps[0].position).actor
         raise StaleRevision(f"{who} changed {memory_id} after you read it")
@@ -111,8 +110,10 @@ class Draft:
         """Put an edited memory, unless the edit gave it a problem."""
         data = encode(document.text)
         earlier = self.read(path)
-        known = {(one.code, one.message) for one in parse(path, earlier or b"").problems}
-        for found in parse(path, data).problems:
+        problems = parse(path, data).problems if data != earlier else []
+        had = parse(path, earlier or b"").problems if problems else []
+        known = {(one.code, one.message) for one in had}
+        for found in problems:
             if (found.code, found.message) in known:
                 continue
             if found.severity == "error":

@@ -19,8 +19,9 @@ def refuse_secrets(draft: Draft) -> None:
     intent = draft.intent
     if intent.allow_secret:
         return
-    for path, data in draft.changes.items():
-        if secret := data and new_secret(draft.view, data, draft.changes):
+    changes = draft.changes
+    for path, data in changes.items():
+        if secret := data and new_secret(draft.view, data, changes):
             # A new file's name is made from its text, and so may hold the secret too.
             where = "the text" if draft.before[path] is None else f"line {secret.line} of {path}"
             raise SecretFound(where, f"{secret.kind} ({secret.token[:_SHOWN_BYTES].decode()}…)")

@@ -9,7 +9,7 @@ from gitmem.model.printable import for_shell
 from gitmem.reads.hand_edits import new_secret
 from gitmem.reads.names import find, find_id
 from gitmem.reads.show import superseding
-from gitmem.reads.versions import last_version, required_version, text_of
+from gitmem.reads.versions import last_version, text_at, text_of
 from gitmem.writes.draft import Draft
 from gitmem.writes.link import with_link
 
@@ -65,9 +65,9 @@ def restore(draft: Draft, name: str, at: str | None) -> None:
         draft.check_revision(memory_id, last.blob)
         draft.require_free(last.path)
         draft.path = last.path
-        draft.put(last.path, text_of(view, required_version(view, memory_id, at) if at else last))
+        draft.put(last.path, text_at(view, memory_id, at) if at else text_of(view, last))
     elif at is not None:
-        draft.put(draft.about(row).path, text_of(view, required_version(view, memory_id, at)))
+        draft.put(draft.about(row).path, text_at(view, memory_id, at))
         draft.subject += f" as of {at[:12] if len(at) == 40 else at}"
     else:
         _end_retirement(draft, draft.about(row))

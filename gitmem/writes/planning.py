@@ -58,10 +58,11 @@ def plan_of(draft: Draft, action: str, payload: str) -> Plan:
         commits = False
     guards.refuse_secrets(draft)
     guards.refuse_hidden_places(draft)
-    waiting = operations.still_waiting(view.layout, view.history.committed)
+    records = operations.waiting_records(view.layout)
+    waiting = operations.still_waiting(view.layout, records, view.history.committed)
     obsolete = {
         record: operation
-        for record, operation in operations.waiting_records(view.layout).items()
+        for record, operation in records.items()
         if record not in waiting and not (operation and _may_return(operation, draft))
     }
     hand_edit, to_keep = _hand_edits_in_the_way(draft)
