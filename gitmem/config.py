@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, read_small
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, is_within, read_small
 
 FORMAT = 1
 COMMIT_MODES = ("auto", "manual")
@@ -76,6 +76,21 @@ def refuse_newer_format(layout: Layout) -> None:
         load_settings(layout)
 
 
+def commits_automatically(data: bytes) -> bool:
+    """Whether the text of a `gitmem.toml` can be read, and says so."""
+    import tomllib
+
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+        return _commit_mode(table.get(spelling_in(table, "commit"), "auto")) == "auto"
+    except ValueError:
+        return False
+
+
+def spelling_in(table: Mapping[str, Any], key: str) -> str:
+    return next((name for name in table if setting_key(name) == key), key)
+
+
 def load_local_settings(layout: Layout) -> dict[str, Any]:
     return read_toml(os.path.join(layout.local, LOCAL_SETTINGS_FILE))
 
@@ -85,7 +100,7 @@ def stays_in_work_tree(layout: Layout, relative: str) -> bool:
     around = None if layout.prefix else find_repository(os.path.dirname(layout.root))
     top = (around or layout.repository).work_tree
     target = os.path.realpath(os.path.join(layout.root, relative))
-    return not os.path.isabs(relative) and (target + os.sep).startswith(top + os.sep)
+    return not os.path.isabs(relative) and is_within(target, top)
 
 
 def read_toml(path: str) -> dict[str, Any]:

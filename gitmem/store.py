@@ -336,7 +336,7 @@ class Store:
         from gitmem.writes.intent import GIT_USER, intent_of
         from gitmem.writes.watch import watch
 
-        self._writer("commit", options)
+        self._make_if_absent("commit", options)
         intent = intent_of(options, self._origin, default_actor=GIT_USER)
         return watch(self._cache, intent._replace(op_id=""), settle, stop)
 
@@ -357,7 +357,7 @@ class Store:
             raise InvalidInput("unsetting takes a key and no value", "Try: config --unset ignore")
         if key and (unset or value is not None):
             if settings.is_local(key):
-                self._writer("config", options)
+                self._make_if_absent("config", options)
                 changed = settings.set_local(layout, key, value)
             else:
                 written = self._write("config", settings.set_shared, options, key=key, value=value)
@@ -404,9 +404,13 @@ class Store:
         return self._writer(action, options).write(action, fill, intent, request, dry_run=dry_run)
 
     def _writer(self, action: str, options: WriteOptions) -> Writer:
-        """The first write that needs no memory makes the personal store."""
         from gitmem.writes.writer import Writer
 
+        self._make_if_absent(action, options)
+        return Writer(self._cache)
+
+    def _make_if_absent(self, action: str, options: WriteOptions) -> None:
+        """The first write that needs no memory makes the personal store."""
         if not self._home.exists:
             if action not in ("add", "commit", "config"):
                 hint = (
@@ -414,4 +418,3 @@ class Store:
                 )
                 raise NotFound("the personal store has no memories yet", hint)
             self.init(self._home.layout.root, origin=self._origin, actor=options.get("actor"))
-        return Writer(self._cache)

@@ -63,8 +63,6 @@ class TextCommand(Command):
         try:
             parser.parse_args(list(args))
         except click.NoSuchOption as error:
-            if ctx.resilient_parsing:
-                return super().parse_args(ctx, args)
             text = next((word for word in args if word.startswith(error.option_name)), "")
             rest = [word for word in args if word != text]
             is_text = self.name == "search" or len(text.split()) > 1

@@ -118,7 +118,7 @@ def _explained(error: Exception) -> GitmemError:
         hint = f"`{command} --help` shows how to use it."
         return InvalidInput(error.format_message(), hint, code="usage")
     if isinstance(error, click.ClickException):
-        return GitmemError(error.format_message(), getattr(error, "hint", ""))
+        return GitmemError(error.format_message())
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
         hint = "Check the permissions, and that the disk has room."

@@ -11,6 +11,7 @@ from gitmem.cli.app import App, command
 from gitmem.cli.options import write_options
 from gitmem.cli.reports import offer_first_step, report_write, where_it_went
 from gitmem.cli.terminal import Piece, say, short_path
+from gitmem.config import COMMIT_MODES
 from gitmem.errors import GitmemError
 from gitmem.model.printable import counted
 from gitmem.store import Store
@@ -36,7 +37,7 @@ _MOST_TYPES_SHOWN = 6
 @click.option("--tracked", is_flag=True, help="Keep it in the code's repository and branches.")
 @click.option(
     "--commit",
-    type=click.Choice(["auto", "manual"]),
+    type=click.Choice(COMMIT_MODES),
     help="Whether each operation commits. Default: auto; for a tracked store, manual.",
 )
 @write_options()

@@ -38,7 +38,6 @@ class Row(NamedTuple):
     trust: str
     created: int
     updated: int
-    uncommitted: bool
     tags: tuple[str, ...]
     inactive: tuple[str, ...]
 

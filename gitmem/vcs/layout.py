@@ -131,6 +131,11 @@ def own_repository(root: str) -> Repository:
     return Repository(root, git_dir, git_dir)
 
 
+def is_within(path: str, folder: str) -> bool:
+    """The folder itself counts."""
+    return (path + os.sep).startswith(folder + os.sep)
+
+
 def folders_upward(folder: str) -> list[str]:
     folders = [folder]
     while (parent := os.path.dirname(folders[-1])) != folders[-1]:

@@ -19,6 +19,7 @@ from gitmem.vcs.layout import (
     Layout,
     Repository,
     find_repository,
+    is_within,
     names_in,
     own_repository,
 )
@@ -36,7 +37,7 @@ def default_folder(tracked: bool) -> str:
     here = os.getcwd()
     repository = find_repository(here)
     nearest = nearest_store(here)
-    if nearest and (not repository or _is_within(nearest[0], repository)):
+    if nearest and (not repository or _is_in_project(nearest[0], repository)):
         return nearest[0]
     if repository:
         top = repository.work_tree if tracked else repository.main_work_tree
@@ -119,9 +120,9 @@ def _holds_only_notes(layout: Layout) -> bool:
     return sum(map(is_memory_name, names)) > max(len(names) * 0.8, 2)
 
 
-def _is_within(folder: str, repository: Repository) -> bool:
+def _is_in_project(folder: str, repository: Repository) -> bool:
     tops = (repository.work_tree, repository.main_work_tree)
-    return any((folder + os.sep).startswith(top + os.sep) for top in tops)
+    return any(is_within(folder, top) for top in tops)
 
 
 def _is_tracked(layout: Layout) -> bool:

@@ -9,12 +9,13 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gitmem.config import load_settings
+from gitmem.config import commits_automatically, load_settings
 from gitmem.index.cache import View
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.reads.hand_edits import edited_by_hand, new_secret
 from gitmem.vcs import operations
 from gitmem.vcs.files import revision_of
+from gitmem.vcs.layout import SETTINGS_FILE
 from gitmem.vcs.message import Message
 from gitmem.vcs.operations import FileWrite, Operation
 from gitmem.vcs.program import Git
@@ -50,6 +51,9 @@ def new_draft(view: View, intent: Intent) -> Draft:
 
 def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     view, changes = draft.view, draft.changes
+    if (settings := changes.get(SETTINGS_FILE)) and commits_automatically(settings):
+        # The change that turns `auto` on is the first to be committed by it.
+        draft.settings = draft.settings._replace(commit="auto")
     must_commit = draft.must_commit
     commits = must_commit or draft.settings.commit == "auto"
     if commits and (obstacle := view.layout.repository.obstacle()):

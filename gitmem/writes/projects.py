@@ -7,7 +7,7 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-from gitmem.config import Project
+from gitmem.config import Project, spelling_in
 from gitmem.home import is_store
 from gitmem.model.ids import fold
 from gitmem.model.slugs import slugify
@@ -16,7 +16,7 @@ from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.identity import remotes_of, roots_of
 from gitmem.vcs.layout import Repository, find_repository
 from gitmem.writes.draft import Draft
-from gitmem.writes.settings import edit_shared, spelling_in
+from gitmem.writes.settings import edit_shared
 
 
 def project_here(draft: Draft) -> str | None:

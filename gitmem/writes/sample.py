@@ -12,6 +12,7 @@ from gitmem.model import editing
 from gitmem.model.dates import parse_date
 from gitmem.model.document import Document
 from gitmem.model.ids import EXTENSION
+from gitmem.vcs.layout import SETTINGS_FILE
 from gitmem.writes.draft import Draft
 from gitmem.writes.init import start
 from gitmem.writes.intent import Backdating, Intent
@@ -39,7 +40,7 @@ class _Step(NamedTuple):
 
 
 def require_empty(root: str) -> None:
-    if Path(root, "gitmem.toml").exists() or any(Path(root).rglob(f"*{EXTENSION}")):
+    if Path(root, SETTINGS_FILE).exists() or any(Path(root).rglob(f"*{EXTENSION}")):
         hint = "Give the sample a new folder: `gitmem init --sample demo`."
         raise Conflict(f"{root} already holds notes or a store", hint, code="not-empty")
 

@@ -1,9 +1,7 @@
 """Shows and changes settings. A change to `gitmem.toml` keeps its comments and is a commit."""
 
 import os
-import tomllib
 from collections.abc import Callable, MutableMapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -102,16 +100,6 @@ def set_shared(draft: Draft, key: str, value: object | None) -> None:
     draft.subject = f"Unset {key}" if value is None else f"Set {key} to {value}"
     checked = None if value is None else _checked(draft, key, value)
     edit_shared(draft, lambda table: _assign(table, key, checked))
-    commit_if_now_auto(draft)
-
-
-def commit_if_now_auto(draft: Draft) -> None:
-    """The change that turns `auto` on is the first to be committed by it."""
-    if data := draft.changes.get(SETTINGS_FILE):
-        with suppress(ValueError):
-            table = tomllib.loads(data.decode("utf-8-sig"))
-            if config.READERS["commit"](table.get(spelling_in(table, "commit"), "auto")) == "auto":
-                draft.settings = draft.settings._replace(commit="auto")
 
 
 def edit_shared(draft: Draft, change: Callable[[MutableMapping[str, Any]], None]) -> None:
@@ -128,10 +116,6 @@ def edited_toml(data: bytes, change: Callable[[MutableMapping[str, Any]], None])
     return (mark + with_line_ends(tomlkit.dumps(table), file.newline)).encode()
 
 
-def spelling_in(table: MutableMapping[str, Any], key: str) -> str:
-    return next((name for name in table if config.setting_key(name) == key), key)
-
-
 def _checked(draft: Draft, key: str, value: object) -> object:
     try:
         checked = config.READERS[key](header_value(key, value) if key == "ignore" else value)
@@ -146,7 +130,7 @@ def _checked(draft: Draft, key: str, value: object) -> object:
 
 
 def _assign(table: MutableMapping[str, Any], key: str, value: object | None) -> None:
-    name = spelling_in(table, key)
+    name = config.spelling_in(table, key)
     if value is None:
         table.pop(name, None)
     elif table.get(name) != value:

@@ -9,7 +9,6 @@ from gitmem.model.ids import EXTENSION, id_of
 from gitmem.model.printable import for_shell
 from gitmem.model.reverting import revert
 from gitmem.writes.draft import Draft
-from gitmem.writes.settings import commit_if_now_auto
 
 
 def undo(draft: Draft, commit: str | None) -> None:
@@ -71,7 +70,6 @@ def _revert(draft: Draft, event: Event) -> None:
         path = _revert_file(draft, event, step, before.get(step.path), after.get(step.path))
         if step.id and (step.id == event.first_id or len(steps) == 1):
             draft.path = path
-    commit_if_now_auto(draft)
 
 
 def _revertible(draft: Draft, event: Event) -> list[Step]:

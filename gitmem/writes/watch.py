@@ -15,6 +15,7 @@ import watchfiles
 from gitmem.errors import Conflict, GitmemError
 from gitmem.index.cache import Cache
 from gitmem.reads.hand_edits import HandEdit, hand_edits
+from gitmem.vcs.layout import is_within
 from gitmem.writes.commit import commit
 from gitmem.writes.intent import Intent
 from gitmem.writes.result import Written
@@ -31,7 +32,7 @@ def watch(cache: Cache, intent: Intent, settle: float, stop: Event | None) -> It
     next_look = 0.0
     for events in watchfiles.watch(
         root,
-        watch_filter=lambda _, path: not (path + os.sep).startswith(git_folder + os.sep),
+        watch_filter=lambda _, path: not is_within(path, git_folder),
         debounce=_TICK_MILLISECONDS,
         rust_timeout=_TICK_MILLISECONDS,
         yield_on_timeout=True,
