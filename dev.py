@@ -3,7 +3,7 @@
 python3 dev.py demo     search, correct and trace a memory of the sample store
 python3 dev.py test     run the tests; further arguments go to pytest
 python3 dev.py lint     run ruff, mypy and import-linter
-python3 dev.py bench    run the benchmarks
+python3 dev.py bench    run the benchmarks, or those named, such as `speed`
 """
 
 import hashlib
@@ -69,7 +69,11 @@ def lint(arguments: Sequence[str]) -> None:
 
 
 def bench(arguments: Sequence[str]) -> None:
-    run("python", ROOT / "tests" / "bench" / "speed.py", *arguments)
+    scripts = {path.stem: path for path in sorted((ROOT / "tests" / "bench").glob("bench_*.py"))}
+    named = [name for name in arguments if f"bench_{name}" in scripts]
+    for stem in [f"bench_{name}" for name in named] or scripts:
+        print(f"\n## {stem.removeprefix('bench_')}", flush=True)
+        run("python", scripts[stem], *(word for word in arguments if word not in named))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,8 @@ class BadSettings(GitmemError):
 def setting_key(key: str) -> str:
     """Keys match in any case, with hyphens or underscores."""
     squeezed = key.strip().lower().replace("-", "").replace("_", "").replace(" ", "")
-    return next((name for name in READERS if name.replace("_", "") == squeezed), key.lower())
+    known = (name for name in READERS if name.replace("_", "") == squeezed)
+    return next(known, key.lower().replace("-", "_"))
 
 
 def load_settings(layout: Layout) -> Settings:

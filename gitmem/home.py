@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from gitmem.config import load_local_settings
 from gitmem.errors import GitmemError
 from gitmem.model.printable import for_shell
 from gitmem.vcs.layout import (
@@ -10,7 +11,9 @@ from gitmem.vcs.layout import (
     Layout,
     find_repository,
     folders_upward,
+    names_in,
     own_repository,
+    read_small,
 )
 
 PROJECT_STORE = ".gitmem"
@@ -25,11 +28,33 @@ class Home(NamedTuple):
         """Only the personal store can be opened before it is made."""
         return is_store(self.layout.root)
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether agents may be told what the store says."""
+        vouched = load_local_settings(self.layout).get("trusted") is True
+        return vouched or self.layout.root == personal_folder()
 
-def personal_folder() -> str:
+
+def data_folder() -> str:
     from platformdirs import user_data_dir
 
-    return os.path.realpath(os.path.join(user_data_dir("gitmem", appauthor=False), "personal"))
+    return user_data_dir("gitmem", appauthor=False)
+
+
+def personal_folder() -> str:
+    return os.path.realpath(os.path.join(data_folder(), "personal"))
+
+
+def known_stores_folder() -> str:
+    """Holds a file for each store that was made or trusted on this machine, with its path."""
+    return os.path.join(data_folder(), "stores")
+
+
+def known_stores() -> list[str]:
+    """The personal store, then each other one that was made or trusted here and still exists."""
+    folder = known_stores_folder()
+    listed = sorted(read_small(os.path.join(folder, name)) for name in names_in(folder))
+    return [root for root in dict.fromkeys([personal_folder(), *listed]) if root and is_store(root)]
 
 
 def is_store(folder: str) -> bool:

@@ -14,6 +14,7 @@ import gitmem
 from gitmem.cli.root import gitmem as root_command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES[1:])
 END = "-- end of command --"
 
 
@@ -73,17 +74,15 @@ def test_the_python_page_example_runs():
 
 @pytest.mark.parametrize("name", root_command.list_commands(click.Context(root_command)))
 def test_the_reference_has_each_command_and_its_flags(name):
-    reference = (ROOT / "docs/commands.md").read_text("utf-8")
     command = root_command.get_command(click.Context(root_command), name)
     flags = [flag for parameter in command.params for flag in parameter.opts if flag[0] == "-"]
-    assert [word for word in (f"`{name}", *flags) if word not in reference] == []
+    assert [word for word in (f"`{name}", *flags) if word not in MANUAL] == []
 
 
-def test_the_python_page_has_each_public_name_and_method():
-    page = (ROOT / "docs/python.md").read_text("utf-8")
-    methods = [name for name in vars(gitmem.Store) if not name.startswith("_")]
+def test_the_manual_has_each_public_name_and_method():
+    methods = [name for name in dir(gitmem.Store) if not name.startswith("_")]
     assert [
-        name for name in (*gitmem.__all__, *methods) if not re.search(rf"\b{name}\b", page)
+        name for name in (*gitmem.__all__, *methods) if not re.search(rf"\b{name}\b", MANUAL)
     ] == []
     assert [getattr(gitmem, name).__name__ for name in gitmem.__all__] == gitmem.__all__
 
@@ -91,6 +90,7 @@ def test_the_python_page_has_each_public_name_and_method():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
-    for path, heading in re.findall(r"\]\(([\w/.]+)#?([\w-]*)\)", prose):
-        target = (page.parent / path).read_text("utf-8").lower()
-        assert f"# {heading.replace('-', ' ')}" in target
+    for path, heading in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", prose):
+        assert (target := page.parent / path).exists()
+        if heading:
+            assert f"# {heading.replace('-', ' ')}" in target.read_text("utf-8").lower()

@@ -19,6 +19,17 @@ SECTIONS = {
         **dict.fromkeys(("edit", "link", "unlink", "mv"), "writing"),
         **dict.fromkeys(("retire", "rm", "restore", "review"), "lifecycle"),
     },
+    "Code": {"why": "citing", "verify": "citing", "ingest": "ingest"},
+    "Recall": {"context": "context", **dict.fromkeys(("used", "tidy", "embed"), "recall")},
+    "Agents": {
+        "connect": "connect", "trust": "connect", "mcp": "mcp", "hook": "hook",
+        **dict.fromkeys(("sessions", "prove"), "sessions"),
+    },
+    "See": {"browse": "browse", "serve": "serve", "graph": "graph", "query": "graph", "lsp": "lsp"},
+    "Share": {
+        **dict.fromkeys(("sync", "backup", "snapshot"), "sharing"),
+        **dict.fromkeys(("import", "export"), "exchange"),
+    },
     "History": dict.fromkeys(("log", "diff", "undo", "commit", "watch"), "history"),
     "The store": dict.fromkeys(
         ("init", "status", "check", "config", "reindex", "completion"), "upkeep"
@@ -37,9 +48,8 @@ class Root(HelpWithExamples, click.Group):
         if cmd_name not in _MODULES:
             return None
         members = vars(import_module(f"gitmem.cli.{_MODULES[cmd_name]}")).values()
-        return next(
-            one for one in members if isinstance(one, click.Command) and one.name == cmd_name
-        )
+        commands = (one for one in members if isinstance(one, click.Command))
+        return next((one for one in commands if one.name == cmd_name), None)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -51,6 +51,14 @@ class Contents(NamedTuple):
     anchors: list[str]
 
 
+class Citation(NamedTuple):
+    """One of a memory's sources. `entry` has all its keys, those of a pin among them."""
+
+    number: int
+    resource: str
+    entry: dict[str, Any]
+
+
 class Edge(NamedTuple):
     """A link with its ends. An `optional` one may mean an attachment."""
 
@@ -143,6 +151,16 @@ class Catalogue:
         query = "select body, details from contents where number = ?"
         body, details = self._run(query, (number,)).fetchone()
         return Contents(body, **json.loads(details))
+
+    def citations(self, numbers: Iterable[int] | None = None) -> list[Citation]:
+        """Those of these memories, or of all, in the order in which they are written."""
+        query = "select number, resource, entry from citations"
+        if numbers is None:
+            rows = self._run(f"{query} order by rowid")
+        else:
+            among = "where number in (select value from json_each(?)) order by rowid"
+            rows = self._run(f"{query} {among}", (json.dumps(list(numbers)),))
+        return [Citation(number, resource, json.loads(entry)) for number, resource, entry in rows]
 
     def names(self, key: str) -> list[tuple[int, str]]:
         query = "select rule, id from names join memories using (number) where key = ?"

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 5
+VERSION = 6
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""
@@ -58,6 +58,8 @@ create index links_source on links (source);
 create index links_target on links (target);
 create index links_leaf on links (leaf);
 create index links_supersession on links (source) where rel in ('supersedes', 'superseded_by');
+create table citations (number integer not null, resource text not null, entry text not null);
+create index citations_number on citations (number);
 create table unindexed (number integer primary key);
 
 create table committed (path text primary key, blob text not null) without rowid;

@@ -71,7 +71,7 @@ class Ingest:
             return None, set()
         self._changed = True
         names = set(run("select key, rule from names where number = ?", row))
-        for table in ("memories", "contents", "problems", "names"):
+        for table in ("memories", "contents", "problems", "names", "citations"):
             run(f"delete from {table} where number = ?", row)
         run("delete from links where source = ?", row)
         run("replace into unindexed values (?)", row)
@@ -120,6 +120,8 @@ class Ingest:
         run("replace into unindexed values (?)", (number,))
         problems = [(number, found.line, found.code, found.message) for found in memory.problems]
         run_many("insert into problems values (?, ?, ?, ?)", problems)
+        citations = [(number, resource, json.dumps(entry)) for resource, entry in _cited(memory)]
+        run_many("insert into citations values (?, ?, ?)", citations)
         names = names_of(memory_id, fields.title, fields.aliases)
         run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
         if not self._was_empty:
@@ -177,6 +179,14 @@ class Ingest:
         since = max((moment for moment in expiries if moment <= now), default=None)
         until = min((moment for moment in expiries if moment > now), default=None)
         write_state(self._database, judged_for=(since, until))
+
+
+def _cited(memory: "Parsed") -> Iterator[tuple[str, "Value"]]:
+    """Each source, with the keys of its entry."""
+    from gitmem.model.fields import source_entries
+
+    for entry in source_entries(memory.document) if memory.fields.sources else ():
+        yield str(entry["resource"]), entry
 
 
 def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:

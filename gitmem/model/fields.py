@@ -139,6 +139,15 @@ def resource_of(source: Value) -> str:
     return resource.strip()
 
 
+def source_entries(document: Document) -> list[dict[str, Value]]:
+    """Each of `sources` as keys and values. A plain string is an entry with only a `resource`."""
+    values = [entry.node.value for entry in document.entries if entry.name == "sources"]
+    return [
+        {**(keyed(source) if isinstance(source, dict) else {}), "resource": resource_of(source)}
+        for source in as_list(values[-1] if values else "")
+    ]
+
+
 def keyed(mapping: dict[str, Value]) -> dict[str, Value]:
     return {canonical_key(key): value for key, value in mapping.items()}
 

@@ -138,4 +138,4 @@ def _extend(draft: Draft, path: str, new: NewMemory, links: list[tuple[str, Row]
         document = with_tags(memory.document, new.tags)
         for rel, target in links:
             document = with_link(draft, document, path, rel, target)
-        draft.save(path, with_sources(document, new.sources))
+        draft.save(path, with_sources(draft, document, new.sources))

@@ -42,7 +42,7 @@ def edit(draft: Draft, name: str, change: Edit) -> None:
         document = header_edits.without_tags(document, change.untag)
         document = header_edits.with_tags(document, change.tag)
         document = header_edits.without_sources(document, change.uncite)
-        draft.save(row.path, header_edits.with_sources(document, change.cite))
+        draft.save(row.path, header_edits.with_sources(draft, document, change.cite))
 
 
 def _rewrite(draft: Draft, path: str, data: bytes) -> None:

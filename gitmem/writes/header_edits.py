@@ -13,6 +13,7 @@ from gitmem.model.fields import keyed, tags_of, words_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import FIELD_KEYS, WORD_LIST_KEYS, canonical_key
+from gitmem.writes.draft import Draft
 
 _LAST_YEAR = 253_370_764_800
 _ALWAYS_TEXT = ("title", "description")
@@ -56,7 +57,7 @@ def without_tags(document: Document, tags: Iterable[str]) -> Document:
     return editing.remove_items(document, "tags", lambda i: any(_is_tag(i, t) for t in unwanted))
 
 
-def with_sources(document: Document, resources: Iterable[str]) -> Document:
+def with_sources(draft: Draft, document: Document, resources: Iterable[str]) -> Document:
     for resource in map(str.strip, resources):
         if resource not in map(_resource, editing.items_of(document, "sources")):
             document = editing.add_item(document, "sources", {"resource": resource})

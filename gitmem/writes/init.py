@@ -29,7 +29,8 @@ from gitmem.writes.commit import commit
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
 from gitmem.writes.result import Written
-from gitmem.writes.settings import set_local, set_shared
+from gitmem.writes.settings import set_shared
+from gitmem.writes.trust import set_trusted
 from gitmem.writes.writer import Writer
 
 
@@ -83,8 +84,7 @@ def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
 
 def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
     layout, writer = cache.layout, Writer(cache)
-    with exclusive(layout.write_lock):
-        set_local(layout, "trusted", True)
+    set_trusted(layout, True)
     again = Written(None, None, None, False, layout.root, "")
     if commit_mode and commit_mode.lower() != load_settings(layout).commit:
         change = partial(set_shared, key="commit", value=commit_mode)

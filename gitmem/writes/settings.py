@@ -22,7 +22,11 @@ _SHARED = {
     "code_root": "What cited paths are relative to",
     "projects": "The code repositories that scopes name",
 }
-_LOCAL = {"trusted": "Whether this clone's user vouches for the store; `init` sets it"}
+_LOCAL = {
+    "trusted": "Whether agents may be told what the store says; `init` and `trust` set it",
+    "reviewed_only": "Tell agents only the memories that a person has reviewed",
+    "journal_prompts": "Keep the text of prompts in the activity journal",
+}
 _KEPT_BY_GITMEM = ("format", "projects")
 
 
@@ -51,11 +55,11 @@ class Config:
 
 
 def describe(layout: Layout, key: str | None, commit: str | None, changed: bool) -> Config:
-    shared = config.load_settings(layout)
+    shared, local = config.load_settings(layout), config.load_local_settings(layout)
     values = {
         **shared._asdict(),
         "projects": {name: project._asdict() for name, project in shared.projects.items()},
-        "trusted": config.load_local_settings(layout).get("trusted") is True,
+        **{name: local.get(name) is True for name in _LOCAL},
     }
     settings = [
         Setting(name, values[name], where, description)

@@ -6,8 +6,7 @@ from support import write
 
 from gitmem.cli.root import gitmem
 
-COMMANDS = """init add show edit search list link unlink mv rm retire restore review log diff undo
-    commit watch status config check reindex""".split()  # noqa: SIM905
+COMMANDS = gitmem.list_commands(click.Context(gitmem))
 
 
 def complete(cli, line):

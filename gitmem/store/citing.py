@@ -1,0 +1,7 @@
+"""The methods for cited code."""
+
+from gitmem.store.base import Base
+
+
+class Citing(Base):
+    pass

@@ -1,0 +1,7 @@
+"""The methods for the graph, and for indexed source."""
+
+from gitmem.store.base import Base
+
+
+class Graphing(Base):
+    pass

@@ -1,0 +1,179 @@
+"""The methods that change memories and settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Unpack
+
+from gitmem.errors import InvalidInput
+from gitmem.home import absolute, personal_folder
+from gitmem.index.filters import one_or_many, pairs_of
+from gitmem.store.base import Base, Folder, Pairs, Words
+
+if TYPE_CHECKING:
+    from threading import Event
+
+    from gitmem.writes.intent import WriteOptions
+    from gitmem.writes.result import Written
+    from gitmem.writes.settings import Config
+
+
+class Writing(Base):
+    def add(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        type: str | None = None,
+        tag: Words = (),
+        scope: str | None = None,
+        tier: str | None = None,
+        importance: int | str | None = None,
+        confidence: float | str | None = None,
+        expires: str | None = None,
+        set: Pairs = (),
+        link: Pairs = (),
+        supersedes: Words = (),
+        cite: Words = (),
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Save a memory. If an active one of that scope has this text, its id is returned."""
+        from gitmem.writes.add import NewMemory, add
+
+        named = {"title": title, "type": type, "scope": scope, "tier": tier}
+        numbers = {"importance": importance, "confidence": confidence, "stale_after": expires}
+        given = [(key, value) for key, value in (named | numbers).items() if value is not None]
+        links = [*pairs_of(link), *(("supersedes", name) for name in one_or_many(supersedes))]
+        new = NewMemory(text, [*given, *pairs_of(set)], one_or_many(tag), links, one_or_many(cite))
+        return self._write("add", add, options, new=new)
+
+    def edit(
+        self,
+        name: str,
+        *,
+        body: str | None = None,
+        append: str | None = None,
+        replace: tuple[str, str] | None = None,
+        set: Pairs = (),
+        unset: Words = (),
+        tag: Words = (),
+        untag: Words = (),
+        cite: Words = (),
+        uncite: Words = (),
+        raw: bytes | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Change a memory, leaving every other byte as it is. `raw` replaces the whole file."""
+        from gitmem.writes.edit import Edit, edit
+
+        lists = map(one_or_many, (unset, tag, untag, cite, uncite))
+        change = Edit(raw, body, replace, append, pairs_of(set), *lists)
+        return self._write("edit", edit, options, name=name, change=change)
+
+    def link(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
+        """Give a memory a typed link to another."""
+        from gitmem.writes.link import link
+
+        return self._write("link", link, options, name=name, relation=rel, other=target)
+
+    def unlink(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
+        """Remove a typed link."""
+        from gitmem.writes.link import unlink
+
+        return self._write("unlink", unlink, options, name=name, relation=rel, other=target)
+
+    def mv(
+        self,
+        old: str,
+        new: str | None = None,
+        *,
+        to_store: Folder | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Move a memory or a folder and rewrite the links to it, or hand it to another store."""
+        from gitmem.writes.intent import intent_of
+        from gitmem.writes.move import hand_over, move
+
+        if to_store is None:
+            return self._write("mv", move, options, old=old, new=new)
+        personal = absolute(to_store) == personal_folder()
+        other = self.open(to_store, personal=personal, origin=self._origin)
+        writers = self._writer("mv", options), other._writer("add", options)
+        return hand_over(*writers, old, new, intent_of(options, self._origin))
+
+    def rm(self, name: str, **options: Unpack[WriteOptions]) -> Written:
+        """Delete a memory. History keeps it, and `restore` brings it back."""
+        from gitmem.writes.lifecycle import delete
+
+        return self._write("rm", delete, options, name=name)
+
+    def retire(
+        self, name: str, *, superseded_by: str | None = None, **options: Unpack[WriteOptions]
+    ) -> Written:
+        """Mark a memory as no longer true. Needs a `reason`."""
+        from gitmem.writes.lifecycle import retire
+
+        return self._write("retire", retire, options, name=name, superseded_by=superseded_by)
+
+    def restore(
+        self, name: str, *, at: str | None = None, **options: Unpack[WriteOptions]
+    ) -> Written:
+        """Undelete or un-retire a memory, or bring back its text of a commit or date."""
+        from gitmem.writes.lifecycle import restore
+
+        return self._write("restore", restore, options, name=name, at=at)
+
+    def review(self, name: str, verdict: str, **options: Unpack[WriteOptions]) -> Written:
+        """`accept` a memory, or `dispute` it with a `reason`. See `list(to_review=True)`."""
+        from gitmem.writes.lifecycle import review
+
+        return self._write("review", review, options, name=name, verdict=verdict)
+
+    def undo(
+        self, commit: str | None = None, *, dry_run: bool = False, **options: Unpack[WriteOptions]
+    ) -> Written:
+        """Revert a commit, or this actor's last operation that still stands, with a new commit."""
+        from gitmem.writes.undo import undo
+
+        return self._write("undo", undo, options, dry_run=dry_run, commit=commit)
+
+    def commit(self, **options: Unpack[WriteOptions]) -> Written:
+        """Commit the operations that wait, then the hand edits."""
+        from gitmem.writes.commit import commit
+
+        return self._write("commit", commit, options)
+
+    def watch(
+        self, *, settle: float = 2.0, stop: Event | None = None, **options: Unpack[WriteOptions]
+    ) -> Iterator[Written]:
+        """Commit each hand edit once it has been left alone for `settle` seconds, until `stop`."""
+        from gitmem.writes.intent import GIT_USER, intent_of
+        from gitmem.writes.watch import watch
+
+        self._make_if_absent("commit", options)
+        intent = intent_of(options, self._origin, default_actor=GIT_USER)
+        return watch(self._cache, intent._replace(op_id=""), settle, stop)
+
+    def config(
+        self,
+        key: str | None = None,
+        value: object = None,
+        *,
+        unset: bool = False,
+        **options: Unpack[WriteOptions],
+    ) -> Config:
+        """Show all settings or one, or change one."""
+        from gitmem.writes import settings
+
+        layout, commit, changed = self._home.layout, None, False
+        key = None if key is None else settings.known_key(key)
+        if unset and (key is None or value is not None):
+            raise InvalidInput("unsetting takes a key and no value", "Try: config --unset ignore")
+        if key and (unset or value is not None):
+            if settings.is_local(key):
+                self._make_if_absent("config", options)
+                changed = settings.set_local(layout, key, value)
+            else:
+                written = self._write("config", settings.set_shared, options, key=key, value=value)
+                commit, changed = written.commit, written.changed
+        return settings.describe(layout, key, commit, changed)
