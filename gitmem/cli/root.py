@@ -22,10 +22,13 @@ SECTIONS = {
     "Code": {"why": "citing", "verify": "citing", "ingest": "ingest"},
     "Recall": {"context": "context", **dict.fromkeys(("used", "tidy", "embed"), "recall")},
     "Agents": {
-        "connect": "connect", "trust": "connect", "mcp": "mcp", "hook": "hook",
+        "connect": "connect",
+        "trust": "connect",
+        "mcp": "mcp",
+        "hook": "hook",
         **dict.fromkeys(("sessions", "prove"), "sessions"),
     },
-    "See": {"browse": "browse", "serve": "serve", "graph": "graph", "query": "graph", "lsp": "lsp"},
+    "See": {"browse": "browse", "serve": "serve", "graph": "graph", "query": "query", "lsp": "lsp"},
     "Share": {
         **dict.fromkeys(("sync", "backup", "snapshot"), "sharing"),
         **dict.fromkeys(("import", "export"), "exchange"),

@@ -6,6 +6,7 @@ Modules are imported by the methods that need them, so that a read never loads t
 from gitmem.store.citing import Citing
 from gitmem.store.exchanging import Exchanging
 from gitmem.store.graphing import Graphing
+from gitmem.store.indexing import Indexing
 from gitmem.store.reading import Reading
 from gitmem.store.recalling import Recalling
 from gitmem.store.sharing import Sharing
@@ -13,7 +14,7 @@ from gitmem.store.tracing import Tracing
 from gitmem.store.writing import Writing
 
 
-class Store(Reading, Writing, Citing, Recalling, Tracing, Sharing, Exchanging, Graphing):
+class Store(Reading, Writing, Citing, Indexing, Recalling, Tracing, Sharing, Exchanging, Graphing):
     """A folder of memories in git. Get one from `Store.open` or `Store.init`.
 
     It holds nothing open, every read sees the files as they are now, and threads may share it.
