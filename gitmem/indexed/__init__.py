@@ -1,0 +1,1 @@
+"""Indexed source: modules, functions and documents of code roots, in a cache of their own."""
