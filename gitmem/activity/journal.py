@@ -1,0 +1,139 @@
+"""The activity journal: what each session read and wrote in this clone, a line of JSON each.
+
+Every prompt hook writes here, so an entry is one append with no lock and no fsync. The files are
+numbered and never renamed: when the newest is full the next is begun and the oldest removed, so
+racing processes lose nothing. A line that cannot be read is passed over.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from gitmem.config import load_local_settings
+from gitmem.errors import GitmemError
+from gitmem.vcs.layout import Layout, names_in
+
+START, PROMPT, END = "start", "prompt", "end"
+"""As a `tool`: the session began, the user sent a prompt, the session ended."""
+
+FILE_BYTES = 1 << 19
+FILES = 4
+_MOST_IDS = 50
+_LONGEST_NAME = 200
+_LONGEST_PROMPT = 500
+_SUFFIX = ".jsonl"
+
+
+class Entry(NamedTuple):
+    time: float
+    session: str = ""
+    origin: str = ""
+    tool: str = ""
+    actor: str = ""
+    read: list[str] | None = None
+    """None if it was no read; empty if it found nothing."""
+    wrote: list[str] | None = None
+    op: str = ""
+    prompt: str = ""
+    checked: int = 0
+    dead: int = 0
+
+
+def record(
+    layout: Layout,
+    session: str | None,
+    origin: str,
+    tool: str,
+    *,
+    actor: str = "",
+    read: Iterable[str] | None = None,
+    wrote: Iterable[str] | None = None,
+    op: str = "",
+    prompt: str = "",
+) -> None:
+    """Note one step of a session. It never fails, and without a session it does nothing.
+
+    `read` and `wrote` are ids, and `op` is a write's op id. `prompt`, which may be a query, is
+    kept only if the local setting `journal_prompts` is on.
+    """
+    if session:
+        names = (name.strip()[:_LONGEST_NAME] for name in (session, origin, tool, actor))
+        ids = (None if some is None else list(some)[:_MOST_IDS] for some in (read, wrote))
+        _append(layout, Entry._make((time.time(), *names, *ids, op, _kept(layout, prompt), 0, 0)))
+
+
+def record_citations(layout: Layout, checked: int, dead: int) -> None:
+    """Note that so many citations were checked, of which `dead` led nowhere."""
+    if checked:
+        _append(layout, Entry(time.time(), checked=checked, dead=dead))
+
+
+def entries(layout: Layout) -> Iterator[Entry]:
+    """Oldest first."""
+    with suppress(OSError):
+        for number in _numbers(layout):
+            with suppress(OSError), open(_path(layout, number), "rb") as file:
+                yield from filter(None, map(_parsed, file))
+
+
+def _kept(layout: Layout, prompt: str) -> str:
+    try:
+        if not prompt or load_local_settings(layout).get("journal_prompts") is not True:
+            return ""
+    except (GitmemError, OSError):
+        return ""
+    from gitmem.model.secrets import find_secrets
+
+    found = find_secrets(prompt[: 2 * _LONGEST_PROMPT].encode(errors="replace"))
+    return f"(not kept: it holds {found[0].kind})" if found else prompt[:_LONGEST_PROMPT]
+
+
+def _append(layout: Layout, entry: Entry) -> None:
+    if not os.path.isdir(layout.repository.git_dir):
+        return  # A read must not begin to make the personal store.
+    defaults = Entry._field_defaults
+    values = {key: value for key, value in entry._asdict().items() if value != defaults.get(key)}
+    # The line break comes first, to end whatever a full disk left of the line before.
+    line = b"\n" + json.dumps(values, separators=(",", ":")).encode()
+    with suppress(OSError):
+        os.makedirs(_folder(layout), mode=0o700, exist_ok=True)
+        numbers = _numbers(layout) or [0]
+        with open(_path(layout, numbers[-1]), "ab", buffering=0) as file:
+            file.write(line)
+            is_full = file.tell() >= FILE_BYTES
+        if is_full:
+            open(_path(layout, numbers[-1] + 1), "ab").close()
+            for number in numbers[: 1 - FILES]:
+                os.unlink(_path(layout, number))
+
+
+def _parsed(line: bytes) -> Entry | None:
+    try:
+        values = json.loads(line)
+        entry = Entry(**{key: values[key] for key in Entry._fields if key in values})
+    except (ValueError, TypeError, RecursionError):
+        return None
+    match entry:
+        case (float(), str(), str(), str(), str(), read, wrote, str(), str(), int(), int()):
+            return entry if _is_ids(read) and _is_ids(wrote) and 0 < entry.time < 1e11 else None
+    return None
+
+
+def _is_ids(value: object) -> bool:
+    return value is None or (isinstance(value, list) and all(isinstance(v, str) for v in value))
+
+
+def _folder(layout: Layout) -> str:
+    return os.path.join(layout.local, "activity")
+
+
+def _path(layout: Layout, number: int) -> str:
+    return os.path.join(_folder(layout), f"{number}{_SUFFIX}")
+
+
+def _numbers(layout: Layout) -> list[int]:
+    stems = (name.removesuffix(_SUFFIX) for name in names_in(_folder(layout)))
+    return sorted(int(stem) for stem in stems if stem.isdecimal())

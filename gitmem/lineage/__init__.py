@@ -1,0 +1,1 @@
+"""What sessions did, and the runs that stand as evidence for memories."""

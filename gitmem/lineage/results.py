@@ -1,0 +1,130 @@
+"""What `sessions` and `prove` return."""
+
+from dataclasses import dataclass
+
+STAGES = ("session", "tool_call", "evidence", "test_case", "script", "execution", "memory")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a command, as a memory's header records it."""
+
+    id: str
+    memory: str
+    command: str
+    exit_status: int
+    passed: bool
+    fragile: bool
+    """Whether another run of this command on the same code ended otherwise."""
+    commit: str | None
+    """Of the code, which had uncommitted changes if `dirty`."""
+    dirty: bool
+    time: str
+    actor: str
+    session: str | None
+    output: str | None
+    """The file that holds the end of its output, if this clone has it."""
+
+
+@dataclass(frozen=True)
+class LineageNode:
+    """`type` is one of `STAGES`. What does not apply to that type is None or empty."""
+
+    id: str
+    type: str
+    label: str
+    time: str | None = None
+    session: str | None = None
+    memory: str | None = None
+    origin: str | None = None
+    origins: tuple[str, ...] = ()
+    actor: str | None = None
+    live: bool | None = None
+    count: int | None = None
+    """Of a session's events, or of the like calls that a tool node stands for."""
+    proven: bool = False
+    """Whether it lies on the path of a run that passed and is not fragile."""
+    fragile: bool | None = None
+    run: Run | None = None
+
+
+@dataclass(frozen=True)
+class LineageEdge:
+    source: str
+    target: str
+    rel: str
+    proven: bool = False
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """A rate is None where there is nothing to divide by."""
+
+    memory_reuse_rate: float | None
+    grounded_case_count: int
+    fragile_step_rate: float | None
+    critic_rejection_rate: float | None
+    dead_click_catch_rate: float | None
+
+
+@dataclass(frozen=True)
+class Call:
+    """One read or write. `kind` says which."""
+
+    time: str
+    tool: str
+    kind: str
+    origin: str | None
+    ids: tuple[str, ...]
+    query: str | None = None
+    commit: str | None = None
+    reason: str | None = None
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A prompt and what followed it. Turn 0 is what came before any prompt that was seen."""
+
+    number: int
+    time: str
+    prompt: str | None
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    origin: str | None
+    origins: tuple[str, ...]
+    actor: str | None
+    live: bool
+    started: str
+    last_active: str
+    read: tuple[str, ...]
+    wrote: tuple[str, ...]
+    summary: str
+    turns: tuple[Turn, ...]
+
+
+@dataclass(frozen=True)
+class LineageSummary:
+    sessions: int
+    live_sessions: int
+    events: int
+    runs: int
+    truncated: bool
+    dropped_sessions: int
+    dropped_tool_nodes: int
+    dropped_events: int
+    dropped_memories: int
+    metrics: Metrics
+
+
+@dataclass(frozen=True)
+class Lineage:
+    nodes: tuple[LineageNode, ...]
+    edges: tuple[LineageEdge, ...]
+    summary: LineageSummary
+    session: Session | None = None
+    """The one that was asked for."""
