@@ -1,0 +1,1 @@
+"""A store on more than one disk: sync, merging, backups and snapshots."""

@@ -1,0 +1,71 @@
+"""What sync, backup and snapshot return."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Synced:
+    """`remote` is None for a tracked store, which goes with its code and is left alone."""
+
+    store: str
+    remote: str | None = None
+    """Its address, without credentials."""
+    branch: str | None = None
+    commit: str | None = None
+    """What both sides have now."""
+    changed: bool = False
+    pulled: int = 0
+    pushed: int = 0
+    """Both count commits."""
+    ids: tuple[str, ...] = ()
+    """The memories whose files changed here."""
+    conflicts: tuple[str, ...] = ()
+    """The memories of which this sync kept two versions."""
+    held: tuple[str, ...] = ()
+    """Hand edits that stay uncommitted, and so were not shared."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Backup:
+    """`commit` is what a clone of the bundle checks out."""
+
+    store: str
+    file: str
+    bytes: int
+    commit: str
+    commits: int
+    verified: bool
+    uncommitted: tuple[str, ...]
+    """Files whose text only the bundle's last commit holds."""
+    held: tuple[str, ...]
+    """Files whose uncommitted text was left out, as it looks like a credential."""
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`time` is that of its commit."""
+
+    name: str
+    ref: str
+    commit: str
+    time: str
+    changed: bool = False
+    held: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SharingStatus:
+    """How much exists only here. The counts are of commits, and need no network."""
+
+    remote: str | None
+    unpushed: int
+    last_sync: str | None
+    backup: str | None
+    """The last bundle's file."""
+    last_backup: str | None
+    not_backed_up: int
+    conflicts: tuple[str, ...]
+    """The memories whose two versions no one has looked at yet."""
