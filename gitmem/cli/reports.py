@@ -25,6 +25,10 @@ _DONE = {
     "Record": "Recorded",
     "Commit": "Committed",
     "Start": "Started",
+    "Import": "Imported",
+    "Merge": "Merged",
+    "Archive": "Archived",
+    "Mend": "Mended",
 }
 _TRUST_STYLES = {"human-reviewed": "good", "machine-confirmed": "good"}
 

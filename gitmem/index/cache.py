@@ -18,6 +18,7 @@ from gitmem.vcs.locks import exclusive, shared
 
 if TYPE_CHECKING:
     from gitmem.index.text import TextIndex
+    from gitmem.index.wear import Wear
     from gitmem.vcs.program import Git
 
 T = TypeVar("T")
@@ -37,6 +38,19 @@ class View:
         self.catalogue = Catalogue(database)
         self.history = History(database)
         self._folder = folder
+        database.create_function("faded", 3, lambda *columns: self.wear.faded_in_sql(*columns))
+
+    @property
+    def is_present(self) -> bool:
+        """Whether it shows the memories as they are now."""
+        return self._folder == self.cache.folder
+
+    @cached_property
+    def wear(self) -> "Wear":
+        from gitmem.activity.usage import Usage
+        from gitmem.index.wear import Wear
+
+        return Wear(Usage(self.layout) if self.is_present else None)
 
     @cached_property
     def text(self) -> "TextIndex":

@@ -38,6 +38,13 @@ class Row(NamedTuple):
     trust: str
     created: int
     updated: int
+    first_id: str
+    touched: int
+    session: str
+    author: str
+    salience: int
+    """Its importance as stated, or else as estimated."""
+    length: int
     tags: tuple[str, ...]
     inactive: tuple[str, ...]
 

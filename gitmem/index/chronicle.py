@@ -22,6 +22,7 @@ class Dates(NamedTuple):
     updated: int
     last_change: int
     uncommitted: bool = False
+    first_id: str | None = None
 
 
 def follow_commit(
@@ -102,14 +103,14 @@ def date_memories(
         position, updated = _LATEST, modified
         if steps and (not uncommitted or steps[0].after == revision):
             position, updated = steps[0].position, steps[0].time
-        dates[path] = Dates(created, updated, position, uncommitted)
+        dates[path] = Dates(created, updated, position, uncommitted, steps[-1].id if steps else None)
     set_dates(database, dates)
 
 
 def set_dates(database: sqlite3.Connection, dates: Mapping[str, Dates]) -> None:
     database.executemany(
         "update memories set created = coalesce(stated_created, ?), updated = ?,"
-        " last_change = ?, uncommitted = ? where path = ?",
+        " last_change = ?, uncommitted = ?, first_id = coalesce(?, id) where path = ?",
         [(*of_path, path) for path, of_path in dates.items()],
     )
 

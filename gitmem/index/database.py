@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 6
+VERSION = 7
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""
@@ -28,7 +28,11 @@ create table memories (
     retired integer not null, disputed integer not null, has_successor integer not null,
     stale_after integer, needs_judging integer not null, is_open_task integer not null,
     folder text not null, title_key text not null, text_key text not null, facets text not null,
+    session text not null, author text not null, salience integer not null, length integer not null,
     -- Derived from links and history:
+    first_id text not null default '',
+    -- A file's time of modification is also when this clone first saw it.
+    touched integer as (max(updated, modified)),
     inactive text not null default '', in_cycle integer not null default 0,
     uncommitted integer not null default 1, last_change integer not null default 0,
     created integer not null default 0, updated integer not null default 0
@@ -37,6 +41,8 @@ create index memories_id on memories (id);
 create index memories_folder on memories (folder);
 create index memories_title on memories (title_key);
 create index memories_text on memories (text_key);
+create index memories_session on memories (session, created) where session != '';
+create index memories_author on memories (author, created);
 create index memories_judged on memories (number) where needs_judging;
 create index memories_inactive on memories (number) where inactive != '' or in_cycle;
 create index memories_uncommitted on memories (number) where uncommitted;

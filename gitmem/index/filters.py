@@ -8,6 +8,9 @@ from gitmem.index.database import facet
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS, canonical_key, scopes_around
 
+_FADED = "tier = 'working' and faded(first_id, class, touched)"
+_TIER_IN_EFFECT = f"iif({_FADED}, 'archival', tier)"
+
 
 class Filters(TypedDict, total=False):
     """Keyword arguments that narrow a page of memories. All that are given must hold."""
@@ -39,6 +42,12 @@ class Selection(NamedTuple):
 
     def active(self) -> "Selection":
         return self.narrowed("inactive = ''")
+
+    def faded(self) -> "Selection":
+        return self.narrowed(_FADED)
+
+    def among(self, numbers: Iterable[int]) -> "Selection":
+        return self.narrowed("number in (select value from json_each(?))", str(list(numbers)))
 
     def open_tasks(self) -> "Selection":
         return self.narrowed("is_open_task")
@@ -72,6 +81,8 @@ def selection_of(filters: Filters) -> Selection:
         if values:
             any_of = " or ".join(["instr(facets, ?)"] * len(values))
             selection = selection.narrowed(any_of, *(facet(key, fold(value)) for value in values))
+    if tier := filters.get("tier"):
+        selection = selection.narrowed(f"{_TIER_IN_EFFECT} = ?", _choice("tier", tier, TIERS))
     if trust := filters.get("trust"):
         selection = selection.narrowed("trust = ?", _choice("trust", trust, TRUST_LEVELS))
     if since := filters.get("since"):
@@ -95,8 +106,6 @@ def _wanted(filters: Filters) -> list[tuple[str, list[str]]]:
     """Keys, each with the values of which a memory must have one."""
     wanted = [("type", one_or_many(filters.get("type")))]
     wanted += [("tags", [tag.strip().lstrip("#")]) for tag in one_or_many(filters.get("tag"))]
-    if tier := filters.get("tier"):
-        wanted.append(("tier", [_choice("tier", tier, TIERS)]))
     if scope := filters.get("scope"):
         wanted.append(("scope", scopes_around(scope)))
     for key, value in pairs_of(filters.get("where")):

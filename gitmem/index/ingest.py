@@ -101,6 +101,8 @@ class Ingest:
             "needs_judging": needs_judging(standing),
             "is_open_task": fold(fields.type) == "task"
             and fold(fields.status).replace(" ", "_") in OPEN_STATUSES,
+            **_for_ranking(memory),
+            "first_id": memory_id,
             "folder": folder_of(memory.path),
             "title_key": fold(fields.title),
             "text_key": text_key(body),
@@ -179,6 +181,24 @@ class Ingest:
         since = max((moment for moment in expiries if moment <= now), default=None)
         until = min((moment for moment in expiries if moment > now), default=None)
         write_state(self._database, judged_for=(since, until))
+
+
+def _for_ranking(memory: "Parsed") -> dict[str, object]:
+    from gitmem.model.fields import keyed
+    from gitmem.model.importance import estimated_importance
+
+    fields, body = memory.fields, memory.document.body
+    typed = {entry.name: entry.node.value for entry in memory.document.entries}
+    session, generated = typed.get("session"), typed.get("generated")
+    author = keyed(generated).get("by") if isinstance(generated, dict) else None
+    return {
+        "session": session.strip() if isinstance(session, str) else "",
+        "author": author.strip() if isinstance(author, str) else "",
+        "salience": fields.importance
+        if typed.get("importance")
+        else estimated_importance(fields.type, fields.title, body),
+        "length": len(body),
+    }
 
 
 def _cited(memory: "Parsed") -> Iterator[tuple[str, "Value"]]:

@@ -154,7 +154,7 @@ class Base:
     def _make_if_absent(self, action: str, options: WriteOptions) -> None:
         """The first write that needs no memory makes the personal store."""
         if not self._home.exists:
-            if action not in ("add", "commit", "config"):
+            if action not in ("add", "commit", "config", "import"):
                 hint = (
                     "`gitmem add TEXT` saves the first memory; `--store DIR` names another store."
                 )

@@ -1,6 +1,7 @@
 """What no write may do, whichever operation drafted it."""
 
 import os
+from collections.abc import Iterable
 
 from gitmem.errors import Conflict, InvalidInput, SecretFound
 from gitmem.index.refresh import matching
@@ -8,7 +9,7 @@ from gitmem.model.ids import is_memory_path
 from gitmem.model.secrets import find_secrets
 from gitmem.reads.hand_edits import new_secret
 from gitmem.vcs.ignores import would_ignore
-from gitmem.vcs.layout import find_repository, folders_upward
+from gitmem.vcs.layout import Layout, find_repository, folders_upward
 from gitmem.writes.draft import Draft
 
 # Enough to find a token in a text, and too little to use it.
@@ -35,15 +36,14 @@ def refuse_hidden_places(draft: Draft) -> None:
     layout = draft.view.layout
     changes = draft.changes.items()
     new = [path for path, data in changes if data is not None and draft.before[path] is None]
-    for path, _ in changes:
-        if os.path.realpath(layout.file(path)) != layout.file(path):
-            raise InvalidInput(f"{path} leads through a symbolic link", "Choose another folder.")
-    for path in new:
-        file = layout.file(path)
-        for folder in folders_upward(os.path.dirname(file)):
-            if os.path.isfile(folder):
-                raise InvalidInput(f"{folder} is a file, not a folder", "Choose another folder.")
-        if find_repository(os.path.dirname(file)) != layout.repository:
+    folders = _one_in_each_folder(layout, draft.changes).items()
+    linked = [path for folder, path in folders if os.path.realpath(folder) != folder]
+    for path in linked or [path for path, _ in changes if os.path.islink(layout.file(path))]:
+        raise InvalidInput(f"{path} leads through a symbolic link", "Choose another folder.")
+    for folder, path in _one_in_each_folder(layout, new).items():
+        for file in filter(os.path.isfile, folders_upward(folder)):
+            raise InvalidInput(f"{file} is a file, not a folder", "Choose another folder.")
+        if find_repository(folder) != layout.repository:
             raise InvalidInput(f"{path} is inside another repository", "Choose another folder.")
     unknown = [
         path for path in new if is_memory_path(path) and not draft.view.history.committed(path)
@@ -55,6 +55,10 @@ def refuse_hidden_places(draft: Draft) -> None:
             raise InvalidInput(
                 f"{path} would be ignored, and so be no memory", hint, code="ignored"
             )
+
+
+def _one_in_each_folder(layout: Layout, paths: Iterable[str]) -> dict[str, str]:
+    return {os.path.dirname(layout.file(path)): path for path in paths}
 
 
 def refuse_during(obstacle: str, draft: Draft) -> None:

@@ -1,0 +1,129 @@
+"""Use counts, what each session was told, and which proposals were rejected.
+
+None of it is worth failing a read for: a file that is damaged starts again, and one that
+cannot be written stays as it is. A memory goes by its first id, which a move does not change.
+"""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from gitmem.model.fading import DAY, Use
+from gitmem.vcs.layout import Layout
+
+_FILE = "usage.db"
+_TABLES = """
+create table if not exists uses (
+    memory text primary key, deliveries integer not null default 0,
+    confirmed integer not null default 0, irrelevant integer not null default 0,
+    last integer not null default 0
+) without rowid;
+create table if not exists told (
+    session text, revision text, time integer, primary key (session, revision)
+) without rowid;
+create table if not exists tellings (number integer primary key, telling text not null);
+create table if not exists rejected (key text primary key) without rowid;
+"""
+_DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+_PATIENCE_SECONDS = 2
+_SESSION_DAYS = 30
+_TELLINGS_KEPT = 20
+
+
+class Usage:
+    def __init__(self, layout: Layout) -> None:
+        self._path = os.path.join(layout.local, _FILE)
+
+    def uses(self, memories: Iterable[str] | None = None) -> dict[str, Use]:
+        """Of these memories, or of all that were ever used."""
+        if memories is None:
+            rows = self._ask("select * from uses")
+        else:
+            among = "select * from uses where memory in (select value from json_each(?))"
+            rows = self._ask(among, json.dumps(list(memories)))
+        return {memory: Use(*counts) for memory, *counts in rows}
+
+    def confirm(self, memory: str, relevant: bool) -> None:
+        change = f"confirmed = confirmed + 1, irrelevant = 0, last = {int(time.time())}"
+        with self._changing() as database:
+            _update(database, memory, change if relevant else "irrelevant = irrelevant + 1")
+
+    def deliver(self, session: str | None, memories: Iterable[tuple[str, str, bool]]) -> None:
+        """Each is a first id, a revision, and whether it has faded: that takes a confirmed use."""
+        now = int(time.time())
+        with suppress(OSError), self._changing() as database:
+            for memory, revision, faded in memories:
+                used = "" if faded else f", last = iif(irrelevant, last, {now})"
+                _update(database, memory, f"deliveries = deliveries + 1{used}")
+                if session:
+                    database.execute("replace into told values (?, ?, ?)", (session, revision, now))
+
+    def told(self, session: str) -> set[str]:
+        """The revisions that a session has been given."""
+        rows = self._ask("select revision from told where session = ?", session)
+        return {revision for (revision,) in rows}
+
+    def forget(self, session: str) -> None:
+        long_ago = time.time() - _SESSION_DAYS * DAY
+        with suppress(OSError), self._changing() as database:
+            database.execute("delete from told where session = ? or time < ?", (session, long_ago))
+
+    def add_telling(self, telling: dict[str, Any]) -> None:
+        with suppress(OSError), self._changing() as database:
+            added = database.execute("insert into tellings values (null, ?)", [json.dumps(telling)])
+            oldest = (added.lastrowid or 0) - _TELLINGS_KEPT
+            database.execute("delete from tellings where number <= ?", (oldest,))
+
+    def tellings(self) -> list[dict[str, Any]]:
+        """The latest first."""
+        rows = self._ask("select telling from tellings order by number desc")
+        return [json.loads(telling) for (telling,) in rows]
+
+    def reject(self, keys: Sequence[str]) -> None:
+        with self._changing() as database:
+            database.executemany("replace into rejected values (?)", [(key,) for key in keys])
+
+    def rejected(self) -> set[str]:
+        return {key for (key,) in self._ask("select key from rejected")}
+
+    def _ask(self, query: str, *values: object) -> list[Any]:
+        if os.path.exists(self._path):
+            with suppress(sqlite3.Error), closing(self._connect()) as database:
+                return database.execute(query, values).fetchall()
+        return []
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        os.makedirs(os.path.dirname(self._path), exist_ok=True)
+        try:
+            with closing(self._begun()) as database, database:
+                yield database
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode in _DAMAGE:
+                os.unlink(self._path)
+            raise OSError(0, f"use counts cannot be saved: {error}", self._path) from None
+
+    def _begun(self) -> sqlite3.Connection:
+        database = self._connect()
+        try:
+            # A hook runs on every prompt, and must not wait for the disk.
+            database.executescript(f"pragma synchronous = off; begin immediate; {_TABLES}")
+        except sqlite3.Error as error:
+            database.close()
+            if error.sqlite_errorcode not in _DAMAGE:
+                raise
+            os.unlink(self._path)
+            return self._begun()
+        return database
+
+
+def _update(database: sqlite3.Connection, memory: str, change: str) -> None:
+    database.execute("insert or ignore into uses (memory) values (?)", (memory,))
+    database.execute(f"update uses set {change} where memory = ?", (memory,))

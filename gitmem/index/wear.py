@@ -1,0 +1,44 @@
+"""Use and fading, which depend on this clone and on the clock, and so are never cached."""
+
+import time
+from collections.abc import Iterable
+from functools import cached_property
+
+from gitmem.activity.usage import Usage
+from gitmem.index.catalogue import Row
+from gitmem.model.fading import Use, is_faded, retrievability
+
+_UNUSED = Use()
+
+
+class Wear:
+    """Without `usage`, as in the past, nothing is used and nothing fades."""
+
+    def __init__(self, usage: Usage | None) -> None:
+        self._usage = usage
+        self._known: dict[str, Use] = {}
+        self._now = int(time.time()) if usage else 0
+
+    def prepare(self, rows: Iterable[Row]) -> None:
+        """Read the use of many memories at once."""
+        if self._usage and (wanted := {row.first_id for row in rows} - self._known.keys()):
+            self._known |= dict.fromkeys(wanted, _UNUSED) | self._usage.uses(wanted)
+
+    def use(self, row: Row) -> Use:
+        if row.first_id not in self._known:
+            self.prepare([row])
+        return self._known.get(row.first_id, _UNUSED)
+
+    def retrievability(self, row: Row) -> float:
+        return retrievability(row.tier, row.class_, row.touched, self.use(row), self._now)
+
+    def is_faded(self, row: Row) -> bool:
+        return is_faded(row.tier, row.class_, row.touched, self.use(row), self._now)
+
+    def faded_in_sql(self, first_id: str, class_: str, touched: int) -> bool:
+        """For a condition on all working memories."""
+        return is_faded("working", class_, touched, self._all.get(first_id, _UNUSED), self._now)
+
+    @cached_property
+    def _all(self) -> dict[str, Use]:
+        return self._usage.uses() if self._usage else {}
