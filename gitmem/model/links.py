@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
@@ -88,6 +88,15 @@ def resolve_link(link: WrittenLink, source: str, names: Names) -> tuple[list[str
     return found, link.anchor
 
 
+def names_after(before: Names, renamed: Mapping[str, tuple[str, str, Sequence[str]]]) -> Names:
+    """The names once each of these ids has given way to an id, a title and aliases."""
+    added: dict[str, list[tuple[int, str]]] = {}
+    for new_id, title, aliases in renamed.values():
+        for key, rule in names_of(new_id, title, aliases):
+            added.setdefault(key, []).append((rule, new_id))
+    return lambda key: [*(one for one in before(key) if one[1] not in renamed), *added.get(key, ())]
+
+
 def points_elsewhere(link: WrittenLink, source: str) -> bool:
     """Whether a link that finds no memory means an attachment or a file outside the store."""
     if re.fullmatch(_ATTACHMENT if link.wiki else _ANY_EXTENSION, last_segment(link.name)):
@@ -107,9 +116,13 @@ def anchor_key(anchor: str) -> str:
     return "".join(filter(str.isalnum, fold(anchor.rpartition("#")[2] or anchor)))
 
 
+def anchor_keys(anchor: str) -> tuple[str, str]:
+    """`A#B` is the heading `B` under `A`, or else one whose text holds a `#`."""
+    return anchor_key(anchor), anchor_key(anchor.replace("#", ""))
+
+
 def has_anchor(anchor: str, anchors: Sequence[str]) -> bool:
-    keys = (anchor_key(anchor), anchor_key(anchor.replace("#", "")))
-    return any(key in ("", "top") or key in anchors for key in keys)
+    return any(key in ("", "top") or key in anchors for key in anchor_keys(anchor))
 
 
 def _readings(name: str, source: str, wiki: bool, by_label: bool) -> Iterator[tuple[str, Rule]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 import pyromark
@@ -36,6 +36,8 @@ _BLOCK_ID = re.compile(r"(?:^|[ \t])(\^[\w-]+)[ \t]*\r?$", re.MULTILINE)
 _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*$")
 
+_Spanned: TypeAlias = tuple[WrittenLink, tuple[int, int]]
+
 
 class Twin(NamedTuple):
     """The `[name]: path.md` that Foam writes for a wikilink, so that GitHub can follow it."""
@@ -45,23 +47,56 @@ class Twin(NamedTuple):
     definition: WrittenLink
 
 
+class Place(NamedTuple):
+    """What an anchor can name: a heading's text, a `^block` id, or an id in HTML."""
+
+    key: str
+    start: int
+    end: int
+
+
+class Heading(NamedTuple):
+    """`start` and `end` span it with its marks, and `place` its text alone."""
+
+    level: int
+    text: str
+    start: int
+    end: int
+    place: Place
+
+
 @dataclass(slots=True)
 class Markup:
     links: list[WrittenLink] = field(default_factory=list)
+    extents: list[tuple[int, int]] = field(default_factory=list)
+    """For each link, its span with brackets and label."""
     twins: list[Twin] = field(default_factory=list)
-    anchors: list[str] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
     code_blocks: list[tuple[int, int]] = field(default_factory=list)
-    first_heading: str = ""
+
+    @property
+    def anchors(self) -> list[str]:
+        return [place.key for place in self.places]
+
+    @property
+    def first_heading(self) -> str:
+        return next((one.text for one in self.headings if one.level == 1 and one.text), "")
+
+    def add(self, link: WrittenLink, start: int, end: int) -> None:
+        self.links.append(link)
+        self.extents.append((start, end))
 
 
 def read_markup(document: Document) -> Markup:
     reader = _BodyReader(document)
-    reader.markup.links.extend(_header_links(document))
+    for link, extent in _header_links(document):
+        reader.markup.add(link, *extent)
     reader.read()
     return reader.markup
 
 
-def _header_links(document: Document) -> Iterator[WrittenLink]:
+def _header_links(document: Document) -> Iterator[_Spanned]:
     for name, _, node in document.entries:
         if name in FIELD_KEYS:
             continue
@@ -70,21 +105,22 @@ def _header_links(document: Document) -> Iterator[WrittenLink]:
                 yield from _links_in_value(document, name, item)
 
 
-def _links_in_value(document: Document, rel: str, item: Node) -> Iterator[WrittenLink]:
+def _links_in_value(document: Document, rel: str, item: Node) -> Iterator[_Spanned]:
     start, end = document.header_start + item.start, document.header_start + item.end
     # YAML's escapes and folded lines make the text as written differ from the value.
     written = re.compile(r"\[\[([^\[\]]+)\]\]").finditer(document.text, start, end)
     for found in WIKILINK.finditer(str(item.value)):
         place = next(written, None)
-        link = _wikilink(document, rel, found[1], place.start(1) if place else start)
+        link = wikilink(document, rel, found[1], place.start(1) if place else start)
         if link and place:
-            spelt = _wikilink(document, rel, place[1], place.start(1))
-            yield link._replace(end=spelt.end) if spelt else link
+            spelt = wikilink(document, rel, place[1], place.start(1))
+            yield link._replace(end=spelt.end) if spelt else link, place.span()
         elif link:
-            yield link._replace(end=link.start)
+            yield link._replace(end=link.start), (start, end)
 
 
-def _wikilink(document: Document, rel: str, inner: str, start: int) -> WrittenLink | None:
+def wikilink(document: Document, rel: str, inner: str, start: int) -> WrittenLink | None:
+    """The link that this text between `[[` and `]]` makes, if any."""
     padded = inner.partition("|")[0].removesuffix("\\")
     text = padded.strip()
     if not text or "://" in text:
@@ -108,19 +144,17 @@ class _BodyReader:
         self.repeats: Counter[str] = Counter()
 
     def read(self) -> None:
-        heading: list[str] | None = None
+        heading: list[tuple[Any, Any]] | None = None
         events: Any = pyromark.events_with_range(self.body, options=_OPTIONS)
         for event, span in events:
+            if heading is not None:
+                heading.append((event, span))
             if isinstance(event, str):
-                if heading is not None:
-                    heading.append(" ")
                 continue
             ((kind, detail),) = event.items()
             tag = next(iter(detail)) if isinstance(detail, dict) else None
-            if kind in ("Text", "Code") and heading is not None:
-                heading.append(detail)
-            elif kind in ("Html", "InlineHtml"):
-                self.markup.anchors.extend(map(anchor_key, _HTML_ID.findall(detail)))
+            if kind in ("Html", "InlineHtml"):
+                self._add_places(_HTML_ID, self._offset(span["start"]), self._offset(span["end"]))
             elif kind == "Start" and tag in ("Link", "Image"):
                 self._link(detail[tag], self._offset(span["start"]), self._offset(span["end"]))
             elif kind == "Start" and tag == "CodeBlock":
@@ -129,10 +163,16 @@ class _BodyReader:
             elif kind == "Start" and tag == "Heading":
                 heading = []
             elif kind == "End" and tag == "Heading":
-                self._heading("".join(heading or []), detail[tag])
+                self._heading(int(detail[tag][1]), heading or [])
                 heading = None
         if "^" in self.body:
-            self.markup.anchors.extend(map(anchor_key, _BLOCK_ID.findall(self.body)))
+            self._add_places(_BLOCK_ID, 0, len(self.body))
+
+    def _add_places(self, pattern: re.Pattern[str], start: int, end: int) -> None:
+        self.markup.places += (
+            Place(anchor_key(found[1]), self.base + found.start(1), self.base + found.end(1))
+            for found in pattern.finditer(self.body, start, end)
+        )
 
     def _offset(self, byte: int) -> int:
         """The parser counts bytes. Its spans come nearly in order, so count from the last."""
@@ -153,23 +193,34 @@ class _BodyReader:
                     relations[link.start()] = rel
         return relations
 
-    def _heading(self, text: str, level: str) -> None:
+    def _heading(self, level: int, events: list[tuple[Any, Any]]) -> None:
+        """`events` are those inside the heading, and then its end."""
+        *inside, (_, whole) = events
+        start = self._offset(whole["start"])
+        end = start + len(self.body[start : self._offset(whole["end"])].rstrip())
+        first = self._offset(inside[0][1]["start"]) if inside else end
+        last = self._offset(inside[-1][1]["end"]) if inside else end
+        text = "".join(
+            " " if isinstance(event, str) else event.get("Text") or event.get("Code", "")
+            for event, _ in inside
+        )
         if explicit := _HEADING_ID.search(text):
-            self.markup.anchors.append(anchor_key(explicit[1]))
+            self._add_places(_HEADING_ID, first, last)
             text = text[: explicit.start()]
-        key = anchor_key(text.replace("#", ""))
-        self.markup.anchors.append(f"{key}{self.repeats[key] or ''}")
+            last = first + len(_HEADING_ID.sub("", self.body[first:last]).rstrip())
+        key, base = anchor_key(text.replace("#", "")), self.base
+        place = Place(f"{key}{self.repeats[key] or ''}", base + first, base + last)
         self.repeats[key] += 1
-        if level == "H1" and not self.markup.first_heading:
-            self.markup.first_heading = text.strip()
+        self.markup.places.append(place)
+        self.markup.headings.append(Heading(level, text.strip(), base + start, base + end, place))
 
     def _link(self, tag: dict[str, Any], start: int, end: int) -> None:
         if isinstance(tag["link_type"], dict):
             found = WIKILINK.fullmatch(self.body, start + (self.body[start] == "!"), end)
             if found:
                 rel = self.relations.get(found.start(), PLAIN_RELATION)
-                if link := _wikilink(self.document, rel, found[1], self.base + found.start(1)):
-                    self.markup.links.append(link)
+                if link := wikilink(self.document, rel, found[1], self.base + found.start(1)):
+                    self.markup.add(link, self.base + found.start(), self.base + end)
                     self._twin(link, found[1])
         elif tag["link_type"] not in ("Autolink", "Email") and not _URL.match(tag["dest_url"]):
             if tag["link_type"] == "Inline":
@@ -179,13 +230,13 @@ class _BodyReader:
                 written = self._definition(tag["id"])
             link = self._markdown_link(tag["dest_url"], written, start)
             if link.name or link.anchor:
-                self.markup.links.append(link)
+                self.markup.add(link, self.base + start, self.base + end)
 
-    def _twin(self, wikilink: WrittenLink, label: str) -> None:
+    def _twin(self, link: WrittenLink, label: str) -> None:
         written = self._definition(label)
         if written and not _URL.match(text := written["bare"] or written["angled"]):
             definition = self._markdown_link(text, written, written.start())
-            self.markup.twins.append(Twin(wikilink, self.base + written.start("label"), definition))
+            self.markup.twins.append(Twin(link, self.base + written.start("label"), definition))
 
     def _markdown_link(self, text: str, written: re.Match[str] | None, start: int) -> WrittenLink:
         path, _, anchor = text.partition("#")

@@ -5,7 +5,7 @@ A link keeps its style: short, rooted or relative, with or without `.md`, escape
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -24,8 +24,26 @@ class Move(NamedTuple):
     exists: Callable[[str], bool]
 
 
+class Splice(NamedTuple):
+    """Text to put in place of a span."""
+
+    start: int
+    end: int
+    text: str
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    for start, end, new in sorted(splices, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
 def relink(memory: Parsed, move: Move) -> str:
     """The memory's text with its links mended."""
+    return spliced(memory.document.text, mendings(memory, move))
+
+
+def mendings(memory: Parsed, move: Move) -> list[Splice]:
     text = memory.document.text
     edits = {}
     for link in (*memory.markup.links, *(twin.definition for twin in memory.markup.twins)):
@@ -41,9 +59,7 @@ def relink(memory: Parsed, move: Move) -> str:
             end, name = edits[wikilink.start]
             if text.startswith(text[wikilink.start : end], label_start):
                 edits[label_start] = label_start + end - wikilink.start, name
-    for start, (end, name) in sorted(edits.items(), reverse=True):
-        text = text[:start] + name + text[end:]
-    return text
+    return [Splice(start, end, name) for start, (end, name) in sorted(edits.items())]
 
 
 def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from gitmem.errors import Conflict, InvalidInput, NotFound
+from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import EXTENSION, id_of, last_segment, name_key, without_extension
-from gitmem.model.links import Names, Rule, leaf_of, names_of
+from gitmem.model.links import Rule, leaf_of, names_after
 from gitmem.model.printable import counted
 from gitmem.model.relinking import Move, relink
 from gitmem.model.slugs import fault_in_id
@@ -25,7 +26,7 @@ def move(draft: Draft, old: str, new: str | None) -> None:
         raise InvalidInput("the move has no destination", "Give a new id, or --to-store DIR.")
     moves = {row: id_ for row, id_ in _destinations(draft, old, new).items() if id_ != row.id}
     for row, new_id in moves.items():
-        _require_available(draft, new_id, row)
+        require_available(draft.view, new_id, row)
     if not moves:
         return
     relinked = _mend_links(draft, moves)
@@ -61,7 +62,7 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
     def take(draft: Draft) -> None:
         for path, data in arriving.items():
             if draft.read(path) != data:
-                _require_available(draft, id_of(path), None)
+                require_available(draft.view, id_of(path), None)
             draft.put(path, data)
         draft.path = next(iter(arriving)) if len(arriving) == 1 else None
         what = id_of(draft.path) if draft.path else counted(len(arriving), "memory")
@@ -88,7 +89,7 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
             raise InvalidInput(f"the folder {folder}/ has no revision", "Leave out --if-revision.")
         target = folder if wanted is None else wanted.rstrip("/")
         draft.subject = f"Move {folder}/" + ("" if new is None else f" to {target}/")
-        return {row: _checked(target) + row.id[len(folder) :] for row in inside}
+        return {row: checked_id(target) + row.id[len(folder) :] for row in inside}
     row = draft.about(find(draft.view, old, writing=True))
     new_id = row.id
     if wanted is not None:
@@ -96,26 +97,28 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
             wanted += "/"
         into_folder = wanted.endswith("/") or (not wanted and bool(new))
         name = wanted + last_segment(row.id) if into_folder else without_extension(wanted)
-        new_id = _checked(name)
+        new_id = checked_id(name)
     draft.subject = f"Move {row.id}" + ("" if new is None else f" to {new_id}")
     return {row: new_id}
 
 
-def _checked(name: str) -> str:
+def checked_id(name: str) -> str:
     if fault := fault_in_id(name):
         hint = "Give a path inside the store, such as decision/retry-policy."
         raise InvalidInput(f"'{name}' cannot be an id: {fault}", hint)
     return name
 
 
-def _require_available(draft: Draft, new_id: str, row: Row | None) -> None:
-    view, key = draft.view, name_key(new_id)
+def require_available(view: View, new_id: str, row: Row | None) -> None:
+    """Refuse an id that is taken. `row` is the memory of this store that would get it."""
+    key, path = name_key(new_id), new_id + EXTENSION
     own_id = row and row.id
     holders = [id_ for rule, id_ in view.catalogue.names(key) if rule == Rule.ID and id_ != own_id]
     if holders:
         raise Conflict(f"{holders[0]} exists", "Choose another name.", code="name-taken")
-    if row is None or name_key(row.id) != key or view.catalogue.get(new_id):
-        draft.require_free(new_id + EXTENSION)
+    only_case_changes = row and name_key(row.id) == key and not view.catalogue.get(new_id)
+    if not only_case_changes and os.path.lexists(view.layout.file(path)):
+        raise Conflict(f"{path} exists", "Choose another name.", code="name-taken")
     earlier = [id_ for id_ in view.history.ids_ever(last_segment(key)) if name_key(id_) == key]
     # A memory that comes back from another store may have its id again.
     if row and any(view.history.latest_name(id_) != own_id for id_ in earlier if id_ != own_id):
@@ -123,33 +126,37 @@ def _require_available(draft: Draft, new_id: str, row: Row | None) -> None:
         raise Conflict(f"{new_id} was the id of another memory", hint, code="name-taken")
 
 
-def _mend_links(draft: Draft, moves: dict[Row, str]) -> int:
-    catalogue, layout = draft.view.catalogue, draft.view.layout
+def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:
+    """How names change, and the files whose links that may concern."""
+    catalogue, layout = view.catalogue, view.layout
     new_ids = {row.id: new_id for row, new_id in moves.items()}
-    names_before = cache(catalogue.names)
+    renamed = {
+        row.id: (
+            new_id,
+            last_segment(new_id) if row.title == last_segment(row.id) else row.title,
+            catalogue.contents(row.number).aliases,
+        )
+        for row, new_id in moves.items()
+    }
+    before = cache(catalogue.names)
     plan = Move(
         new_ids,
-        names_before,
-        _names_after(draft, moves, names_before),
+        before,
+        names_after(before, renamed),
         exists=lambda path: os.path.exists(layout.file(path)),
     )
     # Links to the moved, links from them, and links that a new name could capture.
     edges = [edge for row in moves for edge in catalogue.edges_to(row.number)]
     edges += [edge for id_ in new_ids.values() for edge in catalogue.edges_with_leaf(leaf_of(id_))]
+    return plan, sorted({edge.source_path for edge in edges} | {row.path for row in moves})
+
+
+def _mend_links(draft: Draft, moves: dict[Row, str]) -> int:
+    plan, paths = plan_move(draft.view, moves)
     relinked = 0
-    for path in sorted({edge.source_path for edge in edges} | {row.path for row in moves}):
+    for path in paths:
         memory = draft.load(path)
         if (text := relink(memory, plan)) != memory.document.text:
             draft.put(path, text.encode())
             relinked += 1
     return relinked
-
-
-def _names_after(draft: Draft, moves: dict[Row, str], before: Names) -> Names:
-    moved = {row.id for row in moves}
-    added: dict[str, list[tuple[int, str]]] = {}
-    for row, new_id in moves.items():
-        title = last_segment(new_id) if row.title == last_segment(row.id) else row.title
-        for key, rule in names_of(new_id, title, draft.view.catalogue.contents(row.number).aliases):
-            added.setdefault(key, []).append((rule, new_id))
-    return lambda key: [*(one for one in before(key) if one[1] not in moved), *added.get(key, ())]
