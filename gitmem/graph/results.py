@@ -58,3 +58,9 @@ class Graph:
     nodes: tuple[GraphNode, ...]
     edges: tuple[GraphEdge, ...]
     summary: GraphSummary
+
+    def draw(self, format: str = "svg") -> str:
+        """As `svg`, `dot` or `mermaid`."""
+        from gitmem.graph.drawing import draw
+
+        return draw(self.nodes, self.edges, format, self.summary.notes)

@@ -1,0 +1,59 @@
+"""The parts of an SVG: elements, text, and the dot and label that stand for a node."""
+
+import math
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement
+
+from wcwidth import wcswidth, wrap
+
+from gitmem.graph.layout import Point, Size
+from gitmem.graph.styles import PAPER, Node, shortened
+
+LINE_HEIGHT = 13
+_CELL_WIDTH = 6
+"""Of a character, on average. The viewer's font is not known."""
+_LABEL_CELLS = 24
+_LABEL_LINES = 3
+
+
+class Mark(NamedTuple):
+    radius: float
+    lines: list[str]
+
+    def size(self, labelled: bool) -> Size:
+        lines = self.lines if labelled else []
+        width = max([2 * self.radius, *(wcswidth(line) * _CELL_WIDTH for line in lines)])
+        return Size(width, 2 * self.radius + len(lines) * LINE_HEIGHT)
+
+    def bounds(self, dot: Point, labelled: bool) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, with the dot at that point and the label below it."""
+        width, height = self.size(labelled)
+        top = dot.y - self.radius
+        return dot.x - width / 2, top, dot.x + width / 2, top + height
+
+
+def mark_of(node: Node, degree: int, roomy: bool) -> Mark:
+    radius = min((5 if roomy else 3) + 1.3 * math.sqrt(degree), 18)
+    label = shortened(node.label)
+    if not roomy:
+        return Mark(radius, [shortened(label, _LABEL_CELLS + 8)])
+    lines = wrap(label, _LABEL_CELLS)
+    if len(lines) > _LABEL_LINES:
+        lines[_LABEL_LINES - 1 :] = [lines[_LABEL_LINES - 1] + "…"]
+    return Mark(radius, lines)
+
+
+def add(parent: Element, tag: str, **attributes: object) -> Element:
+    values = {
+        name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
+        for name, value in attributes.items()
+    }
+    element = SubElement(parent, tag, values)
+    element.tail = "\n"
+    return element
+
+
+def add_text(parent: Element, text: str, x: float, y: float) -> None:
+    """With a halo, so that it can be read over edges."""
+    halo = {"stroke": PAPER, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
+    add(parent, "text", x=x, y=y, **halo).text = text

@@ -1,0 +1,96 @@
+"""What every drawing takes, and how each type and relation looks in it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import cycle
+from typing import NamedTuple, Protocol
+
+from gitmem.graph.results import ABOUT, CITES, SIMILAR
+from gitmem.model.printable import printable
+
+PLAIN_LINK = "links_to"
+INK, FAINT, PAPER = "#1f2430", "#6b7280", "#ffffff"
+
+_TYPES = {
+    "fact": "#3b82c4",
+    "decision": "#e8892b",
+    "preference": "#c9579b",
+    "insight": "#d9b40b",
+    "event": "#1aa6a0",
+    "task": "#d9483b",
+    "procedure": "#4c9f45",
+    "concept": "#8a63d2",
+    "note": "#7fa3c7",
+    "code": "#64748b",
+    "self": INK,
+}
+_RELATIONS = {
+    PLAIN_LINK: "#9aa3b2",
+    CITES: "#64748b",
+    SIMILAR: "#8a63d2",
+    ABOUT: "#c9579b",
+    "supersedes": "#e8892b",
+    "contradicts": "#d9483b",
+    "supports": "#4c9f45",
+    "depends_on": "#3b82c4",
+}
+_OTHERS = ("#9c6644", "#0e7490", "#8f9a1c", "#9d174d", "#4338ca", "#f19c9c", "#5fd0a5", "#c4a7e7")
+
+
+class Node(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def type(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+
+
+class Edge(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def target(self) -> str: ...
+    @property
+    def rel(self) -> str: ...
+
+
+class Key(NamedTuple):
+    """A line of a legend."""
+
+    colour: str
+    uses: int
+
+
+def type_keys(nodes: Iterable[Node]) -> dict[str, Key]:
+    return _keys((node.type for node in nodes), _TYPES)
+
+
+def relation_keys(edges: Iterable[Edge]) -> dict[str, Key]:
+    return _keys((edge.rel for edge in edges), _RELATIONS)
+
+
+def is_derived(rel: str) -> bool:
+    """Such an edge is no link between memories, and is dashed."""
+    return rel in (CITES, SIMILAR, ABOUT)
+
+
+def has_direction(rel: str) -> bool:
+    return rel != SIMILAR
+
+
+def is_inactive(node: Node) -> bool:
+    return bool(getattr(node, "inactive", ()))
+
+
+def shortened(text: str, most: int = 80) -> str:
+    """One line with no control character, also none of the two that XML alone forbids."""
+    text = printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _keys(names: Iterable[str], usual: dict[str, str]) -> dict[str, Key]:
+    """The most used first."""
+    others = cycle(_OTHERS)
+    counts = Counter(names).most_common()
+    return {name: Key(usual.get(name) or next(others), uses) for name, uses in counts}
