@@ -16,8 +16,8 @@ from gitmem.config import load_local_settings
 from gitmem.errors import GitmemError
 from gitmem.vcs.layout import Layout, names_in
 
-START, PROMPT, END = "start", "prompt", "end"
-"""As a `tool`: the session began, the user sent a prompt, the session ended."""
+START, PROMPT, CODE_EDIT, END = "start", "prompt", "code-edit", "end"
+"""As a `tool`: the session began, got a prompt, changed a file of the project, ended."""
 
 FILE_BYTES = 1 << 19
 FILES = 4
@@ -29,7 +29,7 @@ _SUFFIX = ".jsonl"
 
 class Entry(NamedTuple):
     time: float
-    session: str = ""
+    session: str
     origin: str = ""
     tool: str = ""
     actor: str = ""
@@ -68,15 +68,16 @@ def record(
 def record_citations(layout: Layout, checked: int, dead: int) -> None:
     """Note that so many citations were checked, of which `dead` led nowhere."""
     if checked:
-        _append(layout, Entry(time.time(), checked=checked, dead=dead))
+        _append(layout, Entry(time.time(), "", checked=checked, dead=dead))
 
 
-def entries(layout: Layout) -> Iterator[Entry]:
-    """Oldest first."""
+def entries(layout: Layout, session: str | None = None) -> Iterator[Entry]:
+    """Those of one session, or all, oldest first. The session "" has the checks of citations."""
+    mark = b"" if session is None else f'"session":{json.dumps(session)}'.encode()
     with suppress(OSError):
         for number in _numbers(layout):
             with suppress(OSError), open(_path(layout, number), "rb") as file:
-                yield from filter(None, map(_parsed, file))
+                yield from filter(None, (_parsed(line) for line in file if mark in line))
 
 
 def _kept(layout: Layout, prompt: str) -> str:

@@ -1,1 +1,166 @@
-"""Commands."""
+"""The commands that show what sessions did, and record a run as evidence."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitmem.cli import terminal
+from gitmem.cli.app import App, command
+from gitmem.cli.options import memory_argument, memory_write_options
+from gitmem.cli.reports import where_it_went
+from gitmem.cli.terminal import Piece, say
+from gitmem.errors import some_of
+from gitmem.model.printable import counted, for_shell
+
+if TYPE_CHECKING:
+    from gitmem.lineage.results import Call, Lineage, Metrics, Proof, Run, Session
+    from gitmem.reads.show import Memory
+
+_LATEST_RUNS = 5
+
+
+@command(
+    "prove",
+    examples="""
+    gitmem prove provider-dedup-window -- pytest tests/test_retry.py
+    gitmem prove provider-dedup-window --confirm -- sh -c "make && make check"
+    """,
+)
+@memory_argument()
+@click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
+@click.option("--confirm", is_flag=True, help="A pass makes the memory machine-confirmed.")
+@memory_write_options()
+def prove(app: App, name: str, words: tuple[str, ...], **options: Any) -> None:
+    """Run a command, and record it as evidence for a memory.
+
+    The command, its exit status, the commit and the time go into the memory; the output stays in
+    this clone. Exits 1 if the command failed.
+    """
+    stream = (sys.stderr if app.json else sys.stdout).buffer
+
+    def pass_on(output: bytes) -> None:
+        stream.write(output)
+        stream.flush()
+
+    proof = app.store.prove(name, words, on_output=pass_on, **options)
+    app.show(proof, _print_proof)
+    for note in proof.notes:
+        terminal.warn(note)
+    if not proof.passed:
+        raise click.exceptions.Exit(1)
+
+
+def _print_proof(proof: "Proof") -> None:
+    say(_outcome(proof.run), " ", (proof.run.command, "strong"), (_place(proof.run), "faint"))
+    effect = "confirms " if proof.confirmed else "recorded for "
+    say("  ", effect, (proof.run.memory, "id"))
+    say("  ", *where_it_went(proof.commit, proof.store))
+
+
+def proof_lines(memory: "Memory") -> list[list[Piece]]:
+    """For `show`: the commands that confirm a memory as it now reads, and its latest runs."""
+    from gitmem.lineage.runs import confirming_commands, runs_of
+
+    commands = confirming_commands(memory.title, memory.body, memory.fields)
+    lines: list[list[Piece]] = [[("confirmed by", "good"), " ", command] for command in commands]
+    for run in runs_of(memory.id, memory.fields)[::-1][:_LATEST_RUNS]:
+        when = f"{_place(run)}, {terminal.day(run.time)}"
+        lines.append([_outcome(run), " ", run.command, (when, "faint")])
+    return lines
+
+
+def _outcome(run: "Run") -> Piece:
+    text, style = ("passed", "good") if run.passed else (f"failed ({run.exit_status})", "removed")
+    return (f"{text}, fragile", "warning") if run.fragile else (text, style)
+
+
+def _place(run: "Run") -> str:
+    return f" at {run.commit[:7]}{' with changes' * run.dirty}" if run.commit else ""
+
+
+@command("sessions", examples="gitmem sessions\ngitmem sessions 7c1e52ab\ngitmem sessions --json")
+@click.argument("session", metavar="[ID]", required=False)
+def sessions(app: App, session: str | None) -> None:
+    """Show what agent sessions read, wrote and proved.
+
+    With an ID, that session turn by turn. --json prints the lineage graph. Times are in UTC.
+    """
+    app.show(app.store.sessions(session), _print_lineage)
+
+
+def _print_lineage(lineage: "Lineage") -> None:
+    if lineage.session:
+        _print_session(lineage.session)
+        return
+    if not lineage.nodes:
+        terminal.hint("No session has used this store yet. `gitmem connect` connects an agent.")
+        return
+    found = [node for node in lineage.nodes if node.type == "session"]
+    for node in found:
+        say((node.label, "id"), ("  live", "good") if node.live else "")
+        facts = _minute(node.time or ""), node.actor, ", ".join(node.origins)
+        say(
+            ("  " + "  ".join(filter(None, facts)), "faint"), "  ", counted(node.count or 0, "call")
+        )
+    if runs := [node.run for node in lineage.nodes if node.type == "execution" and node.run]:
+        if found:
+            say()
+        say(("Latest runs", "strong"))
+        latest = runs[::-1][:_LATEST_RUNS]
+        terminal.table(
+            [[_outcome(r), (r.memory, "id"), r.command] for r in latest], "  ", clip=True
+        )
+    say()
+    _print_metrics(lineage.summary.metrics)
+    if dropped := lineage.summary.dropped_sessions:
+        terminal.hint(
+            f"{counted(dropped, 'older session')} not shown; `gitmem log` has all writes."
+        )
+    if found:
+        terminal.hint(f"`gitmem sessions {for_shell(found[0].label)}` shows its turns.")
+
+
+def _print_metrics(metrics: "Metrics") -> None:
+    rates = {
+        "of sessions that wrote had read first": metrics.memory_reuse_rate,
+        "of runs are fragile": metrics.fragile_step_rate,
+        "of runs and reviews rejected a memory": metrics.critic_rejection_rate,
+        "of citations checked led nowhere": metrics.dead_click_catch_rate,
+    }
+    for text, rate in rates.items():
+        if rate is not None:
+            say((f"{rate:4.0%}", "strong"), " ", text)
+    if grounded := metrics.grounded_case_count:
+        noun = "memory has" if grounded == 1 else "memories have"
+        say((f"{grounded:4}", "strong"), f" {noun} a run that passed")
+
+
+def _print_session(session: "Session") -> None:
+    say((session.id, "id"), ("  live", "good") if session.live else "")
+    span = f"{_minute(session.started)} to {_minute(session.last_active)}"
+    say(("  ".join(filter(None, (span, session.actor, ", ".join(session.origins)))), "faint"))
+    say()
+    terminal.say_text(session.summary, wrap=True)
+    for turn in session.turns:
+        say()
+        if turn.number:
+            say((f"Turn {turn.number}", "strong"), (f"  {_minute(turn.time)}", "faint"))
+        if turn.prompt:
+            terminal.say_text("  > " + " ".join(turn.prompt.split()), wrap=True)
+        terminal.table([row for call in turn.calls for row in _rows(call)], "  ")
+    if any(call.commit and not call.undone for turn in session.turns for call in turn.calls):
+        terminal.hint(f"`gitmem undo --session {for_shell(session.id)}` takes back its writes.")
+
+
+def _rows(call: "Call") -> list[list[Piece]]:
+    mark = ("undone", "warning") if call.undone else ((call.commit or "")[:7], "commit")
+    touched = (some_of(call.ids), "id") if call.ids else ("no memory", "faint")
+    rows: list[list[Piece]] = [[(call.time[11:19], "faint"), call.tool, mark, touched]]
+    if said := call.query or call.reason:
+        rows.append(["", "", "", (said, "faint")])
+    return rows
+
+
+def _minute(time: str) -> str:
+    return time[:16].replace("T", " ")

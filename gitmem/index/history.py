@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gitmem.index.filters import EVERYTHING, Selection
+
 FIRST_WAITING = 1 << 40
 _END = 1 << 60
 
@@ -27,6 +29,11 @@ class Event(NamedTuple):
     reason: str
     first_id: str | None
 
+    @property
+    def names(self) -> set[str]:
+        """What a later undo may call it: it had no commit yet if that was waiting."""
+        return {name for name in (self.commit, self.op) if name}
+
 
 class Step(NamedTuple):
     """What one event did to one file. `before` and `after` are blob ids."""
@@ -45,6 +52,12 @@ _STEPS = (
     "select position, time, changes.id, path, before, after, former_path, former_id"
     " from changes join commits using (position)"
 )
+
+
+def in_session(session: str | None = None) -> Selection:
+    """The events of that session, or of any."""
+    selection = Selection("session != ''")
+    return selection if session is None else selection.narrowed("session = ?", session)
 
 
 class History:
@@ -68,9 +81,33 @@ class History:
         ).fetchone()
         return row[0] if row else self.committed(path)
 
-    def events(self) -> Iterator[Event]:
+    def events(
+        self, selection: Selection = EVERYTHING, limit: int = 0, offset: int = 0
+    ) -> Iterator[Event]:
         """Newest first."""
-        return map(Event._make, self._run("select * from commits order by position desc"))
+        query = f"select * from commits where {selection.condition} order by position desc"
+        rows = self._run(f"{query} limit ? offset ?", (*selection.values, limit or -1, offset))
+        return map(Event._make, rows)
+
+    def count(self, selection: Selection) -> int:
+        condition = "" if selection == EVERYTHING else f"where {selection.condition}"
+        row = self._run(f"select count(*) from commits {condition}", selection.values).fetchone()
+        return int(row[0])
+
+    def actors(self) -> list[str]:
+        return [actor for (actor,) in self._run("select distinct actor from commits")]
+
+    def sessions(self) -> list[str]:
+        rows = self._run("select distinct session from commits where session != ''")
+        return [session for (session,) in rows]
+
+    def undone(self) -> set[str]:
+        """The names of the events that an undo took back, unless that was itself undone."""
+        undone: set[str] = set()
+        for event in self.events(Selection("undoes != ''")):
+            if undone.isdisjoint(event.names):
+                undone.update(event.undoes.split())
+        return undone
 
     def event_at(self, position: int) -> Event:
         return Event(*self._run("select * from commits where position = ?", (position,)).fetchone())

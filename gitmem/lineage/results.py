@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gitmem.writes.result import Written
+
 STAGES = ("session", "tool_call", "evidence", "test_case", "script", "execution", "memory")
 
 
@@ -26,6 +28,16 @@ class Run:
     """The file that holds the end of its output, if this clone has it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Proof(Written):
+    """The write that recorded a run. `confirmed`: this command now vouches for the memory."""
+
+    passed: bool
+    fragile: bool
+    confirmed: bool
+    run: Run
+
+
 @dataclass(frozen=True)
 class LineageNode:
     """`type` is one of `STAGES`. What does not apply to that type is None or empty."""
@@ -41,7 +53,7 @@ class LineageNode:
     actor: str | None = None
     live: bool | None = None
     count: int | None = None
-    """Of a session's events, or of the like calls that a tool node stands for."""
+    """Of a session's calls, or of the memories that a call touched."""
     proven: bool = False
     """Whether it lies on the path of a run that passed and is not fragile."""
     fragile: bool | None = None

@@ -1,7 +1,46 @@
 """The methods that record and show what agents did."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Unpack
+
 from gitmem.store.base import Base
+
+if TYPE_CHECKING:
+    from gitmem.lineage.results import Lineage, Proof
+    from gitmem.writes.intent import WriteOptions
 
 
 class Tracing(Base):
-    pass
+    def prove(
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        confirm: bool = False,
+        on_output: Callable[[bytes], object] | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Proof:
+        """Run a program with its arguments, here, and record the run as evidence for a memory.
+
+        With `confirm`, a pass makes the memory machine-confirmed. A run that fails is no error.
+        """
+        from gitmem.lineage.proving import Trial
+
+        trial = Trial(name, command, confirm, options.get("op_id"))
+        write = partial(
+            self._write, "prove", trial.fill, options, name=name, command=command, confirm=confirm
+        )
+        written = write(dry_run=True)
+        if trial.is_due:
+            trial.run(self._home.layout, on_output)
+            written = write()
+        return self._read(lambda view: trial.proof(view, written))
+
+    def sessions(self, id: str | None = None) -> Lineage:
+        """The lineage graph of the latest sessions and runs; or of one session, with its turns."""
+        from gitmem.lineage.sessions import sessions
+
+        return self._read(lambda view: sessions(view, id))

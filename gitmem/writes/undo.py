@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 
-from gitmem.errors import Conflict, GitmemError, InvalidInput
-from gitmem.index.history import Event, Step
+from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound
+from gitmem.index.history import Event, Step, in_session
 from gitmem.index.past import commit_named, texts_of
 from gitmem.model.ids import EXTENSION, id_of
-from gitmem.model.printable import for_shell
+from gitmem.model.printable import counted, for_shell
 from gitmem.model.reverting import revert
+from gitmem.reads.log import session_named
 from gitmem.writes.draft import Draft
 
 
-def undo(draft: Draft, commit: str | None) -> None:
+def undo(draft: Draft, commit: str | None, session: str | None = None) -> None:
+    if session is not None:
+        if commit is not None:
+            raise InvalidInput("a commit and a session name two things to undo", "Give one.")
+        _undo_session(draft, session)
+        return
     if commit is not None:
         _revert(draft, _event_named(draft, commit))
         if not draft.changes:
@@ -27,6 +33,39 @@ def undo(draft: Draft, commit: str | None) -> None:
     hint = "`gitmem log` shows all changes, and `gitmem undo COMMIT` reverts any of them."
     message = f"{draft.intent.actor} has made no change that can be undone"
     raise GitmemError(message, hint, code="nothing-to-undo")
+
+
+def _undo_session(draft: Draft, name: str) -> None:
+    """All of its operations that still stand, newest first, as one: whole or not at all."""
+    history = draft.view.history
+    session = session_named(name, history.sessions())
+    if session is None:
+        hint = "`gitmem sessions` lists them; `--personal` looks in the personal store."
+        message = f"no commit of this store is from a session '{name}'"
+        raise NotFound(message, hint, code="no-such-session")
+    events, undone = list(history.events(in_session(session))), history.undone()
+    own = {name for event in events for name in event.names}
+    standing = [
+        event
+        for event in events
+        if undone.isdisjoint(event.names)
+        and own.isdisjoint(event.undoes.split())
+        and event.action != "init"
+    ]
+    for event in standing:
+        _revert(draft, event, pass_over_deleted=True)
+    draft.subject = f"Undo {counted(len(standing), 'operation')} of session {session}"
+    draft.former_ids = {
+        new: old
+        for new, old in draft.former_ids.items()
+        if new != old and draft.read(new + EXTENSION) is not None
+    }
+    if not draft.changes:
+        draft.undoes = draft.path = None
+        draft.notes.append("Nothing that it wrote is still there.")
+        return
+    draft.undoes, *draft.also_undoes = standing
+    draft.path = next(iter(draft.changes)) if len(draft.changes) == 1 else None
 
 
 def _event_named(draft: Draft, name: str) -> Event:
@@ -46,13 +85,11 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
     me = draft.intent.actor, draft.view.git.author.name, draft.view.git.author.email
     # There a plain commit may hold operations, and to pass over it would undo an older one.
     by_plain_git_too = draft.settings.commit == "manual"
-    undone = set()
+    undone = draft.view.history.undone()
     for event in draft.view.history.events():
-        if event.commit in undone or event.op in undone:
+        if event.undoes or not undone.isdisjoint(event.names):
             continue
-        if event.undoes:
-            undone.add(event.undoes)
-        elif (event.actor, event.author, event.email) == me and event.op and event.action != "init":
+        if (event.actor, event.author, event.email) == me and event.op and event.action != "init":
             yield event
         elif not event.op and (event.author, event.email) == me[1:] and by_plain_git_too:
             hint = f"`gitmem undo {str(event.commit)[:7]}` reverts all that it did to memories."
@@ -60,9 +97,11 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
             raise GitmemError(message, hint, code="nothing-to-undo")
 
 
-def _revert(draft: Draft, event: Event) -> None:
+def _revert(draft: Draft, event: Event, pass_over_deleted: bool = False) -> None:
     view = draft.view
     steps = _revertible(draft, event)
+    if pass_over_deleted:
+        steps = [s for s in steps if not s.after or draft.read(_path_now(draft, s)) is not None]
     before = texts_of(view, {step.path: step.before for step in steps if step.before})
     after = texts_of(view, {step.path: step.after for step in steps if step.after})
     draft.subject, draft.undoes, draft.path = f'Undo "{event.subject}"', event, None
@@ -83,9 +122,7 @@ def _revert_file(
     draft: Draft, event: Event, step: Step, before: bytes | None, after: bytes | None
 ) -> str:
     """Gives the path that the file has afterwards."""
-    path = step.path
-    if step.id and (latest := draft.view.history.latest_name(step.id, step.position)) != step.id:
-        path = latest + EXTENSION
+    path = _path_now(draft, step)
     current = draft.read(path)
     if step.former_path and current is None and draft.read(step.former_path) is not None:
         return step.former_path  # It has been moved back already.
@@ -103,8 +140,17 @@ def _revert_file(
         raise _collision(event, path)
     draft.put(path, None)
     draft.put(step.former_path, reverted)
-    draft.former_ids[id_of(step.former_path)] = id_of(path)
+    draft.former_ids[id_of(step.former_path)] = draft.former_ids.pop(id_of(path), id_of(path))
     return step.former_path
+
+
+def _path_now(draft: Draft, step: Step) -> str:
+    """Where a step's file is after the moves since, and those that the draft has taken back."""
+    if not step.id:
+        return step.path
+    latest = draft.view.history.latest_name(step.id, step.position)
+    latest = next((new for new, old in draft.former_ids.items() if old == latest), latest)
+    return step.path if latest == step.id else latest + EXTENSION
 
 
 def _collision(event: Event, path: str) -> Conflict:
