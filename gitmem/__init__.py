@@ -7,6 +7,8 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gitmem.activity.sightings import Sighting
+    from gitmem.code.results import Checked, Citer, Excerpt, Verification
     from gitmem.errors import (
         AmbiguousName,
         Conflict,
@@ -16,8 +18,23 @@ if TYPE_CHECKING:
         SecretFound,
         StaleRevision,
     )
+    from gitmem.exchange.results import Exported, Imported, Skipped
+    from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
     from gitmem.index.filters import Filters
+    from gitmem.lineage.results import (
+        Call,
+        Lineage,
+        LineageEdge,
+        LineageNode,
+        LineageSummary,
+        Metrics,
+        Proof,
+        Run,
+        Session,
+        Turn,
+    )
     from gitmem.model.problems import Problem
+    from gitmem.ranking.score import Explanation
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
     from gitmem.reads.listing import Entry
@@ -26,7 +43,11 @@ if TYPE_CHECKING:
     from gitmem.reads.search import Hit, Hits
     from gitmem.reads.show import Backlink, Link, Memory, Source
     from gitmem.reads.status import Counts, Fault, IndexHealth, Status, Uncommitted
+    from gitmem.recall.delivery import Context
+    from gitmem.recall.offers import Delivered
+    from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
     from gitmem.store import Store
+    from gitmem.store.trusting import Trust
     from gitmem.writes.intent import WriteOptions
     from gitmem.writes.result import Written
     from gitmem.writes.settings import Config, Setting
@@ -34,40 +55,93 @@ if TYPE_CHECKING:
 __all__ = [
     "AmbiguousName",
     "Backlink",
+    "Backup",
+    "Call",
+    "Checked",
+    "Citer",
     "Config",
     "Conflict",
+    "Context",
     "Counts",
+    "Delivered",
     "Diff",
     "Entry",
+    "Excerpt",
+    "Explanation",
+    "Exported",
     "Fault",
     "Filters",
     "GitmemError",
+    "Graph",
+    "GraphEdge",
+    "GraphNode",
+    "GraphSummary",
     "Hit",
     "Hits",
+    "Imported",
     "IndexHealth",
     "InvalidInput",
+    "Lineage",
+    "LineageEdge",
+    "LineageNode",
+    "LineageSummary",
     "Link",
     "LogEntry",
     "Memory",
+    "Metrics",
     "NotFound",
     "Page",
     "Problem",
+    "Proof",
     "Report",
+    "Run",
     "SecretFound",
+    "Session",
     "Setting",
+    "SharingStatus",
+    "Sighting",
+    "Skipped",
+    "Snapshot",
     "Source",
     "StaleRevision",
     "Status",
     "Store",
+    "Synced",
+    "Trust",
+    "Turn",
     "Uncommitted",
+    "Verification",
     "WriteOptions",
     "Written",
 ]
 
+# Searched in turn, so those that are quick to load come first.
 _MODULES = (
-    *("errors", "store", "index.filters", "model.problems", "reads.pages", "reads.search"),
-    *("reads.show", "reads.listing", "reads.log", "reads.diff", "reads.check", "reads.status"),
-    *("writes.intent", "writes.result", "writes.settings"),
+    "errors",
+    "store",
+    "index.filters",
+    "model.problems",
+    "reads.pages",
+    "ranking.score",
+    "reads.search",
+    "reads.show",
+    "reads.listing",
+    "reads.log",
+    "reads.diff",
+    "reads.check",
+    "reads.status",
+    "writes.intent",
+    "writes.result",
+    "writes.settings",
+    "recall.offers",
+    "recall.delivery",
+    "code.results",
+    "graph.results",
+    "lineage.results",
+    "sharing.results",
+    "exchange.results",
+    "store.trusting",
+    "activity.sightings",
 )
 
 

@@ -73,6 +73,20 @@ class TooLarge(GitmemError):
         super().__init__("the text is over 1 MiB", "Nothing was saved. Split it into several.")
 
 
+def explained(error: Exception) -> GitmemError:
+    """Any failure, as one that a front end can report."""
+    if isinstance(error, GitmemError):
+        return error
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        hint = "Check the permissions, and that the disk has room."
+        return GitmemError(f"{where}{error.strerror or error}", hint, code="io")
+    if isinstance(error, UnicodeError):
+        return InvalidInput("an argument is not UTF-8", "Pass it as UTF-8.", code="encoding")
+    hint = "This is a fault in gitmem. GITMEM_DEBUG=1 shows where; please report it."
+    return GitmemError(f"{type(error).__name__}: {error}", hint, code="internal")
+
+
 def some_of(names: Sequence[str], most: int = 8) -> str:
     """Names for a message, with a count in place of a long tail."""
     rest = len(names) - most

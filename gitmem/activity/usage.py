@@ -31,7 +31,6 @@ create table if not exists rejected (key text primary key) without rowid;
 _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 _PATIENCE_SECONDS = 2
 _SESSION_DAYS = 30
-_TELLINGS_KEPT = 20
 
 
 class Usage:
@@ -72,16 +71,12 @@ class Usage:
         with suppress(OSError), self._changing() as database:
             database.execute("delete from told where session = ? or time < ?", (session, long_ago))
 
-    def add_telling(self, telling: dict[str, Any]) -> None:
+    def keep_telling(self, telling: dict[str, Any]) -> None:
         with suppress(OSError), self._changing() as database:
-            added = database.execute("insert into tellings values (null, ?)", [json.dumps(telling)])
-            oldest = (added.lastrowid or 0) - _TELLINGS_KEPT
-            database.execute("delete from tellings where number <= ?", (oldest,))
+            database.execute("replace into tellings values (1, ?)", (json.dumps(telling),))
 
-    def tellings(self) -> list[dict[str, Any]]:
-        """The latest first."""
-        rows = self._ask("select telling from tellings order by number desc")
-        return [json.loads(telling) for (telling,) in rows]
+    def last_telling(self) -> dict[str, Any] | None:
+        return next((json.loads(one) for (one,) in self._ask("select telling from tellings")), None)
 
     def reject(self, keys: Sequence[str]) -> None:
         with self._changing() as database:

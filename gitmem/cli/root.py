@@ -10,7 +10,7 @@ import click
 
 from gitmem.cli import terminal
 from gitmem.cli.app import App, HelpWithExamples, store_options
-from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound
+from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound, explained
 
 # By section of the help: each command, and the module that has it.
 SECTIONS = {
@@ -111,6 +111,8 @@ def run() -> int:
     # As an exception, so that a write is rolled back and git's lock released.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     app = App()
+    if _is_a_hook(sys.argv[1:]):
+        return _run_hook(app)
     try:
         status = gitmem.main(prog_name="gitmem", obj=app, standalone_mode=False)
     except click.Abort:
@@ -123,23 +125,29 @@ def run() -> int:
     return status or 0
 
 
+def _is_a_hook(arguments: list[str]) -> bool:
+    pairs = zip(["", *arguments], arguments, strict=False)
+    commands = (word for before, word in pairs if word in _MODULES and before != "--store")
+    return next(commands, None) == "hook"
+
+
+def _run_hook(app: App) -> int:
+    """A host reads standard output as JSON, and erases the user's prompt at a status of 2."""
+    try:
+        gitmem.main(prog_name="gitmem", obj=app, standalone_mode=False)
+    except Exception as cause:  # noqa: BLE001
+        terminal.print_error(_explained(cause))
+    return 0
+
+
 def _explained(error: Exception) -> GitmemError:
-    if isinstance(error, GitmemError):
-        return error
     if isinstance(error, click.UsageError):
         command = error.ctx.command_path if error.ctx else "gitmem"
         hint = f"`{command} --help` shows how to use it."
         return InvalidInput(error.format_message(), hint, code="usage")
     if isinstance(error, click.ClickException):
         return GitmemError(error.format_message())
-    if isinstance(error, OSError):
-        where = f"{error.filename}: " if error.filename else ""
-        hint = "Check the permissions, and that the disk has room."
-        return GitmemError(f"{where}{error.strerror or error}", hint, code="io")
-    if isinstance(error, UnicodeError):
-        return InvalidInput("an argument is not UTF-8", "Pass it as UTF-8.", code="encoding")
-    hint = "This is a fault in gitmem. GITMEM_DEBUG=1 shows where; please report it."
-    return GitmemError(f"{type(error).__name__}: {error}", hint, code="internal")
+    return explained(error)
 
 
 def _report(error: GitmemError, app: App) -> int:

@@ -1,17 +1,15 @@
 """Prints. All text goes through `say`, so no control character of a memory gets through."""
 
-import json
 import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, is_dataclass
 from typing import Any, TextIO, TypeAlias
 
 import click
 
 from gitmem.errors import GitmemError
-from gitmem.model.printable import json_safe, printable
+from gitmem.model.printable import printable, to_json
 
 _STYLES: dict[str, dict[str, Any]] = {
     "": {},
@@ -63,7 +61,7 @@ def print_error(error: GitmemError) -> None:
 
 
 def print_json(result: object) -> None:
-    click.echo(json_safe(json.dumps(result, default=_keys_of, ensure_ascii=False)))
+    click.echo(to_json(result))
 
 
 def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False) -> None:
@@ -186,9 +184,3 @@ def _styled(piece: Piece) -> tuple[str, str]:
 def _paint(text: str, style: str, colour: bool) -> str:
     text = printable(text)
     return click.style(text, **_STYLES[style]) if colour and style and text else text
-
-
-def _keys_of(result: object) -> dict[str, object]:
-    if not is_dataclass(result):
-        raise TypeError(f"{type(result).__name__} has no JSON form")
-    return {field.name.rstrip("_"): getattr(result, field.name) for field in fields(result)}

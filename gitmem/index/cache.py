@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gitmem.errors import GitmemError
 from gitmem.index import database as tables
+from gitmem.index.assurance import resident_assures
 from gitmem.index.catalogue import Catalogue
 from gitmem.index.database import Damaged, Progress
-from gitmem.index.freshness import observe
+from gitmem.index.freshness import holds_but_for_files, observe
 from gitmem.index.history import History
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive, shared
@@ -69,6 +70,13 @@ class Cache:
     def __init__(self, layout: Layout, progress: Progress | None = None) -> None:
         self.layout = layout
         self.progress: Progress = progress or (lambda task, done, total: None)
+        self.assurance: Callable[[], bool] | None = None
+        """Set by a resident in this process: whether no file has changed since the last scan."""
+
+    @property
+    def exists(self) -> bool:
+        """The personal store can be read before it is made."""
+        return os.path.isdir(self.layout.repository.git_dir)
 
     @cached_property
     def folder(self) -> str:
@@ -88,7 +96,7 @@ class Cache:
 
         Indexing words costs a commit, so a caller may accept that `lag` memories are unindexed.
         """
-        if not os.path.isdir(self.layout.repository.git_dir):
+        if not self.exists:
             with self.scratch() as view:
                 return question(view)
         return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
@@ -135,6 +143,9 @@ class Cache:
 
     def _refresh(self, view: View) -> None:
         database = view.database
+        is_assured = self.assurance() if self.assurance else resident_assures(self.folder)
+        if is_assured and holds_but_for_files(database, self.layout):
+            return
         seen = observe(database, self.layout)
         if seen.is_fresh:
             return

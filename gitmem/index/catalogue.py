@@ -151,6 +151,24 @@ class Catalogue:
             self._run("select lower(type), count(*) from memories group by 1 order by 2 desc, 1")
         )
 
+    def scope_counts(self) -> dict[str, int]:
+        return dict(self._run("select scope, count(*) from memories group by 1 order by 2 desc, 1"))
+
+    def authors(self) -> list[str]:
+        """Found by skipping through the index, which `distinct` would read whole."""
+        later = "select min(author) from memories where author >"
+        query = (
+            f"with recursive found(name) as ({later} '' union all"
+            f" select ({later} name) from found where name is not null)"
+            " select name from found where name is not null"
+        )
+        return [name for (name,) in self._run(query)]
+
+    def in_session(self, session: str) -> list[tuple[int, str]]:
+        """The number and class of each memory that it saved, in order."""
+        query = "select number, class from memories where session = ? and session != ''"
+        return self._run(f"{query} order by created, last_change, id", (session,)).fetchall()
+
     def files_in(self, folder: str) -> int:
         return self.count(Selection("folder = ?", (folder,)))
 
@@ -185,6 +203,16 @@ class Catalogue:
             ]
             return [problem(*row) for row in (*self._run(query), *folders)]
         return [problem(*row) for row in self._run(f"{query} where number = ?", (number,))]
+
+    def connections(self) -> list[tuple[int, str, int]]:
+        """Each (source, relation, target) between two memories, once."""
+        query = "select distinct source, rel, target from links where target != source"
+        return self._run(query).fetchall()
+
+    def links_among(self, numbers: Iterable[int]) -> list[tuple[int, int]]:
+        among = "in (select value from json_each(?1))"
+        query = f"select source, target from links where source {among} and +target {among}"
+        return self._run(f"{query} and source != target", (json.dumps(list(numbers)),)).fetchall()
 
     def edges_from(self, number: int) -> list[Edge]:
         return self._edges("source = ?", number)

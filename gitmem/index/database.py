@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 7
+VERSION = 9
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""
@@ -74,6 +74,7 @@ create table commits (
     actor text, action text, origin text, session text, op text, payload text, undoes text,
     subject text, reason text, first_id text
 );
+create index commits_session on commits (session) where session != '';
 create index commits_op on commits (op) where op != '';
 create table changes (
     position integer not null, id text, leaf text, path text not null,

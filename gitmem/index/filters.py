@@ -8,6 +8,7 @@ from gitmem.index.database import facet
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS, canonical_key, scopes_around
 
+_AMONG = "number in (select value from json_each(?))"
 _FADED = "tier = 'working' and faded(first_id, class, touched)"
 _TIER_IN_EFFECT = f"iif({_FADED}, 'archival', tier)"
 
@@ -47,13 +48,15 @@ class Selection(NamedTuple):
         return self.narrowed(_FADED)
 
     def among(self, numbers: Iterable[int]) -> "Selection":
-        return self.narrowed("number in (select value from json_each(?))", str(list(numbers)))
+        return self.narrowed(_AMONG, str(list(numbers)))
 
     def open_tasks(self) -> "Selection":
         return self.narrowed("is_open_task")
 
-    def to_review(self) -> "Selection":
-        return self.narrowed("inactive = 'disputed' or inactive = '' and trust != 'human-reviewed'")
+    def to_review(self, stale: Iterable[int]) -> "Selection":
+        unsure = f"trust != 'human-reviewed' or {_AMONG}"
+        condition = f"inactive = 'disputed' or inactive = '' and ({unsure})"
+        return self.narrowed(condition, str(list(stale)))
 
 
 EVERYTHING = Selection()

@@ -33,14 +33,24 @@ def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
     state = read_state(database)
     remembered = {row[0]: Folder(*row[1:]) for row in database.execute("select * from folders")}
     now = time.time_ns()
-    stamps = {
-        "head": layout.repository.head_stamp(),
-        "waiting": _waiting_stamp(layout),
-        "rules": rules_stamp(layout, state.get("rule_files", [])),
-    }
+    stamps = _stamps(layout, state)
     # Before git has first said what it ignores, a scan could wander through a huge folder.
     listing = scan(layout.root, set(state["ignored"]), remembered) if "ignored" in state else {}
     return Observation(state, remembered, listing, stamps, now)
+
+
+def holds_but_for_files(database: sqlite3.Connection, layout: Layout) -> bool:
+    """Whether the catalogue is fresh, given that no file of the store has changed."""
+    state = read_state(database)
+    return _stamps(layout, state) == state.get("stamps") and verdicts_hold(state, int(time.time()))
+
+
+def history_stamps(layout: Layout) -> dict[str, str]:
+    return {"head": layout.repository.head_stamp(), "waiting": _waiting_stamp(layout)}
+
+
+def _stamps(layout: Layout, state: dict[str, Any]) -> dict[str, str]:
+    return {**history_stamps(layout), "rules": rules_stamp(layout, state.get("rule_files", []))}
 
 
 def rules_stamp(layout: Layout, rule_files: list[str]) -> str:

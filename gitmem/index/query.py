@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from gitmem.index.words import Word, words_in
 _MOST_CLAUSES = 256
 _LONGEST_QUERY = 20_000
 _NEIGHBOURS_WEIGHT = 0.5
+_PAIR_WEIGHT, _PAIR_SLOP, _MOST_PAIRS = 0.3, 2, 16
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but
@@ -27,6 +29,8 @@ class Clause(NamedTuple):
     words: tuple[str, ...]
     weight: float = 1.0
     quoted: bool = False
+    slop: int = 0
+    """How many other words may stand between them."""
 
 
 def read_query(text: str) -> list[Clause]:
@@ -43,6 +47,13 @@ def read_query(text: str) -> list[Clause]:
             is_acronym = len(chunk) > 1 and chunk.isupper()
             (common if is_common and not is_acronym else clauses).append(clause)
     return list(dict.fromkeys(clauses or common))[:_MOST_CLAUSES]
+
+
+def close_pairs(clauses: Sequence[Clause]) -> list[Clause]:
+    """Words that follow each other in a query say more where they stand close in a memory."""
+    words = [clause.words[0] for clause in clauses if len(clause.words) == 1]
+    pairs = pairwise(words[: _MOST_PAIRS + 1])
+    return [Clause(pair, _PAIR_WEIGHT, slop=_PAIR_SLOP) for pair in pairs]
 
 
 def _clauses(words: list[Word]) -> list[Clause]:

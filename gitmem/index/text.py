@@ -7,9 +7,10 @@ that is unreadable, or is not the one that the catalogue last wrote, is built ag
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from math import log
 from typing import Any, NamedTuple
 
 import tantivy
@@ -43,6 +44,9 @@ class Among(NamedTuple):
 
     only: Sequence[int] | None = None
     without: Sequence[int] = ()
+    scopes: Sequence[str] = ()
+    """If any are given, only those of one of these folded scopes."""
+    trust: str | None = None
 
 
 @cache
@@ -51,6 +55,8 @@ def _schema() -> tantivy.Schema:
     schema.add_unsigned_field("number", indexed=True, fast=True)
     for field in _WEIGHTS:
         schema.add_text_field(field, tokenizer_name="stems")
+    for field in ("scope", "trust"):
+        schema.add_text_field(field, tokenizer_name="raw", index_option="basic")
     schema.add_text_field("names", tokenizer_name="raw", index_option="basic")
     schema.add_text_field("spellings", tokenizer_name="whitespace", index_option="basic")
     return schema.build()
@@ -90,6 +96,11 @@ class TextIndex:
     def size(self) -> int:
         return self._searcher.num_docs
 
+    @property
+    def unit(self) -> float:
+        """The score for a word that only one memory holds, which grows with the store."""
+        return log((max(self.size, 1) + 1) / 1.5)
+
     def search(
         self,
         clauses: Sequence[Clause],
@@ -107,17 +118,28 @@ class TextIndex:
             whole = Query.term_query(_schema(), "names", form, "basic")
             bonus = _WHOLE_NAME_PER_CLAUSE * len(clauses)
             parts.append((Occur.Should, Query.const_score_query(whole, bonus)))
-        if among.only is not None:
-            parts.append((Occur.Must, _numbered(among.only)))
-        if among.without:
-            parts.append((Occur.MustNot, _numbered(among.without)))
-        query, asked = Query.boolean_query(parts), limit and limit + 1
+        query = Query.boolean_query([*parts, *_conditions(among)])
+        asked = limit and limit + (limit if ties else 1)
         while True:
             found = self._run(query, asked)
             scores = list(found.scores.values())
             if len(scores) == found.total or not ties or scores[-1] < scores[limit - 1]:
                 return found
             asked *= 8
+
+    def allowed(self, among: Among, numbers: Iterable[int]) -> set[int]:
+        """Those of these memories that a search could find."""
+        wanted = list(numbers)
+        query = Query.boolean_query([(Occur.Must, _numbered(wanted)), *_conditions(among)])
+        return set(self._run(query, len(wanted)).scores) if wanted else set()
+
+    def holders(self, clause: Clause) -> int:
+        """About how many memories hold a word in any of its forms, or several in a row."""
+        if len(clause.words) > 1:
+            return self._run(_clause_query(clause), 1).total
+        (stem,) = stems(clause.words[0])
+        with _as_damage():
+            return max(self._searcher.doc_freq(field, stem) for field in _WEIGHTS)
 
     def frequency(self, word: str) -> int:
         """How many memories hold a word as it is spelt."""
@@ -190,6 +212,8 @@ def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
     contents = catalogue.contents(row.number)
     document = tantivy.Document()
     document.add_unsigned("number", row.number)
+    document.add_text("scope", fold(row.scope)[:_LONGEST_NAME])
+    document.add_text("trust", row.trust)
     texts = ([row.title], contents.aliases, row.tags, [contents.summary, contents.body])
     for field, values in zip(_WEIGHTS, texts, strict=True):
         for value in filter(None, values):
@@ -213,7 +237,7 @@ def _clause_query(clause: Clause) -> Query:
     terms: list[Any] = stems(" ".join(clause.words))
     in_fields = [
         Query.boost_query(
-            Query.phrase_query(_schema(), field, terms)
+            Query.phrase_query(_schema(), field, terms, clause.slop)
             if len(terms) > 1
             else Query.term_query(_schema(), field, terms[0], "freq"),
             weight * clause.weight,
@@ -227,5 +251,20 @@ def _any_of(queries: list[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def _conditions(among: Among) -> Iterator[tuple[Occur, Query]]:
+    if among.only is not None:
+        yield Occur.Must, _numbered(among.only)
+    if among.without:
+        yield Occur.MustNot, _numbered(among.without)
+    if among.scopes:
+        yield Occur.Must, _one_of("scope", among.scopes)
+    if among.trust:
+        yield Occur.Must, _one_of("trust", [among.trust])
+
+
 def _numbered(numbers: Sequence[int]) -> Query:
-    return Query.const_score_query(Query.term_set_query(_schema(), "number", numbers), 0.0)
+    return _one_of("number", numbers)
+
+
+def _one_of(field: str, values: Sequence[object]) -> Query:
+    return Query.const_score_query(Query.term_set_query(_schema(), field, values), 0.0)

@@ -1,6 +1,8 @@
 """Text for people. A control character becomes its visible escape."""
 
+import json
 import re
+from dataclasses import fields, is_dataclass
 
 # C0 and C1 controls, line separators, the overrides that reorder text, and lone surrogates.
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
@@ -16,11 +18,18 @@ def printable(text: str, *, lines: bool = False) -> str:
     return re.sub(f"[{_CONTROLS}]", lambda found: ascii(found[0])[1:-1], text)
 
 
-def json_safe(encoded: str) -> str:
-    """JSON text with the controls that JSON leaves bare written as escapes."""
+def to_json(result: object) -> str:
+    """A result as JSON text, with the controls that JSON leaves bare written as escapes."""
+    encoded = json.dumps(result, default=_keys_of, ensure_ascii=False)
     if encoded.isascii() and "\x7f" not in encoded:
         return encoded
     return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", encoded)
+
+
+def _keys_of(result: object) -> dict[str, object]:
+    if not is_dataclass(result):
+        raise TypeError(f"{type(result).__name__} has no JSON form")
+    return {field.name.rstrip("_"): getattr(result, field.name) for field in fields(result)}
 
 
 def for_shell(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gitmem.code import stale_numbers
 from gitmem.errors import InvalidInput
 from gitmem.index.cache import View
 from gitmem.index.catalogue import ORDERS, Row
@@ -26,6 +27,15 @@ class Entry:
     tags: tuple[str, ...]
     trust: str
     inactive: tuple[str, ...]
+    stale: bool = False
+    faded: bool = False
+
+
+def narrowed_by_code(view: View, selection: Selection, stale: bool, to_review: bool) -> Selection:
+    numbers = stale_numbers(view) if stale or to_review else set()
+    if to_review:
+        selection = selection.to_review(numbers)
+    return selection.among(numbers) if stale else selection
 
 
 def listing(view: View, selection: Selection, sort: str, limit: int, offset: int) -> Page[Entry]:
@@ -33,10 +43,13 @@ def listing(view: View, selection: Selection, sort: str, limit: int, offset: int
     if sort not in ORDERS:
         raise InvalidInput(f"'{sort}' is not an order", f"Use one of {', '.join(ORDERS)}.")
     rows = view.catalogue.select(selection, sort, limit, offset)
-    return page_of([_entry(row) for row in rows], view.catalogue.count(selection), offset)
+    stale = stale_numbers(view, [row.number for row in rows])
+    view.wear.prepare(rows)
+    entries = [_entry(row, row.number in stale, view.wear.is_faded(row)) for row in rows]
+    return page_of(entries, view.catalogue.count(selection), offset)
 
 
-def _entry(row: Row) -> Entry:
+def _entry(row: Row, stale: bool, faded: bool) -> Entry:
     return Entry(
         id=row.id,
         title=row.title,
@@ -50,4 +63,6 @@ def _entry(row: Row) -> Entry:
         tags=row.tags,
         trust=row.trust,
         inactive=row.inactive,
+        stale=stale,
+        faded=faded,
     )

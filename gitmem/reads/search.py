@@ -1,15 +1,20 @@
-"""Search by words: BM25 among the memories that the filters allow."""
+"""Search: a page of the ranked memories that the filters allow, each with its best passage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from gitmem.code import stale_numbers
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.index.query import Clause, read_query
 from gitmem.index.snippets import Highlighter, as_prose
-from gitmem.index.text import Among, Matches
+from gitmem.index.text import Among
 from gitmem.model.dates import iso
+from gitmem.ranking import nearness_to
+from gitmem.ranking.rank import Question, Ranking, rank
+from gitmem.ranking.score import Explanation, Score, explanation_of
 from gitmem.reads.pages import Page, check_bounds, cut
 
 
@@ -28,6 +33,10 @@ class Hit:
     inactive: tuple[str, ...]
     title_matches: tuple[tuple[int, int], ...]
     snippet_matches: tuple[tuple[int, int], ...]
+    stale: bool = False
+    faded: bool = False
+    store: str = ""
+    explain: Explanation | None = None
 
 
 @dataclass(frozen=True)
@@ -36,44 +45,114 @@ class Hits(Page[Hit]):
 
     hidden: int
     corrected: dict[str, str]
+    notes: tuple[str, ...] = ()
 
 
-def search(
-    view: View, query: str, selection: Selection, inactive: bool, limit: int, offset: int
-) -> Hits:
+class Request(NamedTuple):
+    query: str
+    selection: Selection
+    inactive: bool
+    limit: int
+    offset: int = 0
+    explain: bool = False
+    comparable: bool = False
+    """Whether the scores must be comparable with another store's."""
+    among: Among = Among()
+    borrowing: bool = True
+
+    def for_merging(self) -> "Request":
+        check_bounds(self.limit, self.offset)
+        return self._replace(
+            limit=self.limit and self.offset + self.limit, offset=0, comparable=True
+        )
+
+
+def search(view: View, request: Request) -> Hits:
+    query, selection, inactive, limit, offset, *_ = request
     check_bounds(limit, offset)
     clauses = read_query(query)
     if not clauses:
         return Hits((), 0, False, 0, {})
     allowed = None if selection == EVERYTHING else view.catalogue.numbers(selection)
     unwanted = [] if inactive else view.catalogue.inactive_numbers()
+    among = request.among._replace(only=allowed, without=unwanted)
+    is_exact = any(clause.quoted for clause in clauses)
+    nearness, notes = (None, ()) if is_exact else nearness_to(view, query)
+    # Whoever looks up one word, one name or a phrase wants only the memories that hold it.
+    borrowing = request.borrowing and not is_exact and min(len(clauses), len(query.split())) > 1
 
-    end = limit and offset + limit
+    def ranked(clauses: Sequence[Clause]) -> tuple[Ranking, int]:
+        question = Question(query, clauses, among, nearness, borrowing)
+        ranking = rank(view, question, limit and offset + limit)
+        with_inactive = unwanted and view.text.search(clauses, among._replace(without=()), 1)
+        return ranking, with_inactive.total - ranking.matching if with_inactive else 0
 
-    def matches(clauses: Sequence[Clause]) -> tuple[Matches, int]:
-        found = view.text.search(clauses, Among(allowed, unwanted), end, name=query, ties=True)
-        with_inactive = view.text.search(clauses, Among(allowed), 1) if unwanted else found
-        return found, with_inactive.total - found.total
-
-    found, hidden = matches(clauses)
+    ranking, hidden = ranked(clauses)
     corrected: dict[str, str] = {}
-    if not found.total and not hidden:
+    if not ranking.matching and not hidden:
         from gitmem.index.typos import corrections
 
         corrected = corrections(view.text, view.catalogue, clauses)
     if corrected:
         clauses = [Clause((word,)) for word in corrected.values()]
-        found, hidden = matches(clauses)
-    # Another process may have indexed a memory that is newer than this view: it has no id here.
-    ids = view.catalogue.ids_of(found.scores)
-    page = cut(sorted(ids, key=lambda number: (-found.scores[number], ids[number])), limit, offset)
-    rows, highlighter = view.catalogue.numbered(page), Highlighter(clauses)
-    hits = [_hit(view, rows[number], found.scores[number], highlighter) for number in page]
-    truncated = offset + len(hits) < found.total
-    return Hits(tuple(hits), found.total, truncated, hidden, corrected if hits or hidden else {})
+        ranking, hidden = ranked(clauses)
+    page = {number: ranking.scores[number] for number in cut([*ranking.scores], limit, offset)}
+    hits = hits_of(view, page, clauses, request.explain, request.comparable)
+    truncated = offset + len(hits) < ranking.total
+    meant = corrected if ranking.matching or hidden else {}
+    return Hits(tuple(hits), ranking.total, truncated, hidden, meant, notes)
 
 
-def _hit(view: View, row: Row, score: float, highlighter: Highlighter) -> Hit:
+def merged(pages: Sequence[Hits], request: Request) -> Hits:
+    """One page from what several stores found. A guess at a typo yields to a real match."""
+    if any(page.results and not page.corrected for page in pages):
+        pages = [page for page in pages if not page.corrected]
+    hits = sorted((hit for page in pages for hit in page.results), key=lambda hit: -hit.score)
+    results = tuple(cut(hits, request.limit, request.offset))
+    total = sum(page.total for page in pages)
+    return Hits(
+        results=results,
+        total=total,
+        truncated=request.offset + len(results) < total,
+        hidden=sum(page.hidden for page in pages),
+        corrected={old: new for page in pages for old, new in page.corrected.items()},
+        notes=tuple(note for page in pages for note in page.notes),
+    )
+
+
+def hits_of(
+    view: View, scores: dict[int, Score], clauses: Sequence[Clause], explain: bool, comparable: bool
+) -> list[Hit]:
+    rows, stale = view.catalogue.numbered(scores), stale_numbers(view, scores)
+    view.wear.prepare(rows.values())
+    highlighter, hits = Highlighter(clauses), []
+    for number, score in scores.items():
+        row = rows[number]
+        if comparable:
+            score.lifts["store size"] = 1 / view.text.unit
+        snippet, spans = _passage(view, row, highlighter)
+        hit = Hit(
+            id=row.id,
+            title=row.title,
+            type=row.type,
+            score=score.total,
+            snippet=snippet,
+            updated=iso(row.updated),
+            trust=row.trust,
+            scope=row.scope,
+            inactive=row.inactive,
+            title_matches=tuple(highlighter.spans(row.title)),
+            snippet_matches=tuple(spans),
+            stale=number in stale,
+            faded=view.wear.is_faded(row),
+            store=view.layout.root,
+            explain=explanation_of(score) if explain else None,
+        )
+        hits.append(hit)
+    return hits
+
+
+def _passage(view: View, row: Row, highlighter: Highlighter) -> tuple[str, list[tuple[int, int]]]:
     contents = view.catalogue.contents(row.number)
     body = contents.body.removeprefix(f"# {row.title}\n")
     passages = []
@@ -81,17 +160,4 @@ def _hit(view: View, row: Row, score: float, highlighter: Highlighter) -> Hit:
         passages.append(highlighter.snippet(text))
         if passages[-1][1]:
             break
-    snippet, spans = max(passages, key=lambda passage: (bool(passage[1]), bool(passage[0])))
-    return Hit(
-        id=row.id,
-        title=row.title,
-        type=row.type,
-        score=score,
-        snippet=snippet,
-        updated=iso(row.updated),
-        trust=row.trust,
-        scope=row.scope,
-        inactive=row.inactive,
-        title_matches=tuple(highlighter.spans(row.title)),
-        snippet_matches=tuple(spans),
-    )
+    return max(passages, key=lambda passage: (bool(passage[1]), bool(passage[0])))

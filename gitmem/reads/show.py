@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gitmem.code import STALE, sources_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
@@ -63,6 +64,8 @@ class Memory:
     backlinks: tuple[Backlink, ...]
     sources: tuple[Source, ...]
     problems: tuple[Problem, ...]
+    stale: bool = False
+    retrievability: float = 1.0
 
 
 def show(view: View, name: str, at: str | None) -> Memory:
@@ -84,6 +87,7 @@ def describe(view: View, row: Row) -> Memory:
     ]
     incoming = view.catalogue.edges_to(row.number)
     backlinks = [Backlink(edge.link.rel, edge.source) for edge in incoming if edge.source != row.id]
+    sources = tuple(Source(*one) for one in sources_of(view, row))
     return Memory(
         id=row.id,
         path=row.path,
@@ -108,8 +112,10 @@ def describe(view: View, row: Row) -> Memory:
         body=contents.body,
         links=tuple(dict.fromkeys(links)),
         backlinks=tuple(dict.fromkeys(backlinks)),
-        sources=tuple(map(_source, contents.sources)),
+        sources=sources,
         problems=tuple(problems_of(view, row, outgoing)),
+        stale=any(source.state in STALE for source in sources),
+        retrievability=round(view.wear.retrievability(row), 3),
     )
 
 
@@ -128,7 +134,3 @@ def _successors(view: View, row: Row, links: list[Link]) -> tuple[str, ...]:
     named = (link.target for link in links if link.rel == "superseded_by" and link.target)
     ids = [*superseding(view, row), *named] if "superseded" in row.inactive else []
     return tuple(dict.fromkeys(ids))
-
-
-def _source(resource: str) -> Source:
-    return Source(resource, "unchecked" if "://" in resource else "unpinned")

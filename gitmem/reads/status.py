@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gitmem.code import stale_numbers
 from gitmem.config import load_settings
 from gitmem.home import Home
 from gitmem.index.cache import View
@@ -79,7 +80,7 @@ def status(view: View, home: Home) -> Status:
         inactive=len(catalogue.inactive_numbers()),
         deleted=len(deleted_lives(view)),
         open_tasks=catalogue.count(active.open_tasks()),
-        to_review=catalogue.count(EVERYTHING.to_review()),
+        to_review=catalogue.count(EVERYTHING.to_review(stale_numbers(view))),
         types=catalogue.type_counts(),
     )
     branch = layout.repository.branch_ref

@@ -11,10 +11,13 @@ from gitmem.store.reading import Reading
 from gitmem.store.recalling import Recalling
 from gitmem.store.sharing import Sharing
 from gitmem.store.tracing import Tracing
+from gitmem.store.trusting import Trusting
 from gitmem.store.writing import Writing
 
 
-class Store(Reading, Writing, Citing, Indexing, Recalling, Tracing, Sharing, Exchanging, Graphing):
+class Store(
+    Reading, Writing, Citing, Indexing, Recalling, Trusting, Tracing, Sharing, Exchanging, Graphing
+):
     """A folder of memories in git. Get one from `Store.open` or `Store.init`.
 
     It holds nothing open, every read sees the files as they are now, and threads may share it.

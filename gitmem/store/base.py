@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, Unpack
 
 from gitmem.config import refuse_newer_format
 from gitmem.errors import NotFound
-from gitmem.home import Home, absolute, find_home, personal_folder
+from gitmem.home import Home, absolute, find_home, is_store, personal_folder
 from gitmem.index.cache import Cache, View
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ T = TypeVar("T")
 Folder: TypeAlias = str | os.PathLike[str]
 Words: TypeAlias = str | Sequence[str]
 Pairs: TypeAlias = Mapping[str, object] | Iterable[tuple[str, object]]
+
+_SCRIPTED = ("cli", "ci", "python")
 
 
 class Base:
@@ -74,7 +76,7 @@ class Base:
         root = absolute(named or init.default_folder(tracked))
         if sample:
             require_empty(root)
-        layout = init.prepare(root, tracked, commit)
+        layout = init.prepare(root, tracked, commit, joins=not sample)
         store = cls(Home(layout, "it was given by name"), origin, progress)
         cache = store._cache
         store._initialized = (
@@ -105,6 +107,20 @@ class Base:
 
     def __repr__(self) -> str:
         return f"Store.open({self._home.layout.root!r})"
+
+    def _with_personal(self) -> list[Self]:
+        """This store and the personal one, as far as they exist."""
+        is_other = self._home.layout.root != personal_folder() and is_store(personal_folder())
+        personal = [self.open(personal=True, origin=self._origin)] if is_other else []
+        return [self, *personal] if self._home.exists else personal
+
+    def _note_read(self, tool: str, ids: Iterable[str], query: str = "") -> None:
+        """Servers journal their own reads, as they serve sessions of their own."""
+        if self._origin in _SCRIPTED and (session := os.environ.get("GITMEM_SESSION")):
+            from gitmem.activity.journal import record
+
+            layout, actor = self._home.layout, os.environ.get("GITMEM_ACTOR", "")
+            record(layout, session, self._origin, tool, actor=actor, read=ids, prompt=query)
 
     def _read(
         self, question: Callable[[View], T], *, as_of: str | None = None, words: bool = False

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from gitmem.index.filters import Filters, selection_of
 from gitmem.store.base import Base
 
 if TYPE_CHECKING:
+    from gitmem.index.cache import View
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
     from gitmem.reads.listing import Entry
@@ -20,17 +22,31 @@ if TYPE_CHECKING:
 
 class Reading(Base):
     def search(
-        self, query: str, *, limit: int = 10, offset: int = 0, **filters: Unpack[Filters]
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        offset: int = 0,
+        explain: bool = False,
+        everywhere: bool = False,
+        **filters: Unpack[Filters],
     ) -> Hits:
-        """The memories that match best. Any text is a query, and "a phrase" is the only syntax."""
-        from gitmem.reads.search import search
+        """The memories that match best. Any text is a query, and "a phrase" is the only syntax.
 
-        selection, inactive = selection_of(filters), filters.get("inactive", False)
-        return self._read(
-            lambda view: search(view, query, selection, inactive, limit, offset),
-            as_of=filters.get("as_of"),
-            words=True,
-        )
+        `explain` gives each hit the parts of its score. `everywhere` reads the personal store too.
+        """
+        from gitmem.reads.search import Request, merged, search
+
+        inactive, as_of = filters.get("inactive", False), filters.get("as_of")
+        request = Request(query, selection_of(filters), inactive, limit, offset, explain)
+        stores = self._with_personal() if everywhere else []
+        if len(stores) > 1:
+            ask = partial(search, request=request.for_merging())
+            hits = merged([one._read(ask, as_of=as_of, words=True) for one in stores], request)
+        else:
+            hits = self._read(partial(search, request=request), as_of=as_of, words=True)
+        self._note_read("search", [hit.id for hit in hits.results], query)
+        return hits
 
     def list(
         self,
@@ -39,30 +55,35 @@ class Reading(Base):
         open_tasks: bool = False,
         deleted: bool = False,
         to_review: bool = False,
+        stale: bool = False,
         limit: int = 50,
         offset: int = 0,
         **filters: Unpack[Filters],
     ) -> Page[Entry]:
         """A page of memories, sorted by `updated`, `created`, `importance` or `title`."""
-        from gitmem.reads.listing import listing
+        from gitmem.reads.listing import listing, narrowed_by_code
 
         selection, page = selection_of(filters), listing
         if open_tasks:
             selection = selection.open_tasks()
-        if to_review:
-            selection = selection.to_review()
-        elif not (deleted or filters.get("inactive")):
+        if not (to_review or deleted or filters.get("inactive")):
             selection = selection.active()
         if deleted:
             from gitmem.reads.deleted import deleted as page
-        as_of = filters.get("as_of")
-        return self._read(lambda view: page(view, selection, sort, limit, offset), as_of=as_of)
+
+        def question(view: View) -> Page[Entry]:
+            wanted = narrowed_by_code(view, selection, stale=stale, to_review=to_review)
+            return page(view, wanted, sort, limit, offset)
+
+        return self._read(question, as_of=filters.get("as_of"))
 
     def show(self, name: str, *, at: str | None = None) -> Memory:
         """One memory, now or at a commit or date."""
         from gitmem.reads.show import show
 
-        return self._read(lambda view: show(view, name, at))
+        memory = self._read(lambda view: show(view, name, at))
+        self._note_read("show", [memory.id])
+        return memory
 
     def raw(self, name: str, *, at: str | None = None) -> bytes:
         """A memory's file, byte for byte."""

@@ -116,11 +116,28 @@ class Writing(Base):
         return self._write("retire", retire, options, name=name, superseded_by=superseded_by)
 
     def restore(
-        self, name: str, *, at: str | None = None, **options: Unpack[WriteOptions]
+        self,
+        name: str | None = None,
+        *,
+        at: str | None = None,
+        snapshot: str | None = None,
+        **options: Unpack[WriteOptions],
     ) -> Written:
-        """Undelete or un-retire a memory, or bring back its text of a commit or date."""
+        """Undelete or un-retire a memory, or bring back its text of a commit or date.
+
+        With `snapshot`, return the whole store to that one.
+        """
         from gitmem.writes.lifecycle import restore
 
+        if snapshot is not None:
+            from gitmem.sharing.snapshots import restore_snapshot
+
+            if name or at:
+                hint = "For one memory: gitmem restore ID --at refs/gitmem/snapshots/NAME"
+                raise InvalidInput("a snapshot is of the whole store", hint)
+            return self._write("restore", restore_snapshot, options, name=snapshot)
+        if name is None:
+            raise InvalidInput("there is nothing to restore", "Give an ID, or --snapshot NAME.")
         return self._write("restore", restore, options, name=name, at=at)
 
     def review(self, name: str, verdict: str, **options: Unpack[WriteOptions]) -> Written:
@@ -130,12 +147,22 @@ class Writing(Base):
         return self._write("review", review, options, name=name, verdict=verdict)
 
     def undo(
-        self, commit: str | None = None, *, dry_run: bool = False, **options: Unpack[WriteOptions]
+        self,
+        commit: str | None = None,
+        *,
+        of_session: str | None = None,
+        dry_run: bool = False,
+        **options: Unpack[WriteOptions],
     ) -> Written:
-        """Revert a commit, or this actor's last operation that still stands, with a new commit."""
+        """Revert a commit, or this actor's last operation that still stands, with a new commit.
+
+        `of_session` takes back all that a session wrote.
+        """
         from gitmem.writes.undo import undo
 
-        return self._write("undo", undo, options, dry_run=dry_run, commit=commit)
+        # Only if given, as an op id remembers the request that it first came with.
+        session = {} if of_session is None else {"session": of_session}
+        return self._write("undo", undo, options, dry_run=dry_run, commit=commit, **session)
 
     def commit(self, **options: Unpack[WriteOptions]) -> Written:
         """Commit the operations that wait, then the hand edits."""
@@ -147,12 +174,20 @@ class Writing(Base):
         self, *, settle: float = 2.0, stop: Event | None = None, **options: Unpack[WriteOptions]
     ) -> Iterator[Written]:
         """Commit each hand edit once it has been left alone for `settle` seconds, until `stop`."""
+        from threading import Event
+
         from gitmem.writes.intent import GIT_USER, intent_of
         from gitmem.writes.watch import watch
 
         self._make_if_absent("commit", options)
         intent = intent_of(options, self._origin, default_actor=GIT_USER)
-        return watch(self._cache, intent._replace(op_id=""), settle, stop)
+
+        def results(changed: Event) -> Iterator[Written]:
+            with self.resident(changed.set):
+                each = intent._replace(op_id="")
+                yield from watch(self._cache, each, settle, changed, stop or Event())
+
+        return results(Event())
 
     def config(
         self,
@@ -163,7 +198,7 @@ class Writing(Base):
         **options: Unpack[WriteOptions],
     ) -> Config:
         """Show all settings or one, or change one."""
-        from gitmem.writes import settings
+        from gitmem.writes import settings, trust
 
         layout, commit, changed = self._home.layout, None, False
         key = None if key is None else settings.known_key(key)
@@ -172,7 +207,7 @@ class Writing(Base):
         if key and (unset or value is not None):
             if settings.is_local(key):
                 self._make_if_absent("config", options)
-                changed = settings.set_local(layout, key, value)
+                changed = trust.set_local_setting(layout, key, value)
             else:
                 written = self._write("config", settings.set_shared, options, key=key, value=value)
                 commit, changed = written.commit, written.changed

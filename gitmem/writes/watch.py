@@ -1,45 +1,31 @@
-"""Commits each hand edit once it has settled.
+"""Commits each hand edit once it has settled."""
 
-File events only say when to look. What has changed is always read from the files, and now and
-then without an event, as watchers drop some.
-"""
-
-import os
 import time
 from collections.abc import Iterator
 from functools import partial
 from threading import Event
 
-import watchfiles
-
 from gitmem.errors import Conflict, GitmemError
 from gitmem.index.cache import Cache
 from gitmem.reads.hand_edits import HandEdit, hand_edits
-from gitmem.vcs.layout import is_within
 from gitmem.writes.commit import commit
 from gitmem.writes.intent import Intent
 from gitmem.writes.result import Written
 from gitmem.writes.writer import Writer
 
-_TICK_MILLISECONDS = 200
-_RESCAN_SECONDS = 10
+_TICK_SECONDS = 0.2
+_LOOK_ANYWAY_SECONDS = 60
 
 
-def watch(cache: Cache, intent: Intent, settle: float, stop: Event | None) -> Iterator[Written]:
-    root = cache.layout.root
-    git_folder = os.path.join(root, ".git")
+def watch(
+    cache: Cache, intent: Intent, settle: float, changed: Event, stop: Event
+) -> Iterator[Written]:
+    """`changed` only says when to look. What has changed is always read from the files."""
     session = _Session(cache, intent, settle)
     next_look = 0.0
-    for events in watchfiles.watch(
-        root,
-        watch_filter=lambda _, path: not is_within(path, git_folder),
-        debounce=_TICK_MILLISECONDS,
-        rust_timeout=_TICK_MILLISECONDS,
-        yield_on_timeout=True,
-        stop_event=stop,
-        ignore_permission_denied=True,
-    ):
-        if events or time.monotonic() >= next_look:
+    while not stop.wait(_TICK_SECONDS):
+        if changed.is_set() or time.monotonic() >= next_look:
+            changed.clear()
             yield from session.look()
             next_look = session.next_look()
 
@@ -54,7 +40,7 @@ class _Session:
         self._last_failure = ""
 
     def next_look(self) -> float:
-        return min(self._due.values(), default=time.monotonic() + _RESCAN_SECONDS)
+        return min(self._due.values(), default=time.monotonic() + _LOOK_ANYWAY_SECONDS)
 
     def look(self) -> Iterator[Written]:
         try:

@@ -1,0 +1,79 @@
+"""Relevance that a memory borrows: from those saved around it, and from those linked to it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+
+# By the other memory's place in the session: an answer follows its question.
+_NEIGHBOUR_SHARES = {-1: 0.7, 1: 0.5, -2: 0.5, 2: 0.3}
+# Facts saved in one session have less to do with each other than its events have.
+_UNLESS_EPISODIC = 0.3
+_SESSION_SHARE = 0.3
+_LINK_SHARE = 0.1
+
+Scores = Mapping[int, float]
+
+
+class Sessions:
+    """The sessions of some memories, each in the order in which it was saved."""
+
+    def __init__(self, view: View, rows: Iterable[Row]) -> None:
+        self._places: dict[int, tuple[list[int], int]] = {}
+        self._episodic: set[int] = set()
+        for session in {row.session for row in rows if row.session}:
+            members = view.catalogue.in_session(session)
+            numbers = [number for number, _ in members]
+            self._places.update((number, (numbers, at)) for at, number in enumerate(numbers))
+            self._episodic.update(number for number, class_ in members if class_ == "episodic")
+
+    def __bool__(self) -> bool:
+        return any(len(members) > 1 for members, _ in self._places.values())
+
+    def around(self, number: int) -> Iterator[tuple[int, float]]:
+        """Its neighbours, each with the share of its score that it lends."""
+        members, place = self._places.get(number, ([], 0))
+        for step, share in _NEIGHBOUR_SHARES.items():
+            if 0 <= place + step < len(members):
+                yield members[place + step], share * self._closeness(number)
+
+    def events_around(self, numbers: Iterable[int]) -> set[int]:
+        near = {other for number in numbers for other, _ in self.around(number)}
+        return near & self._episodic
+
+    def borrowed(self, number: int, each: Iterable[Scores]) -> float:
+        """For each word, what the best neighbour's share adds to the memory's own score."""
+        near = list(self.around(number))
+        return sum(
+            max(
+                max(share * scores.get(other, 0) for other, share in near) - scores.get(number, 0),
+                0,
+            )
+            for scores in (each if near else ())
+        )
+
+    def shares(self, scores: Scores) -> dict[int, float]:
+        """For each memory, a part of the best score of the others in its session."""
+        leaders: dict[int, list[int]] = {}
+        shared = [number for number in scores if number in self._places]
+        for number in sorted(shared, key=scores.__getitem__, reverse=True):
+            leaders.setdefault(self._places[number][0][0], []).append(number)
+        return {
+            number: _SESSION_SHARE * self._closeness(number) * scores[ranked[0]]
+            for ranked in leaders.values()
+            if len(ranked) > 1
+            for number in ranked
+        }
+
+    def _closeness(self, number: int) -> float:
+        return 1 if number in self._episodic else _UNLESS_EPISODIC
+
+
+def link_shares(view: View, scores: Scores) -> dict[int, float]:
+    """Two matches that are linked each gain a share of the weaker one."""
+    shares: dict[int, float] = {}
+    for one, other in view.catalogue.links_among(scores):
+        share = _LINK_SHARE * min(scores[one], scores[other])
+        for number in (one, other):
+            shares[number] = max(shares.get(number, 0), share)
+    return shares

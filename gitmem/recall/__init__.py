@@ -1,0 +1,1 @@
+"""What agents are told, and how a store is kept tidy."""

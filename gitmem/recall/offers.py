@@ -1,0 +1,123 @@
+"""What one store has for an agent, before the budget and the session have had their say."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from gitmem.home import personal_folder
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.index.query import Clause
+from gitmem.model.fading import DAY
+from gitmem.model.printable import counted
+from gitmem.ranking import nearness_to
+from gitmem.ranking.rank import Question, rank
+from gitmem.ranking.score import Score
+from gitmem.reads.search import Hit, Request, hits_of, search
+from gitmem.recall.framing import Entry
+from gitmem.recall.reach import Reach
+
+_CANDIDATES = 30
+_WHOLE_TEXT_UP_TO = 900
+_LONGEST_TITLE = 160
+
+
+@dataclass(frozen=True)
+class Delivered(Hit):
+    """A hit that an agent was given, and `why`."""
+
+    why: str = ""
+
+
+class Offer(NamedTuple):
+    hit: Delivered
+    row: Row
+    body: str
+    entry: Entry
+
+
+class Offers(NamedTuple):
+    """`more` counts those that follow the best."""
+
+    best: list[Offer]
+    more: int = 0
+    notes: tuple[str, ...] = ()
+
+
+class Occasion(Protocol):
+    """A prompt or a failure: something that memories may bear on."""
+
+    text: str
+
+    @property
+    def clauses(self) -> list[Clause]: ...
+
+    def reasons(self, rows: Sequence[Row], cosines: dict[int, float]) -> dict[int, str]: ...
+
+
+def bearing_on(view: View, reach: Reach, occasion: Occasion, most: int) -> Offers:
+    if not (clauses := occasion.clauses):
+        return Offers([])
+    nearness, notes = nearness_to(view, occasion.text) if occasion.text else (None, ())
+    among = reach.among._replace(without=view.catalogue.inactive_numbers())
+    ranking = rank(view, Question("", clauses, among, nearness), _CANDIDATES)
+    own = (number for number, score in ranking.scores.items() if not score.is_borrowed)
+    rows = [ranking.rows[number] for number in own if number in ranking.rows]
+    rows = [row for row in rows if reach.offers(row, asked=False)][:_CANDIDATES]
+    cosines = nearness.cosines([row.number for row in rows]) if nearness else {}
+    reasons = occasion.reasons(rows, cosines) if rows else {}
+    best = {row.number: ranking.scores[row.number] for row in rows if row.number in reasons}
+    scores = dict([*best.items()][:most])
+    total = ranking.matching if len(best) == _CANDIDATES else len(best)
+    return Offers(_offers(view, scores, clauses, reasons), total - len(scores), notes)
+
+
+def searched(view: View, reach: Reach, request: Request) -> Offers:
+    found = search(view, request._replace(among=reach.among, borrowing=False, comparable=True))
+    rows = {hit.id: view.catalogue.get(hit.id) for hit in found.results}
+    best = [
+        _offer(view, hit, row, "matches the query")
+        for hit in found.results
+        if (row := rows[hit.id]) and reach.permits(row)
+    ]
+    return Offers(best, found.total - len(found.results), found.notes)
+
+
+def named(view: View, reach: Reach, ids: Sequence[str], asked: bool, why: str, most: int) -> Offers:
+    rows = [row for memory_id in ids if (row := view.catalogue.get(memory_id))]
+    view.wear.prepare(rows)
+    numbers = [row.number for row in rows if reach.offers(row, asked)]
+    scores = {number: Score({}, {}) for number in numbers[:most]}
+    return Offers(_offers(view, scores, (), dict.fromkeys(scores, why)), len(numbers[most:]))
+
+
+def _offers(
+    view: View, scores: dict[int, Score], clauses: Sequence[Clause], why: Mapping[int, str]
+) -> list[Offer]:
+    rows = view.catalogue.numbered(scores)
+    hits = hits_of(view, scores, clauses, explain=bool(clauses), comparable=bool(clauses))
+    return [_offer(view, hit, rows[one], why[one]) for one, hit in zip(scores, hits, strict=True)]
+
+
+def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
+    body = view.catalogue.contents(row.number).body.removeprefix(f"# {row.title}\n").strip()
+    title = row.title[:_LONGEST_TITLE]
+    texts = [body] * (len(body) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
+    titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
+    return Offer(Delivered(**vars(hit), why=why), row, body, Entry(_facts(hit, row), titled))
+
+
+def _facts(hit: Hit, row: Row) -> str:
+    facts = [row.type, _age(int(time.time()) - row.updated), row.trust, *row.inactive]
+    if hit.store == personal_folder():
+        facts.append("personal")
+    warning = " Warning: the code that it cites has changed since." if hit.stale else ""
+    return f"{row.id} ({', '.join(facts)}){warning}"
+
+
+def _age(seconds: int) -> str:
+    for days, unit in ((365, "year"), (30, "month"), (1, "day")):
+        if (count := seconds // DAY // days) >= (2 if days > 1 else 1):
+            return f"{counted(count, unit)} old"
+    return "from today"

@@ -1,0 +1,133 @@
+"""Decides whether a memory bears on a prompt. Ranking always has a best hit; this can say none.
+
+The evidence is the words that they share, each worth what it tells. A long prompt shares
+more by chance, and so needs more.
+"""
+
+import re
+from collections.abc import Sequence
+from math import log2
+from typing import NamedTuple
+
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.index.query import Clause, close_pairs, read_query
+from gitmem.index.text import Among, stems
+from gitmem.index.words import index_texts
+from gitmem.recall.wordlists import CHATTER, COMMON, SPECIFIC, worth_of
+
+_ENDS_READ = 4000
+_MOST_TERMS = 32
+_ENOUGH, _MORE_PER_DOUBLING, _SHORT_PROMPT = 1.9, 0.45, 4.0
+_IN_THE_NAME = 1.5
+_FOR_RARITY, _RARE_SHARE, _RARE_COUNT = 1.3, 0.005, 2
+_FOR_A_NAME_IN_CODE = 2.0
+_IN_PASTED_CODE = 0.6
+_FOR_STANDING_TOGETHER = 0.5
+_MOST_OF_THE_PROMPT = 0.7
+_CLOSE_IN_MEANING, _PER_COSINE = 0.3, 6.0
+_QUESTION = r"(?i)\W*(how|what|where|which|who|why|when)\b"
+_CODE_LINE = r"^(\s{2,}|\t|[$>] )|[;{}]\s*$|\):\s*$|^\w+ = "
+
+
+class Term(NamedTuple):
+    clause: Clause
+    worth: float
+    holders: int
+
+
+class Prompt:
+    def __init__(self, view: View, text: str) -> None:
+        self._view = view
+        if len(text) > 2 * _ENDS_READ:  # What is asked stands before or after what is pasted.
+            text = f"{text[:_ENDS_READ]}\n{text[-_ENDS_READ:]}"
+        self.text = text
+        self._is_question = re.match(_QUESTION, text) is not None
+        prose, code = _prose_and_code(text.replace('"', " "))
+        self._prose = read_query(prose)
+        terms = {one: self._term(one, _IN_PASTED_CODE) for one in read_query(code)}
+        terms |= {one: self._term(one, 1) for one in self._prose}
+        self._terms = [term for term in terms.values() if term.worth]
+        self._whole = sum(term.worth for term in self._terms if len(term.clause.words) == 1)
+        held = sorted((one for one in self._terms if one.holders), key=lambda one: -one.worth)
+        self._held = held[:_MOST_TERMS]
+
+    @property
+    def clauses(self) -> list[Clause]:
+        """What to search for, in the order of the prompt. None, if it is all chatter."""
+        if not self._is_question and all(term.worth <= CHATTER for term in self._terms):
+            return []
+        held = (term for term in self._terms if term in self._held)
+        return [term.clause._replace(weight=min(term.worth + COMMON, 1)) for term in held]
+
+    def reasons(self, rows: Sequence[Row], cosines: dict[int, float]) -> dict[int, str]:
+        """For each of these memories that bears on the prompt, why."""
+        among = Among([row.number for row in rows])
+
+        def holders(clause: Clause) -> dict[int, float]:
+            return self._view.text.search([clause], among, len(rows)).scores
+
+        holding = {term: holders(term.clause) for term in self._held}
+        worth = {term.clause.words: term.worth for term in self._held}
+        pairs = [
+            holders(pair._replace(slop=0))
+            for pair in close_pairs(self._prose)
+            if min(worth.get((word,), 0) for word in pair.words) > CHATTER
+        ]
+        reasons = {}
+        for row in rows:
+            shared = [term for term, numbers in holding.items() if row.number in numbers]
+            together = _FOR_STANDING_TOGETHER * sum(row.number in numbers for numbers in pairs)
+            closeness = max(cosines.get(row.number, 0) - _CLOSE_IN_MEANING, 0) * _PER_COSINE
+            if self._is_enough(row, shared, together + closeness):
+                reasons[row.number] = _reason(shared, closeness > 0)
+        return reasons
+
+    def _is_enough(self, row: Row, shared: list[Term], beyond_words: float) -> bool:
+        name = f" {' '.join(stems(' '.join(index_texts(' '.join([row.title, *row.tags])))))} "
+        named = [
+            term for term in shared if f" {' '.join(stems(' '.join(term.clause.words)))} " in name
+        ]
+        rare = max(_RARE_COUNT, _RARE_SHARE * self._view.text.size)
+        evidence = beyond_words + sum(
+            term.worth
+            * (_IN_THE_NAME if term in named else 1)
+            * (_FOR_RARITY if term.worth >= SPECIFIC and term.holders <= rare else 1)
+            for term in shared
+        )
+        length = log2(max(self._whole / _SHORT_PROMPT, 1))
+        if evidence >= _ENOUGH + _MORE_PER_DOUBLING * length * max(length, 1):
+            return True
+        if self._is_question and len(named) == len(self._terms) > 1:
+            return True  # The title repeats the question, however plain its words.
+        is_most = sum(term.worth for term in shared) >= _MOST_OF_THE_PROMPT * self._whole
+        is_telling = any(term.worth >= SPECIFIC for term in shared) or len(named) > 1
+        return is_most and is_telling and evidence >= SPECIFIC
+
+    def _term(self, clause: Clause, scale: float) -> Term:
+        """Several words here are one name, such as `OPS-42` or `price_basket`."""
+        worths = [worth_of(word) for word in clause.words]
+        worth = worths[0] * scale
+        if len(worths) > 1:
+            is_name = max(worths) > CHATTER and all(map(str.isascii, clause.words))
+            worth = _FOR_A_NAME_IN_CODE * min(sum(worths) / 2, SPECIFIC) * scale
+            worth = worth if is_name or not clause.words[0].isascii() else CHATTER
+            worth = worth if clause.words[0].isascii() else COMMON
+        return Term(clause, worth, self._view.text.holders(clause) if worth else 0)
+
+
+def _prose_and_code(text: str) -> tuple[str, str]:
+    pieces = text.split("```")
+    prose: list[str] = []
+    code = pieces[1::2]
+    for line in "\n".join(pieces[::2]).split("\n"):
+        (code if "\n" in text and re.search(_CODE_LINE, line) else prose).append(line)
+    return "\n".join(prose), "\n".join(code)
+
+
+def _reason(shared: list[Term], is_close: bool) -> str:
+    words = [" ".join(term.clause.words) for term in shared if term.worth > CHATTER] or [
+        term.clause.words[0] for term in shared
+    ]
+    reasons = [f"shares {', '.join(words[:6])}"] if words else []
+    return "; ".join([*reasons, *["is close in meaning"] * is_close])

@@ -1,0 +1,67 @@
+"""The socket on which other processes of this user ask whether the files have changed."""
+
+import os
+import shutil
+import socket
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from gitmem.index.assurance import UNCHANGED, address_file, question
+from gitmem.vcs.layout import read_small
+
+_PATIENCE_SECONDS = 0.1
+_LONGEST_QUESTION = 8192
+
+
+class Answering:
+    def __init__(self, is_unchanged: Callable[[], bool]) -> None:
+        self._is_unchanged = is_unchanged
+        self._lock = threading.Lock()
+        self._cache_folder = self._address = ""
+        self._closed = not hasattr(socket, "AF_UNIX")
+
+    def offer(self, cache_folder: str) -> None:
+        """Of several residents the latest answers, and another steps in when that one ends."""
+        with self._lock:
+            file = address_file(cache_folder)
+            if self._closed or (self._address and os.path.exists(read_small(file))):
+                return
+            if not self._address:
+                self._listen(cache_folder)
+            with open(file, "wb") as pointer:
+                pointer.write(os.fsencode(self._address))
+
+    def close(self) -> None:
+        with self._lock:
+            was_open, self._closed = self._address and not self._closed, True
+            if not was_open:
+                return
+            with suppress(OSError):
+                if read_small(file := address_file(self._cache_folder)) == self._address:
+                    os.unlink(file)
+            with suppress(OSError), socket.socket(socket.AF_UNIX) as knock:
+                knock.connect(self._address)  # Ends the wait for a caller.
+            shutil.rmtree(os.path.dirname(self._address), ignore_errors=True)
+
+    def _listen(self, cache_folder: str) -> None:
+        # Only its owner may enter a temporary folder.
+        address = os.path.join(tempfile.mkdtemp(prefix="gitmem-"), "socket")
+        try:
+            listener = socket.create_server(address, family=socket.AF_UNIX)
+        except OSError:
+            self._closed = True
+            os.rmdir(os.path.dirname(address))
+            raise
+        self._cache_folder, self._address = cache_folder, address
+        threading.Thread(target=self._serve, args=[listener], daemon=True).start()
+
+    def _serve(self, listener: socket.socket) -> None:
+        with listener:
+            while not self._closed:
+                with suppress(OSError), listener.accept()[0] as caller:
+                    caller.settimeout(_PATIENCE_SECONDS)
+                    asked = caller.recv(_LONGEST_QUESTION)
+                    if asked == question(self._cache_folder) and self._is_unchanged():
+                        caller.sendall(UNCHANGED)
