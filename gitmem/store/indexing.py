@@ -1,7 +1,55 @@
 """The methods for indexed source, and for Cypher."""
 
-from gitmem.store.base import Base
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from gitmem.store.base import Base, Folder
+
+if TYPE_CHECKING:
+    from gitmem.index.cache import View
+    from gitmem.indexed.results import Gap, IndexedSource, Ingested
+    from gitmem.reads.pages import Page
 
 
 class Indexing(Base):
-    pass
+    def ingest(self, folder: Folder | None = None) -> Ingested:
+        """Index the modules, functions and documents of the code root, or of this folder."""
+        from gitmem.indexed.cache import change_indexed
+        from gitmem.indexed.coverage import summary
+        from gitmem.indexed.ingest import ingest
+        from gitmem.indexed.results import Ingested
+
+        def change(code: View) -> Ingested:
+            root, job = ingest(code, None if folder is None else os.fspath(folder))
+            return Ingested(summary(code, root, is_fresh=True), job)
+
+        self._make_if_absent("ingest", {})
+        return change_indexed(self._cache, change)
+
+    def indexed(self) -> IndexedSource:
+        """The code roots with their coverage, and the recent jobs."""
+        from gitmem.indexed.coverage import status_of
+
+        return self._read(status_of)
+
+    def gaps(
+        self, root: str | None = None, *, kind: str | None = None, limit: int = 50, offset: int = 0
+    ) -> Page[Gap]:
+        """The files that `ingest` skipped or read in part, and what it could not resolve."""
+        from gitmem.indexed.cache import read_indexed
+        from gitmem.indexed.coverage import gaps
+
+        return self._read(
+            lambda view: read_indexed(view, lambda code: gaps(code, root, kind, limit, offset))
+        )
+
+    def forget_root(self, root: str) -> IndexedSource:
+        """Drop a code root, by its name or folder, from the index. No file is touched."""
+        from gitmem.indexed.cache import change_indexed, read_indexed
+        from gitmem.indexed.ingest import forget, root_named
+
+        name = self._read(lambda view: read_indexed(view, lambda code: root_named(code, root).name))
+        change_indexed(self._cache, lambda code: forget(code, name))
+        return self.indexed()

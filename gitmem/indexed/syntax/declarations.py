@@ -60,7 +60,8 @@ def defined_name(node: Node, name: Node | None) -> Reference:
     steps = reference(name)
     if node.type == "assignment_expression":
         steps = steps[1:] if steps[:2] == ("module", "exports") else steps
-        return tuple(step for step in steps if step not in _NOT_PART_OF_A_NAME) or ("default",)
+        steps = tuple(step for step in steps if step not in _NOT_PART_OF_A_NAME)
+        return steps or ("default",) * text_of(name).endswith("exports")
     if node.type == "function_definition" and steps and re.fullmatch(r"[A-Z]+_?[A-Z_]+", steps[0]):
         is_macro = declarator.type == "function_declarator" and not field_of(node, "type")
         if is_macro and len(steps) == 1 and name.type == "identifier":

@@ -14,6 +14,10 @@ WRAP, UNWRAP = "(wrap)", "(unwrap)"
 """Into and out of Rust's `Option` and `Result`."""
 BUILTIN = "(builtin)"
 """Stands first for a literal or a primitive type."""
+UNKNOWN = "(unknown)"
+"""Stands first for a receiver that is no reference."""
+THIS_MODULE = "self::"
+"""Rust's `self` where it starts a path."""
 MODULE = "@"
 """Starts a first step that names a module as the import spells it."""
 EVERYTHING = "*"
@@ -88,5 +92,9 @@ def qualified(prefix: str, name: str) -> str:
 
 def spelling(reference: Reference) -> str:
     """A reference for people."""
-    names = (step.removeprefix(MODULE) for step in reference if step[0] != "(" or step == CALL)
-    return ".".join(filter(None, names)).replace("." + CALL, CALL)
+    marks = {UNKNOWN: "…", BUILTIN: "…", INSTANCE: CALL, UNWRAP: "?"}
+    steps = [marks.get(step, step).removeprefix(MODULE) for step in reference]
+    text = ""
+    for step in steps:
+        text += step if step in (CALL, "?") or not text.strip(".") else f".{step}"
+    return text

@@ -10,6 +10,7 @@ The captures are the same in every language:
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gitmem.indexed.syntax import declarations
@@ -22,6 +23,7 @@ from gitmem.indexed.syntax.outline import (
     MODULE,
     TOP,
     TYPE_KINDS,
+    UNKNOWN,
     Binding,
     Definition,
     Outline,
@@ -35,7 +37,6 @@ from gitmem.indexed.syntax.references import (
     instance_of,
     parts_of,
     reference,
-    text_of,
 )
 
 if TYPE_CHECKING:
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
 
 Captures: TypeAlias = "dict[str, list[Node]]"
 
-UNKNOWN_RECEIVER = "(unknown)"
 # Of matches on one node, a definition is handled first and a block last.
 _ROLES = (
     *("define", "package", "import", "base", "call", "callee", "variable", "pattern", "alias"),
@@ -51,6 +51,8 @@ _ROLES = (
 )
 _HOLDS_METHODS = (*TYPE_KINDS, "impl", "object")
 _DEEPEST_NESTING = 40
+# The grammar takes `class LIBRARY_EXPORT Pool {` for a function.
+_EXPORT_MACRO = r"\b((?:class|struct) )[A-Z][A-Z\d_]+ (?=(?!final\b)\w+(?: final)?\s*[:{])"
 
 
 class _Frame(NamedTuple):
@@ -64,6 +66,8 @@ def read_outline(grammar: Grammar, text: str) -> Outline:
     language, query = load(grammar)
     from tree_sitter import Parser, QueryCursor
 
+    if grammar.language == "cpp":
+        text = re.sub(_EXPORT_MACRO, r"\1", text)
     root = Parser(language).parse(text.encode(errors="replace")).root_node
     found = []
     for _, captures in QueryCursor(query).matches(root):
@@ -80,7 +84,7 @@ def read_outline(grammar: Grammar, text: str) -> Outline:
 class _Reader:
     def __init__(self, language: str, root: Node) -> None:
         self.outline = Outline("", [], [], [], [], [], None)
-        self._read_imports = READERS[language]
+        self._language = language
         self._frames = [_Frame(TOP, 0, root.end_byte + 1, False)]
         self._defined: set[int] = set()
 
@@ -102,7 +106,7 @@ class _Reader:
             for variable in declarations.names_within(node):
                 self._bind(variable, (), node)
         elif role == "alias":
-            alias = text_of(captures["name"][0]) if "name" in captures else "default"
+            alias = ".".join(declarations.defined_name(node, captures.get("name", [None])[0]))
             if (value := reference(captures["value"][0])) != (alias,):
                 self.outline.bindings.append(Binding(alias, value, TOP, node.end_byte, None))
         elif role == "import":
@@ -117,6 +121,8 @@ class _Reader:
     def _define(self, kind: str, node: Node, parts: dict[str, Node]) -> None:
         definitions, scope = self.outline.definitions, self._frames[-1].scope
         steps = declarations.defined_name(node, parts.get("name"))
+        if steps == ("default",) and "callable" in parts:
+            steps = reference(field_of(parts["callable"], "name")) or steps
         if not steps or node.id in self._defined or len(self._frames) > _DEEPEST_NESTING:
             return
         self._defined.add(node.id)
@@ -139,7 +145,7 @@ class _Reader:
             owner,
             reference(parts["aliased"]) if "aliased" in parts else instance_of(returns),
             declarations.parameter_count(function) if is_callable else 0,
-            kind == "function" and any(map(_is_static, node.named_children[:2])),
+            kind == "macro" or (kind == "function" and any(map(_is_static, node.children[:3]))),
         )
         definitions.append(definition)
         self._enter(len(definitions) - 1, node, is_callable)
@@ -148,12 +154,16 @@ class _Reader:
         self._frames.append(_Frame(scope, node.start_byte, node.end_byte, is_local))
 
     def _call(self, node: Node) -> None:
+        if self._language == "c" and self._frames[-1].scope == TOP:
+            return  # C has no such call: it is a prototype that a macro hid from the grammar.
         steps = reference(node)
         if len(steps) == 1 and steps[0].startswith(MODULE):
             self.outline.imports.append(self._use(steps, node))
             return
+        if steps[-1:] == (INSTANCE,) and b"_cast<" in (node.text or b"")[:20]:
+            return
         callee = steps[:-1] if steps[-1:] in ((CALL,), (INSTANCE,)) else steps
-        callee = callee or (UNKNOWN_RECEIVER, callee_name(node))
+        callee = callee or (UNKNOWN, callee_name(node))
         if callee[-1] and callee[-1][0] != "(":
             arguments = field_of(node, "arguments")
             use = self._use(callee, node, len(parts_of(arguments)) if arguments else 0)
@@ -161,7 +171,7 @@ class _Reader:
             self.outline.calls.append(use._replace(line=(arguments or node).start_point[0] + 1))
 
     def _import(self, node: Node) -> None:
-        for target, name, value in self._read_imports(node):
+        for target, name, value in READERS[self._language](node):
             if target:
                 self.outline.imports.append(self._use(target, node))
             if name:

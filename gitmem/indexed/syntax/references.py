@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gitmem.indexed.syntax.outline import BUILTIN, CALL, INSTANCE, MODULE, UNWRAP, WRAP, Reference
+from gitmem.indexed.syntax.outline import (
+    BUILTIN,
+    CALL,
+    INSTANCE,
+    MODULE,
+    THIS_MODULE,
+    UNWRAP,
+    WRAP,
+    Reference,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,6 +33,7 @@ _MEMBERS = _set("""attribute member_expression selector_expression field_express
     qualified_identifier nested_identifier nested_namespace_specifier method_reference""")
 _CONSTRUCTIONS = _set("""new_expression object_creation_expression composite_literal
     struct_expression cast_expression type_assertion_expression""")
+_PATHS = _set("scoped_identifier scoped_type_identifier scoped_use_list use_wildcard")
 _GENERICS = _set("generic_type template_type subscript")
 # These stand for the first thing in them.
 _TRANSPARENT = _set("""parenthesized_expression await await_expression non_null_expression type
@@ -36,6 +46,7 @@ _STANDS_FOR = {
     "reference_expression": "value",
     "parameter_declaration": "type",
     "type_descriptor": "type",
+    "assignment_expression": "left",
 }
 _UNIONS = _set("union_type binary_operator")
 _NOTHING = _set("none null undefined nil literal_type null_literal")
@@ -43,6 +54,7 @@ _LITERALS = _set("""string concatenated_string list dictionary set tuple list_co
     dictionary_comprehension set_comprehension template_string array regex number array_type
     string_literal primitive_type integral_type predefined_type slice_type map_type""")
 _POINTERS = _set("Optional Final ClassVar Annotated Promise Box Rc Arc unique_ptr shared_ptr")
+_MAKERS = _set("static_cast dynamic_cast reinterpret_cast const_cast make_unique make_shared")
 _WRAPPERS = _set("Option Result")
 
 
@@ -75,6 +87,8 @@ def reference(node: Node | None, depth: int = 0) -> Reference:
     if node is None or depth > _DEEPEST:
         return ()
     kind = node.type
+    if kind == "self" and node.parent and node.parent.type in _PATHS:
+        return (THIS_MODULE,)
     if kind in NAMES:
         return (text_of(node),) if node.end_byte > node.start_byte else ()
     if kind == "string" and node.parent and node.parent.type == "type":
@@ -90,7 +104,11 @@ def reference(node: Node | None, depth: int = 0) -> Reference:
     if kind in _STANDS_FOR:
         return inner(node.child_by_field_name(_STANDS_FOR[kind]))
     if kind in ("call", "call_expression"):
-        return _required(node) or inner(node.child_by_field_name("function"), CALL)
+        function = node.child_by_field_name("function")
+        callee = inner(function)
+        if callee and callee[-1] in _MAKERS:
+            return inner(_template_argument(function), INSTANCE)
+        return _required(node, function) or (callee and (*callee, CALL))
     if kind in _CONSTRUCTIONS:
         return inner(field_of(node, "constructor", "type", "name"), INSTANCE)
     if kind == "method_invocation":
@@ -142,9 +160,15 @@ def _is_in_a_type(subscript: Node) -> bool:
     return parent is not None and parent.type in ("type", "class_definition")
 
 
-def _required(call: Node) -> Reference:
+def _template_argument(function: Node | None) -> Node | None:
+    while function and function.type == "qualified_identifier":
+        function = field_of(function, "name")
+    arguments = function and field_of(function, "arguments")
+    return arguments and arguments.named_child(0)
+
+
+def _required(call: Node, function: Node | None) -> Reference:
     """JavaScript's `require("x")` and `import("x")`."""
-    function = call.child_by_field_name("function")
     if call.type == "call" or function is None or function.type not in ("identifier", "import"):
         return ()
     arguments = function.text in (b"require", b"import") and field_of(call, "arguments")

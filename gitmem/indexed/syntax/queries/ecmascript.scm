@@ -33,15 +33,14 @@
 (export_statement "default" declaration: (_ name: (_) @value)) @alias
 (assignment_expression
   left: (member_expression) @left (#eq? @left "module.exports")
-  right: [(identifier) @value (call_expression) @value (new_expression) @value
-          (class name: (_) @value)]) @alias
+  right: [(class name: (_) @value) (function_expression name: (_) @value)]) @alias
 (assignment_expression
   left: (member_expression) @left (#eq? @left "module.exports")
   right: (object (pair key: (property_identifier) @name value: (identifier) @value) @alias))
-(assignment_expression
-  left: (member_expression object: (_) @left property: (_) @name)
-  (#any-of? @left "exports" "module.exports")
-  right: [(identifier) (member_expression) (call_expression)] @value) @alias
+(program (expression_statement (assignment_expression
+  left: (member_expression) @name
+  right: [(identifier) (member_expression) (call_expression) (new_expression)
+          (assignment_expression)] @value) @alias))
 
 [(call_expression) (new_expression)] @call
 

@@ -1,0 +1,1 @@
+"""Traces imports and calls to definitions, as far as names and declared types tell."""

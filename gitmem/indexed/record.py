@@ -1,0 +1,70 @@
+"""The roots that were indexed and the recent jobs. Kept in `local/`, so they outlast the cache."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from gitmem.errors import GitmemError
+from gitmem.indexed.results import Job
+from gitmem.vcs.layout import Layout, read_small
+
+if TYPE_CHECKING:
+    from gitmem.indexed.survey import Root
+
+_MOST_JOBS = 10
+
+
+class Record:
+    """Whoever changes it holds the lock of the cache."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._file = os.path.join(layout.local, "ingest", "record.json")
+        self.roots: list[list[Any]] = []
+        self.jobs: list[Job] = []
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            kept = json.loads(read_small(self._file))
+            self.jobs = [Job(**job) for job in kept["jobs"]]
+            self.roots = [
+                [str(name), str(path), [*map(str, folders)], bool(is_git), int(ingested)]
+                for name, path, folders, is_git, ingested in kept["roots"]
+            ]
+
+    def keep_roots(self, roots: "list[Root]") -> None:
+        self.roots = [list(root) for root in roots]
+        self._save()
+
+    @contextmanager
+    def running(self, root: str) -> Iterator[dict[str, int]]:
+        """Note a job, and how it ends. The caller fills in its counts."""
+        from gitmem.model.dates import iso
+
+        started, counts = time.time(), dict[str, int]()
+        job = Job(root, "running", iso(int(started)))
+        self.jobs = [job, *map(as_ended, self.jobs[: _MOST_JOBS - 1])]
+        self._save()
+        ending: dict[str, Any] = {"state": "interrupted"}
+        try:
+            yield counts
+            ending = {"state": "done", **counts}
+        except (GitmemError, OSError) as error:
+            ending = {"state": "failed", "error": str(error)}
+            raise
+        finally:
+            self.jobs[0] = replace(job, seconds=round(time.time() - started, 2), **ending)
+            self._save()
+
+    def _save(self) -> None:
+        from gitmem.vcs.files import replace_file
+
+        kept = {"roots": self.roots, "jobs": [asdict(job) for job in self.jobs]}
+        with suppress(OSError):
+            replace_file(self._file, json.dumps(kept).encode())
+
+
+def as_ended(job: Job) -> Job:
+    """A job whose process is known to be gone."""
+    return replace(job, state="interrupted") if job.state == "running" else job
