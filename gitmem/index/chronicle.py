@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from gitmem.index.crossings import ids_of, leaf_key
 from gitmem.index.database import read_state, write_state
 from gitmem.index.history import FIRST_WAITING, History
-from gitmem.model.ids import id_of, is_memory_path, last_segment, name_key
+from gitmem.model.ids import is_memory_path
 from gitmem.vcs import log
 from gitmem.vcs.contents import as_committed
 from gitmem.vcs.files import revision_of
@@ -103,7 +104,9 @@ def date_memories(
         position, updated = _LATEST, modified
         if steps and (not uncommitted or steps[0].after == revision):
             position, updated = steps[0].position, steps[0].time
-        dates[path] = Dates(created, updated, position, uncommitted, steps[-1].id if steps else None)
+        dates[path] = Dates(
+            created, updated, position, uncommitted, steps[-1].id if steps else None
+        )
     set_dates(database, dates)
 
 
@@ -135,10 +138,10 @@ def _insert(database: sqlite3.Connection, position: int, commit: log.Commit) -> 
     )
     rows = []
     for change in commit.changes:
-        memory_id = id_of(change.path) if is_memory_path(change.path) else None
-        leaf = memory_id and name_key(last_segment(memory_id))
-        former_id = change.former_path and id_of(change.former_path)
-        rows.append((position, memory_id, leaf, *change, former_id))
+        memory_id = former_id = None
+        if is_memory_path(change.path):
+            memory_id, former_id = ids_of(database, message.action, change)
+        rows.append((position, memory_id, memory_id and leaf_key(memory_id), *change, former_id))
     database.executemany("insert into changes values (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 

@@ -5,22 +5,18 @@ from gitmem.index.catalogue import Row
 from gitmem.index.database import facet
 from gitmem.index.filters import Selection
 from gitmem.model.editing import unset_field
-from gitmem.model.fields import as_list, keyed
+from gitmem.model.merging import CONFLICTS_KEY, conflicts_in
 from gitmem.writes.draft import Draft
-
-KEY = "merge_conflicts"
 
 
 def unsettled(view: View) -> dict[Row, list[str]]:
     """Each such memory, with a sentence for each of its conflicts."""
-    marked = Selection("instr(facets, ?)", (facet(KEY, "")[:-1],))
-    return {
-        row: [str(one) for one in as_list(keyed(view.catalogue.contents(row.number).fields)[KEY])]
-        for row in view.catalogue.select(marked, "updated", 0, 0)
-    }
+    marked = Selection("instr(facets, ?)", (facet(f"{CONFLICTS_KEY}.", "")[:-2],))
+    rows = view.catalogue.select(marked, "updated", 0, 0)
+    return {row: conflicts_in(view.catalogue.contents(row.number).fields) for row in rows}
 
 
 def settle(draft: Draft, path: str) -> None:
     """Take the memory as it now stands."""
     with draft.editing(path) as memory:
-        draft.save(path, unset_field(memory.document, KEY))
+        draft.save(path, unset_field(memory.document, CONFLICTS_KEY))

@@ -27,7 +27,8 @@ class Sharing(Base):
 
         `to` names the remote, and `with_code` picks the code's. Either is needed only once.
         """
-        from gitmem.sharing.sync import Request, sync
+        from gitmem.sharing.destination import Request
+        from gitmem.sharing.sync import sync
         from gitmem.writes.intent import intent_of
 
         intent = intent_of(options, self._origin)
@@ -37,7 +38,7 @@ class Sharing(Base):
         return sync(self._writer("sync", options), self._home.layout, request, intent)
 
     def backup(self, file: Folder, *, allow_secret: bool = False) -> Backup:
-        """Write a verified git bundle of all history and uncommitted text. The store is unchanged."""
+        """Write a verified git bundle of all history, and of what is not yet committed."""
         from gitmem.sharing.backup import backup
 
         with self._writer("backup", {}).paused():

@@ -14,18 +14,16 @@ from pygit2.enums import FileMode, RepositoryOpenFlag
 from gitmem.errors import Conflict, GitmemError
 from gitmem.vcs.files import revision_of
 from gitmem.vcs.index_lock import PAUSE_SECONDS, RETRY_SECONDS, GitLocked, moving_branch
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.message import compose
 from gitmem.vcs.operations import Operation, keep
-from gitmem.vcs.program import Git, decode
+from gitmem.vcs.program import Git
 from gitmem.vcs.staging import Staging
+from gitmem.vcs.trees import write_commit
 
 _Entries = Mapping[str, tuple[int, str] | None]
 
 _USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
-
-# Object ids spread evenly over 256 folders, so this is about 500 loose objects.
-_SAMPLE_FOLDERS, _LOOSE_IN_SAMPLE = ("17", "42", "a5", "e9"), 8
 
 
 def create_repository(folder: str) -> None:
@@ -40,7 +38,7 @@ class Committer:
         self._layout = layout
         self._git = git
         self._attempt: pygit2.Oid | None = None
-        _refuse_unsupported(git)
+        refuse_unsupported(git)
         pygit2.settings.enable_fsync_gitdir(True)
         try:
             self._repo = pygit2.Repository(layout.repository.git_dir, RepositoryOpenFlag.NO_SEARCH)
@@ -70,12 +68,6 @@ class Committer:
         """Whether the last commit that was attempted is on the branch."""
         branch = self._repo.references.get(self._layout.repository.branch_ref or "HEAD")
         return branch is not None and branch.target == self._attempt
-
-    def pack_if_due(self) -> None:
-        objects = os.path.join(self._layout.repository.common_dir, "objects")
-        loose = sum(len(names_in(os.path.join(objects, name))) for name in _SAMPLE_FOLDERS)
-        if loose >= _LOOSE_IN_SAMPLE:
-            self._git.ask("repack", "-d", "-l", "-q", "-n", "--geometric=2")
 
     def _keep_staged_texts(self, staging: Staging, operation: Operation) -> None:
         """A version that the user staged, and that is neither in HEAD nor in the file."""
@@ -156,14 +148,11 @@ class Committer:
             "GIT_AUTHOR_EMAIL": op.email,
             "GIT_AUTHOR_DATE": f"@{op.time}",
         }
-        arguments = ["commit-tree", "-S", *(f"-p{parent}" for parent in parents), str(tree)]
-        signed = self._git.run(
-            *self._git.identity_options, *arguments, stdin=text.encode(), env=env
-        )
-        return pygit2.Oid(hex=decode(signed).strip())
+        signed = write_commit(self._git, str(tree), list(map(str, parents)), text, env)
+        return pygit2.Oid(hex=signed)
 
 
-def _refuse_unsupported(git: Git) -> None:
+def refuse_unsupported(git: Git) -> None:
     for key, kind in (("extensions.objectformat", "sha256"), ("extensions.refstorage", "reftable")):
         if git.config.get(key) == kind:
             message = f"gitmem cannot commit in a {kind} repository"

@@ -1,26 +1,25 @@
 """Converts between blobs and the bytes of working files, through the user's filters."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 
 from gitmem.vcs.files import read_bytes
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git, terminated
+from gitmem.vcs.trees import PLAIN_INDEX, scratch_index
 
 
 def checked_out(git: Git, layout: Layout, blobs: Mapping[str, str]) -> dict[str, bytes]:
     """For each path, the bytes that a checkout of its blob would write."""
     if not blobs:
         return {}
-    with tempfile.TemporaryDirectory(prefix="gitmem-") as scratch:
-        env = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
-        plain = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
+    with scratch_index() as env:
+        scratch = os.path.dirname(env["GIT_INDEX_FILE"])
         entries = terminated(
             f"100644 {blob}\t{layout.prefix}{path}" for path, blob in blobs.items()
         )
-        git.run(*plain, "update-index", "-z", "--index-info", stdin=entries, env=env)
-        git.run(*plain, "checkout-index", "--all", f"--prefix={scratch}/files/", env=env)
+        git.run(*PLAIN_INDEX, "update-index", "-z", "--index-info", stdin=entries, env=env)
+        git.run(*PLAIN_INDEX, "checkout-index", "--all", f"--prefix={scratch}/files/", env=env)
         folder = os.path.join(scratch, "files", layout.prefix)
         return {path: read_bytes(os.path.join(folder, path)) or b"" for path in blobs}
 

@@ -3,7 +3,12 @@
 import hashlib
 import os
 import stat
+import sys
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+
+# Past this, one wait for the disk, one pack or one listing is quicker than one for each file.
+MANY_FILES = 50
 
 
 def blob_id(data: bytes) -> str:
@@ -44,7 +49,8 @@ def is_gone(path: str) -> bool:
     return False
 
 
-def replace_file(path: str, data: bytes) -> None:
+def replace_file(path: str, data: bytes, *, flush: bool = True) -> None:
+    """Writers to one folder must take turns. Without `flush`, a `flush_files` has to follow."""
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     temporary = temporary_beside(path)
@@ -52,14 +58,37 @@ def replace_file(path: str, data: bytes) -> None:
     try:
         with open(temporary, "xb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(temporary, path)
-    finally:
+    except BaseException:
         remove_file(temporary)
-    sync_folder(folder)
+        raise
+    if flush:
+        sync_folder(folder)
+
+
+def flush_files(paths: Collection[str]) -> None:
+    """Wait until these files and their names are on the disk."""
+    if len(paths) > MANY_FILES and sys.platform == "linux":  # Elsewhere `sync` does not wait.
+        os.sync()
+        return
+    for path in paths:
+        if not os.path.islink(path):
+            _flush(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+    for folder in set(map(os.path.dirname, paths)):
+        sync_folder(folder)
+
+
+def add_lines(path: str, lines: Sequence[str]) -> None:
+    """Append those of the lines that a file lacks."""
+    text = read_bytes(path) or b""
+    missing = [line + b"\n" for line in map(os.fsencode, lines) if line not in text.splitlines()]
+    if missing:
+        replace_file(path, b"".join([text, b"\n" if text.rpartition(b"\n")[2] else b"", *missing]))
 
 
 def temporary_beside(path: str) -> str:
@@ -81,8 +110,12 @@ def remove_empty_folders(folder: str, root: str) -> None:
 
 def sync_folder(folder: str) -> None:
     if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        _flush(folder, os.O_RDONLY)
+
+
+def _flush(path: str, access: int) -> None:
+    descriptor = os.open(path, access)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,6 +1,7 @@
 """What git ignores in a store. Git is asked, so the answer is the same as git's."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from gitmem.model.ids import is_memory_name
@@ -20,6 +21,11 @@ def would_ignore(git: Git, paths: Sequence[str]) -> list[str]:
     relative = terminated(f"./{path}" for path in paths)
     answer = git.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=relative) or ""
     return [path.removeprefix("./") for path in answer.split("\0") if path]
+
+
+def as_pattern(prefix: str) -> str:
+    """The pattern that matches just this folder of the work tree."""
+    return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", prefix)
 
 
 def rule_files(git: Git, layout: Layout) -> list[str]:

@@ -44,7 +44,7 @@ def holding_index(layout: Layout) -> Iterator[None]:
 
 @contextmanager
 def moving_branch(layout: Layout, branch_lock: str, commit: str) -> Iterator[None]:
-    """Note that libgit2 is about to take a branch's lock for us."""
+    """Note that git or libgit2 is about to take a branch's lock for us."""
     if os.path.exists(branch_lock):
         raise GitLocked(branch_lock)
     note = os.path.join(layout.underway, "branch-lock")
@@ -72,6 +72,10 @@ def _release_branch(layout: Layout) -> None:
     if not lock.endswith(".lock") or read_small(lock.removesuffix(".lock")) == commit:
         return
     if read_small(lock) in (commit, ""):
+        # The git program also locks HEAD, to write its log, and puts nothing in that lock.
+        head_lock = os.path.join(layout.repository.git_dir, "HEAD.lock")
+        if os.path.exists(lock) and read_bytes(head_lock) == b"":
+            remove_file(head_lock)
         remove_file(lock)
 
 

@@ -15,6 +15,7 @@ from gitmem.errors import Conflict
 _PATIENCE_SECONDS = 300
 # Ctrl+C is heard only between attempts.
 _ATTEMPT_SECONDS = 0.2
+_SHARING = "begin; pragma schema_version"
 
 
 def exclusive(path: str) -> AbstractContextManager[None]:
@@ -23,7 +24,19 @@ def exclusive(path: str) -> AbstractContextManager[None]:
 
 def shared(path: str) -> AbstractContextManager[None]:
     """Many may hold this at once, while no one holds it exclusively."""
-    return _holding(path, "begin; pragma schema_version")
+    return _holding(path, _SHARING)
+
+
+def is_held(path: str) -> bool:
+    """Whether someone holds it exclusively. Never waits, and makes no file."""
+    if not os.path.exists(path):
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
+            lock.executescript(_SHARING)
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 @contextmanager

@@ -46,11 +46,10 @@ def belongs_to_store(path: str) -> bool:
 
 def read_commits(git: Git, prefix: str, old: str | None, new: str) -> Iterator[Commit]:
     """Oldest first, the commits that `new` has and `old` has not, and those left behind."""
-    partial = any(key.endswith((".promisor", ".partialclone")) for key in git.config)
     output = git.run(
         *("log", "-z", "--raw", "-c", "--root", "--no-abbrev", "--no-relative", "--reverse"),
         *("--date-order", "--left-right", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
-        *(_FORMAT, "-M100%" if partial else _RENAME, f"{old}...{new}" if old else new),
+        *(_FORMAT, "-M100%" if git.is_partial else _RENAME, f"{old}...{new}" if old else new),
         *(("--full-history", "--", ".") if prefix else ("--",)),
     )
     tokens = fields(output)[::-1]

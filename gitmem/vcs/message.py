@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from gitmem.model.printable import printable
 
+SYNC_ACTION = "sync"
+"""Of a merge, and of the changes that go with one. A move by it made way for another memory."""
+
 _MOST_LISTED_IDS = 100
 _LOOKALIKE = r" *(?:gitmem-|---|.{0,3}-+ >8 )"
 _TRAILERS = ("actor", "origin", "session", "op", "payload", "undoes")

@@ -1,6 +1,6 @@
 """The `git` program, for all that libgit2 does differently: config, filters, ignore rules.
 
-It never runs a hook and never reaches the network.
+It never runs a hook and never reaches the network: `transport.py` alone does that.
 """
 
 import os
@@ -13,8 +13,9 @@ from typing import NamedTuple
 from gitmem.errors import GitmemError
 from gitmem.vcs.layout import find_repository
 
+NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 _OPTIONS = (
-    *("-c", f"core.hooksPath={os.devnull}"),
+    *NO_HOOKS,
     *("-c", "protocol.allow=never"),
     *("-c", "core.safecrlf=false"),
     *("-c", "core.fsync=objects,index"),
@@ -36,8 +37,12 @@ class Identity(NamedTuple):
 
 
 class Git:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, env: Mapping[str, str] | None = None) -> None:
         self.folder = folder
+        self._env = env or {}
+
+    def command(self, *arguments: str) -> list[str]:
+        return ["git", "-C", self.folder, *self._location, *arguments]
 
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
@@ -68,6 +73,11 @@ class Git:
     def config(self) -> dict[str, str]:
         entries = (entry.partition("\n") for entry in fields(self.run("config", "-z", "--list")))
         return {key: value if has_value else "true" for key, has_value, value in entries}
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether this clone may lack blobs."""
+        return any(key.endswith((".promisor", ".partialclone")) for key in self.config)
 
     def is_on(self, key: str) -> bool:
         return self.config.get(key, "").lower() in ("true", "yes", "on", "1")
@@ -116,19 +126,25 @@ class Git:
     def _call(
         self, arguments: Iterable[str], stdin: bytes, env: Mapping[str, str] | None
     ) -> subprocess.CompletedProcess[bytes]:
-        inherited = {
-            key: value
-            for key, value in os.environ.items()
-            if not key.startswith("GIT_") or (value and not _INHERITED.fullmatch(key))
-        }
-        command = ["git", "-C", self.folder, *self._location, *_OPTIONS, *arguments]
+        command = self.command(*_OPTIONS, *arguments)
         try:
             return subprocess.run(
-                command, input=stdin, capture_output=True, env={**inherited, **(env or {})}
+                command,
+                input=stdin,
+                capture_output=True,
+                env={**environment(), **self._env, **(env or {})},
             )
         except FileNotFoundError:
             hint = "Install git 2.36 or later, and put it on PATH."
             raise GitmemError("the git program was not found", hint, code="git") from None
+
+
+def environment() -> dict[str, str]:
+    return {
+        key: value
+        for key, value in os.environ.items()
+        if not key.startswith("GIT_") or (value and not _INHERITED.fullmatch(key))
+    }
 
 
 def decode(data: bytes) -> str:
@@ -142,4 +158,4 @@ def fields(output: bytes) -> list[str]:
 
 def terminated(lines: Iterable[str]) -> bytes:
     """Input for a command's `-z --stdin`."""
-    return "".join(f"{line}\0" for line in lines).encode()
+    return "".join(f"{line}\0" for line in lines).encode(errors="surrogateescape")

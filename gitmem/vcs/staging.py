@@ -10,11 +10,13 @@ from collections.abc import Collection, Mapping
 from typing import Self
 
 from gitmem.errors import Conflict
-from gitmem.vcs.files import read_bytes, remove_file
+from gitmem.vcs.files import MANY_FILES, read_bytes, remove_file
 from gitmem.vcs.layout import Layout
-from gitmem.vcs.program import Git, decode, fields, terminated
+from gitmem.vcs.program import Git, fields, terminated
+from gitmem.vcs.trees import write_blob
 
-_MOST_PATHS_NAMED = 50
+# Every blob then counts as big, and git streams them all into one pack.
+_INTO_ONE_PACK = ("-c", "core.bigFileThreshold=1", "-c", "core.fsyncMethod=batch")
 
 
 class Staging:
@@ -45,8 +47,10 @@ class Staging:
         if deleted:
             self._run("update-index", "--force-remove", "-z", "--stdin", stdin=terminated(deleted))
         if on_disk:
-            batch = ("-c", "core.fsyncMethod=batch") if len(on_disk) > _MOST_PATHS_NAMED else ()
-            self._run(*batch, "update-index", "--add", "-z", "--stdin", stdin=terminated(on_disk))
+            batch = _INTO_ONE_PACK if len(on_disk) > MANY_FILES else ()
+            self._run(
+                *batch, "update-index", "--add", "-z", "--stdin", stdin=terminated(sorted(on_disk))
+            )
         for path, data in files.items():
             if data is not None and path not in on_disk:
                 self._stage_bytes(path, data)
@@ -62,7 +66,7 @@ class Staging:
 
     def entries(self, paths: Collection[str]) -> dict[str, tuple[int, str] | None]:
         """Each path's mode and blob, or None where it is absent."""
-        named = paths if len(paths) <= _MOST_PATHS_NAMED else ["."]
+        named = paths if len(paths) <= MANY_FILES else ["."]
         entries: dict[str, tuple[int, str] | None] = dict.fromkeys(paths)
         for line in fields(self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named)):
             details, _, path = line.partition("\t")
@@ -70,6 +74,20 @@ class Staging:
                 mode, blob, _ = details.split()
                 entries[path] = int(mode, 8), blob
         return entries
+
+    def switch(self, start: str, end: str) -> None:
+        """Take on what differs between two commits. Whatever else the user has staged stays."""
+        self._run("read-tree", "-m", "-i", start, end)
+
+    def check_out(self, paths: Collection[str], folder: str) -> None:
+        """Write these entries under another folder, as a checkout would."""
+        if paths:
+            where = ("--ignore-skip-worktree-bits", f"--prefix={folder}/")
+            self._run("checkout-index", *where, "-z", "--stdin", stdin=terminated(paths))
+
+    def refresh(self) -> None:
+        """Record the files' stamps, so that git need not read them again."""
+        self._run("update-index", "-q", "--ignore-missing", "--ignore-submodules", "--refresh")
 
     def publish(self) -> None:
         if os.path.exists(self._draft):
@@ -90,8 +108,7 @@ class Staging:
         return read_bytes(self._layout.file(path)) == files[path]
 
     def _stage_bytes(self, path: str, data: bytes) -> None:
-        blob = decode(self._git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data))
-        entry = f"100644 {blob.strip()}\t{self._layout.prefix}{path}"
+        entry = f"100644 {write_blob(self._git, path, data)}\t{self._layout.prefix}{path}"
         self._run("update-index", "-z", "--index-info", stdin=terminated([entry]))
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 
 from gitmem.errors import StaleRevision
 from gitmem.vcs import files
+from gitmem.vcs.advance import take_back_advance
 from gitmem.vcs.index_lock import holding_index, release_index
 from gitmem.vcs.layout import Layout, names_in
 from gitmem.vcs.operations import Operation, load_operation, next_waiting_record, save_operation
+from gitmem.vcs.packing import pack_if_due
 from gitmem.vcs.program import Git
 
 if TYPE_CHECKING:
@@ -42,12 +44,16 @@ class Transaction:
         commit, queued, committing = None, next_waiting_record(self._layout), False
         try:
             save_operation(journal, operation)
+            one_by_one = len(operation.files) <= files.MANY_FILES
             for path in _deletes_first(operation):
                 current = files.read_bytes(self._layout.file(path))
                 if files.revision_of(current) != operation.files[path].previous:
                     raise StaleRevision(f"another program changed {path} just now")
                 overwritten[path] = current
-                _put(self._layout, path, operation.files[path].data)
+                _put(self._layout, path, operation.files[path].data, flush=one_by_one)
+            if not one_by_one:
+                written = (path for path, one in operation.files.items() if one.data is not None)
+                files.flush_files(list(map(self._layout.file, written)))
             if self._committer:
                 committing = True
                 commit = self._committer.commit(operation)
@@ -78,19 +84,21 @@ def transaction(layout: Layout, git: Git, *, commits: bool) -> Iterator[Transact
     committer = Committer(layout, git)
     with holding_index(layout):
         yield Transaction(layout, committer)
-    if not layout.prefix:
-        committer.pack_if_due()
+    pack_if_due(layout, git)
 
 
 def finish_interrupted(layout: Layout) -> None:
     """Complete the files of a write that was killed, and queue its commit."""
     release_index(layout)
+    take_back_advance(layout)
     operation = load_operation(_journal(layout))
     if operation:
         for path in _deletes_first(operation):
             write = operation.files[path]
             files.remove_file(files.temporary_beside(layout.file(path)))
-            if files.revision_of(files.read_bytes(layout.file(path))) == write.previous:
+            current = files.read_bytes(layout.file(path))
+            # A power cut can leave empty a file that was not yet flushed.
+            if files.revision_of(current) == write.previous or (current == b"" and write.data):
                 _put(layout, path, write.data)
         os.replace(_journal(layout), next_waiting_record(layout))
     for name in names_in(layout.underway):
@@ -106,10 +114,10 @@ def _deletes_first(operation: Operation) -> list[str]:
     return sorted(operation.files, key=lambda path: operation.files[path].data is not None)
 
 
-def _put(layout: Layout, path: str, data: bytes | None) -> None:
+def _put(layout: Layout, path: str, data: bytes | None, flush: bool = True) -> None:
     target = layout.file(path)
     if data is None:
         files.remove_file(target)
         files.remove_empty_folders(os.path.dirname(target), layout.root)
     else:
-        files.replace_file(target, data)
+        files.replace_file(target, data, flush=flush)

@@ -40,6 +40,7 @@ class Draft:
         """The file of the memory that the operation is about."""
         self.former_ids: dict[str, str] = {}
         self.undoes: Event | None = None
+        self.also_undoes: list[Event] = []
         self.similar: list[str] = []
         self.held: list[str] = []
         self.notes: list[str] = []

@@ -1,7 +1,6 @@
 """Makes a store, or adopts a folder of notes without changing a byte of them."""
 
 import os
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -12,8 +11,8 @@ from gitmem.index.cache import Cache
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.ids import is_memory_name
 from gitmem.model.printable import counted
-from gitmem.vcs.files import read_bytes, replace_file
-from gitmem.vcs.ignores import would_ignore
+from gitmem.vcs.files import add_lines, replace_file
+from gitmem.vcs.ignores import as_pattern, would_ignore
 from gitmem.vcs.layout import (
     SETTINGS_FILE,
     Layout,
@@ -25,13 +24,20 @@ from gitmem.vcs.layout import (
 )
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
+from gitmem.vcs.remotes import CODE_BRANCH, upstream_of
 from gitmem.writes.commit import commit
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
+from gitmem.writes.joining import start_from_code
 from gitmem.writes.result import Written
 from gitmem.writes.settings import set_shared
 from gitmem.writes.trust import set_trusted
 from gitmem.writes.writer import Writer
+
+_SHARED_WITH_CODE = (
+    f"It is the store that is shared as the branch {CODE_BRANCH} of the code's remote. "
+    "`gitmem sync` keeps it up to date."
+)
 
 
 def default_folder(tracked: bool) -> str:
@@ -52,8 +58,11 @@ def default_folder(tracked: bool) -> str:
     return here
 
 
-def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
-    """Give the folder a repository and a `gitmem.toml`, if it lacks them."""
+def prepare(root: str, tracked: bool, commit_mode: str | None, joins: bool = False) -> Layout:
+    """Give the folder a repository and a `gitmem.toml`, if it lacks them.
+
+    With `joins`, a project's new store starts from the one that is shared with its code.
+    """
     if os.path.exists(root) and not os.path.isdir(root):
         raise InvalidInput(f"{root} is a file", "Name a folder.")
     try:
@@ -74,6 +83,8 @@ def prepare(root: str, tracked: bool, commit_mode: str | None) -> Layout:
     else:
         layout = _with_own_repository(root, around)
     with exclusive(layout.write_lock):
+        if joins and around and root == os.path.join(around.work_tree, PROJECT_STORE):
+            start_from_code(layout, around)
         if not is_store(root):
             mode = mode or ("manual" if tracked or layout.prefix else None)
             text = f"format = {FORMAT}\n" + (f'commit = "{mode}"\n' if mode else "")
@@ -90,7 +101,9 @@ def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
         change = partial(set_shared, key="commit", value=commit_mode)
         again = writer.write("config", change, intent._replace(op_id=""), None)
     if cache.read(lambda view: view.history.recorded(SETTINGS_FILE), words=True):
-        return replace(again, notes=("It was a store already.",))
+        upstream = upstream_of(Git(layout.root), layout.repository.branch_ref)
+        is_teams = upstream and upstream.branch == CODE_BRANCH and not layout.prefix
+        return replace(again, notes=(_SHARED_WITH_CODE if is_teams else "It was a store already.",))
     return writer.write("init", _baseline, intent, None)
 
 
@@ -154,8 +167,4 @@ def _with_own_repository(root: str, around: Repository | None) -> Layout:
 
 def _exclude(repository: Repository, prefix: str) -> None:
     """Hide the store from the code repository, without touching a tracked file."""
-    path = os.path.join(repository.common_dir, "info", "exclude")
-    rules = read_bytes(path) or b""
-    rule = os.fsencode("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", prefix))
-    if rule not in rules.splitlines():
-        replace_file(path, rules + (b"\n" if rules.rpartition(b"\n")[2] else b"") + rule + b"\n")
+    add_lines(os.path.join(repository.common_dir, "info", "exclude"), [as_pattern(prefix)])

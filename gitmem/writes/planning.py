@@ -43,10 +43,13 @@ class Plan(NamedTuple):
 
 
 def new_draft(view: View, intent: Intent) -> Draft:
-    if intent.actor == GIT_USER:
-        intent = intent._replace(actor=GIT_USER + view.git.author.name)
     now = intent.backdating.time if intent.backdating else int(time.time())
-    return Draft(view, load_settings(view.layout), intent, now)
+    return Draft(view, load_settings(view.layout), signed(intent, view.git), now)
+
+
+def signed(intent: Intent, git: Git) -> Intent:
+    """With the git user's name, where the actor stands for it."""
+    return intent._replace(actor=GIT_USER + git.author.name) if intent.actor == GIT_USER else intent
 
 
 def plan_of(draft: Draft, action: str, payload: str) -> Plan:
@@ -122,7 +125,7 @@ def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
 
 
 def _own_message(draft: Draft, action: str, payload: str) -> Message:
-    intent, undone = draft.intent, draft.undoes
+    intent, undone = draft.intent, filter(None, (draft.undoes, *draft.also_undoes))
     return Message(
         subject=draft.subject,
         action=action,
@@ -133,7 +136,7 @@ def _own_message(draft: Draft, action: str, payload: str) -> Message:
         session=intent.session,
         op=intent.op_id,
         payload=payload,
-        undoes=(undone.commit or undone.op) if undone else "",
+        undoes=" ".join(event.commit or event.op for event in undone),
     )
 
 

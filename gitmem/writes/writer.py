@@ -9,7 +9,7 @@ from gitmem.index.cache import Cache, View
 from gitmem.reads.similar import MOST_UNINDEXED
 from gitmem.vcs import operations
 from gitmem.vcs.files import remove_file
-from gitmem.vcs.layout import names_in
+from gitmem.vcs.layout import Layout, names_in
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.transaction import finish_interrupted, transaction
 from gitmem.writes import receipts
@@ -44,8 +44,7 @@ class Writer:
             fill(draft)
             return plan_of(draft, action, payload)
 
-        with exclusive(self._layout.write_lock):
-            self._finish_interrupted()
+        with self.turn():
             plan = self._cache.read(prepare, words=action == "add", lag=MOST_UNINDEXED)
             if isinstance(plan, Written):
                 return plan
@@ -54,11 +53,20 @@ class Writer:
             result = self._carry_out(plan)
             if intent.op_id:
                 receipts.save_receipt(self._layout, intent.op_id, payload, result)
+            if intent.session and result.changed:
+                _note_in_journal(self._layout, plan, result)
             return result
 
     @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keep other writes out, after finishing one that was killed."""
+        with exclusive(self._layout.write_lock):
+            self._finish_interrupted()
+            yield
+
+    @contextmanager
     def paused(self) -> Iterator[None]:
-        """For a read: keep writes out, after finishing one that was killed."""
+        """A turn for a read."""
         with ExitStack() as held:
             # A read must work on a read-only or full disk; the next write finishes then.
             with suppress(GitmemError, OSError):
@@ -94,6 +102,22 @@ class Writer:
             if plan.operation:
                 commit = changes.apply(plan.operation)
         return replace(result, commit=commit if result.changed else None)
+
+
+def _note_in_journal(layout: Layout, plan: Plan, result: Written) -> None:
+    from gitmem.activity import journal
+
+    if own := plan.operation or next(reversed(plan.on_disk), None):
+        told = own.message
+        journal.record(
+            layout,
+            told.session,
+            told.origin,
+            told.action,
+            actor=told.actor,
+            wrote=result.ids,
+            op=told.op,
+        )
 
 
 def _only_what_waits(view: View) -> Plan:

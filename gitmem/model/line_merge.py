@@ -1,0 +1,109 @@
+"""Merges two versions of a text by line, and never writes a marker.
+
+A line stays unless a side removed it, and every line that a side added is kept. Git also calls
+changes to neighbouring lines a conflict, or two additions at one place; here only an overlap is.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import takewhile
+from typing import NamedTuple
+
+_FENCE = re.compile(r"\s*(```|~~~)")
+_ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
+
+
+class MergedLines(NamedTuple):
+    lines: list[str]
+    conflicts: list[int]
+    """The positions from which two versions follow one another, or one outlived its deletion."""
+
+
+class _Hunk(NamedTuple):
+    start: int
+    end: int
+    is_ours: bool
+    lines: Sequence[str]
+
+
+def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> MergedLines:
+    """Where both have text for one place, theirs comes first."""
+    merged = MergedLines([], [])
+    done = 0
+    for group in _overlapping(sorted([*_hunks(base, theirs, False), *_hunks(base, ours, True)])):
+        start, end = group[0].start, max(hunk.end for hunk in group)
+        merged.lines.extend(base[done:start])
+        done = end
+        first, second = (_text_of(base, group, is_ours, start, end) for is_ours in (False, True))
+        if len(group) == 1:
+            merged.lines.extend(first or second)
+            continue
+        both_wrote = first and second
+        if both_wrote and (whole := _covering(first, second)):
+            merged.lines.extend(whole)
+            continue
+        if start < end and (first or second):
+            merged.conflicts.append(len(merged.lines))
+        alone = not "".join([*base[max(start - 1, 0) : start], *base[end : end + 1]]).strip()
+        merged.lines.extend(_in_turn(first, second, alone) if both_wrote else first or second)
+    merged.lines.extend(base[done:])
+    return merged
+
+
+def _hunks(base: Sequence[str], changed: Sequence[str], is_ours: bool) -> Iterator[_Hunk]:
+    for kind, start, end, first, last in SequenceMatcher(None, base, changed).get_opcodes():
+        if kind != "equal":
+            yield _Hunk(start, end, is_ours, changed[first:last])
+
+
+def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:
+    """Hunks that share a line of the base, or add at the same place."""
+    groups: list[list[_Hunk]] = []
+    reach = 0
+    for hunk in hunks:
+        if groups and (hunk.start < reach or hunk[:2] == groups[-1][-1][:2]):
+            groups[-1].append(hunk)
+        else:
+            groups.append([hunk])
+        reach = max(reach, hunk.end)
+    return groups
+
+
+def _text_of(
+    base: Sequence[str], group: list[_Hunk], is_ours: bool, start: int, end: int
+) -> list[str]:
+    """What one side wrote in a stretch, with the blank lines that set it apart."""
+    own = [hunk for hunk in group if hunk.is_ours == is_ours]
+    if len(group) > 1 and not "".join(line for hunk in own for line in hunk.lines).strip():
+        return []
+    lines: list[str] = []
+    for hunk in own:
+        lines += [*_spacing(base[start : hunk.start]), *hunk.lines]
+        start = hunk.end
+    return [*lines, *_spacing(base[start:end])] if own else []
+
+
+def _spacing(lines: Sequence[str]) -> list[str]:
+    return [] if all(map(str.strip, lines)) else [""]
+
+
+def _covering(first: list[str], second: list[str]) -> list[str] | None:
+    """The longer text, if it holds all of the other."""
+    shorter, longer = sorted((first, second), key=len)
+    rest = iter(longer)
+    return longer if all(line in rest for line in shorter if line.strip()) else None
+
+
+def _in_turn(first: list[str], second: list[str], alone: bool) -> list[str]:
+    """Both texts, with the lines that they begin with only once."""
+    pairs = takewhile(
+        lambda pair: pair[0] == pair[1] and not _FENCE.match(pair[0]),
+        zip(first, second, strict=False),
+    )
+    repeated = max((n for n, (line, _) in enumerate(pairs, start=1) if line.strip()), default=0)
+    rest = second[repeated:]
+    if not first[-1].strip() and not rest[0].strip():
+        return first + rest[1:]
+    are_paragraphs = alone and first[-1].strip() and rest[0].strip() and not _ITEM.match(rest[0])
+    return [*first, *[""] * bool(are_paragraphs), *rest]

@@ -1,0 +1,94 @@
+"""Which remote and branch a sync goes to. None is ever chosen that the user has not named."""
+
+import os
+from typing import NamedTuple
+
+from gitmem.errors import GitmemError, InvalidInput
+from gitmem.projects import code_repository
+from gitmem.vcs import remotes
+from gitmem.vcs.layout import Layout, Repository
+from gitmem.vcs.program import Git
+from gitmem.vcs.remotes import CODE_BRANCH, Upstream
+from gitmem.vcs.transport import Branches, Transport
+from gitmem.writes.joining import shared_with
+
+_DEFAULT_BRANCHES = ("main", "master")
+
+
+class Request(NamedTuple):
+    to: str | None
+    with_code: bool
+    rejoin: bool
+    interactive: bool
+
+
+class Destination(NamedTuple):
+    upstream: Upstream
+    transport: Transport
+    is_recorded: bool
+    """A new one goes into git's config only once it has proved to be a store's."""
+
+
+def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
+    code = code_repository(os.path.dirname(layout.root))
+    branch_ref = layout.repository.branch_ref or ""
+    current = remotes.upstream_of(git, branch_ref)
+    urls = remotes.remote_urls(git)
+    if request.with_code:
+        url = _url_of_code(code)
+    elif request.to is not None:
+        url = urls.get(request.to) or remotes.located(_checked(request.to), os.getcwd())
+    elif name := (current.remote if current else remotes.usual_remote(git)):
+        url = urls[name]
+    else:
+        hint = "`gitmem sync --to URL` names one: any git remote, empty or another store's."
+        if code:
+            hint += " `gitmem sync --with-code` uses the branch gitmem of the code's remote."
+        raise GitmemError("this store has no remote yet", hint, code="no-remote")
+    if os.path.isfile(url):
+        hint = "`gitmem sync --to URL` names the remote to use from now on."
+        raise GitmemError(
+            f"{url} is a file, to which nothing can be pushed", hint, code="no-remote"
+        )
+
+    known = current and current.url == url
+    name = current.remote if current and known else remotes.name_for(git, url)
+    settings = {}
+    if code and url in remotes.remote_urls(of_code := Git(code.work_tree)).values():
+        settings = remotes.connection_settings(of_code, git)
+    address = name if urls.get(name) == url else url
+    transport = Transport(git, address, url, request.interactive, settings)
+    if current and known and (current.branch == CODE_BRANCH or not request.with_code):
+        return Destination(current, transport, is_recorded=True)
+    own = branch_ref.removeprefix("refs/heads/")
+    branch = CODE_BRANCH if request.with_code else _branch_among(transport.branches(), own)
+    return Destination(Upstream(name, url, branch), transport, is_recorded=False)
+
+
+def _branch_among(branches: Branches, own: str) -> str:
+    """Two stores begun apart may call their main branches by different names."""
+    if own not in _DEFAULT_BRANCHES:
+        return own
+    candidates = (CODE_BRANCH, own, branches.default, *_DEFAULT_BRANCHES)
+    return next((name for name in candidates if name and name in branches.names), own)
+
+
+def _url_of_code(code: Repository | None) -> str:
+    hint = "`gitmem sync --to URL` names a remote for the store alone."
+    if code is None:
+        raise InvalidInput("this store is not inside a code repository", hint, code="no-remote")
+    if shared := shared_with(code):
+        return shared.url
+    git = Git(code.work_tree)
+    if name := remotes.usual_remote(git):
+        return remotes.remote_urls(git)[name]
+    if upstream := remotes.upstream_of(git, code.branch_ref):
+        return upstream.url
+    raise GitmemError(f"{code.work_tree} has no remote `origin`", hint, code="no-remote")
+
+
+def _checked(address: str) -> str:
+    if not address.strip() or address.startswith("-") or not address.isprintable():
+        hint = "Give a git URL, the path of a bare repository, or the name of a remote."
+        raise InvalidInput(f"{address!r} is not the address of a remote", hint)
+    return address.strip()

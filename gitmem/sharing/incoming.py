@@ -1,0 +1,127 @@
+"""Takes a fetched commit into the store: by a fast-forward where it can, else by a merge."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from gitmem.config import load_settings
+from gitmem.errors import Conflict, GitmemError
+from gitmem.model.ids import EXTENSION, id_of, is_memory_path
+from gitmem.model.printable import counted
+from gitmem.sharing.tree_merge import TreeMerge, name_was_taken
+from gitmem.vcs.advance import advance
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
+from gitmem.vcs.log import read_tree
+from gitmem.vcs.message import SYNC_ACTION, Message, compose
+from gitmem.vcs.packing import pack_if_due
+from gitmem.vcs.program import Git
+from gitmem.vcs.trees import count_commits, paths_in, write_commit, write_tree
+from gitmem.writes.draft import Draft
+from gitmem.writes.intent import Intent
+from gitmem.writes.planning import signed
+from gitmem.writes.subjects import with_prefix
+from gitmem.writes.writer import Writer
+
+# What a hosting service offers to put in a new repository.
+_STARTER_FILE = re.compile(r"(?i)\.git\w+|(readme|licen[cs]e|copying)(\.\w+)?")
+
+
+class Incoming:
+    def __init__(self, writer: Writer, layout: Layout, git: Git, intent: Intent) -> None:
+        self._writer, self._layout, self._git, self._intent = writer, layout, git, intent
+        self.commits = 0
+        self.paths: set[str] = set()
+        self.conflicts: dict[str, list[str]] = {}
+
+    def take(self, tip: str) -> str:
+        """Gives the commit that the branch is at afterwards."""
+        tried: set[str] = set()
+        while True:
+            with self._writer.turn():
+                head = self._git.head() or ""
+                base = self._git.ask("merge-base", head, tip)
+                if base == tip:
+                    return head
+                if base == head:
+                    return self._advance(head, tip, tip)
+                merge = TreeMerge(self._layout, self._git, base, head, tip)
+                in_the_way = set(filter(is_memory_path, merge.displaced)) - tried
+                if not in_the_way:
+                    head = self._advance(head, self._commit(merge, head, tip), tip)
+                    self.conflicts |= merge.conflicts
+                    break
+            for path in sorted(in_the_way):
+                self._make_way(path, merge.displaced[path])
+            tried |= in_the_way
+        return self._follow(merge.moves) or head
+
+    def _make_way(self, path: str, new_path: str) -> None:
+        """As a move of its own, so that our links and history follow. Else the merge renames it."""
+        from gitmem.sharing.relinking import make_way
+
+        if self._try_write(partial(make_way, path=path, new_path=new_path)):
+            self.conflicts[new_path] = [name_was_taken(path)]
+
+    def _follow(self, moves: dict[str, str]) -> str | None:
+        if not moves:
+            return None
+        from gitmem.sharing.relinking import follow_moves
+
+        return self._try_write(partial(follow_moves, moves=moves))
+
+    def _try_write(self, fill: Callable[[Draft], None]) -> str | None:
+        """A write that the sync can do without. Gives its commit."""
+        with suppress(GitmemError):
+            written = self._writer.write(SYNC_ACTION, fill, self._intent, None)
+            self.paths.update(memory_id + EXTENSION for memory_id in written.ids)
+            return written.commit
+        return None
+
+    def _commit(self, merge: TreeMerge, head: str, tip: str) -> str:
+        intent = signed(self._intent, self._git)
+        conflicts = [f"{path}: {one}" for path, said in merge.conflicts.items() for one in said]
+        kept = f", keeping both versions of {counted(len(merge.conflicts), 'file')}"
+        message = Message(
+            with_prefix(load_settings(self._layout), "Merge the remote" + kept * bool(conflicts)),
+            SYNC_ACTION,
+            "\n\n".join(filter(None, [intent.reason, "\n".join(conflicts)])),
+            ids=tuple(map(id_of, filter(is_memory_path, merge.conflicts))),
+            actor=intent.actor,
+            origin=intent.origin,
+            session=intent.session,
+        )
+        tree = write_tree(self._git, head, merge.changes)
+        return write_commit(self._git, tree, [head, tip], compose(message))
+
+    def _advance(self, head: str, new: str, tip: str) -> str:
+        self.paths.update(advance(self._layout, self._git, head, new, self._check_settings))
+        self.commits += count_commits(self._git, tip, [head])
+        pack_if_due(self._layout, self._git)
+        return new
+
+    def _check_settings(self) -> None:
+        try:
+            load_settings(self._layout)
+        except GitmemError as error:
+            error.hint = (
+                "That came from the remote, and nothing was merged. Upgrade gitmem, "
+                "or mend the file in the clone that changed it."
+            )
+            raise
+
+
+def refuse_unfit(git: Git, tip: str, url: str) -> None:
+    """A store is never mixed with something else, such as its project's code."""
+    if read_tree(git, tip, [SETTINGS_FILE]):
+        return
+    base = git.ask("merge-base", "HEAD", tip)
+    if base and read_tree(git, base, [SETTINGS_FILE]):
+        hint = "Nothing was merged. Put it back in the clone that deleted it, and push."
+        raise Conflict(f"{SETTINGS_FILE} was deleted in {url}", hint, code="not-a-store")
+    if not base and not all(map(_STARTER_FILE.fullmatch, paths_in(git, tip))):
+        hint = (
+            "Nothing was merged or pushed. Name an empty repository or a store's. "
+            "`gitmem sync --with-code` shares through a project's remote, on a branch of its own."
+        )
+        raise Conflict(f"{url} holds something other than a store", hint, code="not-a-store")

@@ -1,0 +1,51 @@
+"""A commit of the store as it now stands, made beside the branch. No file and no ref changes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gitmem.errors import GitmemError
+from gitmem.index.cache import View
+from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.reads.hand_edits import new_secret
+from gitmem.vcs.files import read_start
+from gitmem.vcs.message import Message, compose
+from gitmem.vcs.program import Git
+from gitmem.vcs.trees import tree_with_files, uncommitted_paths, write_commit
+
+
+class Present(NamedTuple):
+    commit: str
+    """HEAD, if nothing is uncommitted."""
+    uncommitted: tuple[str, ...]
+    held: Mapping[str, str]
+    """Why each file that was left out was."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"The uncommitted text of {path} was left out: {why}. --allow-secret includes it."
+            for path, why in self.held.items()
+        )
+
+
+def present(view: View, git: Git, subject: str, allow_secret: bool) -> Present:
+    """`git` says where the new objects go."""
+    head, paths = git.head(), uncommitted_paths(git, view.layout.prefix)
+    held = {} if allow_secret else {p: why for p in paths if (why := _secret_in(view, p))}
+    paths = [path for path in paths if path not in held]
+    tree = tree_with_files(git, head, paths) if paths else None
+    if tree and not (head and tree == git.ask("rev-parse", f"{head}^{{tree}}")):
+        text = compose(Message(subject, "commit"))
+        return Present(write_commit(git, tree, [head] if head else [], text), tuple(paths), held)
+    if head is None:
+        raise GitmemError("the store holds nothing yet", "`gitmem init` starts it.")
+    return Present(head, (), held)
+
+
+def _secret_in(view: View, path: str) -> str | None:
+    try:
+        data, _ = read_start(view.layout.file(path), 4 * MAX_MEMORY_BYTES)
+    except OSError:
+        return None
+    secret = new_secret(view, data, [path])
+    return secret and f"line {secret.line} looks like {secret.kind}"

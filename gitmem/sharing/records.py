@@ -1,0 +1,39 @@
+"""What this clone remembers of its last sync and backup. A damaged record counts as none."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from gitmem.model.dates import iso
+from gitmem.vcs.files import read_bytes, replace_file
+from gitmem.vcs.layout import Layout
+
+Kind = Literal["sync", "backup"]
+
+
+class Record(NamedTuple):
+    place: str
+    commit: str
+    time: str
+    """Empty for what plain git did."""
+
+
+def last(layout: Layout, kind: Kind) -> Record | None:
+    try:
+        record = Record(**json.loads(read_bytes(_path(layout, kind)) or b""))
+    except (OSError, ValueError, TypeError):
+        return None
+    is_whole = all(isinstance(value, str) for value in record) and record.commit.isalnum()
+    return record if is_whole else None
+
+
+def remember(layout: Layout, kind: Kind, place: str, commit: str, done: bool = True) -> None:
+    record = Record(place, commit, iso(time.time()) if done else "")
+    with suppress(OSError):  # A read-only store can be backed up.
+        replace_file(_path(layout, kind), json.dumps(record._asdict()).encode(), flush=False)
+
+
+def _path(layout: Layout, kind: Kind) -> str:
+    return os.path.join(layout.local, kind, "last.json")

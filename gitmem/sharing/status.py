@@ -1,0 +1,36 @@
+"""How much of a store exists only on this disk."""
+
+import os
+
+from gitmem.errors import some_of
+from gitmem.index.cache import View
+from gitmem.reads.status import Fault
+from gitmem.sharing import records
+from gitmem.sharing.conflicts import unsettled
+from gitmem.sharing.results import SharingStatus
+from gitmem.vcs.remotes import upstream_of
+from gitmem.vcs.transport import without_credentials
+from gitmem.vcs.trees import count_commits
+
+
+def status_of(view: View) -> tuple[SharingStatus, list[Fault]]:
+    layout = view.layout
+    if not os.path.isdir(layout.repository.git_dir):
+        return SharingStatus(None, 0, None, None, None, 0, ()), []
+    head, upstream = view.git.head(), upstream_of(view.git, layout.repository.branch_ref)
+    synced, saved = records.last(layout, "sync"), records.last(layout, "backup")
+
+    def commits_since(commit: str | None) -> int:
+        return count_commits(view.git, head, [commit], within=layout.prefix) if head else 0
+
+    status = SharingStatus(
+        remote=upstream and without_credentials(upstream.url),
+        unpushed=commits_since(upstream and view.git.commit(upstream.tracking)),
+        last_sync=(synced and synced.time) or None,
+        backup=saved and saved.place,
+        last_backup=saved and saved.time,
+        not_backed_up=commits_since(saved and saved.commit),
+        conflicts=tuple(sorted(row.id for row in unsettled(view))),
+    )
+    message = f"a merge kept two versions in {some_of(status.conflicts, 3)}"
+    return status, [Fault("merge-conflicts", message, "gitmem tidy")] if status.conflicts else []

@@ -1,0 +1,16 @@
+"""Keeps a store's own repository small. A code repository is its user's to look after."""
+
+import os
+
+from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.program import Git
+
+# Object ids spread evenly over 256 folders, so this is about 500 loose objects.
+_SAMPLE_FOLDERS, _LOOSE_IN_SAMPLE = ("17", "42", "a5", "e9"), 8
+
+
+def pack_if_due(layout: Layout, git: Git) -> None:
+    objects = os.path.join(layout.repository.common_dir, "objects")
+    loose = sum(len(names_in(os.path.join(objects, name))) for name in _SAMPLE_FOLDERS)
+    if loose >= _LOOSE_IN_SAMPLE and not layout.prefix:
+        git.ask("repack", "-d", "-l", "-q", "-n", "--geometric=2")
