@@ -1,7 +1,57 @@
 """The methods that import and export."""
 
-from gitmem.store.base import Base
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Unpack
+
+from gitmem.home import absolute
+from gitmem.store.base import Base, Folder, Words
+
+if TYPE_CHECKING:
+    from gitmem.exchange.results import Exported, Imported
+    from gitmem.index.filters import Filters
+    from gitmem.writes.draft import Draft
+    from gitmem.writes.intent import WriteOptions
 
 
 class Exchanging(Base):
-    pass
+    def import_(
+        self,
+        source: Folder,
+        *,
+        from_: str | None = None,
+        scope: str | None = None,
+        skip_damaged: bool = False,
+        dry_run: bool = False,
+        **options: Unpack[WriteOptions],
+    ) -> Imported:
+        """Bring in another tool's memories with one commit. Again, it brings only what is new."""
+        from gitmem.exchange.importing import Import
+
+        job = Import(source, from_, scope, self._home.layout.root, skip_damaged)
+
+        def fill(draft: Draft, **_: object) -> None:
+            job.fill(draft)
+
+        if dry_run and not self._home.exists:  # Even the personal store is not made.
+            self._read(lambda view: job.rehearse(view, options))
+            return job.result(None, dry_run)
+        request = {"source": absolute(source), "format": from_, "scope": scope}
+        return job.result(self._write("import", fill, options, dry_run, **request), dry_run)
+
+    def export(
+        self,
+        target: Folder,
+        *,
+        format: str | None = None,
+        type: Words | None = None,
+        tag: Words | None = None,
+        scope: str | None = None,
+    ) -> Exported:
+        """Write JSON lines, an OKF bundle, or a block of the core memories in a rules file."""
+        from pathlib import Path
+
+        from gitmem.exchange.targets import export
+
+        filters: Filters = {"type": type, "tag": tag, "scope": scope}
+        return self._read(lambda view: export(view, Path(target).expanduser(), format, filters))

@@ -1,0 +1,102 @@
+"""Finds Claude Code's auto memory, for the importer and the browser. It is only ever read."""
+
+import json
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gitmem.exchange.notes import note_bytes, note_files
+from gitmem.exchange.records import Source
+from gitmem.model.parsing import Parsed, parse
+from gitmem.vcs.layout import names_in
+
+INDEX = "MEMORY.md"
+_HOME = re.compile(r"(?:[A-Za-z]-)?-(?:(?:home|Users)-[^-]+|root)-+")
+_PROSE_VALUE = re.compile(rb"(?m)^((?:name|description): +)(?![|>][-+]?$)(.+)$")
+
+
+class ClaudeProject(NamedTuple):
+    name: str
+    """Readable, and unlike that of the others."""
+    checkout: str | None
+    """The folder that Claude Code worked in, if it is on this machine."""
+    files: list[tuple[str, Path]]
+    """Each after its path in the memory folder; the index is first."""
+
+
+def claude_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+
+
+def memory_folders(folder: Path) -> list[Path]:
+    """In Claude Code's folder, its `projects`, one project's folder, or a memory folder."""
+    if folder.name == "memory" and folder.parent.parent.name == "projects":
+        return [folder]
+    patterns = {"projects": "*/memory"}.get(folder.name, "projects/*/memory")
+    found = [*folder.glob(patterns), *([folder / "memory"] * (folder.parent.name == "projects"))]
+    indexed = [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
+    return sorted(set(filter(os.path.isdir, [*found, *indexed])))
+
+
+def projects_in(source: Source, folders: list[Path]) -> list[ClaudeProject]:
+    projects = []
+    for folder in folders:
+        files = sorted(note_files(source, folder), key=lambda pair: (pair[0] != INDEX, pair[0]))
+        slug = folder.parent.name if folder.name == "memory" else folder.name
+        checkout = _folder_named(slug)
+        name = os.path.basename(checkout) if checkout else _without_home(slug)
+        if files:
+            projects.append((ClaudeProject(name, checkout, files), slug))
+    uses = Counter(project.name for project, _ in projects)
+    return [
+        project if uses[project.name] == 1 else project._replace(name=_without_home(slug, True))
+        for project, slug in projects
+    ]
+
+
+def read_memory(path: str, file: Path) -> Parsed:
+    """Agents write these headers, and often leave prose with a colon in it unquoted."""
+    data = note_bytes(file)
+    note = parse(path, data)
+    if note.document.error and note.document.has_header:
+        end = len(note.document.text[: note.document.header_end].encode())
+        quoted = parse(path, _PROSE_VALUE.sub(_quoted, data[:end]) + data[end:])
+        return note if quoted.errors else quoted
+    return note
+
+
+def _quoted(line: re.Match[bytes]) -> bytes:
+    text = line[2].decode().strip()
+    is_quoted = re.fullmatch(r"\"[^\"]*\"|'[^']*'", text)
+    return line[0] if is_quoted else line[1] + json.dumps(text, ensure_ascii=False).encode()
+
+
+def _slug_of(path: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", path)
+
+
+def _without_home(slug: str, own_only: bool = False) -> str:
+    own = _slug_of(os.path.expanduser("~")) + "-"
+    if slug.startswith(own):
+        slug = slug[len(own) :]
+    elif not own_only and (home := _HOME.match(slug)):
+        slug = slug[home.end() :]
+    return slug.strip("-") or "root"
+
+
+def _folder_named(slug: str) -> str | None:
+    """The slug has `-` for every other character than a letter or digit, so only the disk knows."""
+    drive = re.match("([A-Za-z])--", slug)
+    waiting = [f"{drive[1]}:\\" if drive else "/"]
+    while waiting:
+        folder = waiting.pop()
+        with suppress(OSError):
+            for path in (os.path.join(folder, name) for name in sorted(names_in(folder))):
+                if _slug_of(path) == slug and os.path.isdir(path):
+                    return path
+                if slug.startswith(_slug_of(path) + "-"):
+                    waiting.append(path)
+    return None

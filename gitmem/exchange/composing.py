@@ -1,0 +1,96 @@
+"""Makes a memory's file of a record."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+
+from gitmem.errors import InvalidInput
+from gitmem.exchange.records import Damage, Record
+from gitmem.model import editing
+from gitmem.model.dates import iso, parse_date
+from gitmem.model.document import Document, tidy_body
+from gitmem.model.fields import as_list
+from gitmem.model.header import Value
+from gitmem.model.rendering import render_header
+from gitmem.model.slugs import slugify
+from gitmem.model.vocabulary import DEFAULTS, FIELD_KEYS, MAX_HEADER_BYTES, canonical_key
+from gitmem.writes.add import title_from
+from gitmem.writes.link import relation_named
+
+_LONGEST_TITLE = 1000
+# Past this a value goes into the body, so that a hub of a thousand links fits in a header.
+_LONGEST_VALUE = MAX_HEADER_BYTES // 8
+
+
+def kind_and_title(record: Record) -> tuple[str, str]:
+    kind, title = (" ".join(str(record.fields.get(key, "")).split()) for key in ("type", "title"))
+    return kind or "note", title[:_LONGEST_TITLE] or title_from(tidy_body(record.body))
+
+
+def links_of(record: Record, ids: Mapping[str, str]) -> dict[str, Value]:
+    """Its relations as header keys. One to a record that is not there keeps the other's name."""
+    taken = set(map(canonical_key, record.fields))
+    links: dict[str, dict[str, None]] = {}
+    for name, key in record.relations:
+        target = ids.get(key) or " ".join(key.translate(str.maketrans("[]|#", "()--")).split())
+        links.setdefault(_relation(name, taken), {})[f"[[{target}]]"] = None
+    return {rel: list(targets) for rel, targets in links.items()}
+
+
+def new_text(record: Record, added: dict[str, Value], last: dict[str, Value]) -> str:
+    """gitmem's own keys come first, then the `added` ones, the unmapped ones, and `last`."""
+    kind, title = kind_and_title(record)
+    given = {**record.fields, **added, "type": kind, "title": title}
+    ours = {canonical_key(key): value for key, value in given.items()}
+    header = {key: ours[key] for key in FIELD_KEYS if key in ours}
+    for key in ("created", "stale_after"):
+        with suppress(KeyError, ValueError):
+            header[key] = iso(parse_date(str(header[key])))
+    others = {key: given[key] for key in (*added, *given) if canonical_key(key) not in header}
+    paragraphs = [tidy_body(record.body)]
+    for key in [key for key, value in others.items() if len(str(value)) > _LONGEST_VALUE]:
+        paragraphs.append(_as_paragraph(key, others.pop(key), is_link=key in added))
+    header = {key: value for key, value in header.items() if value and value != DEFAULTS.get(key)}
+    body = "\n\n".join(filter(None, paragraphs)) or title
+    return f"{render_header({**header, **others, **last})}\n{body}\n"
+
+
+def with_fields(document: Document, fields: dict[str, Value]) -> str:
+    """A note's text with these keys set, and its other bytes as they were."""
+    new = {key: value for key, value in fields.items() if not document.entry(key)}
+    try:
+        for key in (key for key in fields if key not in new):
+            document = editing.set_field(document, key, fields[key])
+        root = document.root
+        if root is None or root.style == "flow" or document.header[root.start - 1 :][:1] == " ":
+            if document.has_header or document.error:
+                for key, value in new.items():
+                    document = editing.set_field(document, key, value)
+                return document.text
+            start = document.body_start
+            addition = render_header(new, document.newline) + document.newline
+        else:
+            # The usual header, in one splice: parsing again for each key would double the time.
+            start, newline = document.header_end, document.newline
+            addition = render_header(new, newline)[3 + len(newline) : -3 - len(newline)]
+    except editing.EditRefused as error:
+        raise Damage(str(error), code=error.code) from None
+    return document.text[:start] + addition + document.text[start:]
+
+
+def _relation(name: str, taken: set[str]) -> str:
+    words = slugify(name.replace("_", " "), "related to", 50).replace("-", " ")
+    # Some verbs, such as `created`, are keys with another meaning.
+    for spelling in (words, f"{words} link", f"link {words}"):
+        with suppress(InvalidInput):
+            if (rel := relation_named(spelling)) not in taken:
+                return rel
+    return "related_to"
+
+
+def _as_paragraph(key: str, value: Value, is_link: bool) -> str:
+    if is_link:
+        return "\n".join(f"- {key}:: {link}" for link in as_list(value))
+    if isinstance(value, str):
+        return f"## {key}\n\n{tidy_body(value)}"
+    return f"## {key}\n\n```json\n{json.dumps(value, ensure_ascii=False)}\n```"

@@ -1,0 +1,1 @@
+"""One format a file. Each `read(source)` adds records to the source, and knows no store."""

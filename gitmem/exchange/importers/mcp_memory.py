@@ -1,0 +1,56 @@
+"""The MCP reference memory server: JSON lines of entities and of relations between their names."""
+
+from typing import Any
+
+from gitmem.exchange.citations import cite, labelled_in
+from gitmem.exchange.json_lines import read_objects
+from gitmem.exchange.records import Damage, Record, Source, take_text, values_of
+from gitmem.model.fields import as_list
+
+
+def read(source: Source) -> None:
+    entities = source.records
+    observations: dict[str, list[str]] = {}
+    relations: list[tuple[str, str, str, str]] = []
+
+    def take(where: str, line: dict[str, Any]) -> None:
+        values = values_of(line)
+        kind = take_text(values, "type") or kind_of(line)
+        if kind == "entity":
+            name = take_text(values, "name", required=True)
+            texts = as_list(values.pop("observations", []))
+            if not all(isinstance(text, str) for text in texts):
+                raise Damage("`observations` is not a list of texts")
+            fields = {"type": take_text(values, "entityType"), **values, "title": name}
+            # Servers that shared a file may each have written the entity.
+            if name not in entities:
+                source.add(Record(where, name, fields))
+            observations.setdefault(name, []).extend(map(str, texts))
+        elif kind == "relation":
+            start, end = (take_text(values, key, required=True) for key in ("from", "to"))
+            relations.append((where, start, take_text(values, "relationType"), end))
+        else:
+            source.skips.add("neither an entity nor a relation", where)
+
+    read_objects(source, take)
+    for name, record in entities.items():
+        record.body = _body(list(dict.fromkeys(observations[name])))
+        cite(record.fields, labelled_in(record.body))
+    for where, start, rel, end in relations:
+        if start in entities:
+            entities[start].relations.append((rel, end))
+        else:
+            source.skips.add("a relation from an entity that is not there", where)
+
+
+def kind_of(line: dict[str, Any]) -> str:
+    """What a line without a `type` is."""
+    if "entityType" in line or "observations" in line:
+        return "entity"
+    return "relation" if "relationType" in line else ""
+
+
+def _body(observations: list[str]) -> str:
+    if len(observations) == 1:
+        return observations[0]
+    return "\n".join("- " + text.strip().replace("\n", "\n  ") for text in observations)
