@@ -58,9 +58,11 @@ def retire(app: App, **options: Any) -> None:
     examples="""
     gitmem restore staging-is-down
     gitmem restore provider-dedup-window --at 4f2a9c1
+    gitmem restore --snapshot before-import
     """,
 )
-@memory_argument()
+@memory_argument(required=False)
+@click.option("--snapshot", metavar="NAME", help="Return the whole store to this snapshot.")
 @click.option("--at", metavar="COMMIT|DATE", help="Bring back the text that it then had.")
 @memory_write_options()
 def restore(app: App, **options: Any) -> None:

@@ -29,7 +29,13 @@ def record_project(draft: Draft, repository: Repository, *, around: bool = False
     name = project_of(layout, known, repository, around=around) or free_name(repository, known)
     had = known.get(name, Project())
     project = Project(had.remotes or remotes_of(repository), had.roots or roots_of(repository))
+    if known.get(name) != project:
+        enter_project(draft, name, project)
+        note_checkout(layout, repository, name)
+    return name
 
+
+def enter_project(draft: Draft, name: str, project: Project) -> None:
     def enter(table: MutableMapping[str, Any]) -> None:
         entry = {key: list(values) for key, values in project._asdict().items() if values}
         key = spelling_in(table, "projects")
@@ -38,8 +44,5 @@ def record_project(draft: Draft, repository: Repository, *, around: bool = False
         else:
             table[key] = {name: entry}
 
-    if known.get(name) != project:
-        edit_shared(draft, enter)
-        draft.settings = draft.settings._replace(projects={**known, name: project})
-        note_checkout(layout, repository, name)
-    return name
+    edit_shared(draft, enter)
+    draft.settings = draft.settings._replace(projects={**draft.settings.projects, name: project})
