@@ -96,7 +96,7 @@ def _print_trees(result: "Graph") -> None:
         unshown[edge.source].setdefault(edge.target, []).append(edge)
         unshown[edge.target][edge.source] = unshown[edge.source][edge.target]
     placed: set[str] = set()
-    for root in result.nodes:
+    for root in sorted(result.nodes, key=lambda node: node.kind != "memory" and node.depth != 0):
         if unshown[root.id]:
             say(*_described(root, 0))
             _print_branches(root.id, _grow(root, nodes, unshown, placed), "")

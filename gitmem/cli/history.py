@@ -10,7 +10,8 @@ from gitmem.cli.app import App, command
 from gitmem.cli.options import memory_argument, page_options, write_options
 from gitmem.cli.reports import report_nothing, report_rest, report_write
 from gitmem.cli.terminal import say
-from gitmem.errors import some_of
+from gitmem.errors import GitmemError, some_of
+from gitmem.model.printable import for_shell
 
 if TYPE_CHECKING:
     from gitmem import Diff, LogEntry, Page
@@ -88,14 +89,16 @@ def _print_diff(result: "Diff") -> None:
     examples="""
     gitmem undo
     gitmem undo --dry-run
+    gitmem undo --session 7c1e52ab
     gitmem undo 4f2a9c1 -m "The agent misread the log"
     """,
 )
 @click.argument("commit", required=False)
+@click.option("--session", "of_session", metavar="ID", help="All that this session wrote.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be reverted.")
 @write_options()
 def undo(app: App, **options: Any) -> None:
-    """Take back your last operation, or a commit, with a new commit.
+    """Take back your last operation, a commit or a session, with a new commit.
 
     Run again, it goes further back. Later edits to other lines are kept.
     """
@@ -105,6 +108,19 @@ def undo(app: App, **options: Any) -> None:
         say("  changing ", (some_of(result.ids), "id"))
     else:
         report_write(app, result)
+        if options["of_session"] and result.ids and not app.json:
+            terminal.hint(f"It changed {some_of(result.ids)}.")
+    if options["of_session"]:
+        _mention_personal_writes(app, options["of_session"])
+
+
+def _mention_personal_writes(app: App, session: str) -> None:
+    """An agent saves what is about the user there, and a command acts on one store."""
+    with suppress(GitmemError):
+        personal = app.store.open(personal=True)
+        if personal.path != app.store.path and personal.undo(of_session=session, dry_run=True).ids:
+            terminal.warn("The session also wrote to the personal store.")
+            terminal.hint(f"`gitmem --personal undo --session {for_shell(session)}` undoes that.")
 
 
 @command("commit", examples='gitmem commit -m "Tidied the deploy notes"')

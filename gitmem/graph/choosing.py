@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gitmem.errors import InvalidInput
+from gitmem.errors import InvalidInput, NotFound
 from gitmem.graph import edges as sources
 from gitmem.graph.results import SELF, SIMILAR, Graph, GraphEdge, GraphNode, GraphSummary
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import Selection
+from gitmem.model.indexed import PREFIX, is_indexed_id
 from gitmem.model.printable import counted
 from gitmem.reads.names import find
 from gitmem.reads.pages import check_bounds
@@ -82,10 +83,14 @@ def _memory_named(view: View, name: str) -> Row | None:
     """None for the Self node and for a cited file, unless a memory has that very id."""
     if name == SELF:
         return view.catalogue.get(SELF)
-    if name.startswith(sources.CODE_PREFIX):
+    if is_indexed_id(name) and not view.catalogue.get(name):
         everything = view.catalogue.ids_of(one.number for one in view.catalogue.citations())
         if any(edge.target == name for edge in sources.citations(view, everything)):
             return None
+        hint = (
+            "`gitmem graph` shows the cited files, and `gitmem show` what indexed source links to."
+        )
+        raise NotFound(f"{name} is no file that a memory cites", hint)
     return find(view, name)
 
 
@@ -124,5 +129,5 @@ def _node(node_id: str, row: Row | None, degree: int, depth: int | None) -> Grap
         return GraphNode(node_id, "memory", row.type.lower(), row.title, degree, depth, *facts)
     if node_id == SELF:
         return GraphNode(SELF, "self", "self", "Self", degree, depth)
-    path = node_id.removeprefix(sources.CODE_PREFIX)
+    path = node_id.removeprefix(PREFIX)
     return GraphNode(node_id, "code", "code", path, degree, depth)

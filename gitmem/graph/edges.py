@@ -8,8 +8,7 @@ from gitmem.graph.results import ABOUT, CITES, SELF, SIMILAR, GraphEdge
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
 from gitmem.index.filters import Selection
-
-CODE_PREFIX = "code:"
+from gitmem.model.indexed import PREFIX
 
 _OF_THE_USER = Selection("tier = 'core' or lower(type) in ('preference', 'goal')")
 
@@ -24,7 +23,7 @@ def citations(view: View, ids: Mapping[int, str]) -> Iterator[GraphEdge]:
     """One node stands for a file, however many parts of it are cited."""
     for citation in view.catalogue.citations():
         if citation.number in ids and (file := _file_of(citation)):
-            yield GraphEdge(ids[citation.number], CODE_PREFIX + file, CITES, CITES)
+            yield GraphEdge(ids[citation.number], PREFIX + file, CITES, CITES)
 
 
 def about_the_user(view: View, ids: Mapping[int, str]) -> Iterator[GraphEdge]:

@@ -1,12 +1,11 @@
 """A graph in the languages of other programs: Graphviz's DOT, and Mermaid."""
 
-import json
 import re
 from collections.abc import Sequence
 
 from gitmem.graph import styles
 from gitmem.graph.styles import Edge, Node, shortened
-from gitmem.model.printable import json_safe
+from gitmem.model.printable import to_json
 
 _LONGEST_NOTE = 400
 
@@ -54,7 +53,7 @@ def mermaid(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) 
 
 def _dot_id(node_id: str) -> str:
     """Different ids stay different, and none can end its quotes."""
-    return json_safe(json.dumps(node_id, ensure_ascii=False))
+    return to_json(node_id)
 
 
 def _dot_text(text: str, most: int = 80) -> str:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from wcwidth import wcswidth, wrap
 
-from gitmem.graph.layout import Point, Size
+from gitmem.graph.spacing import Box, Point, Size
 from gitmem.graph.styles import PAPER, Node, shortened
 
 LINE_HEIGHT = 13
@@ -25,11 +25,10 @@ class Mark(NamedTuple):
         width = max([2 * self.radius, *(wcswidth(line) * _CELL_WIDTH for line in lines)])
         return Size(width, 2 * self.radius + len(lines) * LINE_HEIGHT)
 
-    def bounds(self, dot: Point, labelled: bool) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom, with the dot at that point and the label below it."""
-        width, height = self.size(labelled)
-        top = dot.y - self.radius
-        return dot.x - width / 2, top, dot.x + width / 2, top + height
+    def bounds(self, dot: Point, labelled: bool) -> Box:
+        """With the dot at that point, and the label below it."""
+        size = self.size(labelled)
+        return Box.at(Point(dot.x, dot.y - self.radius + size.height / 2), size)
 
 
 def mark_of(node: Node, degree: int, roomy: bool) -> Mark:

@@ -21,6 +21,11 @@ _TYPES = {
     "procedure": "#4c9f45",
     "concept": "#8a63d2",
     "note": "#7fa3c7",
+    "relationship": "#9c6644",
+    "goal": "#0e7490",
+    "observation": "#8f9a1c",
+    "person": "#9d174d",
+    "project": "#4338ca",
     "code": "#64748b",
     "self": INK,
 }
@@ -33,8 +38,13 @@ _RELATIONS = {
     "contradicts": "#d9483b",
     "supports": "#4c9f45",
     "depends_on": "#3b82c4",
+    "derived_from": "#9c6644",
+    "caused_by": "#0e7490",
+    "related_to": "#8f9a1c",
+    "part_of": "#9d174d",
+    "defines": "#4338ca",
 }
-_OTHERS = ("#9c6644", "#0e7490", "#8f9a1c", "#9d174d", "#4338ca", "#f19c9c", "#5fd0a5", "#c4a7e7")
+_OTHERS = ("#f08a8a", "#3fbf8f", "#b491e0", "#c2a878", "#38bdf8", "#a3c93a", "#e879f9", "#92400e")
 
 
 class Node(Protocol):
@@ -68,6 +78,14 @@ def type_keys(nodes: Iterable[Node]) -> dict[str, Key]:
 
 def relation_keys(edges: Iterable[Edge]) -> dict[str, Key]:
     return _keys((edge.rel for edge in edges), _RELATIONS)
+
+
+def type_colours(names: Iterable[str]) -> dict[str, str]:
+    return {name: key.colour for name, key in _keys(names, _TYPES).items()}
+
+
+def relation_colours(names: Iterable[str]) -> dict[str, str]:
+    return {name: key.colour for name, key in _keys(names, _RELATIONS).items()}
 
 
 def is_derived(rel: str) -> bool:

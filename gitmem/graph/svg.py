@@ -9,14 +9,15 @@ from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, tostring
 
 from gitmem.graph import styles
-from gitmem.graph.layout import Point, lay_out
 from gitmem.graph.legend import LEGEND_WIDTH, add_legend
 from gitmem.graph.marks import LINE_HEIGHT, Mark, add, add_text, mark_of
+from gitmem.graph.spacing import Box, Plane, Point, Size
 from gitmem.graph.styles import INK, PAPER, Edge, Node, shortened
 
 MOST_LABELS = 400
 """With more nodes, the best connected have a label where there is room, and all have a tooltip."""
 _MOST_NAMED_EDGES = 80
+_MOST_STRONG_EDGES = 5000
 _MARGIN = 28
 _BEND = 26
 
@@ -56,37 +57,33 @@ def svg(
 
 
 def _laid_out(marks: dict[str, Mark], edges: Sequence[Edge], roomy: bool) -> dict[str, Point]:
+    from gitmem.graph.layout import lay_out
+
     numbers = {node_id: number for number, node_id in enumerate(marks)}
     pairs = ((numbers[edge.source], numbers[edge.target]) for edge in edges)
-    centres = lay_out([mark.size(roomy) for mark in marks.values()], pairs, apart=roomy)
+    gap, length = (16, 150) if roomy else (4, 40)
+    sizes = [mark.size(roomy) for mark in marks.values()]
+    centres = lay_out([Size(width + gap, height + gap) for width, height in sizes], pairs, length)
     return {
-        node_id: Point(x, y - mark.size(roomy).height / 2 + mark.radius)
-        for (node_id, mark), (x, y) in zip(marks.items(), centres, strict=True)
+        node_id: Point(x, y - size.height / 2 + mark.radius)
+        for (node_id, mark), size, (x, y) in zip(marks.items(), sizes, centres, strict=True)
     }
 
 
 def _with_room(marks: dict[str, Mark], places: dict[str, Point], degrees: Counter[str]) -> set[str]:
     """The nodes whose label covers none of a better connected one."""
-    taken: dict[str, tuple[float, float, float, float]] = {}
-    for node_id in sorted(marks, key=lambda node_id: -degrees[node_id])[:MOST_LABELS]:
-        left, top, right, bottom = box = marks[node_id].bounds(places[node_id], labelled=True)
-        if all(
-            right < west or east < left or bottom < north or south < top
-            for west, north, east, south in taken.values()
-        ):
-            taken[node_id] = box
-    return set(taken)
+    best, plane = sorted(marks, key=lambda id_: -degrees[id_])[:MOST_LABELS], Plane()
+    return {id_ for id_ in best if plane.claim(marks[id_].bounds(places[id_], labelled=True))}
 
 
 def _framed(
     marks: dict[str, Mark], places: dict[str, Point], labelled: set[str]
 ) -> tuple[dict[str, Point], float, float]:
     """The places, moved to lie within a margin of the corner, and the size of it all."""
-    boxes = [mark.bounds(places[node_id], node_id in labelled) for node_id, mark in marks.items()]
-    lefts, tops, rights, bottoms = zip(*boxes or [(0, 0, 0, 0)], strict=True)
-    left, top = min(lefts) - _MARGIN, min(tops) - _MARGIN
+    frame = Box.around(mark.bounds(places[id_], id_ in labelled) for id_, mark in marks.items())
+    left, top = frame.left - _MARGIN, frame.top - _MARGIN
     moved = {node_id: Point(x - left, y - top) for node_id, (x, y) in places.items()}
-    return moved, max(rights) - left + _MARGIN, max(bottoms) - top + _MARGIN
+    return moved, frame.right - left + _MARGIN, frame.bottom - top + _MARGIN
 
 
 def _add_edges(
@@ -96,10 +93,11 @@ def _add_edges(
     places: dict[str, Point],
     roomy: bool,
 ) -> None:
-    groups = {}
+    groups, opacity = {}, 1 if roomy else 0.7 if len(edges) < _MOST_STRONG_EDGES else 0.3
     for number, (rel, key) in enumerate(styles.relation_keys(edges).items()):
-        look = {"stroke_width": 1.2, "opacity": 0.85} if roomy else {"stroke_opacity": 0.22}
-        groups[rel] = group = add(parent, "g", stroke=key.colour, fill="none", **look)
+        groups[rel] = group = add(
+            parent, "g", stroke=key.colour, fill="none", stroke_opacity=opacity
+        )
         if styles.is_derived(rel):
             group.set("stroke-dasharray", "4 3")
         if roomy and styles.has_direction(rel):
