@@ -1,1 +1,171 @@
-"""Commands."""
+"""The commands that let agents in."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitmem.agent.hosts import HOSTS
+from gitmem.cli import terminal
+from gitmem.cli.app import App, command
+from gitmem.cli.terminal import Piece, say, short_path
+
+if TYPE_CHECKING:
+    from gitmem.agent.connect import Checkup, Connection, HostState
+    from gitmem.reads.pages import Page
+    from gitmem.store.trusting import Trust
+
+_STATE_STYLES = {"seen working": "good", "configured": "strong", "not connected": "faint"}
+_DIFF_STYLES = {"+": "good", "-": "removed", "@": "faint"}
+
+
+@command(
+    "connect",
+    examples="""
+    gitmem connect
+    gitmem connect claude-code
+    gitmem connect codex --user --dry-run
+    gitmem connect cursor --check
+    """,
+)
+@click.argument(
+    "host", metavar="[HOST]", type=click.Choice(list(HOSTS), case_sensitive=False), required=False
+)
+@click.option("--user", is_flag=True, help="Edit your own settings, for every project.")
+@click.option(
+    "--remind/--no-remind",
+    default=None,
+    help="Remind an agent, once, that edited code and saved nothing.",
+)
+@click.option("--dry-run", is_flag=True, help="Show the edits, and make none.")
+@click.option("--remove", is_flag=True, help="Take gitmem out of the settings. The store stays.")
+@click.option("--check", is_flag=True, help="Start the server and fire a hook, as the host would.")
+def connect(
+    app: App, host: str | None, remove: bool, check: bool, remind: bool | None, **options: Any
+) -> None:
+    """Connect an agent: add the MCP server and hooks to its settings.
+
+    HOST is claude-code, codex, cursor, gemini or vscode. The project's store is made if there
+    is none, and trusted. With no HOST, lists the hosts that are here, and changes nothing.
+    """
+    from gitmem.agent import connect as hosts
+
+    edits = remove or remind is not None or options["dry_run"]
+    if check and edits:
+        raise click.UsageError("--check changes nothing, so it takes no flag that edits.")
+    if host is None and (remove or remind is not None):
+        raise click.UsageError(f"Name a host: {', '.join(HOSTS)}.")
+    is_named = app.store_folder or app.personal or os.environ.get("GITMEM_STORE")
+    place: dict[str, Any] = {"store": app.store if is_named else None, "folder": os.getcwd()}
+    if check:
+        checked = hosts.check(host, **place)
+        app.show(checked, _print_checked)
+        click.get_current_context().exit(0 if checked.ok else 1)
+    if host is None:
+        app.show(hosts.hosts(**place), _print_hosts)
+        return
+    if remove:
+        result = hosts.disconnect(host, **place, **options)
+    else:
+        result = hosts.connect(host, remind=remind, **place, **options)
+    if options["dry_run"]:
+        app.show(result, _print_dry_run)
+    else:
+        app.show(result, _print_removal if remove else _print_connection)
+    for note in result.notes:
+        terminal.hint(note)
+
+
+@command(
+    "trust",
+    examples="""
+    gitmem trust
+    gitmem trust --revoke
+    """,
+)
+@click.option("--revoke", is_flag=True, help="Tell agents nothing of this store.")
+def trust(app: App, revoke: bool) -> None:
+    """Let agents be told what a cloned store says.
+
+    Whoever can write to a store can put words before your agents, so read it first. `init` and
+    `connect` imply trust. `gitmem config reviewed_only true` limits agents to reviewed memories.
+    """
+    app.show(app.store.trust(revoke=revoke), _print_trust)
+
+
+def _print_trust(result: "Trust") -> None:
+    state = ("trusted", "good") if result.trusted else ("not trusted", "warning")
+    told = "may be told what it says" if result.trusted else "are told nothing of it"
+    when = " is now " if result.changed else " was already "
+    say((short_path(result.store), "strong"), when, state, f": agents {told}.")
+
+
+def _print_hosts(page: "Page[HostState]") -> None:
+    detected = [one for one in page.results if one.detected]
+    rows: list[list[Piece]] = []
+    for one in detected:
+        facts = [f"by {' and '.join(one.scopes)} settings"] if one.scopes else []
+        facts += [f"last seen {_minute(one.last_seen)}"] if one.scopes and one.last_seen else []
+        detail = (one.problem, "warning") if one.problem else (", ".join(facts), "faint")
+        rows.append([(one.host, "id"), one.name, _state(one.state), detail])
+    if rows:
+        terminal.table(rows)
+    else:
+        say("No agent host was found here.")
+    terminal.hint(f"`gitmem connect HOST` connects one of {', '.join(HOSTS)}.")
+
+
+def _print_checked(checked: "Checkup") -> None:
+    rows: list[list[Piece]] = []
+    for one in checked.results:
+        seen = f"; the host last used it {_minute(one.last_seen)}" if one.last_seen else ""
+        rows.append([(one.host, "id"), one.part, _state(one.state), one.detail + seen])
+    terminal.table(rows)
+    if failed := next((one for one in checked.results if not one.ok), None):
+        terminal.hint(f"`gitmem connect {failed.host}` mends the settings, and trusts the store.")
+    elif any(not one.last_seen for one in checked.results):
+        terminal.hint("What is only configured works here, but the host has not used it yet.")
+
+
+def _print_connection(result: "Connection") -> None:
+    name = HOSTS[result.host].name
+    if result.changed:
+        say(("Connected ", "good"), (name, "strong"), f" to {short_path(result.store)}")
+    else:
+        say(f"{name} was already connected to {short_path(result.store)}")
+    if result.store_created:
+        say("  created  ", short_path(result.store), (", a repository of its own", "faint"))
+    _print_files(result)
+    if result.store_created:
+        terminal.hint("The store lives only in that folder until it is pushed or backed up.")
+
+
+def _print_removal(result: "Connection") -> None:
+    name = HOSTS[result.host].name
+    if result.changed:
+        say(("Disconnected ", "good"), (name, "strong"), ". The memories stay.")
+    else:
+        say(f"These settings of {name} do not name gitmem.")
+    _print_files(result)
+
+
+def _print_files(result: "Connection") -> None:
+    for file in result.files:
+        if file.diff:
+            say(f"  {file.action:9}", short_path(file.path))
+
+
+def _print_dry_run(result: "Connection") -> None:
+    if result.store_created:
+        say(f"The store {short_path(result.store)} would be made.")
+    for line in (line for file in result.files for line in file.diff.splitlines()):
+        say((line, _DIFF_STYLES.get(line[0], "")))
+    terminal.hint("Nothing was changed.")
+
+
+def _state(state: str) -> Piece:
+    return state, _STATE_STYLES.get(state, "warning")
+
+
+def _minute(timestamp: str) -> str:
+    return f"{terminal.day(timestamp)} {timestamp[11:16]} UTC"

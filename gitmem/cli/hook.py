@@ -1,1 +1,39 @@
-"""Commands."""
+"""The `hook` command. It has a module of its own so that it starts quickly."""
+
+import sys
+
+import click
+
+from gitmem.agent.hooks.running import run_hook
+from gitmem.cli.app import App, Command, command
+
+
+class Forgiving(Command):
+    """Settings may be newer than the gitmem that they run, so unknown flags are passed over."""
+
+    ignore_unknown_options = True
+
+
+@command(
+    "hook",
+    cls=Forgiving,
+    examples="""
+    gitmem hook claude-code < event.json
+    gitmem hook codex --remind < event.json
+    """,
+)
+@click.argument("words", metavar="HOST", nargs=-1, required=True)
+@click.option(
+    "--remind", is_flag=True, help="When a turn ends, remind an agent that has saved nothing."
+)
+def hook(app: App, words: tuple[str, ...], remind: bool) -> None:
+    """Answer a host's event with the memories that bear on it.
+
+    `gitmem connect` has the host run this. It reads the event on standard input, prints the
+    host's JSON or nothing, and always exits with 0.
+    """
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("A hook reads a host's event from standard input.")
+    host = next((word for word in words if not word.startswith("-")), "")
+    if output := run_hook(host, sys.stdin.buffer, app.store_folder, app.personal, remind):
+        click.echo(output)

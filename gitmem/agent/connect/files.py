@@ -1,0 +1,124 @@
+"""A host's settings file, JSON or TOML, edited in memory until it is saved."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import MutableMapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from gitmem.agent.connect.jsonc import JsonFile, Path
+from gitmem.config import BadSettings
+from gitmem.model.printable import printable
+from gitmem.vcs.files import read_bytes, remove_file, replace_file
+from gitmem.writes.settings import edited_toml
+
+T = TypeVar("T", dict[str, Any], list[Any])
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """`action` is created, edited, deleted or unchanged."""
+
+    path: str
+    action: str
+    diff: str
+
+
+class TomlFile:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.value = tomllib.loads(text.removeprefix("\ufeff"))
+
+    @property
+    def has_comments(self) -> bool:
+        return "#" in self.text
+
+    def set(self, path: Path, value: object) -> None:
+        def assign(table: MutableMapping[str, Any]) -> None:
+            depth = 0
+            while depth < len(path) - 1 and path[depth] in table:
+                table, depth = table[str(path[depth])], depth + 1
+            nested = value
+            for key in reversed(path[depth + 1 :]):
+                nested = {key: nested}
+            table[str(path[depth])] = nested
+
+        self._edit(edited_toml(self.text.encode(), assign).decode())
+
+    def remove(self, path: Path) -> None:
+        def drop(table: MutableMapping[str, Any]) -> None:
+            for key in path[:-1]:
+                table = table.get(str(key), {})
+            table.pop(str(path[-1]), None)
+
+        self._edit(edited_toml(self.text.encode(), drop).decode())
+
+    def _edit(self, text: str) -> None:
+        self.text, self.value = text, tomllib.loads(text.removeprefix("\ufeff"))
+
+
+class SettingsFile:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._data = read_bytes(path)
+        try:
+            self._before = (self._data or b"").decode()
+            self.content = (TomlFile if path.endswith(".toml") else JsonFile)(self._before)
+        except UnicodeDecodeError:
+            raise self.refusal("the file is not UTF-8; save it as UTF-8") from None
+        except (ValueError, RecursionError) as error:
+            kind = path.rpartition(".")[2].upper()
+            raise self.refusal(f"not valid {kind}: {error}") from None
+        self._as_read = self.content.text
+
+    def table(self, *path: str) -> dict[str, Any]:
+        return self._at(path, {}, "an object")
+
+    def items(self, *path: str) -> list[Any]:
+        return self._at(path, [], "a list")
+
+    def refusal(self, cause: str) -> BadSettings:
+        error = BadSettings(self.path, cause)
+        error.hint = f"No file was changed. {error.hint}"
+        return error
+
+    def change(self) -> FileChange:
+        if self.content.text == self._as_read:
+            return FileChange(self.path, "unchanged", "")
+        action = "created" if self._data is None else "deleted" if self._is_spent else "edited"
+        after = "" if action == "deleted" else self.content.text
+        lines = self._before.splitlines(), after.splitlines()
+        # No context: the lines around may hold another server's token.
+        diff = difflib.unified_diff(*lines, self.path, self.path, n=0, lineterm="")
+        return FileChange(self.path, action, printable("\n".join(diff), lines=True))
+
+    def save(self) -> None:
+        action = self.change().action
+        if action == "deleted":
+            remove_file(self.path)
+            self._remove_empty_folders()
+        elif action != "unchanged":
+            # Through a link, which is how many people keep their settings in a repository.
+            replace_file(os.path.realpath(self.path), self.content.text.encode())
+
+    @property
+    def _is_spent(self) -> bool:
+        return not (self.content.value or self.content.has_comments or os.path.islink(self.path))
+
+    def _remove_empty_folders(self) -> None:
+        """As far as the host's own dot-folder."""
+        folder = os.path.dirname(self.path)
+        with suppress(OSError):
+            if os.path.basename(folder) == "hooks":
+                os.rmdir(folder)
+                folder = os.path.dirname(folder)
+            if os.path.basename(folder).startswith("."):
+                os.rmdir(folder)
+
+    def _at(self, path: tuple[str, ...], empty: T, kind: str) -> T:
+        value = self.table(*path[:-1]).get(path[-1], empty) if path else self.content.value
+        if not isinstance(value, type(empty)):
+            raise self.refusal(f"{'.'.join(path) or 'the whole file'} is not {kind}")
+        return value

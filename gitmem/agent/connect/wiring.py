@@ -1,0 +1,136 @@
+"""gitmem's entries in one host's files, the project's or the user's: found, added and removed."""
+
+from typing import Any, NamedTuple
+
+from gitmem.agent.connect import commands
+from gitmem.agent.connect.commands import PROGRAM, REMIND, Launcher
+from gitmem.agent.connect.files import SettingsFile
+from gitmem.agent.connect.jsonc import JsonFile, Path
+from gitmem.agent.connect.places import PLACES, Files
+from gitmem.agent.hosts import STOP, Host
+
+_HOOKS = "hooks"
+
+
+class Handler(NamedTuple):
+    path: Path
+    words: list[str]
+
+
+class Wiring:
+    def __init__(self, host: Host, files: Files) -> None:
+        self.host = host
+        self._place = PLACES[host.key]
+        opened = {path: SettingsFile(path) for path in files}
+        self.files = list(opened.values())
+        self._servers, self._hooks = opened[files.server], opened[files.hooks]
+        self._server_path = self._place.servers_key, PROGRAM
+
+    @property
+    def server(self) -> list[str]:
+        """The command that starts the server. Empty if there is none."""
+        entry = self._servers.table(*self._server_path)
+        arguments = self._servers.items(*self._server_path, "args")
+        return list(map(str, [entry.get("command", ""), *arguments])) if entry else []
+
+    def hook(self, moment: str) -> list[str]:
+        return next((one.words for one in self._handlers(self.host.events[moment])), [])
+
+    @property
+    def is_present(self) -> bool:
+        return bool(self.server) or any(map(self.hook, self.host.events))
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether these are Claude Code's settings, and enable gitmem's plugin."""
+        plugins = self._hooks.table("enabledPlugins").items()
+        return any(on is True and name.startswith(f"{PROGRAM}@") for name, on in plugins)
+
+    def add(self, launcher: Launcher, remind: bool | None) -> None:
+        if not launcher.accepts(self.server, "mcp"):
+            self._add_server(launcher.words("mcp"))
+        for key, value in self._place.hook_extras.items():
+            if key not in self._hooks.table():
+                self._json.set([key], value)
+        for moment in self.host.events:
+            if moment != STOP:
+                self._add_hook(moment, launcher)
+        if remind or (remind is None and self.hook(STOP)):
+            self._add_hook(STOP, launcher, REMIND)
+        else:
+            self._remove_hooks(self.host.events[STOP])
+
+    def remove(self) -> None:
+        if self.server:
+            _remove(self._servers, self._server_path)
+        had_hooks = any(map(self.hook, self.host.events))
+        for event in self.host.events.values():
+            self._remove_hooks(event)
+        if had_hooks and self._hooks.table() == self._place.hook_extras:
+            for key in self._place.hook_extras:
+                self._json.remove([key])
+
+    @property
+    def _json(self) -> JsonFile:
+        assert isinstance(self._hooks.content, JsonFile)
+        return self._hooks.content
+
+    def _add_server(self, words: list[str]) -> None:
+        entry: dict[str, object] = {"command": words[0], "args": words[1:]}
+        if not self.server:
+            self._servers.content.set(self._server_path, {**entry, **self._place.server_extras})
+            return
+        for key, value in entry.items():
+            self._servers.content.set([*self._server_path, key], value)
+
+    def _add_hook(self, moment: str, launcher: Launcher, *flags: str) -> None:
+        event = self.host.events[moment]
+        line = commands.as_line(launcher.words("hook", self.host.key, *flags))
+        if found := self._handlers(event):
+            path, words = found[0]
+            if not (launcher.accepts(words, "hook") and set(flags) <= set(words)):
+                self._json.remove([*path, "args"])
+                self._json.set([*path, "command"], line)
+            return
+        matcher = {"matcher": self.host.tools[moment]} if moment in self.host.tools else {}
+        handler = {"type": "command", "command": line, "timeout": self._place.timeout(moment)}
+        entry = {_HOOKS: [handler]} if self._place.groups_hooks else handler
+        self._json.append([_HOOKS, event], {**matcher, **entry})
+
+    def _remove_hooks(self, event: str) -> None:
+        for path, _ in reversed(self._handlers(event)):
+            # A group goes with its last handler, whatever its matcher.
+            group = self._hooks.items(_HOOKS, event)[int(path[2])]
+            is_alone = self._place.groups_hooks and len(group[_HOOKS]) == 1
+            _remove(self._hooks, path[:3] if is_alone else path)
+
+    def _handlers(self, event: str) -> list[Handler]:
+        """Those that are gitmem's."""
+        found = _objects([_HOOKS, event], self._hooks.items(_HOOKS, event))
+        if self._place.groups_hooks:
+            found = [
+                one for at, group in found for one in _objects([*at, _HOOKS], group.get(_HOOKS))
+            ]
+        handlers = (Handler(path, _words_of(entry)) for path, entry in found)
+        return [handler for handler in handlers if commands.is_hook(handler.words)]
+
+
+def _objects(path: Path, items: object) -> list[tuple[Path, dict[str, Any]]]:
+    numbered = enumerate(items if isinstance(items, list) else ())
+    return [([*path, number], item) for number, item in numbered if isinstance(item, dict)]
+
+
+def _words_of(handler: dict[str, Any]) -> list[str]:
+    if isinstance(arguments := handler.get("args"), list):
+        return list(map(str, [handler.get("command"), *arguments]))
+    return commands.as_words(handler.get("command"))
+
+
+def _remove(file: SettingsFile, path: Path) -> None:
+    """Remove a value, and each list or object that held nothing else."""
+    file.content.remove(path)
+    parent: Any = file.content.value
+    for key in path[:-1]:
+        parent = parent.get(key) if isinstance(parent, dict) else parent[key]
+    if len(path) > 1 and parent in ({}, []):
+        _remove(file, path[:-1])

@@ -1,0 +1,78 @@
+"""The agent hosts, and what each calls the moments at which a hook runs."""
+
+from typing import NamedTuple
+
+from gitmem.errors import InvalidInput
+
+START, PROMPT, TOOL, FAILURE = "start", "prompt", "tool", "failure"
+COMPACT, STOP, END = "compact", "stop", "end"
+
+PROJECT_VARIABLE = "GITMEM_PROJECT"
+"""The project's folder, for a server that its host starts elsewhere."""
+CHECKING = "GITMEM_CHECKING"
+"""Set while `connect --check` plays the host, so that its calls do not count as the host's."""
+
+
+class Host(NamedTuple):
+    key: str
+    name: str
+    client: str
+    """How the name that it gives an MCP server begins."""
+    events: dict[str, str]
+    """By moment, the events that it is asked to report."""
+    tools: dict[str, str]
+    """By moment, the pattern of the tools that matter."""
+
+
+_USUAL = {START: "SessionStart", PROMPT: "UserPromptSubmit", TOOL: "PostToolUse", STOP: "Stop"}
+
+CLAUDE_CODE = Host(
+    "claude-code",
+    "Claude Code",
+    "claude-code",
+    {**_USUAL, FAILURE: "PostToolUseFailure", END: "SessionEnd"},
+    {TOOL: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell", FAILURE: "Bash|PowerShell"},
+)
+CODEX = Host("codex", "Codex", "codex", {**_USUAL, END: "SessionEnd"}, {TOOL: "Bash|apply_patch"})
+CURSOR = Host(
+    "cursor",
+    "Cursor",
+    "cursor",
+    {
+        START: "sessionStart",
+        PROMPT: "beforeSubmitPrompt",
+        TOOL: "postToolUse",
+        FAILURE: "postToolUseFailure",
+        COMPACT: "preCompact",
+        STOP: "stop",
+        END: "sessionEnd",
+    },
+    {TOOL: "Read|Write|Shell", FAILURE: "Shell"},
+)
+GEMINI = Host(
+    "gemini",
+    "Gemini CLI",
+    "gemini-cli",
+    {
+        START: "SessionStart",
+        PROMPT: "BeforeAgent",
+        TOOL: "AfterTool",
+        COMPACT: "PreCompress",
+        STOP: "AfterAgent",
+        END: "SessionEnd",
+    },
+    {TOOL: "read_file|read_many_files|write_file|replace|run_shell_command"},
+)
+VSCODE = Host("vscode", "VS Code", "visual studio code", {**_USUAL, COMPACT: "PreCompact"}, {})
+
+HOSTS = {host.key: host for host in (CLAUDE_CODE, CODEX, CURSOR, GEMINI, VSCODE)}
+
+
+def host_named(key: str) -> Host:
+    if host := HOSTS.get(key.strip().lower()):
+        return host
+    raise InvalidInput(f"'{key}' is not a host", f"Use one of {', '.join(HOSTS)}.")
+
+
+def host_of_client(name: str) -> Host | None:
+    return next((host for host in HOSTS.values() if name.lower().startswith(host.client)), None)

@@ -1,0 +1,90 @@
+"""The tools that change nothing."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from gitmem.agent import selections
+from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, is_personal
+from gitmem.agent.mcp.pages import page_of_memory
+from gitmem.recall.delivery import Context
+
+_USUAL_BUDGET = 1200
+
+Budget = Annotated[int, Field(ge=100, le=8000, description="The most tokens to return")]
+
+
+class Recall(Tool):
+    """Search the memories of this project and of the user. Use it before work in an unfamiliar
+    area, on an error (paste its message), or when the user refers to something earlier. Gives
+    snippets with id, age and trust, best first; `read` gives one whole. Outdated memories are
+    left out.
+    """
+
+    name = "recall"
+    query: str = Field(min_length=1, description='Words, a question, or "an exact phrase"')
+    type: str = Field("", description="Only this type, such as decision")
+    tags: Words = Field([], description="Only with all these tags")
+    limit: int = Field(8, ge=1, le=50)
+    budget: Budget = _USUAL_BUDGET
+
+    def run(self, call: Call) -> str:
+        found = call.audience.recall(
+            self.query, self.budget, self.limit, type=self.type or None, tag=self.tags
+        )
+        return _answer(call, found, "No memory matches. Other words may find one.")
+
+
+class Read(Tool):
+    """Read one memory: its text, revision, trust, links, citations and who changed it and why.
+    A long text comes in pages.
+    """
+
+    name = "read"
+    id: Id
+    offset: int = Field(0, ge=0, description="Where in the text to start, in characters")
+    personal: InPersonal = False
+
+    def run(self, call: Call) -> str:
+        store, memory = call.find(self.id, self.personal)
+        page = page_of_memory(call.audience, store, memory, self.offset, is_personal(store))
+        call.note(store, self.name, memory.id)
+        return page
+
+
+class Why(Tool):
+    """The memories that cite a file, a line or a symbol: why the code is as it is. Use it before
+    changing or removing code whose reason is not plain.
+    """
+
+    name = "why"
+    path: str = Field(min_length=1, description="PATH, PATH:LINE or PATH::symbol")
+    budget: Budget = _USUAL_BUDGET
+
+    def run(self, call: Call) -> str:
+        citing = selections.citing(call.audience, [self.path])
+        found = call.audience.tell(citing, self.budget, heading="They cite that code.", asked=True)
+        return _answer(call, found, "No memory cites that code.")
+
+
+class OpenTasks(Tool):
+    """List the tasks that are still open, the most important first. `update` with status "done"
+    closes one.
+    """
+
+    name = "open_tasks"
+    budget: Budget = _USUAL_BUDGET
+
+    def run(self, call: Call) -> str:
+        tasks = selections.open_tasks(call.audience)
+        found = call.audience.tell(tasks, self.budget, heading="Open tasks.", asked=True)
+        return _answer(call, found, "No task is open.")
+
+
+def _answer(call: Call, found: Context, otherwise: str) -> str:
+    if found.total and not found.text:
+        otherwise = f"{found.total:,} found, but none fits in the budget. Raise it."
+    return f"{found.text or otherwise}\n{call.withheld}".rstrip()
+
+
+TOOLS: tuple[type[Tool], ...] = (Recall, Read, Why, OpenTasks)

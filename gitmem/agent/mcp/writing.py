@@ -1,0 +1,183 @@
+"""The tools that write. None deletes, and none takes a free header key, an actor or a review."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, clipped, is_personal
+from gitmem.errors import InvalidInput, some_of
+from gitmem.model.vocabulary import SUGGESTED_RELATIONS
+from gitmem.store import Store
+from gitmem.writes.result import Written
+
+_LONGEST_NOTE = 300
+_MOST_NOTES = 3
+
+Citations = Annotated[
+    Words,
+    Field(description="The code it is about: PATH::symbol, PATH#L10-L24 or PATH; or a URL"),
+]
+Importance = Annotated[int, Field(ge=0, le=10, description="1 to 10; 5 is ordinary")]
+
+
+class Remember(Tool):
+    """Save one thing that a later session would need and could not get from the code or git
+    history: a decision with its reason, a constraint, the cause and fix of an error (quote its
+    message exactly), a procedure, a correction from the user, an unfinished task. Do not save
+    what the code plainly says, a log of this session, guesses or secrets. Cite the code that it
+    is about: it is then shown whenever that file is opened, and flagged when the code changes.
+    The project's memories are shared with the team, so anything about the user (preferences,
+    habits, their machine) goes in with personal: true.
+    """
+
+    name = "remember"
+    text: str = Field(
+        min_length=1, description="Markdown that stands alone; its first line states the point"
+    )
+    title: str = Field("", description="Default: the first line")
+    type: str = Field(
+        "", description="fact (default), decision, insight, procedure, preference, task or event"
+    )
+    cite: Citations = Field([])
+    tags: Words = Field([])
+    importance: Importance = 0
+    supersedes: Words = Field([], description="Ids of the memories that this one replaces")
+    personal: bool = Field(False, description="Save it in the user's own store, unshared")
+    scope: Literal["project", "global"] = Field(
+        "project", description="With personal: global if it holds in all the user's projects"
+    )
+    reason: str = Field("", description="Why it is saved, for the history")
+
+    def run(self, call: Call) -> str:
+        store = call.store(self.personal)
+        written = store.add(
+            self.text,
+            title=self.title or None,
+            type=self.type or None,
+            cite=self.cite,
+            tag=self.tags,
+            importance=self.importance or None,
+            scope="global" if self.scope == "global" else None,
+            supersedes=[call.find_in(store, name).id for name in self.supersedes],
+            **call.options(self.reason),
+        )
+        lines = [_report(store, written, "Saved", "Already saved as")]
+        if similar := [one for one in written.similar if call.audience.permits(store, one)]:
+            lines.append(f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces.")
+        if written.id and not call.audience.permits(store, written.id):
+            lines.append("Agents will be told it once the user has reviewed it.")
+        return "\n".join(lines)
+
+
+class Update(Tool):
+    """Correct or extend a memory, or set a task's status. `read` it first and give its revision:
+    if someone has changed it since, nothing is saved. When a fact has changed and was not
+    merely misstated, `remember` the new one with `supersedes` instead.
+    """
+
+    name = "update"
+    id: Id
+    revision: str = Field(min_length=1, description="From `read` or your last write")
+    text: str = Field("", description="Replaces the whole text")
+    append: str = Field("", description="Is added at the end")
+    old_text: str = Field("", description="A passage that occurs once, to become new_text")
+    new_text: str = ""
+    title: str = ""
+    status: str = Field("", description="For a task: open, blocked or done")
+    importance: Importance = 0
+    cite: Citations = Field([])
+    uncite: Words = Field([], description="Citations to remove")
+    tags: Words = Field([], description="Tags to add")
+    reason: str = Field("", description="Why, for the history")
+    personal: InPersonal = False
+
+    def run(self, call: Call) -> str:
+        if self.new_text and not self.old_text:
+            raise InvalidInput("new_text needs old_text", "`text` replaces the whole text.")
+        store, memory = call.find(self.id, self.personal)
+        fields = {"title": self.title, "status": self.status, "importance": self.importance}
+        rewords = (
+            self.append.strip()
+            or self.old_text != self.new_text
+            or self.text.strip() not in ("", memory.body.strip())
+            or self.title not in ("", memory.title)
+        )
+        written = store.edit(
+            memory.id,
+            body=self.text if self.text.strip() else None,
+            append=self.append,
+            replace=(self.old_text, self.new_text) if self.old_text else None,
+            set={key: value for key, value in fields.items() if value},
+            # A review that was typed by hand has no digest, and would vouch for the new words.
+            unset=["verified"] if rewords else [],
+            cite=self.cite,
+            uncite=self.uncite,
+            tag=self.tags,
+            **call.options(self.reason, self.revision),
+        )
+        return _report(store, written, "Updated", "Nothing changed in")
+
+
+class MarkOutdated(Tool):
+    """Mark a memory as no longer true. It stops being recalled; its text and history stay, and
+    the user can restore it.
+    """
+
+    name = "mark_outdated"
+    id: Id
+    reason: str = Field(min_length=1, description="What shows that it no longer holds")
+    superseded_by: str = Field("", description="The id of the memory that replaces it")
+    personal: InPersonal = False
+
+    def run(self, call: Call) -> str:
+        store, memory = call.find(self.id, self.personal)
+        successor = call.find_in(store, self.superseded_by).id if self.superseded_by else None
+        written = store.retire(memory.id, superseded_by=successor, **call.options(self.reason))
+        return _report(store, written, "Marked as outdated", "Already outdated:")
+
+
+class Link(Tool):
+    """Record how one memory relates to another of the same store."""
+
+    name = "link"
+    id: Id
+    relation: str = Field(description=f"One of {', '.join(SUGGESTED_RELATIONS)}")
+    target: Id
+    personal: InPersonal = False
+
+    def run(self, call: Call) -> str:
+        store, memory = call.find(self.id, self.personal)
+        target = call.find_in(store, self.target).id
+        written = store.link(memory.id, self.relation, target, **call.options())
+        return _report(store, written, "Linked", "The link was already in")
+
+
+class ConfirmUse(Tool):
+    """Say that a memory you were given helped, which keeps it from fading, or that it was
+    irrelevant, which lowers it. This is no review: its trust stays as it is.
+    """
+
+    name = "confirm_use"
+    id: Id
+    irrelevant: bool = False
+    personal: InPersonal = False
+
+    def run(self, call: Call) -> str:
+        store, memory = call.find(self.id, self.personal)
+        store.used(memory.id, irrelevant=self.irrelevant)
+        call.note(store, self.name, memory.id)
+        return f"Noted that {memory.id} {'was irrelevant' if self.irrelevant else 'helped'}."
+
+
+def _report(store: Store, written: Written, done: str, not_done: str) -> str:
+    where = "personal" if is_personal(store) else "project's"
+    waits = ", not committed yet" if written.changed and not written.commit else ""
+    first = (
+        f"{done if written.changed else not_done} {written.id} "
+        f"(revision {written.revision}, in the {where} store{waits})."
+    )
+    notes = (clipped(note, _LONGEST_NOTE) for note in written.notes[:_MOST_NOTES])
+    return "\n".join([first, *notes])
+
+
+TOOLS: tuple[type[Tool], ...] = (Remember, Update, MarkOutdated, Link, ConfirmUse)

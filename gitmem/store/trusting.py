@@ -1,0 +1,28 @@
+"""Vouching for a store that came with a clone."""
+
+from dataclasses import dataclass
+
+from gitmem.errors import InvalidInput
+from gitmem.home import personal_folder
+from gitmem.store.base import Base
+
+
+@dataclass(frozen=True)
+class Trust:
+    store: str
+    trusted: bool
+    changed: bool
+
+
+class Trusting(Base):
+    def trust(self, *, revoke: bool = False) -> Trust:
+        """Let agents be told what this store says or, with `revoke`, stop that."""
+        from gitmem.writes.trust import set_trusted
+
+        layout = self._home.layout
+        if layout.root != personal_folder():
+            return Trust(layout.root, not revoke, set_trusted(layout, not revoke))
+        if revoke:
+            hint = "`gitmem --personal config reviewed_only true` limits what agents are told."
+            raise InvalidInput("the personal store is always trusted", hint)
+        return Trust(layout.root, trusted=True, changed=False)
