@@ -7,6 +7,7 @@ import click
 
 from gitmem.cli import terminal
 from gitmem.cli.app import App, command
+from gitmem.cli.citing import print_checked
 from gitmem.cli.options import (
     complete_id,
     filter_options,
@@ -18,6 +19,7 @@ from gitmem.cli.reading import print_entries, print_memory
 from gitmem.cli.reports import report_nothing, report_rest, report_write
 from gitmem.cli.terminal import say
 from gitmem.cli.texts import edit_in_editor
+from gitmem.code import STALE
 from gitmem.errors import GitmemError
 
 if TYPE_CHECKING:
@@ -74,20 +76,23 @@ def restore(app: App, **options: Any) -> None:
     "review",
     examples="""
     gitmem review
+    gitmem review --stale
     gitmem review provider-dedup-window accept
     gitmem review pool-too-small dispute -m "The pool was never full"
     """,
 )
 @memory_argument(required=False)
 @click.argument("verdict", type=click.Choice(["accept", "dispute"]), required=False)
+@click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
 @memory_write_options()
 @filter_options()
 @page_options(limit=50)
 def review(app: App, name: str | None, verdict: str | None, **options: Any) -> None:
     """Vouch for a memory, or dispute it.
 
-    With no ID it walks the memories that no person has reviewed, and the disputed ones, at one
-    key each. Piped, it lists them. A review counts until the title or the body changes.
+    With no ID it walks the memories that no person has reviewed, the stale and the disputed
+    ones, at one key each. Piped, it lists them. A review counts until the title or the body
+    changes. Accepting also pins the cited code as it now stands.
     """
     intent = {key: options.pop(key) for key in _WRITE_OPTIONS}
     if name is not None:
@@ -117,6 +122,10 @@ def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
             try:
                 memory = app.store.show(memory_id)
                 print_memory(memory)
+                if memory.stale:
+                    say()
+                    checked = app.store.verify(memory.id).results
+                    print_checked((one for one in checked if one.state in STALE), whole_diffs=True)
                 key = _ask(memory)
                 if key == "q":
                     return

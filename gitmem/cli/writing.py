@@ -23,7 +23,7 @@ from gitmem.cli.texts import as_text, edit_in_editor, from_editor, or_stdin
 from gitmem.model.vocabulary import SUGGESTED_RELATIONS, SUGGESTED_TYPES
 
 _CHANGES = ("body", "append", "replace", "set", "unset", "tag", "untag", "cite", "uncite")
-_SOURCE_HELP = "A URL, PATH, PATH#L10-L24 or PATH::symbol that backs it."
+_SOURCE_HELP = "A URL, PATH, PATH#L10-L24 or PATH::symbol that backs it. Code is pinned."
 
 
 def _suggesting(words: tuple[str, ...]) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gitmem.index.cache import View
-from gitmem.index.catalogue import Row
+from gitmem.index.catalogue import Citation, Row
 
 STALE = ("changed", "gone")
 
@@ -20,12 +20,25 @@ class Standing(NamedTuple):
 
 def sources_of(view: View, row: Row) -> list[Standing]:
     """The state of each of a memory's sources, in the order in which they are written."""
-    return [
-        Standing(one.resource, "unchecked" if "://" in one.resource else "unpinned", None)
-        for one in view.catalogue.citations([row.number])
-    ]
+    citations = view.catalogue.citations([row.number])
+    if not citations:
+        return []
+    from gitmem.code.verdicts import verdicts_of
+
+    pairs = zip(citations, verdicts_of(view, citations), strict=True)
+    return [Standing(one.resource, verdict.state, verdict.now) for one, verdict in pairs]
 
 
 def stale_numbers(view: View, numbers: Iterable[int] | None = None) -> set[int]:
     """Those of these memories, or of all, that cite code that has changed or is gone."""
-    return set()
+    pinned = list(filter(is_pinned, view.catalogue.citations(numbers)))
+    if not pinned:
+        return set()
+    from gitmem.code.verdicts import verdicts_of
+
+    pairs = zip(pinned, verdicts_of(view, pinned), strict=True)
+    return {citation.number for citation, verdict in pairs if verdict.state in STALE}
+
+
+def is_pinned(citation: Citation) -> bool:
+    return bool(citation.entry.get("pin"))

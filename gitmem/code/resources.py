@@ -18,9 +18,13 @@ class Target(NamedTuple):
     symbol: str = ""
 
 
+def is_url(resource: str) -> bool:
+    return _URL.match(resource) is not None
+
+
 def target_of(resource: str) -> Target | None:
     """None for a URL."""
-    if _URL.match(resource):
+    if is_url(resource):
         return None
     resource = resource.strip().replace("\\", "/")
     path, _, symbol = resource.partition("::")

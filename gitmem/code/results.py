@@ -17,6 +17,8 @@ class Checked:
     state: str
     now: str | None
     project: str | None
+    file: str | None
+    """The path of `now`, or else of `resource`, from the top of the code's repository."""
     reason: str | None
     """Why it is not fresh, in words."""
     diff: str | None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gitmem.config import Settings, load_settings
 from gitmem.errors import GitmemError
+from gitmem.model.ids import EXTENSION, fold
 from gitmem.projects import (
     checkout_of,
     code_repository,
@@ -32,6 +33,11 @@ class CodeRoot(NamedTuple):
     is_home: bool = False
     """Whether the store is kept in this repository."""
 
+    @property
+    def prefix(self) -> str:
+        """The folder as git names it: empty, or ending in a slash."""
+        return Layout(self.folder, self.repository).prefix
+
     def file(self, path: str) -> str:
         return os.path.join(self.folder, path)
 
@@ -43,12 +49,29 @@ class CodeRoot(NamedTuple):
                 return os.path.relpath(spelling, self.folder).replace(os.sep, "/")
         return None
 
+    def as_cited(self, typed: str, folder: str, *, prefer_folder: bool = False) -> str:
+        """A path as typed in a folder. It starts from the root unless only the folder has it."""
+        if os.path.isabs(typed):
+            return self.relative(typed) or typed
+        from_root, nearby = posixpath.normpath(typed), self.relative(os.path.join(folder, typed))
+        readings = [from_root, nearby or from_root]
+        if prefer_folder or typed.startswith(("./", "../")):
+            readings.reverse()
+        return next((one for one in readings if os.path.lexists(self.file(one))), readings[0])
+
     def files(self) -> list[str]:
         """What git tracks here or would offer to. Some may be deleted, or be links."""
         from gitmem.vcs.program import Git
 
         listing = Git(self.folder).run("ls-files", "-zco", "--exclude-standard", "--deduplicate")
         return os.fsdecode(listing).split("\0")[:-1]
+
+    def files_but_memories(self, store_folder: str) -> list[str]:
+        """A memory that quotes code is no place for that code to have moved to."""
+        inside = self.relative(store_folder)
+        prefix = "" if inside == "." else f"{inside}/"
+        paths = self.files()
+        return [one for one in paths if not (one.startswith(prefix) and one.endswith(EXTENSION))]
 
     def read(self, path: str) -> bytes:
         """A text file inside the root. For anything else, `BadCitation` names the cause."""
@@ -105,6 +128,18 @@ class Roots:
         inside = os.path.relpath(home.folder, home.repository.work_tree)
         moved = os.path.realpath(os.path.join(current.work_tree, inside))
         return CodeRoot(moved, current, True) if is_within(moved, current.work_tree) else home
+
+    def standing_in(self, root: CodeRoot | None) -> "Roots":
+        """The same, as if the command ran in that root."""
+        roots = Roots(self._layout, self.settings)
+        roots.here = root
+        return roots
+
+    def for_unpinned(self, scope: str) -> CodeRoot | None:
+        """A citation typed by hand is of its memory's project, or else of the one at hand."""
+        named = fold(scope.partition(":")[0])
+        project = next((name for name in self.settings.projects if fold(name) == named), None)
+        return self.of_project(project) if project and self._home is None else self.here
 
     def project_of(self, root: CodeRoot) -> str | None:
         known = self.settings.projects

@@ -33,7 +33,7 @@ def set_field(document: Document, key: str, value: Value) -> Document:
         return document
     else:
         text = _with_new_value(document, entry, value)
-    return _confirmed(document, text, key, value)
+    return confirmed(document, text, key, value)
 
 
 def unset_field(document: Document, key: str) -> Document:
@@ -44,7 +44,7 @@ def unset_field(document: Document, key: str) -> Document:
         if entry.name == name and document.root:
             start, end = _span_to_remove(document, document.root, entry.key, entry.node)
             text = text[:start] + text[end:]
-    return document if text == document.text else _confirmed(document, text, key, None)
+    return document if text == document.text else confirmed(document, text, key, None)
 
 
 def items_of(document: Document, key: str) -> list[Value]:
@@ -74,9 +74,10 @@ def add_item(document: Document, key: str, item: Value) -> Document:
         first = document.header_start + entry.node.start
         indent = re.split(r"\S", document.text[document.start_of_line(first) : first])[0]
         place = document.end_of_line(place)
-        addition = f"{indent}- {list_item(entry.name, item)}{document.newline}"
+        below = f"{document.newline}{indent}  "
+        addition = f"{indent}- {list_item(entry.name, item, below)}{document.newline}"
     text = document.text[:place] + addition + document.text[place:]
-    return _confirmed(document, text, key, items)
+    return confirmed(document, text, key, items)
 
 
 def remove_items(document: Document, key: str, unwanted: Callable[[Value], bool]) -> Document:
@@ -95,7 +96,7 @@ def remove_items(document: Document, key: str, unwanted: Callable[[Value], bool]
         node = entry.node.children[position]
         start, end = _span_to_remove(document, entry.node, node, node)
         text = document.text[:start] + document.text[end:]
-        document = _confirmed(document, text, key, items[:position] + items[position + 1 :])
+        document = confirmed(document, text, key, items[:position] + items[position + 1 :])
 
 
 def set_body(document: Document, body: str) -> Document:
@@ -202,7 +203,7 @@ def _indent(document: Document) -> str:
     return " " * (start - document.start_of_line(start))
 
 
-def _confirmed(before: Document, text: str, key: str, value: Value | None) -> Document:
+def confirmed(before: Document, text: str, key: str, value: Value | None) -> Document:
     after = Document(text)
     name = canonical_key(key)
     entry = after.entry(key)

@@ -11,7 +11,7 @@ from gitmem.model.header import Value
 # Under these keys `2031-04-05` and `8` are text, and are quoted to stay so in other tools.
 _TEXT_KEYS = (
     *("type", "title", "description", "aliases", "tags", "scope", "status", "session"),
-    *("by", "reason", "digest", "resource"),
+    *("by", "reason", "digest", "resource", "project", "commit", "symbol"),
 )
 _PLAIN = re.compile(r"[\w/](?:[^\s:#]|:(?=\S)|(?<=\S)#| (?=\S))*")
 _NUMBER_LIKE = re.compile(r"[\d._]+(e[-+]?\d+)?|0[ox][\da-f]+|[yn]", re.IGNORECASE)
@@ -29,14 +29,15 @@ def render_header(fields: dict[str, Value], newline: str = "\n") -> str:
 def after_colon(key: str, value: Value, newline: str, indent: str = "") -> str:
     """A list of records takes a line for each; all else stays on the key's line."""
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        return "".join(f"{newline}{indent}  - {list_item(key, item)}" for item in value)
+        below = f"{newline}{indent}    "
+        return "".join(f"{newline}{indent}  - {list_item(key, item, below)}" for item in value)
     return " " + inline(value, key)
 
 
-def list_item(key: str, item: Value) -> str:
-    if isinstance(item, dict) and len(item) == 1:
-        ((name, value),) = item.items()
-        return f"{inline(name)}: {inline(value, name)}"
+def list_item(key: str, item: Value, below: str) -> str:
+    """A source takes a line for each of its keys. `below` leads to the next such line."""
+    if isinstance(item, dict) and item and (len(item) == 1 or key == "sources"):
+        return below.join(f"{inline(name)}: {inline(value, name)}" for name, value in item.items())
     return inline(item, key)
 
 

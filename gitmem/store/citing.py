@@ -1,7 +1,67 @@
 """The methods for cited code."""
 
-from gitmem.store.base import Base
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Unpack
+
+from gitmem.index.filters import one_or_many
+from gitmem.store.base import Base, Folder, Words
+
+if TYPE_CHECKING:
+    from gitmem.code.results import Citer, Excerpt, Verification
+    from gitmem.reads.pages import Page
+    from gitmem.writes.intent import WriteOptions
 
 
 class Citing(Base):
-    pass
+    def why(
+        self, place: Folder, *, inactive: bool = False, limit: int = 50, offset: int = 0
+    ) -> Page[Citer]:
+        """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now."""
+        from gitmem.code.why import why
+        from gitmem.reads.pages import cut, page_of
+
+        citers = self._read(lambda view: why(view, str(place), inactive))
+        page = page_of(cut(citers, limit, offset), len(citers), offset)
+        self._note_read("why", [citer.id for citer in page.results])
+        return page
+
+    def verify(
+        self,
+        names: Words = (),
+        *,
+        update: bool = False,
+        inactive: bool = False,
+        diff: bool = True,
+        **options: Unpack[WriteOptions],
+    ) -> Verification:
+        """Check the citations of these memories, or of all that are active.
+
+        `update` first rewrites those that have moved and pins the unpinned, in one commit.
+        """
+        from dataclasses import replace
+
+        from gitmem.activity.journal import record_citations
+        from gitmem.code.verifying import verify
+        from gitmem.reads.names import find
+
+        chosen, written = one_or_many(names), None
+        if update and self._home.exists:
+            from gitmem.writes import repinning
+
+            written = self._write(
+                "verify", repinning.update, options, names=chosen, inactive=inactive
+            )
+        found = self._read(
+            lambda view: verify(view, [find(view, n) for n in chosen], inactive, diff)
+        )
+        checked = found.total - found.counts["unpinned"] - found.counts["unchecked"]
+        record_citations(self._home.layout, checked, found.counts["gone"])
+        return replace(found, updated=written)
+
+    def cited_code(self, name: str) -> tuple[Excerpt, ...]:
+        """Each of a memory's sources, with the lines that it cites as they are now."""
+        from gitmem.code.verifying import excerpts_of
+        from gitmem.reads.names import find
+
+        return self._read(lambda view: excerpts_of(view, find(view, name)))

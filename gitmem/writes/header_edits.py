@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from gitmem.errors import InvalidInput
@@ -57,25 +57,26 @@ def without_tags(document: Document, tags: Iterable[str]) -> Document:
     return editing.remove_items(document, "tags", lambda i: any(_is_tag(i, t) for t in unwanted))
 
 
-def with_sources(draft: Draft, document: Document, resources: Iterable[str]) -> Document:
-    for resource in map(str.strip, resources):
-        if resource not in map(_resource, editing.items_of(document, "sources")):
-            document = editing.add_item(document, "sources", {"resource": resource})
-    return document
+def with_sources(draft: Draft, document: Document, resources: Sequence[str]) -> Document:
+    if not resources:
+        return document
+    from gitmem.writes.citing import with_citations
+
+    return with_citations(draft, document, resources)
 
 
 def without_sources(document: Document, resources: Iterable[str]) -> Document:
     unwanted = set(map(str.strip, resources))
     if not unwanted:
         return document
-    return editing.remove_items(document, "sources", lambda item: _resource(item) in unwanted)
+    return editing.remove_items(document, "sources", lambda item: resource_in(item) in unwanted)
 
 
 def _is_tag(item: Value, tag: str) -> bool:
     return isinstance(item, str) and fold(item).lstrip("#") == fold(tag)
 
 
-def _resource(item: Value) -> str:
+def resource_in(item: Value) -> str:
     return str(keyed(item).get("resource") if isinstance(item, dict) else item).strip()
 
 

@@ -5,6 +5,7 @@ from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.fields import content_digest, keyed
 from gitmem.model.header import Value
+from gitmem.model.merging import CONFLICTS_KEY
 from gitmem.model.printable import for_shell
 from gitmem.reads.hand_edits import new_secret
 from gitmem.reads.names import find, find_id
@@ -90,6 +91,11 @@ def review(draft: Draft, name: str, verdict: str) -> None:
                 document = editing.remove_items(document, "verified", mine.__contains__)
                 entry: Value = {**draft.signature(), "digest": digest}
                 document = editing.add_item(document, "verified", entry)
+            document = editing.unset_field(document, CONFLICTS_KEY)
+            if memory.fields.sources:
+                from gitmem.writes.repinning import pinned_anew
+
+                document = pinned_anew(draft, row, document)
         draft.save(row.path, document)
 
 

@@ -1,0 +1,47 @@
+"""Citations as GitHub's workflow commands, which put a note beside the code in a pull request."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from gitmem.code.resources import target_of
+from gitmem.model.printable import for_shell, printable
+
+if TYPE_CHECKING:
+    from gitmem.code.results import Checked
+
+_LEVELS = {"changed": "error", "gone": "error", "moved": "notice"}
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
+
+
+def print_annotations(results: Sequence["Checked"]) -> None:
+    """Errors first, as GitHub shows only ten of a step's annotations of each level."""
+    for one in sorted(results, key=lambda one: one.state == "moved"):
+        if one.state not in _LEVELS:
+            continue
+        properties = {"file": one.file or ""}
+        if one.now and (target := target_of(one.now)) and target.lines:
+            properties.update(line=str(target.lines[0]), endLine=str(target.lines[1]))
+        properties["title"] = f"Memory {one.id} cites code that {_verb(one.state)}"
+        written = ",".join(f"{k}={_escaped(v, _IN_PROPERTY)}" for k, v in properties.items())
+        click.echo(f"::{_LEVELS[one.state]} {written}::{_escaped(_message(one), _IN_MESSAGE)}")
+
+
+def _verb(state: str) -> str:
+    return "is gone" if state == "gone" else f"has {state}"
+
+
+def _message(one: "Checked") -> str:
+    memory = for_shell(one.id)
+    advice = {
+        "moved": "`gitmem verify --update` rewrites the citation.",
+        "changed": f"If it is still true: `gitmem review {memory} accept`. Else edit or retire it.",
+        "gone": f"Cite other code with `gitmem edit {memory}`, or retire it.",
+    }
+    return f"{one.title}\n{one.id} cites {one.resource}: {one.reason}.\n{advice[one.state]}"
+
+
+def _escaped(text: str, escapes: dict[str, str]) -> str:
+    return printable(text, lines=True).translate(str.maketrans(escapes))

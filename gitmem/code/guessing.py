@@ -1,0 +1,121 @@
+"""Where code that has changed most likely stands. Nothing here can call code current."""
+
+import posixpath
+
+from gitmem.code.lexing.tokens import Symbol
+from gitmem.code.matching import Place, gap, padded, scopes, whole_file
+from gitmem.code.pins import FILE, SYMBOL, Pin
+from gitmem.code.sources import Reading, SourceFile, Span
+
+
+def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
+    """By its symbol, by its neighbours, or by its rare words. None if it is gone from here."""
+    if pin.of == FILE:
+        return whole_file(file)
+    reading = file.reading(pin.language)
+    if pin.is_whole:
+        return _namesake(pin, reading) or _by_words(pin, reading)
+    span = gap(pin, reading)
+    if span is not None:
+        return None if span.start == span.end else _place(reading, padded(pin, reading, span))
+    within = [scope for scope in scopes(pin, reading) if scope.start < scope.end]
+    if not within:
+        return _by_words(pin, reading)
+    scope = max(within, key=lambda one: _likeness(pin, reading, one))
+    lines = _beside_neighbour(pin, reading, scope)
+    if lines is None and not pin.symbol:
+        return _by_words(pin, reading)
+    lines = lines or _densest(pin, file, reading.lines_of(scope), enough=1)
+    return _place(reading, lines or reading.lines_of(scope))
+
+
+def in_other_files(pin: Pin, path: str, files: list[SourceFile]) -> Place | None:
+    """Code that moved and changed at once. `files` come likeliest first."""
+    for file in files:
+        has_its_name = posixpath.basename(file.path) == posixpath.basename(path)
+        if pin.of == FILE:
+            found = whole_file(file) if _densest(pin, file, (1, len(file.lines))) else None
+        elif pin.symbol:
+            found = _in_namesake(pin, file, needs_words=not has_its_name)
+        else:
+            found = _by_words(pin, file.reading(pin.language)) if not pin.is_short else None
+            found = found or (in_cited_file(pin, file) if has_its_name else None)
+        if found and not (pin.abroad and not has_its_name):
+            return found
+    return None
+
+
+def _in_namesake(pin: Pin, file: SourceFile, needs_words: bool) -> Place | None:
+    reading = file.reading(pin.language)
+    shared = [_likeness(pin, reading, symbol)[0] for symbol in reading.named(pin.symbol)]
+    if not shared or (needs_words and 2 * max(shared) < len(pin.rare_words)):
+        return None
+    return in_cited_file(pin, file)
+
+
+def _namesake(pin: Pin, reading: Reading) -> Place | None:
+    symbols = reading.named(pin.symbol)
+    best = max(symbols, key=lambda one: _likeness(pin, reading, one), default=None)
+    return best and _place_of(pin, reading, best)
+
+
+def _likeness(pin: Pin, reading: Reading, symbol: Symbol) -> tuple[int, int]:
+    first, last = reading.lines_of(symbol)
+    words = set[int]().union(*reading.file.line_words[first - 1 : last])
+    return len(words & pin.rare_words), -abs(first - pin.lines[0])
+
+
+def _by_words(pin: Pin, reading: Reading) -> Place | None:
+    """As when a function was renamed. Code that had copies would only find those."""
+    file = reading.file
+    lines = None if pin.copies else _densest(pin, file, (1, len(file.lines)))
+    if lines is None or (span := reading.span_of(*lines)).start == span.end:
+        return None
+    symbol = reading.around(span)
+    if not pin.is_whole:
+        return _place(reading, lines)
+    is_like = symbol.name and pin.tokens / 2 <= symbol.end - symbol.start <= pin.tokens * 2
+    return _place_of(pin, reading, symbol) if is_like else None
+
+
+def _densest(
+    pin: Pin, file: SourceFile, within: tuple[int, int], enough: int | None = None
+) -> tuple[int, int] | None:
+    """The run of lines, about as long as the citation, that has the most of its rare words."""
+    rare = pin.rare_words
+    numbers = range(within[0], within[1] + 1)
+    hits = [(number, held) for number in numbers if (held := file.line_words[number - 1] & rare)]
+    runs = []
+    for position, (first, _) in enumerate(hits):
+        seen, last = set[int](), first
+        for number, held in hits[position : position + 50]:
+            if number - first < pin.length * 1.5 and not held <= seen:
+                seen, last = seen | held, number
+        runs.append((len(seen), first - last, -abs(first - pin.lines[0]), first, last))
+    most, _, _, first, last = max(runs, default=(0, 0, 0, 0, 0))
+    return (first, last) if most >= (enough or max(len(rare) - 1, 2)) else None
+
+
+def _beside_neighbour(pin: Pin, reading: Reading, scope: Symbol) -> tuple[int, int] | None:
+    """As many lines as were cited, next to the one neighbour that is left."""
+    starts, ends = reading.neighbours(scope, pin.before, pin.after)
+    top, bottom = reading.lines_of(scope)
+    length = max(pin.length - sum(pin.pad), 1)
+    if len(starts) == 1 and (pin.symbol or starts[0] > scope.start) and starts[0] < scope.end:
+        first = reading.tokens.firsts[starts[0]]
+        return first, min(first + length - 1, bottom)
+    if len(ends) == 1 and (pin.symbol or ends[0] < scope.end) and ends[0] > scope.start:
+        last = reading.tokens.lasts[ends[0] - 1]
+        return max(last - length + 1, top), last
+    return None
+
+
+def _place_of(pin: Pin, reading: Reading, symbol: Symbol) -> Place:
+    """Cited lines that began at `def` go on leaving the decorators out."""
+    span = Span(symbol.start if pin.of == SYMBOL else symbol.head, symbol.end)
+    return Place(reading.file.path, *padded(pin, reading, span), symbol.name)
+
+
+def _place(reading: Reading, lines: tuple[int, int]) -> Place:
+    first, last = (min(line, len(reading.file.lines)) for line in lines)
+    return Place(reading.file.path, first, last, reading.around(reading.span_of(*lines)).name)

@@ -1,0 +1,163 @@
+"""Finds a pin's own code in a file, and tells it from its copies.
+
+In doubt it finds nothing: code that is wrongly called changed costs a review, but code that is
+wrongly called current lets a false memory stand.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gitmem.code.lexing.tokens import Symbol
+from gitmem.code.pins import FILE, LINES, SYMBOL, Pin
+from gitmem.code.sources import Reading, SourceFile, Span
+
+
+class Place(NamedTuple):
+    path: str
+    first: int
+    last: int
+    symbol: str
+
+
+class Match(NamedTuple):
+    """The same tokens. `sides` has `b` and `a` if those before and after are the same too."""
+
+    place: Place
+    sides: str
+
+
+def matches(pin: Pin, file: SourceFile) -> list[Match]:
+    reading = file.reading(pin.language)
+    if pin.of == FILE:
+        is_same = reading.digest_of(reading.trimmed(0, len(reading.texts))) == pin.code
+        return [Match(whole_file(file), "")] if is_same else []
+    found = (_match(pin, reading, span) for span in _spans(pin, reading))
+    return sorted(filter(None, found))
+
+
+def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
+    if file.blob.startswith(pin.blob):
+        return Place(file.path, *pin.lines, pin.symbol)
+    reading, found = file.reading(pin.language), matches(pin, file)
+    own = [match for match in found if match.place.symbol == pin.symbol]
+    if pin.twin[1] > 1:
+        best = _twin(pin, reading, own)
+    elif own:
+        best = _likeliest(pin, own)
+        if pin.is_bound and not best.sides and was_replaced(pin, reading):
+            best = None
+    elif found and not pin.is_bound and not (pin.is_short and reading.named(pin.symbol)):
+        best = _likeliest(pin, found)
+    else:
+        best = None
+    if best is None and reading.tokens.broken:
+        return _as_text(pin, file)
+    return best and best.place
+
+
+def may_have_left(pin: Pin, file: SourceFile | None) -> bool:
+    """Short or repeated code is followed out of its file only if no trace of it stayed."""
+    if file is None or not (pin.is_short or pin.copies):
+        return True
+    reading = file.reading(pin.language)
+    return not (pin.of == FILE or reading.named(pin.symbol) or was_replaced(pin, reading))
+
+
+def in_other_files(pin: Pin, files: list[SourceFile]) -> Place | None:
+    """`files` come likeliest first."""
+    found = [match for file in files for match in matches(pin, file)]
+    own = [match for match in found if match.place.symbol == pin.symbol]
+    if not pin.is_bound:
+        return max(own or found, key=lambda match: len(match.sides)).place if found else None
+    if telling := [match for match in own if set(match.sides) - set(pin.alike)]:
+        return max(telling, key=lambda match: len(match.sides)).place
+    if len(own) < pin.abroad + pin.twin[1]:
+        return None
+    path = max(own, key=lambda match: len(match.sides)).place.path
+    beside = [match for match in own if match.place.path == path]
+    return beside[pin.twin[0] - 1].place if len(beside) == pin.twin[1] >= pin.twin[0] > 0 else None
+
+
+def whole_file(file: SourceFile) -> Place:
+    return Place(file.path, 1, len(file.lines), "")
+
+
+def scopes(pin: Pin, reading: Reading) -> list[Symbol]:
+    """The symbols within which the pin's neighbours were taken."""
+    return reading.named(pin.symbol) if pin.symbol and not pin.is_whole else [reading.everything]
+
+
+def gap(pin: Pin, reading: Reading) -> Span | None:
+    """What now stands between the code's former neighbours."""
+    gaps = []
+    for scope in scopes(pin, reading):
+        starts, ends = reading.neighbours(scope, pin.before, pin.after)
+        # With nothing left between them, the two share the end of a statement.
+        gaps += [Span(start, end) for start in starts for end in ends if end >= start - 1]
+    best = min(gaps, key=lambda span: abs(span.end - span.start - pin.tokens), default=None)
+    return best and reading.trimmed(*best)
+
+
+def was_replaced(pin: Pin, reading: Reading) -> bool:
+    span = gap(pin, reading)
+    return span is not None and span.start < span.end and reading.digest_of(span) != pin.code
+
+
+def padded(pin: Pin, reading: Reading, span: Span) -> tuple[int, int]:
+    """The lines of these tokens, with such comments and blank lines as were cited with them."""
+    (first, last), (above, below) = reading.lines_of(span), reading.free_lines(span)
+    if last - first + 1 + sum(pin.pad) != pin.length and min(pin.pad) < 0:
+        return first, last  # The citation began or ended within a token, since laid out anew.
+    return first - min(pin.pad[0], max(above, 0)), last + min(pin.pad[1], max(below, 0))
+
+
+def _spans(pin: Pin, reading: Reading) -> Iterator[Span]:
+    for position in reading.positions_of(pin.anchor):
+        span = Span(position - pin.at, position - pin.at + pin.tokens)
+        if 0 <= span.start < span.end <= len(reading.texts) and reading.digest_of(span) == pin.code:
+            yield span
+
+
+def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
+    symbol = reading.around(span)
+    latest_start = symbol.start if pin.of == SYMBOL else symbol.head
+    if pin.is_whole and not (symbol.name and span.start <= latest_start and span.end == symbol.end):
+        return None
+    if (
+        pin.of == LINES
+        and symbol.name == pin.symbol
+        and reading.depth_of(span, symbol) != pin.depth
+    ):
+        return None
+    scope = reading.everything if pin.is_whole else symbol
+    sides = "b" * (reading.before(span.start, scope) == pin.before)
+    sides += "a" * (reading.after(span.end, scope) == pin.after)
+    above, below = reading.free_lines(span)
+    # A formatter may join the code to its neighbours' lines; anything else there is an edit.
+    if pin.of != SYMBOL and ((above < 0 and "b" not in sides) or (below < 0 and "a" not in sides)):
+        return None
+    return Match(Place(reading.file.path, *padded(pin, reading, span), symbol.name), sides)
+
+
+def _likeliest(pin: Pin, found: list[Match]) -> Match:
+    return max(found, key=lambda match: (len(match.sides), -abs(match.place.first - pin.lines[0])))
+
+
+def _twin(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
+    """By the neighbours that set it apart or, if no copy came or went, by its turn."""
+    position, count = pin.twin
+    in_turn = own[position - 1] if len(own) == count >= position > 0 else None
+    telling = [match for match in own if set(match.sides) - set(pin.alike)]
+    if in_turn and (in_turn in telling or (in_turn.sides and not telling)):
+        return in_turn
+    best = _likeliest(pin, telling) if telling else in_turn
+    return best if best and (len(best.sides) == 2 or not was_replaced(pin, reading)) else None
+
+
+def _as_text(pin: Pin, file: SourceFile) -> Place | None:
+    """In a file that does not parse, tokens may mislead, but the lines as typed do not."""
+    firsts = file.copies(pin.text, pin.length) if pin.of != FILE else []
+    position, count = pin.nth
+    if not len(firsts) == count >= position > 0:
+        return None
+    return Place(file.path, firsts[position - 1], firsts[position - 1] + pin.length - 1, pin.symbol)

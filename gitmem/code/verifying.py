@@ -1,0 +1,106 @@
+"""Checks citations, and says in words what became of each."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gitmem.code import STALE
+from gitmem.code.resources import Target
+from gitmem.code.results import Checked, Excerpt, Verification
+from gitmem.code.verdicts import Verdict, cited_target, verdicts_of
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Citation, Row
+from gitmem.index.filters import EVERYTHING
+
+STATES = ("fresh", "moved", "changed", "gone", "unpinned", "unchecked")
+
+_MOST_EXCERPT_LINES = 400
+_MOST_EXCERPT_CHARACTERS = 64_000
+
+
+def chosen_rows(view: View, named: Sequence[Row], inactive: bool) -> dict[int, Row]:
+    """Those named, or else the memories that cite something. A retired one may well be stale."""
+    if named:
+        return {row.number: row for row in named}
+    citing = EVERYTHING.narrowed("number in (select number from citations)")
+    rows = view.catalogue.select(citing if inactive else citing.active(), "title", 0, 0)
+    return {row.number: row for row in rows}
+
+
+def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -> Verification:
+    rows = chosen_rows(view, named, inactive)
+    citations = sorted(view.catalogue.citations(rows), key=lambda one: rows[one.number].id)
+    verdicts = verdicts_of(view, citations)
+    diffs = _diffs(citations, verdicts) if with_diffs else {}
+    results = tuple(
+        Checked(
+            id=rows[citation.number].id,
+            title=rows[citation.number].title,
+            resource=citation.resource,
+            state=verdict.state,
+            now=verdict.now,
+            project=str(citation.entry.get("project", "")) or None,
+            file=_in_repository(citation, verdict),
+            reason=_reason(citation, verdict),
+            diff=diffs.get(position),
+        )
+        for position, (citation, verdict) in enumerate(zip(citations, verdicts, strict=True))
+    )
+    tally = Counter(verdict.state for verdict in verdicts)
+    counts = {state: tally[state] for state in STATES}
+    return Verification(results, len(results), False, counts, not any(map(counts.get, STALE)))
+
+
+def excerpts_of(view: View, row: Row) -> tuple[Excerpt, ...]:
+    from gitmem.code.unpinned import with_unpinned_placed
+
+    citations = view.catalogue.citations([row.number])
+    verdicts = verdicts_of(view, citations)
+    diffs = _diffs(citations, verdicts)
+    placed = with_unpinned_placed(view, citations, verdicts)
+    return tuple(
+        _excerpt(citation, verdict, diffs.get(position))
+        for position, (citation, verdict) in enumerate(zip(citations, placed, strict=True))
+    )
+
+
+def _excerpt(citation: Citation, verdict: Verdict, diff: str | None) -> Excerpt:
+    from gitmem.code.sources import SourceFile
+
+    told = citation.resource, verdict.state, verdict.now, _reason(citation, verdict), diff
+    root, path = verdict.root, verdict.path
+    data = root.read_if_text(path) if root and path else None
+    if root is None or path is None or data is None:
+        return Excerpt(*told, None, None, None, None, False)
+    whole = SourceFile(path, data).shown(verdict.first, verdict.last)
+    text = "\n".join(whole[:_MOST_EXCERPT_LINES])[:_MOST_EXCERPT_CHARACTERS]
+    truncated = len(whole) > _MOST_EXCERPT_LINES or len(text) == _MOST_EXCERPT_CHARACTERS
+    return Excerpt(*told, root.file(path), verdict.first, verdict.last, text, truncated)
+
+
+def _diffs(citations: list[Citation], verdicts: list[Verdict]) -> dict[int, str]:
+    stale = {position: one for position, one in enumerate(verdicts) if one.state in STALE}
+    if not stale:
+        return {}
+    from gitmem.code.diffs import diffs_of
+
+    return diffs_of(citations, stale)
+
+
+def _in_repository(citation: Citation, verdict: Verdict) -> str | None:
+    path = verdict.path or (cited_target(citation) or Target("")).path
+    return verdict.root and verdict.root.prefix + path
+
+
+def _reason(citation: Citation, verdict: Verdict) -> str | None:
+    if verdict.state == "moved":
+        return "the same code stands elsewhere"
+    if verdict.state == "unpinned":
+        return "nothing records what the code was"
+    if verdict.state not in STALE:
+        return verdict.reason
+    symbol = citation.entry.get("symbol")
+    if verdict.state == "changed":
+        if symbol and verdict.symbol and verdict.symbol != symbol:
+            return f"it was in {symbol}, and the closest code is now in {verdict.symbol}"
+        return f"the code of {symbol} has changed" if symbol else "the code has changed"
+    return "neither its file nor any other holds that code now"

@@ -1,0 +1,100 @@
+"""Adds citations to a memory, with their pins."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from functools import partial
+
+from gitmem.code.checkout import Checkout
+from gitmem.code.pinning import pin_for
+from gitmem.code.pins import keys_of
+from gitmem.code.resources import Target, target_of
+from gitmem.code.roots import CodeRoot, Roots
+from gitmem.code.sources import SourceFile
+from gitmem.model import editing
+from gitmem.model.document import Document
+from gitmem.model.fields import keyed
+from gitmem.model.header import Value
+from gitmem.model.record_editing import update_record
+from gitmem.projects import working_folder
+from gitmem.vcs.program import Git
+from gitmem.writes.draft import Draft
+from gitmem.writes.header_edits import resource_in
+from gitmem.writes.projects import record_project
+
+_COMMIT_DIGITS = 12
+
+
+class Pinner:
+    """Pins code for one draft, and enters its projects in the store's settings."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self.roots = Roots(draft.view.layout, draft.settings)
+        self._checkouts: dict[CodeRoot, Checkout] = {}
+        self._origins: dict[CodeRoot, tuple[str, str]] = {}
+
+    def checkout(self, root: CodeRoot) -> Checkout:
+        if root not in self._checkouts:
+            paths = partial(root.files_but_memories, self._draft.view.layout.root)
+            self._checkouts[root] = Checkout(root, paths)
+        return self._checkouts[root]
+
+    def keys(self, root: CodeRoot, target: Target) -> dict[str, str]:
+        """Those of the entry, but for `resource`. `BadCitation` says why there can be none."""
+        checkout = self.checkout(root)
+        file = checkout.file(target.path) or SourceFile(target.path, root.read(target.path))
+        pin = pin_for(checkout, file, target)
+        if root not in self._origins:
+            project = record_project(self._draft, root.repository, around=root.is_home)
+            self._origins[root] = project, (Git(root.folder).head() or "")[:_COMMIT_DIGITS]
+        project, commit = self._origins[root]
+        return keys_of(pin._replace(project=project, commit=commit))
+
+
+def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -> Document:
+    pinner = Pinner(draft)
+    for typed in map(str.strip, resources):
+        entry = _entry(draft, pinner, typed)
+        items = editing.items_of(document, "sources")
+        same = [position for position, item in enumerate(items) if _is_same(item, entry)]
+        if not same:
+            written: Value = {key: value for key, value in entry.items() if value}
+            document = editing.add_item(document, "sources", written)
+        elif "pin" in entry and not (had := _keys(items[same[0]]).get("pin")):
+            document = update_record(document, "sources", same[0], entry)
+        elif "pin" in entry and str(had).split()[:2] != entry["pin"].split()[:2]:
+            again = "`gitmem review ID accept` pins it anew"
+            draft.notes.append(f"It cites {typed} already, as that code then was: {again}.")
+    return document
+
+
+def _entry(draft: Draft, pinner: Pinner, typed: str) -> dict[str, str]:
+    target = target_of(typed) if typed else None
+    if target is None:
+        return {"resource": typed}
+    root = pinner.roots.here
+    if root is None and os.path.isabs(target.path):
+        root = pinner.roots.seen_from(os.path.realpath(os.path.dirname(target.path)))
+    if root is None:
+        draft.notes.append(
+            f"{typed} is not pinned, as there is no code repository here."
+            " `gitmem verify --update`, run in its project, pins it."
+        )
+        return {"resource": typed}
+    path = root.as_cited(target.path, working_folder())
+    is_as_typed = path == posixpath.normpath(target.path)
+    resource = typed if is_as_typed else path + typed[len(target.path) :]
+    return {"resource": resource, **pinner.keys(root, target._replace(path=path))}
+
+
+def _is_same(item: Value, entry: dict[str, str]) -> bool:
+    """Two projects may each have a file of that name."""
+    projects = [_keys(item).get("project"), entry.get("project")]
+    return resource_in(item) == entry["resource"] and (
+        None in projects or projects[0] == projects[1]
+    )
+
+
+def _keys(item: Value) -> dict[str, Value]:
+    return keyed(item) if isinstance(item, dict) else {}

@@ -1,0 +1,98 @@
+"""Brings pins up to date. Only a review pins code that has changed."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from gitmem.code.lexing.languages import language_of
+from gitmem.code.resources import Target, place
+from gitmem.code.roots import BadCitation, CodeRoot
+from gitmem.code.selecting import name_for
+from gitmem.code.verdicts import Verdict, cited_target, verdicts_of
+from gitmem.code.verifying import chosen_rows
+from gitmem.errors import GitmemError
+from gitmem.index.catalogue import Citation, Row
+from gitmem.model.document import Document
+from gitmem.model.printable import counted, for_shell
+from gitmem.model.record_editing import update_record
+from gitmem.reads.names import find
+from gitmem.writes.citing import Pinner
+from gitmem.writes.draft import Draft
+
+
+def update(draft: Draft, names: Sequence[str], inactive: bool) -> None:
+    """Rewrite the citations of code that has moved, and pin those that were typed by hand."""
+    view, pinner, count = draft.view, Pinner(draft), 0
+    rows = chosen_rows(view, [find(view, name, writing=True) for name in names], inactive)
+    citations = view.catalogue.citations(rows)
+    pairs = zip(citations, verdicts_of(view, citations, pinner.roots), strict=True)
+    for number, own in groupby(pairs, key=lambda pair: pair[0].number):
+        row = rows[number]
+        entries = _entries(draft, pinner, row, own, ("moved", "unpinned"))
+        if entries:
+            try:
+                with draft.editing(row.path) as memory:
+                    draft.save(row.path, _with_entries(memory.document, entries))
+                count += len(entries)
+            except GitmemError as error:  # One odd header must not hold up the others.
+                draft.notes.append(f"{row.id} was left as it is: {error.message}.")
+    draft.subject = f"Update {counted(count, 'citation')}"
+
+
+def pinned_anew(draft: Draft, row: Row, document: Document) -> Document:
+    """For `review accept`: the memory now vouches for its code as it stands."""
+    pinner, citations = Pinner(draft), draft.view.catalogue.citations([row.number])
+    pairs = list(zip(citations, verdicts_of(draft.view, citations, pinner.roots), strict=True))
+    for citation, verdict in pairs:
+        if verdict.state == "gone":
+            uncite = f"gitmem edit {for_shell(row.id)} --uncite {for_shell(citation.resource)}"
+            draft.notes.append(f"{citation.resource} is gone, so it is still stale: `{uncite}`.")
+    states = ("moved", "unpinned", "changed", "unchecked")
+    return _with_entries(document, _entries(draft, pinner, row, pairs, states))
+
+
+def _entries(
+    draft: Draft,
+    pinner: Pinner,
+    row: Row,
+    pairs: Iterable[tuple[Citation, Verdict]],
+    states: tuple[str, ...],
+) -> dict[int, dict[str, str]]:
+    """The new keys of each of a memory's sources that is in one of these states."""
+    entries = {}
+    for position, (citation, verdict) in enumerate(pairs):
+        target = cited_target(citation)
+        if target is None or verdict.state not in states:
+            continue
+        root = pinner.roots.for_unpinned(row.scope) if verdict.state == "unpinned" else verdict.root
+        if root is None:
+            continue
+        try:
+            now, resource = _as_it_stands(pinner, root, target, verdict)
+            resource = citation.resource if now == target else resource
+            entries[position] = {"resource": resource, **pinner.keys(root, now)}
+        except BadCitation as error:
+            draft.notes.append(f"{row.id}: {citation.resource} is not pinned: {error.message}.")
+        else:
+            if verdict.state == "changed" and now != target:
+                draft.notes.append(f"{citation.resource} is now cited as {resource}.")
+    return entries
+
+
+def _as_it_stands(
+    pinner: Pinner, root: CodeRoot, target: Target, verdict: Verdict
+) -> tuple[Target, str]:
+    """A file stays cited as a file and, where its name is its own, a symbol as a symbol."""
+    path = verdict.path
+    if path is None or not (target.lines or target.symbol):
+        return target._replace(path=path or target.path), path or ""
+    if target.symbol and verdict.symbol and (file := pinner.checkout(root).file(path)):
+        reading = file.reading(language_of(path, file.text))
+        if name := name_for(reading, verdict.symbol, target.symbol):
+            return Target(path, symbol=name), f"{path}::{name}"
+    return Target(path, (verdict.first, verdict.last)), place(path, verdict.first, verdict.last)
+
+
+def _with_entries(document: Document, entries: dict[int, dict[str, str]]) -> Document:
+    for position, entry in entries.items():
+        document = update_record(document, "sources", position, entry)
+    return document
