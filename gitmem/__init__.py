@@ -19,8 +19,19 @@ if TYPE_CHECKING:
         StaleRevision,
     )
     from gitmem.exchange.results import Exported, Imported, Skipped
+    from gitmem.graph.cypher.results import EdgeLabel, GraphSchema, NodeLabel, Rows
     from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
+    from gitmem.health import Status
     from gitmem.index.filters import Filters
+    from gitmem.indexed.results import (
+        Coverage,
+        Gap,
+        IndexedRoot,
+        IndexedSource,
+        Ingested,
+        Job,
+        Resolution,
+    )
     from gitmem.lineage.results import (
         Call,
         Lineage,
@@ -34,6 +45,7 @@ if TYPE_CHECKING:
         Turn,
     )
     from gitmem.model.problems import Problem
+    from gitmem.ranking import Embeddings
     from gitmem.ranking.score import Explanation
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
@@ -42,9 +54,11 @@ if TYPE_CHECKING:
     from gitmem.reads.pages import Page
     from gitmem.reads.search import Hit, Hits
     from gitmem.reads.show import Backlink, Link, Memory, Source
-    from gitmem.reads.status import Counts, Fault, IndexHealth, Status, Uncommitted
+    from gitmem.reads.status import Counts, Fault, IndexHealth, Uncommitted
     from gitmem.recall.delivery import Context
     from gitmem.recall.offers import Delivered
+    from gitmem.recall.tidying.finding import Proposal
+    from gitmem.recall.using import Used
     from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
     from gitmem.store import Store
     from gitmem.store.trusting import Trust
@@ -63,24 +77,33 @@ __all__ = [
     "Conflict",
     "Context",
     "Counts",
+    "Coverage",
     "Delivered",
     "Diff",
+    "EdgeLabel",
+    "Embeddings",
     "Entry",
     "Excerpt",
     "Explanation",
     "Exported",
     "Fault",
     "Filters",
+    "Gap",
     "GitmemError",
     "Graph",
     "GraphEdge",
     "GraphNode",
+    "GraphSchema",
     "GraphSummary",
     "Hit",
     "Hits",
     "Imported",
     "IndexHealth",
+    "IndexedRoot",
+    "IndexedSource",
+    "Ingested",
     "InvalidInput",
+    "Job",
     "Lineage",
     "LineageEdge",
     "LineageNode",
@@ -89,11 +112,15 @@ __all__ = [
     "LogEntry",
     "Memory",
     "Metrics",
+    "NodeLabel",
     "NotFound",
     "Page",
     "Problem",
     "Proof",
+    "Proposal",
     "Report",
+    "Resolution",
+    "Rows",
     "Run",
     "SecretFound",
     "Session",
@@ -110,6 +137,7 @@ __all__ = [
     "Trust",
     "Turn",
     "Uncommitted",
+    "Used",
     "Verification",
     "WriteOptions",
     "Written",
@@ -142,6 +170,12 @@ _MODULES = (
     "exchange.results",
     "store.trusting",
     "activity.sightings",
+    "ranking",
+    "indexed.results",
+    "graph.cypher.results",
+    "recall.using",
+    "recall.tidying.finding",
+    "health",
 )
 
 

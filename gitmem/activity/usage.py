@@ -8,7 +8,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -78,9 +78,9 @@ class Usage:
     def last_telling(self) -> dict[str, Any] | None:
         return next((json.loads(one) for (one,) in self._ask("select telling from tellings")), None)
 
-    def reject(self, keys: Sequence[str]) -> None:
+    def reject(self, key: str) -> None:
         with self._changing() as database:
-            database.executemany("replace into rejected values (?)", [(key,) for key in keys])
+            database.execute("replace into rejected values (?)", (key,))
 
     def rejected(self) -> set[str]:
         return {key for (key,) in self._ask("select key from rejected")}

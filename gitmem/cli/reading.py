@@ -8,12 +8,16 @@ import click
 from gitmem.cli import terminal
 from gitmem.cli.app import App, command
 from gitmem.cli.options import filter_options, memory_argument, page_options
-from gitmem.cli.reports import report_nothing, report_rest, trust_piece
+from gitmem.cli.reports import marks_of, report_nothing, report_rest, trust_piece
+from gitmem.cli.sessions import proof_lines
 from gitmem.cli.terminal import Piece, say
+from gitmem.code import STALE
 from gitmem.index.catalogue import ORDERS
+from gitmem.model import indexed
+from gitmem.model.printable import counted
 
 if TYPE_CHECKING:
-    from gitmem import Entry, Memory, Page
+    from gitmem import Entry, Memory, Page, Source
 
 _IN_THE_HEADLINE = (
     *("type", "title", "tags", "scope", "tier", "class", "importance", "confidence", "created"),
@@ -57,6 +61,7 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
 )
 @click.option("--sort", type=click.Choice(ORDERS), default="updated", help="Default: updated.")
 @click.option("--open-tasks", is_flag=True, help="Only tasks that are not done.")
+@click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
 @click.option("--deleted", is_flag=True, help="The deleted memories, which `restore` brings back.")
 @filter_options()
 @page_options(limit=50)
@@ -68,8 +73,11 @@ def list_memories(app: App, **options: Any) -> None:
     if not app.json:
         if not page.total and options["deleted"]:
             terminal.hint("No deleted memory matches.")
+        elif not page.total and options["stale"]:
+            terminal.hint("No memory cites code that has changed.")
         elif not page.total:
-            report_nothing(app, "No memory matches. `--inactive` includes inactive ones.")
+            message = "No memory matches. `--inactive` includes inactive ones."
+            report_nothing(app, message, options["type"])
         report_rest(page, options["offset"])
 
 
@@ -81,17 +89,29 @@ def print_entries(page: "Page[Entry]", date: str = "updated") -> None:
         [
             (terminal.day(getattr(entry, date)), "faint"),
             (entry.id, "id"),
-            (entry.type if with_types else "", "faint"),
-            (f"({', '.join(entry.inactive)}) {entry.title}", "faint")
-            if entry.inactive
-            else entry.title,
+            (_type_of(entry) if with_types else "", "faint"),
+            _marked_title(entry),
         ]
         for entry in page.results
     ]
     terminal.table(rows, clip=True)
 
 
+def _type_of(entry: "Entry") -> str:
+    return f"{entry.type} (indexed source)" if entry.trust == indexed.TRUST else entry.type
+
+
+def _marked_title(entry: "Entry") -> Piece:
+    marks = marks_of(entry)
+    style = "warning" if entry.stale and not entry.inactive else "faint"
+    return (f"({', '.join(marks)}) {entry.title}", style) if marks else entry.title
+
+
 def print_memory(memory: "Memory") -> None:
+    if memory.trust == indexed.TRUST:
+        from gitmem.cli.ingest import print_source
+
+        return print_source(memory)
     say((memory.title, "strong"))
     say((memory.id, "id"), (f" · revision {memory.revision[:12]}", "faint"))
     say()
@@ -113,7 +133,8 @@ def print_memory(memory: "Memory") -> None:
     sections: dict[str, Any] = {
         "Links": list(links),
         "Linked from": backlinks,
-        "Sources": [[source.resource] for source in memory.sources],
+        "Sources": [_source_row(source) for source in memory.sources],
+        "Evidence": proof_lines(memory),
         "Problems": [[(f"line {p.line}", p.severity), p.message] for p in memory.problems],
     }
     for heading, rows in sections.items():
@@ -123,21 +144,34 @@ def print_memory(memory: "Memory") -> None:
             terminal.table(rows, indent="  ")
 
 
+def _source_row(source: "Source") -> list[Piece]:
+    style = "warning" if source.state in STALE else "good" if source.now else "faint"
+    place = f", now at {source.now}" if source.now not in (None, source.resource) else ""
+    return [source.resource, (source.state + place, style)]
+
+
 def _facts(memory: "Memory") -> list[tuple[str, Piece]]:
     facts: list[tuple[str, Piece]] = []
     if memory.inactive:
         by = f" by {', '.join(memory.successors)}" if memory.successors else ""
         reasons = (why + by * (why == "superseded") for why in memory.inactive)
         facts.append(("inactive", (", ".join(reasons), "warning")))
+    if memory.stale:
+        facts.append(
+            ("stale", ("its cited code has changed: `gitmem verify` shows how", "warning"))
+        )
+    tier = "faded, so archival" if memory.faded else memory.tier
     facts += [
-        ("type", f"{memory.type} ({memory.tier}, {memory.class_})"),
+        ("type", f"{memory.type} ({tier}, {memory.class_})"),
         ("scope", memory.scope),
         *([("tags", ", ".join(memory.tags))] if memory.tags else []),
         ("importance", f"{memory.importance} (confidence {memory.confidence:g})"),
         ("trust", trust_piece(memory.trust)),
         ("created", f"{terminal.day(memory.created)} (updated {terminal.day(memory.updated)})"),
+        *([("told", counted(memory.references, "time"))] if memory.references else []),
     ]
     shown = {*_IN_THE_HEADLINE, *(link.rel for link in memory.links)}
+    shown |= {"evidence"} if proof_lines(memory) else set()
     return facts + [
         (key, _plain(v)) for key, v in memory.fields.items() if key.lower() not in shown
     ]

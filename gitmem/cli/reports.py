@@ -1,14 +1,16 @@
 """Lines that the output of several commands ends with."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from gitmem.cli import terminal
 from gitmem.cli.app import App
 from gitmem.cli.terminal import Piece, say
+from gitmem.model.indexed import asks_for_source
 from gitmem.model.printable import for_shell
 
 if TYPE_CHECKING:
-    from gitmem import Page, Written
+    from gitmem import Entry, Hit, Page, Written
 
 _DONE = {
     "Add": "Added",
@@ -68,9 +70,11 @@ def report_rest(page: "Page[Any]", offset: int) -> None:
         terminal.hint(f"There are only {page.total:,}.")
 
 
-def report_nothing(app: App, message: str) -> None:
+def report_nothing(app: App, message: str, types: Sequence[str] = ()) -> None:
     """Say that nothing was found or, in an empty store, how to begin."""
-    if app.store.list(limit=1, inactive=True).total:
+    if asks_for_source(types):
+        terminal.hint("No indexed source matches. `gitmem ingest` indexes it.")
+    elif app.store.list(limit=1, inactive=True).total:
         terminal.hint(message)
     else:
         offer_first_step(str(app.store.path))
@@ -81,6 +85,11 @@ def offer_first_step(store: str) -> None:
     terminal.hint('  gitmem add "CI runs Python 3.13"    save one')
     terminal.hint("  gitmem init FOLDER                  adopt a folder of notes")
     terminal.hint("  gitmem init --sample demo           explore a sample")
+
+
+def marks_of(memory: "Entry | Hit") -> list[str]:
+    """What a reader must know before relying on it."""
+    return [*memory.inactive, *["stale"] * memory.stale, *["faded"] * memory.faded]
 
 
 def trust_piece(trust: str) -> Piece:

@@ -34,9 +34,10 @@ SECTIONS = {
         **dict.fromkeys(("import", "export"), "exchange"),
     },
     "History": dict.fromkeys(("log", "diff", "undo", "commit", "watch"), "history"),
-    "The store": dict.fromkeys(
-        ("init", "status", "check", "config", "reindex", "completion"), "upkeep"
-    ),
+    "The store": {
+        "init": "upkeep", "status": "status",
+        **dict.fromkeys(("check", "config", "reindex", "completion"), "upkeep"),
+    },
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 _EXIT_STATUSES = {InvalidInput: 2, NotFound: 3, Conflict: 4}

@@ -9,7 +9,7 @@ import click
 from gitmem.cli import terminal
 from gitmem.cli.app import App, command
 from gitmem.cli.options import write_options
-from gitmem.cli.reports import offer_first_step, report_write, where_it_went
+from gitmem.cli.reports import report_write, where_it_went
 from gitmem.cli.terminal import Piece, say, short_path
 from gitmem.config import COMMIT_MODES
 from gitmem.errors import GitmemError
@@ -17,10 +17,7 @@ from gitmem.model.printable import counted
 from gitmem.store import Store
 
 if TYPE_CHECKING:
-    from gitmem import Config, Report, Status
-
-_MOST_EDITS_SHOWN = 10
-_MOST_TYPES_SHOWN = 6
+    from gitmem import Config, Report
 
 
 @command(
@@ -73,46 +70,6 @@ def _is_found_from_here(store: Store) -> bool:
         return Store.open().path == store.path
     except GitmemError:
         return False
-
-
-@command("status", examples="gitmem status\ngitmem --personal status --json")
-def status(app: App) -> None:
-    """Show which store this is, what it holds and what needs mending."""
-    result = app.store.status()
-    app.show(result, _print_status)
-    if not result.counts.memories and not app.json:
-        offer_first_step(result.store)
-
-
-def _print_status(status: "Status") -> None:
-    counts = status.counts
-    types = [f"{number:,} {name}" for name, number in counts.types.items()]
-    types[_MOST_TYPES_SHOWN:] = ["…"] * (len(types) > _MOST_TYPES_SHOWN)
-    repository = f"tracked by {short_path(status.repository)}" if status.tracked else "its own"
-    rows: list[tuple[str, Piece]] = [
-        ("Store", (short_path(status.store), "strong")),
-        ("", (status.why, "faint")),
-    ]
-    if status.exists:
-        branch = status.branch or "no branch"
-        states = ("active", "inactive", "deleted")
-        rows += [
-            ("Repository", f"{repository}, on {branch}; commit: {status.commit_mode}"),
-            ("Memories", ", ".join(f"{getattr(counts, state):,} {state}" for state in states)),
-            *([("", (", ".join(types), "faint"))] if types else []),
-            ("To do", f"{counted(counts.open_tasks, 'open task')}, {counts.to_review:,} to review"),
-            ("Index", f"fresh: {counted(status.index.indexed, 'memory')}"),
-        ]
-    edits = [f"{edit.state} {edit.path}" for edit in status.uncommitted]
-    if (more := len(edits) - _MOST_EDITS_SHOWN) > 0:
-        edits[_MOST_EDITS_SHOWN:] = [f"and {more:,} more"]
-    edits += [counted(status.waiting, "operation")] if status.waiting else []
-    rows += [("" if n else "Uncommitted", (edit, "warning")) for n, edit in enumerate(edits)]
-    terminal.table([[(label, "faint"), value] for label, value in rows])
-    for fault in status.faults:
-        say()
-        say(("! ", "warning"), fault.message)
-        say("  ", (fault.fix, "id"))
 
 
 @command("check", examples="gitmem check\ngitmem check --strict --json")

@@ -117,7 +117,12 @@ class Cache:
         return self.folder + ".past"
 
     def discard_all(self) -> None:
-        for folder in (self.past_folder, self.folder):
+        for folder in (
+            self.past_folder,
+            self.folder + ".code",
+            self.folder + ".graph",
+            self.folder,
+        ):
             with _discarded(folder):
                 pass
 

@@ -146,6 +146,10 @@ class Catalogue:
     def revisions(self) -> dict[str, str]:
         return dict(self._run("select path, revision from memories"))
 
+    def numbered_revisions(self) -> dict[int, str]:
+        query = "select number, revision from memories where revision != '' order by number"
+        return dict(self._run(query))
+
     def type_counts(self) -> dict[str, int]:
         return dict(
             self._run("select lower(type), count(*) from memories group by 1 order by 2 desc, 1")

@@ -1,18 +1,82 @@
-"""The order of results, which every front end shares."""
+"""The order of results, which every front end shares.
 
+Search by meaning is asked for here, and loads nothing unless this clone has chosen a model.
+"""
+
+import os
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from gitmem.errors import GitmemError
 from gitmem.index.cache import View
+from gitmem.vcs.layout import Layout
+
+if TYPE_CHECKING:
+    from gitmem.ranking.meaning.nearness import Nearness
 
 
-def similar_pairs(view: View, numbers: Iterable[int] | None = None) -> list[tuple[int, int, float]]:
-    """Memories that are close in meaning, with their cosine. None, without a model."""
-    return []
+@dataclass(frozen=True)
+class Embeddings:
+    """`model` is None while search by meaning is off. `problem` is why it cannot be used."""
+
+    model: str | None = None
+    embedded: int = 0
+    waiting: int = 0
+    problem: str | None = None
 
 
-def nearness_to(view: View, query: str) -> tuple[None, tuple[str, ...]]:
-    return None, ()
+def choice_file(layout: Layout) -> str:
+    return os.path.join(layout.local, "model.json")
+
+
+def nearness_to(view: View, query: str) -> tuple["Nearness | None", tuple[str, ...]]:
+    """If meaning cannot be searched, words still can: the notes say so, the first time."""
+    if not _is_on(view):
+        return None, ()
+    from gitmem.ranking.meaning import faults, service
+
+    try:
+        nearness = service.nearness_to(view, query)
+    except GitmemError as error:
+        return None, faults.once(view, error)
+    faults.clear(view)
+    return nearness, ()
+
+
+def similar_pairs(
+    view: View, numbers: Iterable[int] | None = None, at_least: float = 0.5
+) -> list[tuple[int, int, float]]:
+    """Each memory's closest in meaning among these, with their cosine. None, without a model."""
+    if not _is_on(view):
+        return []
+    from gitmem.ranking.meaning import service
+
+    try:
+        return service.similar_pairs(view, numbers, at_least)
+    except GitmemError:
+        return []
 
 
 def embed_some(view: View) -> bool:
-    return False
+    """One bounded step for a background worker. Whether more memories wait."""
+    if not _is_on(view):
+        return False
+    from gitmem.ranking.meaning import service
+
+    try:
+        return service.embed_some(view)
+    except GitmemError:
+        return False
+
+
+def embeddings_of(view: View) -> Embeddings:
+    if not _is_on(view):
+        return Embeddings()
+    from gitmem.ranking.meaning import service
+
+    return service.embeddings_of(view)
+
+
+def _is_on(view: View) -> bool:
+    return view.is_present and os.path.exists(choice_file(view.layout))

@@ -124,8 +124,9 @@ class _Pool:
         clauses = self._question.clauses[:_MOST_WORDS_LENT]
         each = [self._matches([clause], words.keys()) for clause in clauses]
         each.append({number: score.relevance["meaning"] for number, score in scores.items()})
+        gains = sessions.borrowed(each)
         for number, score in scores.items():
-            score.relevance["neighbours"] = sessions.borrowed(number, each)
+            score.relevance["neighbours"] = gains.get(number, 0)
         so_far = {number: sum(score.relevance.values()) for number, score in scores.items()}
         for number, share in sessions.shares(so_far).items():
             scores[number].relevance["session"] = share

@@ -1,12 +1,13 @@
 """Relevance that a memory borrows: from those saved around it, and from those linked to it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 
-# By the other memory's place in the session: an answer follows its question.
-_NEIGHBOUR_SHARES = {-1: 0.7, 1: 0.5, -2: 0.5, 2: 0.3}
+# By how many places later the borrower was saved: an answer follows its question.
+_NEIGHBOUR_SHARES = {1: 0.7, -1: 0.5, 2: 0.5, -2: 0.3}
 # Facts saved in one session have less to do with each other than its events have.
 _UNLESS_EPISODIC = 0.3
 _SESSION_SHARE = 0.3
@@ -20,6 +21,7 @@ class Sessions:
 
     def __init__(self, view: View, rows: Iterable[Row]) -> None:
         self._places: dict[int, tuple[list[int], int]] = {}
+        self._around: dict[int, list[tuple[int, float]]] = {}
         self._episodic: set[int] = set()
         for session in {row.session for row in rows if row.session}:
             members = view.catalogue.in_session(session)
@@ -30,27 +32,33 @@ class Sessions:
     def __bool__(self) -> bool:
         return any(len(members) > 1 for members, _ in self._places.values())
 
-    def around(self, number: int) -> Iterator[tuple[int, float]]:
-        """Its neighbours, each with the share of its score that it lends."""
-        members, place = self._places.get(number, ([], 0))
-        for step, share in _NEIGHBOUR_SHARES.items():
-            if 0 <= place + step < len(members):
-                yield members[place + step], share * self._closeness(number)
+    def around(self, number: int) -> list[tuple[int, float]]:
+        """Its neighbours, each with the share of its score that it lends them."""
+        if number not in self._around:
+            members, at = self._places.get(number, ([], 0))
+            self._around[number] = [
+                (members[at + step], share * self._closeness(number))
+                for step, share in _NEIGHBOUR_SHARES.items()
+                if 0 <= at + step < len(members)
+            ]
+        return self._around[number]
 
     def events_around(self, numbers: Iterable[int]) -> set[int]:
         near = {other for number in numbers for other, _ in self.around(number)}
         return near & self._episodic
 
-    def borrowed(self, number: int, each: Iterable[Scores]) -> float:
-        """For each word, what the best neighbour's share adds to the memory's own score."""
-        near = list(self.around(number))
-        return sum(
-            max(
-                max(share * scores.get(other, 0) for other, share in near) - scores.get(number, 0),
-                0,
-            )
-            for scores in (each if near else ())
-        )
+    def borrowed(self, each: Iterable[Scores]) -> dict[int, float]:
+        """Summed over the words: what the best neighbour's share adds to a memory's own score."""
+        gains: dict[int, float] = defaultdict(float)
+        for scores in each:
+            best: dict[int, float] = {}
+            for lender, score in scores.items():
+                for number, share in self.around(lender):
+                    if share * score > best.get(number, scores.get(number, 0)):
+                        best[number] = share * score
+            for number, score in best.items():
+                gains[number] += score - scores.get(number, 0)
+        return gains
 
     def shares(self, scores: Scores) -> dict[int, float]:
         """For each memory, a part of the best score of the others in its session."""

@@ -8,6 +8,7 @@ from gitmem.errors import AmbiguousName, NotFound
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import is_memory_name, last_segment, name_key
+from gitmem.model.indexed import NotAMemory, is_indexed_id
 from gitmem.model.links import Rule, resolve_name
 from gitmem.model.printable import for_shell, printable
 
@@ -49,7 +50,7 @@ def find_id(view: View, name: str, *, writing: bool = False, prefer_deleted: boo
     if len(found) > 1:
         raise AmbiguousName(name, found)
     if not found:
-        raise _unknown(view, name)
+        raise NotAMemory(name) if is_indexed_id(name) else _unknown(view, name)
     return found[0]
 
 

@@ -43,6 +43,7 @@ class Hit:
 class Hits(Page[Hit]):
     """`hidden` counts inactive matches. `corrected` has the words that were taken for typos."""
 
+    results: tuple[Hit, ...]
     hidden: int
     corrected: dict[str, str]
     notes: tuple[str, ...] = ()

@@ -104,7 +104,7 @@ def describe(view: View, row: Row) -> Memory:
         created=iso(row.created),
         updated=iso(row.updated),
         inactive=row.inactive,
-        successors=_successors(view, row, links),
+        successors=successors(view, row),
         faded=view.wear.is_faded(row),
         trust=row.trust,
         references=view.wear.use(row).deliveries,
@@ -130,7 +130,7 @@ def superseding(view: View, row: Row) -> list[str]:
     ]
 
 
-def _successors(view: View, row: Row, links: list[Link]) -> tuple[str, ...]:
-    named = (link.target for link in links if link.rel == "superseded_by" and link.target)
-    ids = [*superseding(view, row), *named] if "superseded" in row.inactive else []
-    return tuple(dict.fromkeys(ids))
+def successors(view: View, row: Row) -> tuple[str, ...]:
+    edges = view.catalogue.edges_from(row.number) if "superseded" in row.inactive else []
+    named = (edge.target for edge in edges if edge.link.rel == "superseded_by" and edge.target)
+    return tuple(dict.fromkeys([*superseding(view, row), *named]))

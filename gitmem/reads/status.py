@@ -1,17 +1,15 @@
-"""The state of a store, and what would mend each fault."""
+"""What a store holds, and the faults of its files and its repository."""
 
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gitmem.code import stale_numbers
-from gitmem.config import load_settings
-from gitmem.home import Home
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.printable import for_shell
 from gitmem.reads.deleted import deleted_lives
-from gitmem.reads.hand_edits import HandEdit, hand_edits
+from gitmem.reads.hand_edits import HandEdit
 
 
 @dataclass(frozen=True)
@@ -23,6 +21,7 @@ class Counts:
     open_tasks: int
     to_review: int
     types: dict[str, int]
+    stale: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,55 +51,25 @@ class Fault:
     fix: str
 
 
-@dataclass(frozen=True)
-class Status:
-    """`waiting` counts the operations whose commit waits."""
-
-    store: str
-    why: str
-    exists: bool
-    repository: str
-    tracked: bool
-    branch: str | None
-    commit_mode: str
-    counts: Counts
-    uncommitted: tuple[Uncommitted, ...]
-    waiting: int
-    index: IndexHealth
-    faults: tuple[Fault, ...]
-
-
-def status(view: View, home: Home) -> Status:
-    layout, catalogue = view.layout, view.catalogue
-    edits = hand_edits(view)
-    active = EVERYTHING.active()
-    counts = Counts(
+def counts_of(view: View) -> Counts:
+    catalogue, active, stale = view.catalogue, EVERYTHING.active(), stale_numbers(view)
+    return Counts(
         memories=catalogue.count(EVERYTHING),
         active=catalogue.count(active),
         inactive=len(catalogue.inactive_numbers()),
         deleted=len(deleted_lives(view)),
         open_tasks=catalogue.count(active.open_tasks()),
-        to_review=catalogue.count(EVERYTHING.to_review(stale_numbers(view))),
+        to_review=catalogue.count(EVERYTHING.to_review(stale)),
         types=catalogue.type_counts(),
-    )
-    branch = layout.repository.branch_ref
-    return Status(
-        store=layout.root,
-        why=home.why,
-        exists=home.exists,
-        repository=layout.repository.work_tree,
-        tracked=bool(layout.prefix),
-        branch=branch and branch.removeprefix("refs/heads/"),
-        commit_mode=load_settings(layout).commit,
-        counts=counts,
-        uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.held()) for edit in edits),
-        waiting=view.history.waiting_count(),
-        index=IndexHealth(view.cache.folder, view.text.size, _bytes_in(view.cache.folder)),
-        faults=tuple(_faults(view, edits)) if home.exists else (),
+        stale=catalogue.count(active.among(stale)),
     )
 
 
-def _faults(view: View, edits: list[HandEdit]) -> Iterator[Fault]:
+def index_health(view: View) -> IndexHealth:
+    return IndexHealth(view.cache.folder, view.text.size, _bytes_in(view.cache.folder))
+
+
+def faults_of(view: View, edits: list[HandEdit]) -> Iterator[Fault]:
     repository = view.layout.repository
     if broken := {one.path for one in view.catalogue.problems() if one.severity == "error"}:
         yield Fault(

@@ -35,12 +35,13 @@ class Delivery(NamedTuple):
 
     layouts: Sequence[Layout]
     session: str | None
+    listener: str | None
     via: str
     heading: str
     budget: int
     most: int
     once: bool
-    """Whether to leave out what the session has been told."""
+    """Whether to leave out what the listener has been told."""
 
     def of(self, offers: Sequence[Offer], more: int, notes: tuple[str, ...]) -> Context:
         if self.budget < 0:
@@ -63,14 +64,14 @@ class Delivery(NamedTuple):
             return context
 
     def _told(self) -> set[str]:
-        layouts = self.layouts if self.session and self.once else ()
-        return {one for layout in layouts for one in Usage(layout).told(self.session or "")}
+        layouts = self.layouts if self.once else ()
+        return {one for layout in layouts for one in Usage(layout).told(self.listener or "")}
 
     def _record(self, offers: Sequence[Offer], context: Context) -> None:
         for layout in self.layouts:
             if own := [one for one in offers if one.hit.store == layout.root]:
                 given = [(one.row.first_id, one.row.revision, one.hit.faded) for one in own]
-                Usage(layout).deliver(self.session, given)
+                Usage(layout).deliver(self.listener, given)
         Usage(self.layouts[0]).keep_telling(asdict(context))
 
 

@@ -37,9 +37,11 @@ class Wording:
     def overlap(self, other: "Wording") -> float:
         return len(self.set & other.set) / (len(self.set | other.set) or 1)
 
+    def differs_decisively(self, other: "Wording") -> bool:
+        return any(map(_is_decisive, self.set ^ other.set)) or bool(self.contradiction(other))
+
     def repeats(self, other: "Wording") -> bool:
-        differing = self.set ^ other.set
-        is_close = self.overlap(other) >= _SAME and not any(map(_is_decisive, differing))
+        is_close = self.overlap(other) >= _SAME and not self.differs_decisively(other)
         # In a short statement, one word in place of another makes another statement.
         is_short = min(len(self.stems), len(other.stems)) <= _LONGEST_STATEMENT // 2
         return is_close and not (is_short and self.set - other.set and other.set - self.set)

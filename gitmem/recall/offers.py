@@ -20,7 +20,7 @@ from gitmem.recall.reach import Reach
 
 _CANDIDATES = 30
 _WHOLE_TEXT_UP_TO = 900
-_LONGEST_TITLE = 160
+_LONGEST_TITLE, _LONGEST_FACT, _MOST_SOURCES = 160, 120, 2
 
 
 @dataclass(frozen=True)
@@ -101,17 +101,25 @@ def _offers(
 
 
 def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
-    body = view.catalogue.contents(row.number).body.removeprefix(f"# {row.title}\n").strip()
+    contents = view.catalogue.contents(row.number)
+    body = contents.body.removeprefix(f"# {row.title}\n").strip()
     title = row.title[:_LONGEST_TITLE]
     texts = [body] * (len(body) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
-    return Offer(Delivered(**vars(hit), why=why), row, body, Entry(_facts(hit, row), titled))
+    entry = Entry(_facts(hit, row, contents.sources), titled)
+    return Offer(Delivered(**vars(hit), why=why), row, body, entry)
 
 
-def _facts(hit: Hit, row: Row) -> str:
-    facts = [row.type, _age(int(time.time()) - row.updated), row.trust, *row.inactive]
+def _facts(hit: Hit, row: Row, sources: list[str]) -> str:
+    facts = [
+        row.type[:_LONGEST_FACT],
+        _age(int(time.time()) - row.updated),
+        row.trust,
+        *row.inactive,
+    ]
     if hit.store == personal_folder():
         facts.append("personal")
+    facts += [f"cites {source[:_LONGEST_FACT]}" for source in sources[:_MOST_SOURCES]]
     warning = " Warning: the code that it cites has changed since." if hit.stale else ""
     return f"{row.id} ({', '.join(facts)}){warning}"
 

@@ -59,6 +59,7 @@ class _Keeper:
                     is_busy = self._tick(held)
                 except (GitmemError, OSError):
                     self._scanned, is_busy = None, False
+                    self._now_at(generation="unreadable")
                     self.stop.wait(_RESCAN_SECONDS_UNWATCHED)
                 self.stop.wait(0 if is_busy else _TICK_SECONDS)
 
@@ -94,11 +95,13 @@ class _Keeper:
 
     def _refresh(self) -> None:
         self._history = history_stamps(self._cache.layout)
-        generation = self._cache.read(lambda view: read_state(view.database).get("generation"))
-        earlier, self._generation = self._generation, generation
-        if self._on_change and earlier not in (None, generation) and not self.stop.is_set():
-            self._on_change()
+        self._now_at(self._cache.read(lambda view: read_state(view.database).get("generation")))
         self._is_behind = True
+
+    def _now_at(self, generation: object) -> None:
+        earlier, self._generation = self._generation, generation
+        if self._on_change and earlier != generation and not self.stop.is_set():
+            self._on_change()
 
     def _catch_up(self, view: View) -> bool:
         self._is_behind = embed_some(view)

@@ -69,10 +69,10 @@ class Watcher:
         try:
             events = self._notify.watch(1, step_milliseconds, 1, None) if self.works else "closed"
         except (OSError, RuntimeError):
-            events = "failed"
             self._give_up()
+            return set()
         paths = set() if isinstance(events, str) else {path for _, path in events}
-        if events == "failed" or any(map(self._is_in_the_store, paths)):
+        if any(map(self._is_in_the_store, paths)):
             self._changes += 1
         if self._root in paths and not os.path.isdir(self._root):
             self._give_up()  # A folder that takes its place would not be watched.

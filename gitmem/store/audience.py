@@ -33,7 +33,10 @@ _WEAKEST = 0.35
 
 
 class Audience(Generic[S]):
-    """`via` is the origin that the journal records. `scope` overrides that of the `folder`."""
+    """`via` is the origin that the journal records. `scope` overrides that of the `folder`.
+
+    Each `listener` of a session, such as a subagent, is told a memory once.
+    """
 
     def __init__(
         self,
@@ -44,10 +47,12 @@ class Audience(Generic[S]):
         folder: str | os.PathLike[str] | None = None,
         scope: str | None = None,
         actor: str = "",
+        listener: str = "",
     ) -> None:
         self._store, self._session, self._via, self._actor = store, session, via, actor
         self._folder = os.path.realpath(folder or working_folder())
         self._scope = scope
+        self._listener = session and f"{session} {listener}"
 
     @cached_property
     def stores(self) -> list[S]:
@@ -115,7 +120,7 @@ class Audience(Generic[S]):
     def forget(self) -> None:
         """After compaction, the session may be told everything again."""
         for store in self.stores:
-            Usage(store._home.layout).forget(self._session or "")
+            Usage(store._home.layout).forget(self._listener or "")
 
     def last(self) -> Context:
         return last_told([store._home.layout for store in self._store._with_personal()])
@@ -144,7 +149,9 @@ class Audience(Generic[S]):
         self, heading: str, budget: int, most: int = _MOST_UNASKED, once: bool = True
     ) -> Delivery:
         layouts = [store._home.layout for store in self.stores]
-        return Delivery(layouts, self._session, self._via, heading, budget, most, once)
+        return Delivery(
+            layouts, self._session, self._listener, self._via, heading, budget, most, once
+        )
 
     def _noted(self, tool: str, context: Context, prompt: str = "") -> Context:
         """A question is journalled in the first store even if nothing answered it."""

@@ -99,7 +99,7 @@ class Base:
     def resident(self, on_change: Callable[[], None] | None = None) -> AbstractContextManager[None]:
         """Watch the files meanwhile, so that reads in any process need not scan them.
 
-        `on_change()` is called, on another thread, after the files or the history have changed.
+        `on_change()` is called, on another thread, once they have been read and after each change.
         """
         from gitmem.resident import resident
 
@@ -151,7 +151,7 @@ class Base:
     def _write(
         self,
         action: str,
-        operation: Callable[..., None],
+        operation: Callable[..., Any],
         options: WriteOptions,
         dry_run: bool = False,
         **request: Any,
@@ -170,7 +170,7 @@ class Base:
     def _make_if_absent(self, action: str, options: WriteOptions) -> None:
         """The first write that needs no memory makes the personal store."""
         if not self._home.exists:
-            if action not in ("add", "commit", "config", "import"):
+            if action not in ("add", "commit", "config", "import", "ingest"):
                 hint = (
                     "`gitmem add TEXT` saves the first memory; `--store DIR` names another store."
                 )

@@ -6,9 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from gitmem.index.filters import Filters, selection_of
+from gitmem.model.indexed import asks_for_source, is_indexed_id, may_name_source
 from gitmem.store.base import Base
 
 if TYPE_CHECKING:
+    from gitmem.health import Status
     from gitmem.index.cache import View
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from gitmem.reads.pages import Page
     from gitmem.reads.search import Hits
     from gitmem.reads.show import Memory
-    from gitmem.reads.status import IndexHealth, Status
+    from gitmem.reads.status import IndexHealth
 
 
 class Reading(Base):
@@ -40,6 +42,8 @@ class Reading(Base):
         inactive, as_of = filters.get("inactive", False), filters.get("as_of")
         request = Request(query, selection_of(filters), inactive, limit, offset, explain)
         stores = self._with_personal() if everywhere else []
+        if not as_of and asks_for_source(filters.get("type")):
+            from gitmem.indexed.reading import search
         if len(stores) > 1:
             ask = partial(search, request=request.for_merging())
             hits = merged([one._read(ask, as_of=as_of, words=True) for one in stores], request)
@@ -63,24 +67,28 @@ class Reading(Base):
         """A page of memories, sorted by `updated`, `created`, `importance` or `title`."""
         from gitmem.reads.listing import listing, narrowed_by_code
 
-        selection, page = selection_of(filters), listing
+        selection, page, as_of = selection_of(filters), listing, filters.get("as_of")
         if open_tasks:
             selection = selection.open_tasks()
         if not (to_review or deleted or filters.get("inactive")):
             selection = selection.active()
         if deleted:
             from gitmem.reads.deleted import deleted as page
+        elif asks_for_source(filters.get("type")) and not (stale or to_review or as_of):
+            from gitmem.indexed.reading import listing as page
 
         def question(view: View) -> Page[Entry]:
             wanted = narrowed_by_code(view, selection, stale=stale, to_review=to_review)
             return page(view, wanted, sort, limit, offset)
 
-        return self._read(question, as_of=filters.get("as_of"))
+        return self._read(question, as_of=as_of)
 
     def show(self, name: str, *, at: str | None = None) -> Memory:
         """One memory, now or at a commit or date."""
         from gitmem.reads.show import show
 
+        if may_name_source(name):
+            from gitmem.indexed.reading import show
         memory = self._read(lambda view: show(view, name, at))
         self._note_read("show", [memory.id])
         return memory
@@ -89,6 +97,8 @@ class Reading(Base):
         """A memory's file, byte for byte."""
         from gitmem.reads.versions import raw
 
+        if at is None and is_indexed_id(name):
+            from gitmem.indexed.reading import raw
         return self._read(lambda view: raw(view, name, at))
 
     def log(
@@ -120,12 +130,14 @@ class Reading(Base):
 
     def status(self) -> Status:
         """Where the store is, what it holds, and each fault with the command that mends it."""
-        from gitmem.reads.status import status
+        from gitmem.health import status
 
         return self._read(lambda view: status(view, self._home), words=True)
 
     def reindex(self) -> IndexHealth:
         """Build the caches again from the files and git."""
+        from gitmem.reads.status import index_health
+
         if self._home.exists:
             self._cache.discard_all()
-        return self.status().index
+        return self._read(index_health, words=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from gitmem.errors import InvalidInput
@@ -45,6 +45,7 @@ class Writing(Base):
         given = [(key, value) for key, value in (named | numbers).items() if value is not None]
         links = [*pairs_of(link), *(("supersedes", name) for name in one_or_many(supersedes))]
         new = NewMemory(text, [*given, *pairs_of(set)], one_or_many(tag), links, one_or_many(cite))
+        self._make_self_for([str(name) for _, name in links], options)
         return self._write("add", add, options, new=new)
 
     def edit(
@@ -68,12 +69,14 @@ class Writing(Base):
 
         lists = map(one_or_many, (unset, tag, untag, cite, uncite))
         change = Edit(raw, body, replace, append, pairs_of(set), *lists)
+        self._make_self_for([name], options)
         return self._write("edit", edit, options, name=name, change=change)
 
     def link(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
         """Give a memory a typed link to another."""
         from gitmem.writes.link import link
 
+        self._make_self_for([name, target], options)
         return self._write("link", link, options, name=name, relation=rel, other=target)
 
     def unlink(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
@@ -212,3 +215,10 @@ class Writing(Base):
                 written = self._write("config", settings.set_shared, options, key=key, value=value)
                 commit, changed = written.commit, written.changed
         return settings.describe(layout, key, commit, changed)
+
+    def _make_self_for(self, names: Sequence[str], options: WriteOptions) -> None:
+        """In the personal store, a write that names `self` makes it first."""
+        from gitmem.writes.own import SELF, make_self
+
+        if SELF in names and self._home.layout.root == personal_folder():
+            self._write("add", make_self, {"actor": options.get("actor")})

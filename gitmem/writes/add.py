@@ -20,6 +20,7 @@ from gitmem.reads.similar import similar_to
 from gitmem.writes.draft import Draft, encode
 from gitmem.writes.header_edits import header_key, header_value, with_sources, with_tags
 from gitmem.writes.link import relation_named, with_link
+from gitmem.writes.own import linked_to_self
 from gitmem.writes.placement import new_path
 
 _LONGEST_TITLE = 120
@@ -71,7 +72,8 @@ def add(draft: Draft, new: NewMemory) -> None:
     )
     path = draft.path = new_path(draft.view, str(header["type"]), str(header["title"]), draft.now)
     draft.subject = f"Add {id_of(path)}"
-    draft.save(path, Document(f"{render_header(header)}\n{body}\n"))
+    document = Document(f"{render_header(header)}\n{body}\n")
+    draft.save(path, linked_to_self(draft, document, str(header["type"])))
     _extend(draft, path, new, links)
     if Document(body).fields:
         draft.notes.append(

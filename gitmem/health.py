@@ -1,0 +1,92 @@
+"""The state of a store: what each part has to say, and what would mend each fault."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gitmem.activity.servers import running_servers
+from gitmem.activity.sightings import Sighting, sightings
+from gitmem.config import load_settings
+from gitmem.home import Home
+from gitmem.index.cache import View
+from gitmem.indexed import coverage
+from gitmem.indexed.results import IndexedRoot, Job
+from gitmem.ranking import Embeddings, embeddings_of
+from gitmem.reads.hand_edits import hand_edits
+from gitmem.reads.status import (
+    Counts,
+    Fault,
+    IndexHealth,
+    Uncommitted,
+    counts_of,
+    faults_of,
+    index_health,
+)
+from gitmem.sharing import status as sharing
+from gitmem.sharing.results import SharingStatus
+
+
+@dataclass(frozen=True)
+class Status:
+    """`waiting` counts the operations whose commit waits. `servers` are addresses, with tokens."""
+
+    store: str
+    why: str
+    exists: bool
+    repository: str
+    tracked: bool
+    branch: str | None
+    commit_mode: str
+    counts: Counts
+    uncommitted: tuple[Uncommitted, ...]
+    waiting: int
+    index: IndexHealth
+    faults: tuple[Fault, ...]
+    trusted: bool = False
+    embeddings: Embeddings = Embeddings()  # noqa: RUF009
+    sharing: SharingStatus | None = None
+    code_roots: tuple[IndexedRoot, ...] = ()
+    jobs: tuple[Job, ...] = ()
+    hooks: tuple[Sighting, ...] = ()
+    servers: tuple[str, ...] = ()
+
+
+def status(view: View, home: Home) -> Status:
+    layout, edits, counts = view.layout, hand_edits(view), counts_of(view)
+    embeddings, source = embeddings_of(view), coverage.status_of(view)
+    shared, sharing_faults = sharing.status_of(view)
+    faults = (
+        *faults_of(view, edits),
+        *sharing_faults,
+        *coverage.faults_of(source),
+        *_recall_faults(counts, embeddings),
+    )
+    branch = layout.repository.branch_ref
+    return Status(
+        store=layout.root,
+        why=home.why,
+        exists=home.exists,
+        repository=layout.repository.work_tree,
+        tracked=bool(layout.prefix),
+        branch=branch and branch.removeprefix("refs/heads/"),
+        commit_mode=load_settings(layout).commit,
+        counts=counts,
+        uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.held()) for edit in edits),
+        waiting=view.history.waiting_count(),
+        index=index_health(view),
+        faults=faults if home.exists else (),
+        trusted=home.is_trusted,
+        embeddings=embeddings,
+        sharing=shared,
+        code_roots=source.roots,
+        jobs=source.jobs,
+        hooks=sightings(layout),
+        servers=running_servers(layout),
+    )
+
+
+def _recall_faults(counts: Counts, embeddings: Embeddings) -> Iterator[Fault]:
+    if embeddings.problem:
+        yield Fault("embeddings", embeddings.problem, "gitmem embed")
+    if counts.stale:
+        message = f"memories whose cited code has changed: {counts.stale}"
+        yield Fault("stale", message, "gitmem review")

@@ -1,0 +1,1 @@
+"""Search by meaning: a local model, its vectors, and how near they are."""

@@ -1,0 +1,93 @@
+"""Gets a model, from a folder or from the Hugging Face hub. Only this uses the network for it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+from huggingface_hub.errors import EntryNotFoundError
+
+from gitmem.errors import GitmemError
+from gitmem.home import data_folder
+from gitmem.ranking.meaning.choice import Choice
+from gitmem.ranking.meaning.encoder import encoder_for
+
+DEFAULT = "english"
+
+_KNOWN = {
+    DEFAULT: "Xenova/all-MiniLM-L6-v2",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+_NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_WEIGHTS = "model.safetensors"
+_WINDOW = 256
+
+Finder = Callable[[str], str | None]
+
+
+def fetched(name: str) -> Choice:
+    if os.path.isdir(folder := os.path.expanduser(name)):
+        folder = os.path.realpath(folder)
+        return _choice(folder, lambda file: _if_there(os.path.join(folder, file)))
+    short_names = {hub_id.partition("/")[2].lower(): hub_id for hub_id in _KNOWN.values()}
+    hub_id = (_KNOWN | short_names).get(name.lower(), name)
+    if hub_id.count("/") != 1 or hub_id[0] in "/.~":
+        hint = f"Give {' or '.join(_KNOWN)}, OWNER/NAME on the Hugging Face hub, or a folder."
+        raise GitmemError(f"'{name}' is neither a model nor a folder", hint, code="model")
+    return _choice(hub_id, lambda file: _downloaded(hub_id, file))
+
+
+def _choice(name: str, find: Finder) -> Choice:
+    tokenizer = find("tokenizer.json")
+    network = tokenizer and (next(filter(None, map(find, _NETWORKS)), None) or find(_WEIGHTS))
+    if not (tokenizer and network):
+        hint = f"A sentence model needs tokenizer.json, and model.onnx or {_WEIGHTS}."
+        raise GitmemError(f"{name} is not a model that gitmem can run", hint, code="model")
+    revision = hashlib.sha256(_digest(network) + _digest(tokenizer)).hexdigest()[:16]
+    if network.endswith(_WEIGHTS):
+        from gitmem.ranking.meaning.bert import convert
+
+        weights, network = network, os.path.join(data_folder(), "models", f"{revision}.onnx")
+        if not os.path.exists(network):
+            convert(weights, _settings(find("config.json")), network)
+    is_cls = _settings(find("1_Pooling/config.json")).get("pooling_mode_cls_token")
+    window = min(
+        _settings(find("sentence_bert_config.json")).get("max_seq_length", _WINDOW), _WINDOW
+    )
+    choice = Choice(name, revision, network, tokenizer, "cls" if is_cls else "mean", window)
+    return choice._replace(width=encoder_for(choice).passages("").shape[1])
+
+
+def _downloaded(hub_id: str, file: str) -> str | None:
+    known = huggingface_hub.try_to_load_from_cache(hub_id, file)
+    if known is not None:
+        return known if isinstance(known, str) else None
+    try:
+        return huggingface_hub.hf_hub_download(hub_id, file)
+    except Exception as error:  # Its HTTP client's errors pass through.
+        if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
+            return None
+        cause = str(error).strip().partition("\n")[0]
+        hint = "Search still goes by words. Try again, or give a folder: --model DIR."
+        raise GitmemError(
+            f"{hub_id} could not be fetched: {cause}", hint, code="download"
+        ) from error
+
+
+def _if_there(path: str) -> str | None:
+    return path if os.path.isfile(path) else None
+
+
+def _digest(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _settings(path: str | None) -> dict[str, Any]:
+    try:
+        return dict(json.loads(Path(path).read_bytes())) if path else {}
+    except (ValueError, TypeError):
+        raise GitmemError(f"{path} is not a JSON object", "Get it again.", code="model") from None

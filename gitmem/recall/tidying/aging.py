@@ -1,0 +1,76 @@
+"""Proposals about one memory, which time, the code or a merge has overtaken."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from gitmem.code import STALE, sources_of, stale_numbers
+from gitmem.errors import some_of
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.index.filters import EVERYTHING, Selection
+from gitmem.model.editing import set_field
+from gitmem.model.fading import DAY
+from gitmem.model.printable import counted, for_shell
+from gitmem.recall.tidying.finding import Finding, finding
+from gitmem.sharing.conflicts import settle, unsettled
+from gitmem.writes.draft import Draft
+from gitmem.writes.lifecycle import retire, review
+
+
+def sync_conflicts(view: View) -> Iterator[Finding]:
+    for row, sentences in unsettled(view).items():
+        action = "Take the memory as it now stands. To choose otherwise, edit it first."
+        yield finding("sync-conflict", [row], " ".join(sentences), action, partial(_settle, row))
+
+
+def stale(view: View) -> Iterator[Finding]:
+    for row in _rows(view, EVERYTHING.active().among(stale_numbers(view))):
+        cited = [
+            f"{one.resource} ({one.state})" for one in sources_of(view, row) if one.state in STALE
+        ]
+        still_true = f"gitmem review {for_shell(row.id)} accept"
+        action = f"Mark it as disputed, so that no agent is told it. If it holds: `{still_true}`."
+        dispute = partial(review, name=row.id, verdict="dispute")
+        yield finding("stale", [row], f"It cites {some_of(cited, 3)}.", action, dispute)
+
+
+def expired(view: View) -> Iterator[Finding]:
+    for row in _rows(view, EVERYTHING.narrowed("inactive = 'expired'")):
+        retiring = partial(retire, name=row.id, superseded_by=None)
+        action = "Retire it. To keep it, give it a later `stale_after`."
+        yield finding("expired", [row], "Its `stale_after` has passed.", action, retiring)
+
+
+def faded(view: View) -> Iterator[Finding]:
+    """Use counts are one clone's, and say nothing of what others use."""
+    rows = _rows(view, EVERYTHING.active().faded().narrowed("not is_open_task"))
+    if rows and not _is_shared(view):
+        view.wear.prepare(rows)
+        for row in rows:
+            use = view.wear.use(row)
+            days = (int(time.time()) - max(row.touched, use.last)) // DAY
+            reason = f"It has been neither changed nor used for {counted(days, 'day')}."
+            if use.irrelevant:
+                reason = f"It was marked as irrelevant {counted(use.irrelevant, 'time')}."
+            action = "Move it to the archival tier, where search still finds it."
+            yield finding("faded", [row], reason, action, partial(_archive, row))
+
+
+def _rows(view: View, selection: Selection) -> list[Row]:
+    return view.catalogue.select(selection, "updated", 0, 0)
+
+
+def _is_shared(view: View) -> bool:
+    return bool(view.layout.prefix) or any(key.startswith("remote.") for key in view.git.config)
+
+
+def _settle(row: Row, draft: Draft) -> None:
+    draft.subject = f"Accept the merge of {row.id}"
+    settle(draft, row.path)
+
+
+def _archive(row: Row, draft: Draft) -> None:
+    draft.subject = f"Archive {row.id}"
+    with draft.editing(row.path) as memory:
+        draft.save(row.path, set_field(memory.document, "tier", "archival"))

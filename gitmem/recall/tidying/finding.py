@@ -1,0 +1,38 @@
+"""A proposal, with the change that accepting it makes."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gitmem.index.catalogue import Row
+from gitmem.writes.draft import Draft
+
+_KEY_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`action` says what accepting it does. Of two `ids`, the first is the one that stays."""
+
+    key: str
+    kind: str
+    ids: tuple[str, ...]
+    reason: str
+    action: str
+
+
+class Finding(NamedTuple):
+    proposal: Proposal
+    rows: Sequence[Row]
+    carry_out: Callable[[Draft], None]
+
+
+def finding(
+    kind: str, rows: Sequence[Row], reason: str, action: str, carry_out: Callable[[Draft], None]
+) -> Finding:
+    """The key changes with the memories, so an old one is neither accepted nor still rejected."""
+    state = " ".join(sorted(f"{row.first_id} {row.revision}" for row in rows))
+    key = f"{kind}-{hashlib.sha256(state.encode()).hexdigest()[:_KEY_DIGITS]}"
+    proposal = Proposal(key, kind, tuple(row.id for row in rows), reason, action)
+    return Finding(proposal, rows, carry_out)

@@ -1,0 +1,102 @@
+"""Finds duplicates and likely conflicts, without comparing every pair.
+
+Texts that are alike share their rarest words. So each memory is filed under each pair of its
+few rarest, and compared only with its next few neighbours under each.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import combinations
+
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
+from gitmem.index.filters import EVERYTHING
+from gitmem.model.fading import DAY
+from gitmem.model.ids import fold
+from gitmem.model.lifecycle import may_supersede
+from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
+from gitmem.ranking import similar_pairs
+from gitmem.recall.likeness import Wording
+from gitmem.recall.tidying.finding import Finding, finding
+from gitmem.recall.tidying.merge import merge
+from gitmem.writes.draft import Draft
+from gitmem.writes.link import link
+
+_RAREST = 5
+_NEIGHBOURS = 3
+_SAME_MEANING = 0.92
+
+
+def alike(view: View) -> Iterator[Finding]:
+    rows = {one.number: one for one in view.catalogue.select(EVERYTHING.active(), "created", 0, 0)}
+    wordings = {number: _wording(view, row) for number, row in rows.items()}
+    cosines = {(a, b): cosine for a, b, cosine in similar_pairs(view, rows, _SAME_MEANING)}
+    merged: set[int] = set()
+    for pair in sorted(_candidates(wordings) | cosines.keys()):
+        older, newer = sorted((rows[number] for number in pair), key=_age)
+        old, new = wordings[older.number], wordings[newer.number]
+        if old.repeats(new) or (pair in cosines and not old.differs_decisively(new)):
+            if _may_merge(older, newer) and newer.number not in merged:
+                merged.add(newer.number)
+                yield _duplicate(older, newer, old.overlap(new), cosines.get(pair))
+        elif _may_conflict(older, newer) and (difference := old.contradiction(new)):
+            says = [f"says '{words}'" if words else "does not" for words in difference]
+            reason = (
+                f"They make the same statement, but {newer.id} {says[1]} and {older.id} {says[0]}."
+            )
+            action = f"Let the newer, {newer.id}, supersede {older.id}."
+            yield finding(
+                "conflict", [newer, older], reason, action, partial(_supersede, newer, older)
+            )
+
+
+def _wording(view: View, row: Row) -> Wording:
+    return Wording(view.catalogue.contents(row.number).body or row.title)
+
+
+def _candidates(wordings: Mapping[int, Wording]) -> set[tuple[int, int]]:
+    holders = Counter(stem for wording in wordings.values() for stem in wording.set)
+    filed: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number in sorted(wordings, key=lambda number: wordings[number].stems):
+        shared = sorted((holders[stem], stem) for stem in wordings[number].set if holders[stem] > 1)
+        rarest = [stem for _, stem in shared[:_RAREST]]
+        for key in combinations(rarest, min(len(rarest), 2)) if rarest else ():
+            filed[key].append(number)
+    return {
+        (min(one, other), max(one, other))
+        for numbers in filed.values()
+        for at, one in enumerate(numbers[:-1], start=1)
+        for other in numbers[at : at + _NEIGHBOURS]
+    }
+
+
+def _age(row: Row) -> tuple[int, int, int]:
+    return row.created, row.updated, row.number
+
+
+def _may_merge(one: Row, other: Row) -> bool:
+    """An event that is told alike on another day is another event."""
+    is_again = one.class_ == "episodic" and one.created // DAY != other.created // DAY
+    return fold(one.scope) == fold(other.scope) and not is_again
+
+
+def _may_conflict(older: Row, newer: Row) -> bool:
+    """A narrower scope may differ from a wider one on purpose."""
+    are_claims = "episodic" not in (older.class_, newer.class_)
+    return are_claims and may_supersede(newer.scope, older.scope)
+
+
+def _duplicate(older: Row, newer: Row, overlap: float, cosine: float | None) -> Finding:
+    def standing(row: Row) -> tuple[int, int]:
+        return TIERS.index(row.tier), -TRUST_LEVELS.index(row.trust)
+
+    kept, other = sorted((older, newer), key=standing)
+    reason = f"They share {overlap:.0%} of their words"
+    reason += f", and their cosine is {cosine:.2f}." if cosine else "."
+    action = f"Merge {other.id} into {kept.id}, with its text, tags, links and sources."
+    return finding("duplicate", [kept, other], reason, action, partial(merge, kept, other))
+
+
+def _supersede(newer: Row, older: Row, draft: Draft) -> None:
+    link(draft, newer.id, "supersedes", older.id)
