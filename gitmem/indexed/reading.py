@@ -19,11 +19,10 @@ from gitmem.model.printable import printable
 from gitmem.reads import listing as lists
 from gitmem.reads import search as searches
 from gitmem.reads import show as shows
+from gitmem.reads import versions
 from gitmem.reads.pages import Page, cut, page_of
 
 Result = TypeVar("Result", searches.Hit, lists.Entry)
-
-CITES = "cites"
 
 
 def search(present: View, request: searches.Request) -> searches.Hits:
@@ -83,6 +82,12 @@ def show(present: View, name: str, at: str | None) -> shows.Memory:
     return read_indexed(present, question)
 
 
+def raw(present: View, name: str, at: str | None) -> bytes:
+    if present.catalogue.get(name):
+        return versions.raw(present, name, at)
+    return f"{show(present, name, at).body}\n".encode()
+
+
 def _find(code: View, name: str) -> Row | None:
     """By its id, or by an end of its id that starts after a slash or at the symbol."""
     if row := code.catalogue.get(name):
@@ -97,7 +102,7 @@ def _find(code: View, name: str) -> Row | None:
 
 
 def _described(present: View, code: View, row: Row) -> shows.Memory:
-    from gitmem.indexed.citing import cited
+    from gitmem.indexed.citing import CITES, cited
 
     entry = shows.describe(code, row)
     fields = entry.fields

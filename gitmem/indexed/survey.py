@@ -61,7 +61,7 @@ def root_for(layout: Layout, folder: str | None, known: list[Root]) -> Root:
         top = outer.path
     inside = () if asked == top else (os.path.relpath(asked, top).replace(os.sep, "/"),)
     root = Root("", top, inside, is_git)
-    if same := next((one for one in known if _is_same(one, root)), None):
+    if same := next((one for one in known if is_same_checkout(one, root.code_root)), None):
         folders = {*same.folders, *inside} if same.folders and inside else ()
         return root._replace(name=same.name, folders=tuple(sorted(folders)))
     project = project_name_here(layout, roots.settings.projects, top) if is_git else None
@@ -119,6 +119,13 @@ def read_file(root: Root, path: str) -> bytes:
     return data
 
 
+def is_same_checkout(root: Root, other: CodeRoot) -> bool:
+    """Worktrees of one repository are one root: the latest to be indexed stands for all."""
+    ours, theirs = root.code_root.repository, other.repository
+    is_same_part = root.path[len(ours.work_tree) :] == other.folder[len(theirs.work_tree) :]
+    return ours.common_dir == theirs.common_dir and is_same_part
+
+
 def _existing(folder: str) -> str:
     path = os.path.join(working_folder(), os.path.expanduser(folder))
     if "\0" in path or not os.path.isdir(path):
@@ -133,15 +140,6 @@ def _is_ignored(folder: str) -> bool:
     from gitmem.vcs.program import Git
 
     return Git(folder).ask("check-ignore", "-q", ".") is not None
-
-
-def _is_same(known: Root, root: Root) -> bool:
-    """A worktree takes the place of the checkout that was indexed before."""
-    if known.path == root.path or not (known.is_git and root.is_git):
-        return known.path == root.path
-    ours, theirs = root.code_root.repository, known.code_root.repository
-    is_same_part = root.path[len(ours.work_tree) :] == known.path[len(theirs.work_tree) :]
-    return ours.common_dir == theirs.common_dir and is_same_part
 
 
 def _free_name(wanted: str, known: list[Root]) -> str:

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 from gitmem.store.base import Base, Folder
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from gitmem.graph.cypher.results import GraphSchema, Rows
     from gitmem.index.cache import View
     from gitmem.indexed.results import Gap, IndexedSource, Ingested
     from gitmem.reads.pages import Page
@@ -53,3 +56,26 @@ class Indexing(Base):
         name = self._read(lambda view: read_indexed(view, lambda code: root_named(code, root).name))
         change_indexed(self._cache, lambda code: forget(code, name))
         return self.indexed()
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        limit: int = 1000,
+        timeout: float = 10,
+    ) -> Rows:
+        """Ask the graph in Cypher. It only reads. `parameters` fill each `$name`."""
+        from gitmem.graph.cypher.cache import current_file, folder_of_graph
+        from gitmem.graph.cypher.engine import Question
+
+        question = Question(cypher, parameters or {}, limit, timeout)
+        return self._cache.rebuilding(
+            folder_of_graph(self._cache), lambda: question.ask(self._read(current_file))
+        )
+
+    def query_schema(self) -> GraphSchema:
+        """The labels, properties and functions that `query` can use."""
+        from gitmem.graph.cypher.schema import schema_of
+
+        return self._read(schema_of)

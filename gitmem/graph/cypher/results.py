@@ -42,3 +42,4 @@ class GraphSchema:
     nodes: tuple[NodeLabel, ...]
     edges: tuple[EdgeLabel, ...]
     examples: tuple[str, ...]
+    functions: tuple[str, ...]

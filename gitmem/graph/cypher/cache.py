@@ -1,0 +1,124 @@
+"""The engine's file. Its name is a digest of what it holds, so an outdated one is never read."""
+
+import csv
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gitmem.code import stale_numbers
+from gitmem.graph.cypher.engine import call_worker
+from gitmem.graph.cypher.tables import EDGE_PROPERTIES, TEXT, TEXTS, Tables, tables_of
+from gitmem.graph.cypher.tokens import name
+from gitmem.index.cache import Cache, View, locked
+from gitmem.index.database import VERSION, Damaged, read_state
+from gitmem.indexed.cache import read_indexed
+from gitmem.indexed.citing import cited
+
+# Raise this with any change to the tables.
+_VERSION = 1
+_FILE = "graph.lbug"
+_SEPARATOR = "\x1f"
+_FORMAT = "header=false, parallel=false, auto_detect=false, delim=',', quote='\"', escape='\"'"
+_KEPT = 2
+
+
+def folder_of_graph(cache: Cache) -> str:
+    return cache.folder + ".graph"
+
+
+def current_file(present: View) -> str:
+    """The file that holds the graph as it is now, built if need be."""
+
+    def question(code: View) -> str:
+        folder = folder_of_graph(present.cache)
+        file = os.path.join(folder, f"{_digest(present, code)}.lbug")
+        if not os.path.exists(file):
+            with locked(folder):
+                if not os.path.exists(file):
+                    _build(tables_of(present, code), file)
+        return file
+
+    return read_indexed(present, question)
+
+
+def _digest(present: View, code: View) -> str:
+    query = "select group_concat(path || revision || inactive || created || updated) from memories"
+    held = (
+        *(_VERSION, VERSION, present.database.execute(query).fetchone()),
+        read_state(code.database).get("generation"),
+        sorted(present.catalogue.ids_of(stale_numbers(present)).values()),
+        sorted(cited(present, code)),
+    )
+    return hashlib.sha256(ascii(held).encode()).hexdigest()[:32]
+
+
+def _build(tables: Tables, file: str) -> None:
+    folder = os.path.dirname(file)
+    scratch = os.path.join(folder, "building")
+    shutil.rmtree(scratch, ignore_errors=True)
+    os.makedirs(scratch)
+    try:
+        request = {"file": _FILE, "statements": list(_statements(tables, scratch))}
+        if error := call_worker(request, scratch).get("error"):
+            raise Damaged(error)
+        os.replace(os.path.join(scratch, _FILE), file)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    # The one before stays, as another process may be about to open it.
+    files = sorted(
+        os.scandir(folder), key=lambda entry: (entry.path == file, entry.stat().st_mtime)
+    )
+    for old in files[:-_KEPT]:
+        os.unlink(old)
+
+
+def _statements(tables: Tables, folder: str) -> Iterator[str]:
+    """Writes the rows into files in the folder, as the engine loads those far faster."""
+    copies = []
+    for label, (properties, rows) in tables.nodes.items():
+        yield f"CREATE NODE TABLE {label} ({_declared(properties)}, PRIMARY KEY (id))"
+        copies.append((label, list(properties.items()), rows, ""))
+    for label, by_ends in tables.edges.items():
+        ends = ", ".join(f"FROM {source} TO {target}" for source, target in by_ends)
+        yield f"CREATE REL TABLE {name(label)} ({ends}, {_declared(EDGE_PROPERTIES)})"
+        columns = [("source", TEXT), ("target", TEXT), *EDGE_PROPERTIES.items()]
+        for (source, target), rows in by_ends.items():
+            copies.append((label, columns, rows, f" (from='{source}', to='{target}')"))
+    for number, (label, columns, rows, options) in enumerate(copies):
+        if rows:
+            _write(os.path.join(folder, f"{number}.csv"), columns, rows)
+            yield f"COPY {name(label)} FROM ({_loading(f'{number}.csv', columns)}){options}"
+
+
+def _declared(properties: dict[str, str]) -> str:
+    return ", ".join(f"{name(key)} {kind}" for key, kind in properties.items())
+
+
+def _write(file: str, columns: Sequence[tuple[str, str]], rows: list[dict[str, Any]]) -> None:
+    with open(file, "w", encoding="utf-8", errors="replace", newline="") as opened:
+        writer = csv.writer(opened, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        writer.writerows([_cell(row.get(key), kind) for key, kind in columns] for row in rows)
+
+
+def _cell(value: Any, kind: str) -> str:
+    """An empty cell is null, so text starts with a mark, and so does each item of a list."""
+    if value is None:
+        return ""
+    if kind == TEXTS:
+        items = [value] if isinstance(value, str) else value
+        return "=" + "".join(_SEPARATOR + "=" + item.replace(_SEPARATOR, " ") for item in items)
+    return f"={value}" if kind == TEXT else str(value)
+
+
+def _loading(file: str, columns: Sequence[tuple[str, str]]) -> str:
+    cells = [f"c{number}" for number in range(len(columns))]
+    values = []
+    for cell, (_, kind) in zip(cells, columns, strict=True):
+        text = f"nullif({cell}, '')"
+        items = f"list_transform(string_split({text}, '{_SEPARATOR}')[2:], item -> item[2:])"
+        value = {TEXT: f"{text}[2:]", TEXTS: items}.get(kind, f"CAST({text} AS {kind})")
+        values.append(f"{value} AS v{cell}")
+    headers = ", ".join(f"{cell} {TEXT}" for cell in cells)
+    return f"LOAD WITH HEADERS ({headers}) FROM '{file}' ({_FORMAT}) RETURN {', '.join(values)}"

@@ -1,0 +1,126 @@
+"""Runs the worker, and turns what goes wrong in it into errors that say what to do."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from gitmem.errors import GitmemError, InvalidInput
+from gitmem.extras import needing
+from gitmem.graph.cypher.guard import Statement, statement_of
+from gitmem.graph.cypher.results import Rows
+from gitmem.graph.cypher.tokens import BadQuery, place_of
+from gitmem.index.database import Damaged
+from gitmem.reads.pages import check_bounds
+
+MEMORY_BYTES = 1 << 30
+ANSWER_BYTES = 32 << 20
+_LONGEST_SECONDS = 3600
+_START_SECONDS = 3
+_WORKER = os.path.join(os.path.dirname(__file__), "worker.py")
+_NARROW = "Narrow it with labels and WHERE, bound paths as in *1..3, or return fewer columns."
+_SEE_SCHEMA = "`gitmem query --schema` shows the labels and properties."
+
+
+class Question:
+    """A query that has passed the guard."""
+
+    def __init__(
+        self, query: str, parameters: Mapping[str, object], limit: int, seconds: float
+    ) -> None:
+        check_bounds(limit, 0)
+        if not 0 < seconds <= _LONGEST_SECONDS:
+            raise InvalidInput(
+                f"the timeout must be above 0 and at most {_LONGEST_SECONDS} seconds"
+            )
+        self._query, self._limit, self._seconds = query, limit, seconds
+        self._statement = statement_of(query, parameters, limit and limit + 1)
+        with needing("cypher"):
+            if not find_spec("ladybug"):
+                raise ModuleNotFoundError(name="ladybug")
+
+    def ask(self, file: str) -> Rows:
+        request = {
+            "file": file,
+            "statement": self._statement.text,
+            "rows": self._limit,
+            "seconds": self._seconds,
+            "memory": MEMORY_BYTES,
+            "size": ANSWER_BYTES,
+        }
+        try:
+            answer = call_worker(request, os.path.dirname(file), self._seconds + _START_SECONDS)
+        except subprocess.TimeoutExpired:
+            answer = {"error": "Interrupted."}
+        if "damage" in answer:
+            raise Damaged(answer["damage"])
+        if "error" in answer:
+            raise self._explained(answer["error"])
+        own = self._statement.columns
+        columns = own if own and len(own) == len(answer["columns"]) else answer["columns"]
+        cut_by = answer["cut_by"]
+        return Rows(tuple(columns), tuple(map(tuple, answer["rows"])), bool(cut_by), cut_by)
+
+    def _explained(self, error: str) -> Exception:
+        kind, _, detail = error.partition(" exception: ")
+        if error.startswith("Interrupted"):
+            message = f"the query was stopped after {self._seconds:g} s"
+            return GitmemError(
+                message, f"{_NARROW} `--timeout` gives it longer.", code="query-timeout"
+            )
+        if kind == "Buffer manager" or re.match(
+            r"std::(bad_alloc|length_error)|out of memory", error
+        ):
+            message = f"the query was stopped, as it needs over {MEMORY_BYTES >> 30} GiB of memory"
+            return GitmemError(message, _NARROW, code="query-memory")
+        if kind in ("IO", "Storage", "Crash"):
+            return (
+                Damaged(error)
+                if kind != "Crash"
+                else GitmemError(detail, _NARROW, code="query-failed")
+            )
+        if kind == "Parser":
+            return _misspelt(self._query, self._statement, detail)
+        if missing := re.match(r"Table (.+) does not exist", detail):
+            typed = f"Memories of a type are (m:Memory {{type: '{missing[1].lower()}'}})."
+            return BadQuery(f"there is no label '{missing[1]}'", f"{_SEE_SCHEMA} {typed}")
+        return BadQuery((detail or error).partition("\n")[0].replace("`", "")[:500], _SEE_SCHEMA)
+
+
+def call_worker(
+    request: dict[str, Any], folder: str, seconds: float | None = None
+) -> dict[str, Any]:
+    # Without -P, this package's modules would shadow others of their names.
+    command = [sys.executable, "-P", _WORKER]
+    done = subprocess.run(
+        command,
+        input=json.dumps(request).encode(),
+        capture_output=True,
+        cwd=folder,
+        timeout=seconds,
+    )
+    if not done.returncode:
+        return dict(json.loads(done.stdout))
+    said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if re.search(r"bad_alloc|MemoryError|allocate memory", said):
+        return {"error": "out of memory"}
+    return {"error": f"Crash exception: the engine failed: {said or f'status {done.returncode}'}"}
+
+
+def _misspelt(query: str, statement: Statement, detail: str) -> BadQuery:
+    """The engine counts lines and offsets in the statement, which is not what was typed."""
+    hint = "A query is MATCH, WHERE, WITH or UNWIND clauses, and then RETURN."
+    found = re.search(r"\(line: (\d+), offset: (\d+)\)", detail)
+    if found is None:
+        return BadQuery(detail.partition("\n")[0][:500], hint)
+    offset = sum(len(line) + 1 for line in statement.text.split("\n")[: int(found[1]) - 1])
+    offset += int(found[2])
+    if offset >= len(statement.text):
+        return BadQuery("the query ends too early", hint)
+    typed = max((typed for written, typed in statement.places if written <= offset), default=0)
+    near = " ".join(query[typed : typed + 30].split())
+    return BadQuery(f"the query cannot be read at {place_of(query, typed)}: {near}", hint)
