@@ -111,7 +111,8 @@ def print_memory(memory: "Memory") -> None:
     if memory.trust == indexed.TRUST:
         from gitmem.cli.ingest import print_source
 
-        return print_source(memory)
+        print_source(memory)
+        return
     say((memory.title, "strong"))
     say((memory.id, "id"), (f" · revision {memory.revision[:12]}", "faint"))
     say()

@@ -17,10 +17,15 @@ from gitmem.vcs.locks import exclusive
 def choose(layout: Layout, name: str | None) -> Choice:
     """With no name, the model that was chosen before, or else the default. A failure keeps that."""
     with needing("embed"):
+        from gitmem.ranking.meaning.encoder import encoder_for
+
+        if name is None:
+            with suppress(GitmemError):
+                name = (choice := chosen(layout)).name
+                encoder_for(choice)
+                return choice
         from gitmem.ranking.meaning.fetch import DEFAULT, fetched
 
-        with suppress(GitmemError):
-            name = name or chosen(layout).name
         choice = fetched(name or DEFAULT)
     with exclusive(layout.write_lock):
         replace_file(choice_file(layout), json.dumps(choice._asdict()).encode())

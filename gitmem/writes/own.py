@@ -32,3 +32,10 @@ def linked_to_self(draft: Draft, document: Document, kind: str) -> Document:
     is_wanted = fold(kind) == "preference" and make_self(draft)
     is_there = _LINK in editing.items_of(document, _RELATION)
     return editing.add_item(document, _RELATION, _LINK) if is_wanted and not is_there else document
+
+
+def without_self(document: Document) -> Document:
+    """For a memory that leaves the personal store."""
+    if document.error:
+        return document
+    return editing.remove_items(document, _RELATION, lambda item: item == _LINK)

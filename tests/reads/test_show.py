@@ -24,6 +24,8 @@ def test_a_bare_file_gets_the_defaults(dated, commit_on):
         "faded": False,
         "trust": "unverified",
         "references": 0,
+        "stale": False,
+        "retrievability": 1.0,
         "fields": {},
         "body": "Twenty.",
         "successors": (),

@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
-from huggingface_hub.errors import EntryNotFoundError
 
 from gitmem.errors import GitmemError
 from gitmem.home import data_folder
@@ -37,7 +37,7 @@ def fetched(name: str) -> Choice:
     if hub_id.count("/") != 1 or hub_id[0] in "/.~":
         hint = f"Give {' or '.join(_KNOWN)}, OWNER/NAME on the Hugging Face hub, or a folder."
         raise GitmemError(f"'{name}' is neither a model nor a folder", hint, code="model")
-    return _choice(hub_id, lambda file: _downloaded(hub_id, file))
+    return _from_the_hub(hub_id)
 
 
 def _choice(name: str, find: Finder) -> Choice:
@@ -61,15 +61,26 @@ def _choice(name: str, find: Finder) -> Choice:
     return choice._replace(width=encoder_for(choice).passages("").shape[1])
 
 
-def _downloaded(hub_id: str, file: str) -> str | None:
-    known = huggingface_hub.try_to_load_from_cache(hub_id, file)
-    if known is not None:
-        return known if isinstance(known, str) else None
+def _from_the_hub(hub_id: str) -> Choice:
+    """With no network, a model that another store has fetched serves."""
+
+    def cached(file: str) -> str | None:
+        found = huggingface_hub.try_to_load_from_cache(hub_id, file)
+        return found if isinstance(found, str) else None
+
+    def downloaded(file: str) -> str | None:
+        return (
+            cached(file) or huggingface_hub.hf_hub_download(hub_id, file) if file in files else None
+        )
+
     try:
-        return huggingface_hub.hf_hub_download(hub_id, file)
+        files = huggingface_hub.list_repo_files(hub_id)
+        return _choice(hub_id, downloaded)
+    except GitmemError:
+        raise
     except Exception as error:  # Its HTTP client's errors pass through.
-        if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
-            return None
+        with suppress(GitmemError):
+            return _choice(hub_id, cached)
         cause = str(error).strip().partition("\n")[0]
         hint = "Search still goes by words. Try again, or give a folder: --model DIR."
         raise GitmemError(
