@@ -62,6 +62,12 @@ def mendings(memory: Parsed, move: Move) -> list[Splice]:
     return [Splice(start, end, name) for start, (end, name) in sorted(edits.items())]
 
 
+def pointed_at(memory: Parsed, link: WrittenLink, target: str) -> Splice:
+    """Makes a link name this id: in full if it is a wikilink, else by its path."""
+    name = target if link.wiki else _relative(target + EXTENSION, id_of(memory.path), link)
+    return Splice(link.start, link.end, _escaped(name, link, memory))
+
+
 def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
     new_source = move.new_ids.get(source, source)
     found, _ = resolve_link(link, source, move.names_before)

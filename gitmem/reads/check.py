@@ -8,7 +8,13 @@ from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.problems import Problem, problem
 from gitmem.reads.hand_edits import hand_edits
-from gitmem.reads.problems import cycle_problem, in_order, link_problems
+from gitmem.reads.problems import (
+    cycle_problem,
+    duplicate_problem,
+    in_order,
+    link_problems,
+    secret_problem,
+)
 from gitmem.vcs.layout import SETTINGS_FILE
 
 
@@ -36,12 +42,7 @@ def _problems(view: View) -> Iterator[Problem]:
     yield from catalogue.problems()
     yield from link_problems(view, catalogue.edges_to_check())
     yield from (cycle_problem(view, row) for row in catalogue.in_cycles())
-    for row in catalogue.sharing_an_id():
-        message = f"another file has the id {row.id} too; rename one"
-        yield problem(row.path, 1, "duplicate-id", message)
-    for edit in hand_edits(view):
-        if edit.secret:
-            message = f"this looks like {edit.secret.kind}, so the file stays uncommitted"
-            yield problem(edit.path, edit.secret.line, "secret", message)
+    yield from map(duplicate_problem, catalogue.sharing_an_id())
+    yield from (secret_problem(edit.path, edit.secret) for edit in hand_edits(view) if edit.secret)
     for key in load_settings(view.layout).unknown_keys:
         yield problem(SETTINGS_FILE, 1, "bad-value", f"'{key}' is not a setting, and has no effect")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from gitmem.errors import some_of
 from gitmem.index.cache import View
@@ -10,6 +11,9 @@ from gitmem.model.ids import EXTENSION, last_segment, name_key
 from gitmem.model.links import has_anchor, relative_path, resolve_link
 from gitmem.model.problems import Problem, problem
 from gitmem.model.vocabulary import SUPERSESSION
+
+if TYPE_CHECKING:
+    from gitmem.model.secrets import Secret
 
 
 def problems_of(view: View, row: Row, edges: list[Edge]) -> list[Problem]:
@@ -38,6 +42,24 @@ def cycle_problem(view: View, row: Row) -> Problem:
     return problem(row.path, line, "bad-value", message)
 
 
+def duplicate_problem(row: Row) -> Problem:
+    return problem(row.path, 1, "duplicate-id", f"another file has the id {row.id} too; rename one")
+
+
+def secret_problem(path: str, secret: "Secret") -> Problem:
+    message = f"this looks like {secret.kind}, so the file stays uncommitted"
+    return problem(path, secret.line, "secret", message)
+
+
+def last_known_id(view: View, name: str) -> str | None:
+    """The id, now or when it was deleted, of a memory that once had this name."""
+    key = name_key(name).strip("./")
+    for earlier in view.history.ids_ever(last_segment(key)):
+        if f"/{name_key(earlier)}".endswith(f"/{key}") and not view.catalogue.get(earlier):
+            return view.history.latest_name(earlier)
+    return None
+
+
 def _fault(view: View, edge: Edge) -> tuple[str, str] | None:
     if edge.target_number is not None:
         if not edge.anchor or has_anchor(
@@ -64,11 +86,9 @@ def _is_other_file(view: View, edge: Edge) -> bool:
 
 
 def _what_became_of(view: View, edge: Edge) -> str:
-    key = name_key(edge.link.name).strip("./")
-    for earlier in view.history.ids_ever(last_segment(key)):
-        if f"/{name_key(earlier)}".endswith(f"/{key}") and not view.catalogue.get(earlier):
-            latest = view.history.latest_name(earlier)
-            if view.catalogue.get(latest):
-                return f"names a memory that has moved to {latest}"
-            return f"names {latest}, which was deleted"
-    return "names no memory"
+    latest = last_known_id(view, edge.link.name)
+    if latest is None:
+        return "names no memory"
+    if view.catalogue.get(latest):
+        return f"names a memory that has moved to {latest}"
+    return f"names {latest}, which was deleted"

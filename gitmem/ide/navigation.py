@@ -1,0 +1,99 @@
+"""Definitions, references, and the links that can be clicked."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from gitmem.ide import cited
+from gitmem.ide.anchors import heading_at, place_named
+from gitmem.ide.page import Page
+from gitmem.ide.results import Jump, Location, holds
+from gitmem.ide.snapshot import Link, Snapshot
+from gitmem.ide.tags import tag_at, uses_of
+from gitmem.index.catalogue import Row
+from gitmem.model.ids import fold, id_of
+from gitmem.model.links import relative_path
+from gitmem.model.markup import Place
+
+_LABEL_USE = re.compile(r"\[([^\[\]\r\n]+)\](?![(\[:])")
+_LABEL_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:", re.MULTILINE)
+
+
+def definition(page: Page, offset: int, *, from_code: bool = True) -> Iterator[Jump]:
+    if link := page.link_at(offset):
+        yield from (Jump(link.span, target) for target in _targets(page, link))
+    elif page.memory:
+        sources = cited.sources_at(page, offset)
+        yield from (Jump(one.span, code) for one in sources if (code := one.location(page.store)))
+        yield from _to_label(page, offset)
+    elif from_code:
+        for citing in cited.citing_at(page, offset):
+            yield Jump((offset, offset), citing.entry(page.store))
+
+
+def document_links(page: Page) -> Iterator[Jump]:
+    for link in page.links:
+        if len(targets := _targets(page, link)) == 1:
+            yield Jump(link.span, targets[0])
+
+
+def references(page: Page, offset: int, with_declaration: bool) -> Iterator[Location]:
+    """To the tag, heading or block under the cursor; else to the linked memory, or to this one."""
+    store, link = page.store, page.link_at(offset)
+    if tag := tag_at(page, offset):
+        yield from uses_of(store, tag.name)
+    elif link and link.target:
+        on_anchor = link.anchor and holds(link.anchor_span, offset)
+        place = place_named(store.load(link.target.path), link.anchor) if on_anchor else None
+        yield from _references_to(store, link.target, place, with_declaration)
+    elif page.row and not link:
+        yield from _references_to(store, page.row, _place_at(page, offset), with_declaration)
+    elif not page.memory:
+        yield from (citing.entry(store) for citing in cited.citing_at(page, offset))
+
+
+def backlinks(store: Snapshot, row: Row, place: Place | None = None) -> Iterator[Location]:
+    """The links to a place in a memory, or those from other memories to any part of it."""
+    target = store.load(row.path)
+    for memory, link in store.links_to(row, anchored=place is not None):
+        if place_named(target, link.anchor) == place if place else memory.path != row.path:
+            yield Location(store.file(memory.path), link.span)
+
+
+def _references_to(
+    store: Snapshot, row: Row, place: Place | None, with_declaration: bool
+) -> Iterator[Location]:
+    if with_declaration:
+        yield Location(store.file(row.path), (place.start, place.end) if place else (0, 0))
+    yield from backlinks(store, row, place)
+
+
+def _place_at(page: Page, offset: int) -> Place | None:
+    """A heading that is the title stands for the whole memory."""
+    if not page.memory:
+        return None
+    if heading := heading_at(page.memory, offset):
+        is_title = heading.level == 1 and heading == page.memory.markup.headings[0]
+        return None if is_title else heading.place
+    return next((one for one in page.memory.markup.places if one.start <= offset <= one.end), None)
+
+
+def _targets(page: Page, link: Link) -> list[Location]:
+    rows = [link.target] if link.target else filter(None, map(page.store.row, link.candidates))
+    if found := [page.store.location(row, link.anchor) for row in rows]:
+        return found
+    source = id_of(page.memory.path) if page.memory else ""
+    name = link.written.name
+    paths = (relative_path(name, source), relative_path(name.lstrip("/"), ""))
+    attachments = (os.path.normpath(page.store.file(path)) for path in paths)
+    return [Location(file) for file in attachments if os.path.isfile(file)][:1]
+
+
+def _to_label(page: Page, offset: int) -> Iterator[Jump]:
+    """From a footnote, or a link by reference to a URL, to the line that defines it."""
+    line = page.document.start_of_line(offset), page.document.end_of_line(offset)
+    for use in _LABEL_USE.finditer(page.text, *line):
+        if use.start() <= offset < use.end():
+            for found in _LABEL_DEFINITION.finditer(page.text):
+                if fold(found[1]) == fold(use[1]):
+                    yield Jump(use.span(1), Location(page.file, found.span(1)))

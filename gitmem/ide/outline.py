@@ -1,0 +1,69 @@
+"""Symbols, of one memory and of the store, and what can be folded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gitmem.ide import queries
+from gitmem.ide.anchors import sections
+from gitmem.ide.cards import one_line
+from gitmem.ide.page import Page
+from gitmem.ide.results import Location, Span
+from gitmem.ide.snapshot import Snapshot
+from gitmem.model.links import anchor_key
+
+_MOST_SYMBOLS = 100
+
+
+class Section(NamedTuple):
+    name: str
+    span: Span
+    name_span: Span
+    children: list["Section"]
+
+
+class Symbol(NamedTuple):
+    name: str
+    container: str
+    location: Location
+    is_heading: bool
+    inactive: bool
+
+
+def outline(page: Page) -> list[Section]:
+    """The headings, as a tree. A memory without any has its title."""
+    if not page.memory:
+        return []
+    top: list[Section] = []
+    above: list[Section] = []
+    for heading, end in sections(page.memory).items():
+        name_span = heading.place.start, heading.place.end
+        section = Section(one_line(heading.text) or "#", (heading.start, end), name_span, [])
+        while above and above[-1].span[1] < heading.end:
+            above.pop()
+        (above[-1].children if above else top).append(section)
+        above.append(section)
+    title = one_line(page.memory.fields.title) or "#"
+    return top or [Section(title, (0, len(page.text)), (0, 0), [])]
+
+
+def folds(page: Page) -> Iterator[Span]:
+    if not page.memory:
+        return
+    document = page.memory.document
+    if document.has_header:
+        yield document.header_start - 1, document.header_end
+    yield from ((heading.start, end) for heading, end in sections(page.memory).items())
+    blocks = page.memory.markup.code_blocks
+    yield from ((start, start + len(page.text[start:end].rstrip())) for start, end in blocks)
+
+
+def symbols(store: Snapshot, query: str) -> Iterator[Symbol]:
+    """Memories by id, title or alias, then headings."""
+    for row, alias in queries.named_like(store.view, query, _MOST_SYMBOLS):
+        name = one_line(f"{row.title} ({alias})" if alias else row.title) or row.id
+        yield Symbol(name, row.id, store.location(row), False, bool(row.inactive))
+    for row in queries.with_heading_like(store.view, query, _MOST_SYMBOLS):
+        for heading in store.load(row.path).markup.headings:
+            if anchor_key(query) in heading.place.key and heading.text != row.title:
+                place = Location(store.file(row.path), (heading.place.start, heading.place.end))
+                yield Symbol(one_line(heading.text), row.id, place, True, bool(row.inactive))

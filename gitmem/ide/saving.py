@@ -1,0 +1,116 @@
+"""Commits what the editor has saved, where the store commits automatically.
+
+Only files that this editor saved, moved or deleted are committed, and never one whose header is
+broken: that one waits for the save that mends it.
+"""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gitmem.config import load_settings
+from gitmem.errors import GitmemError
+from gitmem.ide.open_store import OpenStore
+from gitmem.ide.results import Change
+from gitmem.ide.timers import Timers
+from gitmem.ide.workspace import Workspace
+from gitmem.model.ids import is_memory_path
+from gitmem.vcs.layout import is_within
+
+if TYPE_CHECKING:
+    from gitmem.writes.intent import WriteOptions
+    from gitmem.writes.result import Written
+
+QUIET_SECONDS = 30.0
+
+
+class Saving:
+    def __init__(self, workspace: Workspace, timers: Timers, warn: Callable[[str], None]) -> None:
+        self.enabled = True
+        self.quiet_seconds = QUIET_SECONDS
+        self._workspace = workspace
+        self._timers = timers
+        self._warn = warn
+        self._saved: set[str] = set()
+        self._proposed = Change({})
+        """The last rename, which the editor may or may not have carried out."""
+        self._texts_before: dict[str, str] = {}
+        self._moves: dict[str, str] = {}
+
+    def typed(self, file: str) -> None:
+        if file in self._saved:
+            self.saved(file)
+
+    def saved(self, *files: str) -> None:
+        if memories := [file for file in files if self._memory(file)]:
+            self._saved.update(memories)
+            self._timers.after(self.quiet_seconds, self, self.commit_all)
+
+    def deleted(self, file_or_folder: str) -> None:
+        if found := self._workspace.store_of(file_or_folder):
+            recorded = found[0].read(lambda view: view.history.paths_without_memory())
+            files = (os.path.join(found[0].root, *path.split("/")) for path in recorded)
+            self.saved(*(file for file in files if is_within(file, file_or_folder)))
+
+    def proposed(self, change: Change) -> None:
+        """An editor may write a rename's files without a word, so they count as saved."""
+        self._proposed = change
+        self._texts_before = {
+            file: self._workspace.buffers.text_of(file) for file in change.splices
+        }
+        for old, new in change.moves.items():
+            first = next((one for one, now in self._moves.items() if now == old), old)
+            self._moves[old if os.path.exists(first) else first] = new
+        self.saved(*change.splices, *change.moves, *change.moves.values())
+
+    def is_carrying_out(self, moves: Mapping[str, str]) -> bool:
+        """Whether this is the move of the last rename, whose links are already mended."""
+        text_of, before = self._workspace.buffers.text_of, self._texts_before
+        return moves == self._proposed.moves and any(text_of(one) != before[one] for one in before)
+
+    def closed(self, file: str) -> None:
+        # A rename closes files as it goes, and is to be one commit.
+        if file in self._saved and file not in {*self._proposed.splices, *self._proposed.moves}:
+            self._commit_unasked({file})
+
+    def commit_all(self) -> None:
+        self._proposed = Change({})
+        self._commit_unasked(set(self._saved))
+
+    def commit(self, file: str, reason: str | None) -> "Written":
+        """This file and whatever else has been saved in its store."""
+        opened, _ = self._workspace.memory_at(file)
+        return self._commit(opened, {file, *self._saved}, reason)
+
+    def _commit_unasked(self, files: set[str]) -> None:
+        stores = {found[0] for file in files if (found := self._memory(file))}
+        for opened in stores if self.enabled else ():
+            try:
+                if load_settings(opened.store._home.layout).commit == "auto":
+                    written = self._commit(opened, files, None)
+                    for note in written.notes if written.held else ():
+                        self._warn(note)
+            except GitmemError as error:
+                self._warn(f"Saved edits stay uncommitted: {error.message}. {error.hint}")
+
+    def _commit(self, opened: OpenStore, files: set[str], reason: str | None) -> "Written":
+        from gitmem.ide.operations import commit_saved
+
+        paths = {file: path for file in files if (path := opened.path_of(file))}
+        moves = {
+            paths[old]: paths[new]
+            for old, new in self._moves.items()
+            if old in paths and new in paths
+        }
+        options: WriteOptions = {"reason": reason}
+        write = partial(opened.store._write, "commit", commit_saved, options)
+        written = write(paths=set(paths.values()), moves=moves)
+        waiting = {*written.held, *(old for old, new in moves.items() if new in written.held)}
+        self._saved -= {file for file, path in paths.items() if path not in waiting}
+        self._moves = {old: new for old, new in self._moves.items() if old in self._saved}
+        return written
+
+    def _memory(self, file: str) -> tuple[OpenStore, str] | None:
+        found = self._workspace.store_of(file)
+        return found if found and is_memory_path(found[1]) else None

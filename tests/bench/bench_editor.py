@@ -1,0 +1,166 @@
+"""The language server beside marksman, on one generated store.
+
+Needs `marksman` on PATH (conda-forge has it), and Linux for the figures of memory and CPU.
+"""
+
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from harness import GITMEM, arguments, make_store, scratch_home, verdict
+
+IDLE_SECONDS = 10
+CAPABILITIES = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
+
+
+class Client:
+    """An editor with one memory open, and its cursor on a link."""
+
+    def __init__(self, command, store, file):
+        self.started = time.perf_counter()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(command, cwd=store, **pipes)
+        self.requests, self.version, self.uri = 0, 1, file.as_uri()
+        text = file.read_text()
+        line, self.link = next(
+            (number, found)
+            for number, one in enumerate(text.split("\n"))
+            if (found := re.match(r"See \[\[(.*?)\]\]", one))
+        )
+        self.cursor = {"line": line, "character": self.link.start(1) + 2}
+        self.text, self.last_line = text, text.count("\n")
+        folders = [{"uri": store.as_uri(), "name": "store"}]
+        root = {"rootUri": store.as_uri(), "workspaceFolders": folders}
+        self.ask("initialize", processId=os.getpid(), capabilities=CAPABILITIES, **root)
+        self.send("initialized")
+        document = {"uri": self.uri, "languageId": "markdown", "version": 1, "text": text}
+        self.send("textDocument/didOpen", textDocument=document)
+
+    def send(self, method, id=None, **params):
+        message = {"jsonrpc": "2.0", "method": method, "params": params}
+        body = json.dumps(message | ({"id": id} if id else {})).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def ask(self, method, **params):
+        self.requests += 1
+        self.send(method, self.requests, **params)
+        while True:
+            headers = b"".join(iter(self.process.stdout.readline, b"\r\n"))
+            length = int(re.search(rb"Length: (\d+)", headers)[1])
+            message = json.loads(self.process.stdout.read(length))
+            if message.get("id") == self.requests and "method" not in message:
+                return message["result"]
+
+    def hover(self):
+        """Whether the answer tells of the memory that the link names."""
+        answer = self.ask("textDocument/hover", textDocument={"uri": self.uri}, position=self.cursor)
+        return self.link[1].replace("-", " ") in json.dumps(answer)
+
+    def first_hover(self):
+        while not self.hover():
+            time.sleep(0.02)
+        return time.perf_counter() - self.started
+
+    def type_link(self, typed):
+        self.version += 1
+        self.send(
+            "textDocument/didChange",
+            textDocument={"uri": self.uri, "version": self.version},
+            contentChanges=[{"text": f"{self.text}[[{typed}]]"}],
+        )
+        self.hover()  # Waits until the change has been taken in.
+
+    def complete(self, typed):
+        position = {"line": self.last_line, "character": 2 + len(typed)}
+        answer = self.ask(
+            "textDocument/completion", textDocument={"uri": self.uri}, position=position
+        )
+        return bool(answer["items"])
+
+    def megabytes(self):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1000
+
+    def cpu_seconds(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+def timed(request, *given):
+    started = time.perf_counter()
+    if not request(*given):
+        sys.exit(f"{request.__name__} gave a wrong answer")
+    return time.perf_counter() - started
+
+
+def session(command, store, file, runs):
+    with Client(command, store, file) as client:
+        figures = {"first": client.first_hover()}
+        figures["hover"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
+        completions = []
+        for number in range(runs):
+            typed = client.link[1][: 1 + number % 10]
+            client.type_link(typed)
+            completions.append(timed(client.complete, typed))
+        figures["completion"] = statistics.median(completions)
+        figures["unsaved"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
+        time.sleep(1)
+        before = client.cpu_seconds()
+        time.sleep(IDLE_SECONDS)
+        figures["idle"] = 100 * (client.cpu_seconds() - before) / IDLE_SECONDS
+        return figures | {"memory": client.megabytes()}
+
+
+def first_hover(command, store, file):
+    with Client(command, store, file) as client:
+        return client.first_hover()
+
+
+def report(name, unit, ours, peer, bound):
+    print(
+        f"{name:30} {ours:7.2f} {unit:2}   marksman {peer:7.2f}"
+        f"   (bound {bound:.2f}: {verdict(ours < bound)})"
+    )
+
+
+def main():
+    options = arguments(__doc__)
+    if not (program := shutil.which("marksman")):
+        print("Skipped: marksman is not on PATH.")
+        return
+    gitmem, marksman = (GITMEM, "lsp"), (program, "server")
+    with scratch_home() as scratch:
+        store = make_store(scratch / "store", options.count)
+        file = max(store.glob("fact/*/*.md"))
+        peer = session(marksman, store, file, options.runs)
+        cold = session(gitmem, store, file, options.runs)
+        theirs = statistics.median(
+            [peer["first"], *(first_hover(marksman, store, file) for _ in range(2))]
+        )
+        warm = statistics.median(first_hover(gitmem, store, file) for _ in range(7))
+    report("first hover, no cache", "s", cold["first"], theirs, theirs)
+    report("first hover, with a cache", "s", warm, theirs, theirs / 10)
+    for name, key in (("hover", "hover"), ("hover, buffer unsaved", "unsaved")):
+        report(name, "ms", 1000 * cold[key], 1000 * peer[key], 5)
+    completion = 1000 * peer["completion"]
+    report("completion", "ms", 1000 * cold["completion"], completion, completion)
+    report("peak memory, cache built too", "MB", cold["memory"], peer["memory"], peer["memory"])
+    report("CPU while idle", "%", cold["idle"], peer["idle"], 1)
+
+
+if __name__ == "__main__":
+    main()
