@@ -6,7 +6,7 @@ import tempfile
 from gitmem.errors import Conflict, InvalidInput
 from gitmem.index.cache import View
 from gitmem.sharing import records
-from gitmem.sharing.present import present
+from gitmem.sharing.present import is_bundle, present
 from gitmem.sharing.results import Backup
 from gitmem.sharing.snapshots import NAMESPACE, namespace_of
 from gitmem.vcs.bundles import Bundler
@@ -66,15 +66,10 @@ def _require_place(layout: Layout, file: str) -> None:
         raise InvalidInput(f"{file} {cause}", hint)
     if is_within(file, layout.repository.common_dir):
         raise InvalidInput(f"{file} is inside the repository that it would save", hint)
-    if os.path.exists(file) and not (os.path.isfile(file) and _is_bundle(file)):
+    is_empty = os.path.isfile(file) and not os.path.getsize(file)  # As `mktemp` leaves one.
+    if os.path.exists(file) and not (is_empty or is_bundle(file)):
         hint = "Only an earlier bundle is replaced. Choose another name."
         raise Conflict(f"{file} exists, and is not a git bundle", hint, code="name-taken")
-
-
-def _is_bundle(file: str) -> bool:
-    """An empty file counts, as `mktemp` makes one."""
-    with open(file, "rb") as opened:
-        return opened.readline(16) in (b"# v2 git bundle\n", b"# v3 git bundle\n", b"")
 
 
 def _require_whole_history(view: View) -> None:

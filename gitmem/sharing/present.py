@@ -1,16 +1,18 @@
 """A commit of the store as it now stands, made beside the branch. No file and no ref changes."""
 
+import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.index.cache import View
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
-from gitmem.reads.hand_edits import new_secret
-from gitmem.vcs.files import read_start
+from gitmem.reads.hand_edits import HandEdit, new_secret
 from gitmem.vcs.message import Message, compose
 from gitmem.vcs.program import Git
 from gitmem.vcs.trees import tree_with_files, uncommitted_paths, write_commit
+
+_BYTES_SEARCHED = 16 * MAX_MEMORY_BYTES
 
 
 class Present(NamedTuple):
@@ -31,6 +33,7 @@ class Present(NamedTuple):
 def present(view: View, git: Git, subject: str, allow_secret: bool) -> Present:
     """`git` says where the new objects go."""
     head, paths = git.head(), uncommitted_paths(git, view.layout.prefix)
+    paths = [path for path in paths if not is_bundle(view.layout.file(path))]  # Earlier backups.
     held = {} if allow_secret else {p: why for p in paths if (why := _secret_in(view, p))}
     paths = [path for path in paths if path not in held]
     tree = tree_with_files(git, head, paths) if paths else None
@@ -42,10 +45,17 @@ def present(view: View, git: Git, subject: str, allow_secret: bool) -> Present:
     return Present(head, (), held)
 
 
+def is_bundle(file: str) -> bool:
+    return _start_of(file, 16) in (b"# v2 git bundle\n", b"# v3 git bundle\n")
+
+
 def _secret_in(view: View, path: str) -> str | None:
-    try:
-        data, _ = read_start(view.layout.file(path), 4 * MAX_MEMORY_BYTES)
-    except OSError:
-        return None
-    secret = new_secret(view, data, [path])
-    return secret and f"line {secret.line} looks like {secret.kind}"
+    data = _start_of(view.layout.file(path), _BYTES_SEARCHED)
+    return HandEdit(path, "edited", data, new_secret(view, data, [path])).held()
+
+
+def _start_of(file: str, size: int) -> bytes:
+    if os.path.islink(file) or not os.path.isfile(file):
+        return b""
+    with open(file, "rb") as opened:
+        return opened.read(size)

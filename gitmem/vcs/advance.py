@@ -18,7 +18,7 @@ from gitmem.vcs.index_lock import holding_index, moving_branch
 from gitmem.vcs.layout import Layout, file_stamp, folders_upward, read_small
 from gitmem.vcs.program import Git
 from gitmem.vcs.staging import Staging
-from gitmem.vcs.trees import EMPTY_TREE, Difference, Entry, differences
+from gitmem.vcs.trees import Difference, Entry, differences
 
 _SUBMODULE = "160000"
 _UNBORN = "-"
@@ -40,19 +40,16 @@ def advance(
 ) -> list[str]:
     """Gives the paths that changed. `check` sees the new files, and may raise to refuse them."""
     changes = differences(git, old, new)
+    wanted = {path: after for path, (_, after) in changes.items()}
     with holding_index(layout):
         branch = layout.repository.branch_ref
         if branch is None or layout.repository.obstacle() or git.head() != old:
             raise Conflict("git changed the branch just now", "Try again.", code="git-state")
-        stamps = {path: file_stamp(layout.file(path)) for path in changes}
-        on_disk = _blobs_on_disk(layout, git, changes)
-        if edited := [
-            path for path, sides in changes.items() if not _is_among(on_disk[path], *sides)
-        ]:
-            raise InTheWay(edited)
         try:
-            files.replace_file(_journal(layout), f"{old or _UNBORN} {new}".encode())
-            _switch(layout, git, old, new, {p: one.after for p, one in changes.items()}, stamps)
+            with Staging(layout, git) as staging:
+                stamps = _stage(layout, git, staging, changes)
+                files.replace_file(_journal(layout), f"{old or _UNBORN} {new}".encode())
+                _switch(layout, staging, wanted, stamps)
             check()
             lock = os.path.join(layout.repository.common_dir, branch + ".lock")
             with moving_branch(layout, lock, new):
@@ -73,6 +70,26 @@ def take_back_advance(layout: Layout) -> None:
     shutil.rmtree(_aside(layout), ignore_errors=True)
 
 
+def _stage(
+    layout: Layout, git: Git, staging: Staging, changes: Mapping[str, Difference]
+) -> dict[str, str]:
+    """Refuses to lose a change, staged or not. Gives the stamps of the files as it saw them."""
+    stamps = {path: file_stamp(layout.file(path)) for path in changes}
+    on_disk, staged = _blobs_on_disk(layout, git, changes), staging.entries(changes)
+    if edited := [
+        path
+        for path, sides in changes.items()
+        if not (_is_among(on_disk[path], *sides) and staged[path] in (None, *sides))
+    ]:
+        raise InTheWay(edited)
+    staging.set_entries({path: after for path, (_, after) in changes.items()})
+    staged = staging.entries(changes)
+    if refused := [path for path, (_, after) in changes.items() if after and not staged[path]]:
+        hint = "No file was changed. Remove that from the remote."
+        raise Conflict(f"git allows no file to be named {some_of(refused)}", hint, code="git")
+    return stamps
+
+
 def _take_back(layout: Layout, git: Git) -> None:
     start, _, new = read_small(_journal(layout)).partition(" ")
     old = git.head()
@@ -84,42 +101,42 @@ def _take_back(layout: Layout, git: Git) -> None:
         reached = {
             path: before
             for path, (before, after) in changes.items()
-            if on_disk[path] == (after and after.blob)
+            if on_disk[path] in (None, after and after.blob)
         }
-        _switch(layout, git, new, old, reached, stamps)
+        with Staging(layout, git) as staging:
+            staging.set_entries({path: before for path, (before, _) in changes.items()})
+            _switch(layout, staging, reached, stamps, InTheWay)
     files.remove_file(_journal(layout))
 
 
 def _switch(
     layout: Layout,
-    git: Git,
-    start: str | None,
-    end: str | None,
+    staging: Staging,
     wanted: Mapping[str, Entry | None],
     stamps: Mapping[str, str],
+    *passed_over: type[Exception],
 ) -> None:
+    """Make the files what is staged, then publish the index."""
     aside = _aside(layout)
     written = [path for path, entry in wanted.items() if entry and entry.mode != _SUBMODULE]
-    with Staging(layout, git) as staging:
-        try:
-            staging.switch(start or EMPTY_TREE, end or EMPTY_TREE)
-            shutil.rmtree(aside, ignore_errors=True)
-            staging.check_out(written, aside)
-            files.flush_files([os.path.join(aside, path) for path in written])
-            for path in (path for path, entry in wanted.items() if entry is None):
-                _remove(layout, path, stamps[path])
-            for path in written:
-                _place(layout, path, stamps[path])
-            for folder in {os.path.dirname(layout.file(path)) for path in written}:
-                files.sync_folder(folder)
-        finally:
-            shutil.rmtree(aside, ignore_errors=True)
-        staging.refresh()
-        staging.publish()
+    shutil.rmtree(aside, ignore_errors=True)
+    try:
+        staging.check_out(written, aside)
+        files.flush_files([os.path.join(aside, path) for path in written])
+        for path in (*(path for path, entry in wanted.items() if entry is None), *written):
+            with suppress(*passed_over):
+                (_place if wanted[path] else _remove)(layout, path, stamps[path])
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+    for folder in filter(os.path.isdir, {os.path.dirname(layout.file(path)) for path in wanted}):
+        files.sync_folder(folder)
+    staging.refresh(written)
+    staging.publish()
 
 
 def _remove(layout: Layout, path: str, stamp: str) -> None:
-    if _is_file(target := layout.file(path)):
+    target = layout.file(path)
+    if _is_file(target) and not _is_behind_link(target):
         _require_untouched(layout, path, stamp)
         files.remove_file(target)
         files.remove_empty_folders(os.path.dirname(target), layout.root)
@@ -140,9 +157,8 @@ def _place(layout: Layout, path: str, stamp: str) -> None:
 def _require_untouched(layout: Layout, path: str, stamp: str) -> None:
     """Nothing is written through a link, nor over what was saved since it was compared."""
     target = layout.file(path)
-    folder = os.path.dirname(target)
     occupied = os.path.exists(target) and not os.path.islink(target)
-    if os.path.realpath(folder) != folder or (
+    if _is_behind_link(target) or (
         occupied and (os.path.isdir(target) or file_stamp(target) != stamp)
     ):
         raise InTheWay([path])
@@ -167,6 +183,10 @@ def _blobs_on_disk(
 
 def _is_among(blob: str | None, *entries: Entry | None) -> bool:
     return blob is None or any(entry and entry.blob == blob for entry in entries)
+
+
+def _is_behind_link(file: str) -> bool:
+    return os.path.realpath(folder := os.path.dirname(file)) != folder
 
 
 def _is_file(path: str) -> bool:

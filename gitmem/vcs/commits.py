@@ -19,9 +19,9 @@ from gitmem.vcs.message import compose
 from gitmem.vcs.operations import Operation, keep
 from gitmem.vcs.program import Git
 from gitmem.vcs.staging import Staging
-from gitmem.vcs.trees import write_commit
+from gitmem.vcs.trees import Entry, write_commit
 
-_Entries = Mapping[str, tuple[int, str] | None]
+_Entries = Mapping[str, Entry | None]
 
 _USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
 
@@ -75,8 +75,8 @@ class Committer:
         for path, entry in staging.entries(operation.files).items():
             write, name = operation.files[path], self._layout.prefix + path
             in_head = str(head[name].id) if head is not None and name in head else None
-            if entry and entry[1] not in (in_head, write.previous, revision_of(write.data)):
-                keep(self._layout, path, self._repo[entry[1]].read_raw())
+            if entry and entry.blob not in (in_head, write.previous, revision_of(write.data)):
+                keep(self._layout, path, self._repo[entry.blob].read_raw())
 
     def _commit_with_retries(self, entries: _Entries, operation: Operation) -> str | None:
         deadline = time.monotonic() + RETRY_SECONDS
@@ -114,13 +114,13 @@ class Committer:
 
     def _tree(self, base: pygit2.Tree | None, entries: _Entries) -> pygit2.Oid | None:
         builder = self._repo.TreeBuilder() if base is None else self._repo.TreeBuilder(base)
-        folders: dict[str, dict[str, tuple[int, str] | None]] = defaultdict(dict)
+        folders: dict[str, dict[str, Entry | None]] = defaultdict(dict)
         for path, entry in entries.items():
             name, slash, rest = path.partition("/")
             if slash:
                 folders[name][rest] = entry
             elif entry:
-                builder.insert(name, pygit2.Oid(hex=entry[1]), entry[0])
+                builder.insert(name, pygit2.Oid(hex=entry.blob), int(entry.mode, 8))
             elif builder.get(name) is not None:
                 builder.remove(name)
         for name, inside in folders.items():

@@ -12,8 +12,8 @@ from typing import Self
 from gitmem.errors import Conflict
 from gitmem.vcs.files import MANY_FILES, read_bytes, remove_file
 from gitmem.vcs.layout import Layout
-from gitmem.vcs.program import Git, fields, terminated
-from gitmem.vcs.trees import write_blob
+from gitmem.vcs.program import Git, terminated
+from gitmem.vcs.trees import Entry, index_lines, write_blob
 
 # Every blob then counts as big, and git streams them all into one pack.
 _INTO_ONE_PACK = ("-c", "core.bigFileThreshold=1", "-c", "core.fsyncMethod=batch")
@@ -39,7 +39,7 @@ class Staging:
                 raise
         return self
 
-    def stage(self, files: Mapping[str, bytes | None]) -> dict[str, tuple[int, str] | None]:
+    def stage(self, files: Mapping[str, bytes | None]) -> dict[str, Entry | None]:
         """Gives the new entries."""
         # From the working file where it is the same, so that git also records its stamp.
         on_disk = {path for path in files if files[path] is not None and self._holds(path, files)}
@@ -53,7 +53,7 @@ class Staging:
             )
         for path, data in files.items():
             if data is not None and path not in on_disk:
-                self._stage_bytes(path, data)
+                self.set_entries({path: Entry("100644", write_blob(self._git, path, data))})
         for path in on_disk:
             if not self._holds(path, files):
                 raise Conflict(f"{path} changed while it was being committed", "Try again.")
@@ -64,20 +64,20 @@ class Staging:
                 raise Conflict(f"git would not stage {path} under that name", hint, code="git")
         return entries
 
-    def entries(self, paths: Collection[str]) -> dict[str, tuple[int, str] | None]:
-        """Each path's mode and blob, or None where it is absent."""
+    def entries(self, paths: Collection[str]) -> dict[str, Entry | None]:
+        """None where a path is absent."""
         named = paths if len(paths) <= MANY_FILES else ["."]
-        entries: dict[str, tuple[int, str] | None] = dict.fromkeys(paths)
-        for line in fields(self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named)):
-            details, _, path = line.partition("\t")
+        entries: dict[str, Entry | None] = dict.fromkeys(paths)
+        for line in self._run("--literal-pathspecs", "ls-files", "-sz", "--", *named).split(b"\0"):
+            details, _, path = line.decode(errors="surrogateescape").partition("\t")
             if path in entries:
-                mode, blob, _ = details.split()
-                entries[path] = int(mode, 8), blob
+                entries[path] = Entry(*details.split()[:2])
         return entries
 
-    def switch(self, start: str, end: str) -> None:
-        """Take on what differs between two commits. Whatever else the user has staged stays."""
-        self._run("read-tree", "-m", "-i", start, end)
+    def set_entries(self, entries: Mapping[str, Entry | None]) -> None:
+        """Git passes over a path that no work tree may have, such as one into `.git`."""
+        whole = {self._layout.prefix + path: entry for path, entry in entries.items()}
+        self._run("update-index", "-z", "--index-info", stdin=terminated(index_lines(whole)))
 
     def check_out(self, paths: Collection[str], folder: str) -> None:
         """Write these entries under another folder, as a checkout would."""
@@ -85,9 +85,12 @@ class Staging:
             where = ("--ignore-skip-worktree-bits", f"--prefix={folder}/")
             self._run("checkout-index", *where, "-z", "--stdin", stdin=terminated(paths))
 
-    def refresh(self) -> None:
+    def refresh(self, paths: Collection[str]) -> None:
         """Record the files' stamps, so that git need not read them again."""
-        self._run("update-index", "-q", "--ignore-missing", "--ignore-submodules", "--refresh")
+        if len(paths) > MANY_FILES:
+            self._run("update-index", "-q", "--ignore-missing", "--ignore-submodules", "--refresh")
+        elif paths:
+            self._run("--literal-pathspecs", "add", "--sparse", "--refresh", "--", *paths)
 
     def publish(self) -> None:
         if os.path.exists(self._draft):
@@ -106,10 +109,6 @@ class Staging:
 
     def _holds(self, path: str, files: Mapping[str, bytes | None]) -> bool:
         return read_bytes(self._layout.file(path)) == files[path]
-
-    def _stage_bytes(self, path: str, data: bytes) -> None:
-        entry = f"100644 {write_blob(self._git, path, data)}\t{self._layout.prefix}{path}"
-        self._run("update-index", "-z", "--index-info", stdin=terminated([entry]))
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return self._git.run(*arguments, stdin=stdin, env={"GIT_INDEX_FILE": self._draft})

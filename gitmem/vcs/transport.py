@@ -10,6 +10,7 @@ import signal
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
@@ -88,10 +89,15 @@ class Transport:
         done = self._call("push", *options, "--", self._remote, f"{commit}:{ref}")
         return _cause(done) if done.returncode else None
 
+    @cached_property
+    def _hook_options(self) -> tuple[str, ...]:
+        """A relative folder of hooks would lie in the store, where nothing is ever executed."""
+        folders = self._git.ask("config", "--type=path", "--get-all", "core.hooksPath") or ""
+        chosen = folders.splitlines()[-2:-1]  # The last is our own `NO_HOOKS`.
+        return () if all(map(os.path.isabs, chosen)) else NO_HOOKS
+
     def _call(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        # A relative folder of hooks would lie in the store, where nothing is ever executed.
-        hooks = os.path.expanduser(self._git.config.get("core.hookspath", os.sep))
-        options = ("-c", "core.fsync=objects", *(() if os.path.isabs(hooks) else NO_HOOKS))
+        options = ("-c", "core.fsync=objects", *self._hook_options)
         with subprocess.Popen(
             self._git.command(*options, *arguments),
             stdin=subprocess.DEVNULL,

@@ -59,11 +59,13 @@ def scratch_index() -> Iterator[dict[str, str]]:
 
 def write_tree(git: Git, base: str | None, changes: Mapping[str, Entry | None]) -> str:
     """The tree of `base`, with these changes."""
-    lines = (
-        f"{entry.mode} {entry.blob}\t{path}" if entry else f"0 {'0' * 40}\t{path}"
-        for path, entry in sorted(changes.items(), key=lambda change: change[1] is not None)
-    )
-    return _tree_after(git, base, ("-z", "--index-info"), lines)
+    return _tree_after(git, base, ("-z", "--index-info"), index_lines(changes))
+
+
+def index_lines(entries: Mapping[str, Entry | None]) -> Iterator[str]:
+    """For `update-index --index-info`. Removals go first, as a folder may take a file's place."""
+    for path, entry in sorted(entries.items(), key=lambda item: item[1] is not None):
+        yield f"{entry.mode} {entry.blob}\t{path}" if entry else f"0 {'0' * 40}\t{path}"
 
 
 def write_commit(
