@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gitmem.errors import InvalidInput, NotFound
 from gitmem.graph import edges as sources
+from gitmem.graph.edges import Arc
 from gitmem.graph.results import SELF, SIMILAR, Graph, GraphEdge, GraphNode, GraphSummary
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
@@ -51,8 +52,7 @@ def graph(view: View, request: Request) -> Graph:
         for id_ in kept
     ]
     between = [edge for edge in edges if edge.source in shown and edge.target in shown]
-    between = between[: MOST_EDGES if request.limit else None]
-    between.sort(key=lambda edge: (edge.source, edge.target, edge.rel))
+    between = sorted(between[: MOST_EDGES if request.limit else None])
     dropped_nodes = len(found) - len(nodes)
     dropped_edges = sum(edge.source in found and edge.target in found for edge in edges)
     dropped_edges -= len(between)
@@ -76,7 +76,7 @@ def graph(view: View, request: Request) -> Graph:
         dropped_edges=dropped_edges,
         notes=tuple(notes),
     )
-    return Graph(tuple(nodes), tuple(between), summary)
+    return Graph(tuple(nodes), tuple(GraphEdge(*edge) for edge in between), summary)
 
 
 def _memory_named(view: View, name: str) -> Row | None:
@@ -94,7 +94,7 @@ def _memory_named(view: View, name: str) -> Row | None:
     return find(view, name)
 
 
-def _edges(view: View, ids: Mapping[int, str], request: Request) -> list[GraphEdge]:
+def _edges(view: View, ids: Mapping[int, str], request: Request) -> list[Arc]:
     """What people wrote comes first, and so is the last to be cut."""
     edges = list(sources.links(view, ids))
     if request.code:
@@ -106,7 +106,7 @@ def _edges(view: View, ids: Mapping[int, str], request: Request) -> list[GraphEd
     return list(dict.fromkeys(edges))
 
 
-def _neighbours(edges: list[GraphEdge]) -> dict[str, set[str]]:
+def _neighbours(edges: list[Arc]) -> dict[str, set[str]]:
     neighbours = defaultdict(set)
     for edge in edges:
         neighbours[edge.source].add(edge.target)

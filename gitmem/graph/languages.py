@@ -52,8 +52,8 @@ def mermaid(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) 
 
 
 def _dot_id(node_id: str) -> str:
-    """Different ids stay different, and none can end its quotes."""
-    return to_json(node_id)
+    """Different ids stay different, none can end its quotes, and XML can hold each."""
+    return re.sub("[\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], to_json(node_id))
 
 
 def _dot_text(text: str, most: int = 80) -> str:

@@ -62,7 +62,9 @@ def _parts(count: int, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[list[
 
 def _shape(links: Links) -> list[Point]:
     count = max(other for _, other in links) + 1
-    source = 'graph { overlap=true; splines=none; start=1; node [shape=point, label=""];\n'
+    source = (
+        'graph { mode=sgd; overlap=true; splines=none; start=1; node [shape=point, label=""];\n'
+    )
     source += "".join(f"{one} -- {other};\n" for one, other in links) + "}"
     engine = "neato" if count <= _MOST_FOR_STRESS else "sfdp"
     try:

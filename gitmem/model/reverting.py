@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 _GENERATED = re.compile(rb"^generated: .*$", re.MULTILINE)
+_ITEM = re.compile(rb"[ \t]|- ")
 
 
 class _Hunk(NamedTuple):
@@ -30,6 +31,7 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
     undoing = [hunk for hunk in undoing if hunk not in later]
     if any(_overlap(one, other) for one in undoing for other in later):
         return None
+    undoing = [_keeping_key(hunk, later, lines) for hunk in undoing]
     for hunk in sorted([*undoing, *later], reverse=True):
         lines[hunk.start : hunk.end] = hunk.lines
     # What was the last line may have had no line end, and may no longer be last.
@@ -49,6 +51,18 @@ def _hunks(base: list[bytes], changed: bytes) -> list[_Hunk]:
         elif kind != "equal":
             hunks.append(_Hunk(start, end, lines[first:last]))
     return hunks
+
+
+def _keeping_key(hunk: _Hunk, later: list[_Hunk], lines: list[bytes]) -> _Hunk:
+    """A header key that the change brought stays, if items were since added below its own."""
+    added = b"".join(
+        line for one in later if one.start == one.end == hunk.end for line in one.lines
+    )
+    keys = [line for line in lines[hunk.start : hunk.end] if not _ITEM.match(line)]
+    in_header = sum(line.strip(b"\xef\xbb\xbf \r\n") == b"---" for line in lines[: hunk.end]) == 1
+    if in_header and _ITEM.match(added) and keys and not hunk.lines:
+        return hunk._replace(lines=keys[-1:])
+    return hunk
 
 
 def _overlap(one: _Hunk, other: _Hunk) -> bool:

@@ -1,8 +1,10 @@
 """Takes an operation back with a new one."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound
+from gitmem.index.cache import View
 from gitmem.index.history import Event, Step, in_session
 from gitmem.index.past import commit_named, texts_of
 from gitmem.model.ids import EXTENSION, id_of
@@ -50,10 +52,13 @@ def _undo_session(draft: Draft, name: str) -> None:
         for event in events
         if undone.isdisjoint(event.names)
         and own.isdisjoint(event.undoes.split())
-        and event.action != "init"
+        and event.action not in ("init", "sync")
     ]
-    for event in standing:
-        _revert(draft, event, pass_over_deleted=True)
+    try:
+        _revert(draft, *standing, pass_over_deleted=True)
+    except Conflict as collision:
+        collision.hint += " Or undo that later change, or `rm` the memory, and try again."
+        raise
     draft.subject = f"Undo {counted(len(standing), 'operation')} of session {session}"
     draft.former_ids = {
         new: old
@@ -97,18 +102,29 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
             raise GitmemError(message, hint, code="nothing-to-undo")
 
 
-def _revert(draft: Draft, event: Event, pass_over_deleted: bool = False) -> None:
-    view = draft.view
-    steps = _revertible(draft, event)
-    if pass_over_deleted:
-        steps = [s for s in steps if not s.after or draft.read(_path_now(draft, s)) is not None]
-    before = texts_of(view, {step.path: step.before for step in steps if step.before})
-    after = texts_of(view, {step.path: step.after for step in steps if step.after})
-    draft.subject, draft.undoes, draft.path = f'Undo "{event.subject}"', event, None
-    for step in steps:
-        path = _revert_file(draft, event, step, before.get(step.path), after.get(step.path))
+def _revert(draft: Draft, *events: Event, pass_over_deleted: bool = False) -> None:
+    steps = [(event, step) for event in events for step in _revertible(draft, event)]
+    texts = _texts(draft.view, (step for _, step in steps))
+    draft.path = None
+    for event, step in steps:
+        draft.subject, draft.undoes = f'Undo "{event.subject}"', event
+        if pass_over_deleted and step.after and draft.read(_path_now(draft, step)) is None:
+            continue
+        before, after = (texts.get((step.path, blob)) for blob in (step.before, step.after))
+        path = _revert_file(draft, event, step, before, after)
         if step.id and (step.id == event.first_id or len(steps) == 1):
             draft.path = path
+
+
+def _texts(view: View, steps: Iterable[Step]) -> dict[tuple[str, str | None], bytes]:
+    """By path and blob. Git is asked for one version of every file at a time."""
+    blobs: dict[str, set[str]] = defaultdict(set)
+    for step in steps:
+        blobs[step.path].update(filter(None, (step.before, step.after)))
+    texts: dict[tuple[str, str | None], bytes] = {}
+    while batch := {path: rest.pop() for path, rest in blobs.items() if rest}:
+        texts |= {(path, batch[path]): text for path, text in texts_of(view, batch).items()}
+    return texts
 
 
 def _revertible(draft: Draft, event: Event) -> list[Step]:
@@ -150,7 +166,7 @@ def _path_now(draft: Draft, step: Step) -> str:
         return step.path
     latest = draft.view.history.latest_name(step.id, step.position)
     latest = next((new for new, old in draft.former_ids.items() if old == latest), latest)
-    return step.path if latest == step.id else latest + EXTENSION
+    return step.path if latest == id_of(step.path) else latest + EXTENSION
 
 
 def _collision(event: Event, path: str) -> Conflict:

@@ -32,3 +32,12 @@ def test_the_latest_writer_stays_named():
 def test_lines_are_never_joined_where_a_final_newline_was_missing():
     assert revert(b"a\nb", b"a\n", b"a\nc\n") in (b"a\nb\nc\n", b"a\nc\nb")
     assert revert(b"a\nb", b"a\nB\n", b"a\nB\nc\n") == b"a\nb\nc\n"
+
+
+def test_a_key_stays_for_the_items_that_were_added_since():
+    def header(*lines):
+        return "".join(f"{line}\n" for line in ("---", "a: 1", *lines, "---")).encode()
+
+    after, current = header("b:", "  - one"), header("b:", "  - one", "  - two")
+    assert revert(header(), after, current) == header("b:", "  - two")
+    assert revert(header(), after, header("b:", "  - one", "c: 3")) == header("c: 3")
