@@ -65,6 +65,11 @@ def absolute(path: str | os.PathLike[str]) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 
+def short_path(path: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path
+
+
 def store_in(folder: str) -> str | None:
     """The folder itself, or its `.gitmem`."""
     return next(filter(is_store, (folder, os.path.join(folder, PROJECT_STORE))), None)

@@ -35,7 +35,8 @@ SECTIONS = {
     },
     "History": dict.fromkeys(("log", "diff", "undo", "commit", "watch"), "history"),
     "The store": {
-        "init": "upkeep", "status": "status",
+        "init": "upkeep",
+        "status": "status",
         **dict.fromkeys(("check", "config", "reindex", "completion"), "upkeep"),
     },
 }

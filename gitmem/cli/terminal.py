@@ -9,6 +9,7 @@ from typing import Any, TextIO, TypeAlias
 import click
 
 from gitmem.errors import GitmemError
+from gitmem.home import short_path as short_path
 from gitmem.model.printable import printable, to_json
 
 _STYLES: dict[str, dict[str, Any]] = {
@@ -136,11 +137,6 @@ def highlighted(text: str, spans: Iterable[tuple[int, int]], style: str = "") ->
 
 def day(timestamp: str) -> str:
     return timestamp[:10]
-
-
-def short_path(path: str) -> str:
-    home = os.path.expanduser("~")
-    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path
 
 
 def is_attended(*streams: TextIO) -> bool:

@@ -44,9 +44,15 @@ class Row(NamedTuple):
     author: str
     salience: int
     """Its importance as stated, or else as estimated."""
+    traits: int
     length: int
     tags: tuple[str, ...]
     inactive: tuple[str, ...]
+
+    @property
+    def is_turn(self) -> bool:
+        """An event of a session, which says little without those around it."""
+        return self.class_ == "episodic" and bool(self.session)
 
 
 class Contents(NamedTuple):
@@ -168,9 +174,9 @@ class Catalogue:
         )
         return [name for (name,) in self._run(query)]
 
-    def in_session(self, session: str) -> list[tuple[int, str]]:
-        """The number and class of each memory that it saved, in order."""
-        query = "select number, class from memories where session = ? and session != ''"
+    def in_session(self, session: str) -> list[tuple[int, str, int]]:
+        """The number, class and traits of each memory that it saved, in order."""
+        query = "select number, class, traits from memories where session = ? and session != ''"
         return self._run(f"{query} order by created, last_change, id", (session,)).fetchall()
 
     def files_in(self, folder: str) -> int:
@@ -233,7 +239,9 @@ class Catalogue:
 
     def _rows(self, condition: str, *values: object) -> Iterator[Row]:
         for *columns, tags, inactive in self._run(f"{_ROWS} where {condition}", values):
-            yield Row._make([*columns, tuple(json.loads(tags)), tuple(inactive.split())])
+            yield Row._make(
+                [*columns, tuple(json.loads(tags)) if tags != "[]" else (), tuple(inactive.split())]
+            )
 
     def _edges(self, condition: str, *values: object) -> list[Edge]:
         from gitmem.model.links import WrittenLink

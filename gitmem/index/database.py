@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 9
+VERSION = 10
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""
@@ -28,7 +28,8 @@ create table memories (
     retired integer not null, disputed integer not null, has_successor integer not null,
     stale_after integer, needs_judging integer not null, is_open_task integer not null,
     folder text not null, title_key text not null, text_key text not null, facets text not null,
-    session text not null, author text not null, salience integer not null, length integer not null,
+    session text not null, author text not null, salience integer not null,
+    traits integer not null, length integer not null,
     -- Derived from links and history:
     first_id text not null default '',
     -- A file's time of modification is also when this clone first saw it.

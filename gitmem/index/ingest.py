@@ -185,18 +185,18 @@ class Ingest:
 
 def _for_ranking(memory: "Parsed") -> dict[str, object]:
     from gitmem.model.fields import keyed
-    from gitmem.model.importance import estimated_importance
+    from gitmem.model.traits import traits_of
 
     fields, body = memory.fields, memory.document.body
     typed = {entry.name: entry.node.value for entry in memory.document.entries}
     session, generated = typed.get("session"), typed.get("generated")
     author = keyed(generated).get("by") if isinstance(generated, dict) else None
+    traits = traits_of(fields.type, fields.title, body)
     return {
         "session": session.strip() if isinstance(session, str) else "",
         "author": author.strip() if isinstance(author, str) else "",
-        "salience": fields.importance
-        if typed.get("importance")
-        else estimated_importance(fields.type, fields.title, body),
+        "salience": fields.importance if typed.get("importance") else traits.importance,
+        "traits": traits.flags,
         "length": len(body),
     }
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from gitmem.index.irregular import other_forms
 from gitmem.index.words import Word, words_in
 
 _MOST_CLAUSES = 256
@@ -31,6 +32,10 @@ class Clause(NamedTuple):
     quoted: bool = False
     slop: int = 0
     """How many other words may stand between them."""
+
+    @property
+    def other_forms(self) -> list[str]:
+        return [] if self.quoted or len(self.words) > 1 else other_forms(self.words[0])
 
 
 def read_query(text: str) -> list[Clause]:

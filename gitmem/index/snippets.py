@@ -28,8 +28,8 @@ class Highlighter:
     def __init__(self, clauses: Sequence[Clause]) -> None:
         self._runs: dict[str, list[list[str]]] = {}
         for clause in clauses:
-            run = stems(" ".join(clause.words))
-            self._runs.setdefault(run[0], []).append(run)
+            for run in map(stems, (" ".join(clause.words), *clause.other_forms)):
+                self._runs.setdefault(run[0], []).append(run)
 
     def spans(self, text: str) -> list[Span]:
         """Where the query's words stand in a text, in order."""

@@ -26,6 +26,7 @@ from gitmem.model.printable import printable
 _WEIGHTS = {"title": 2.0, "aliases": 2.0, "tags": 1.5, "body": 1.0}
 # A word counts fully in its best field, and this much in each other one.
 _OTHER_FIELDS = 0.3
+_OTHER_FORMS = 0.8
 # Added when the query is a memory's whole title or alias.
 _WHOLE_NAME_PER_CLAUSE = 10.0
 _WRITER_HEAP_BYTES = 50_000_000
@@ -244,7 +245,10 @@ def _clause_query(clause: Clause) -> Query:
         )
         for field, weight in _WEIGHTS.items()
     ]
-    return Query.disjunction_max_query(in_fields, _OTHER_FIELDS)
+    query = Query.disjunction_max_query(in_fields, _OTHER_FIELDS)
+    forms = (clause._replace(words=(form,), quoted=True) for form in clause.other_forms)
+    others = [Query.boost_query(_clause_query(form), _OTHER_FORMS) for form in forms]
+    return Query.disjunction_max_query([query, *others]) if others else query
 
 
 def _any_of(queries: list[Query]) -> Query:

@@ -11,8 +11,10 @@ from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.index.query import Clause
 from gitmem.index.words import index_texts
 from gitmem.model.fading import DAY
+from gitmem.model.traits import TELLS_WHEN
 
-_FOR_AUTHOR, _FOR_DATE = 2.0, 3.0
+_FOR_AUTHOR, _FOR_DATE, _FOR_TELLING_WHEN = 2.0, 3.0, 1.4
+_ASKING_WHEN = ("when ", "since when", "how long", "what year", "which year", "what date")
 # What happened on a day is often written down a little later.
 _BEFORE, _AFTER = DAY, 3 * DAY
 _MOST_PERIODS = 8
@@ -30,12 +32,14 @@ Period = tuple[int, int]
 class Named(NamedTuple):
     authors: list[str]
     periods: list[Period]
+    asks_when: bool
 
     def lifts(self, row: Row) -> dict[str, float]:
         in_period = any(start <= row.created < end for start, end in self.periods)
         return {
             "author": _FOR_AUTHOR if row.author in self.authors else 1,
             "date": _FOR_DATE if in_period else 1,
+            "when": _FOR_TELLING_WHEN if self.asks_when and row.traits & TELLS_WHEN else 1,
         }
 
     def selections(self) -> Iterator[Selection]:
@@ -51,7 +55,8 @@ def named_in(view: View, query: str, clauses: Sequence[Clause], now: int) -> Nam
     authors = view.catalogue.authors()
     named = [author for author in authors if _name_of(author) in words]
     periods = list(dict.fromkeys(_periods(query, now)))[:_MOST_PERIODS]
-    return Named(named if len(named) < len(authors) else [], periods)
+    asks_when = query.lower().startswith(_ASKING_WHEN)
+    return Named(named if len(named) < len(authors) else [], periods, asks_when)
 
 
 def _name_of(actor: str) -> str | None:

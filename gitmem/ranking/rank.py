@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 _POOL = 100
 _MOST_WORDS_LENT = 24
-_MEANING_SHARE = 0.5
+# Shares of the best score for words.
+_MEANING_SHARE, _MEANING_SHARE_OF_A_TURN, _RELATED_SHARE = 0.9, 0.55, 0.4
+_FEEDBACK_FROM_WORDS, _FEEDBACK_FROM_MATCHES = 3, 10
 
 
 class Question(NamedTuple):
@@ -31,7 +33,7 @@ class Question(NamedTuple):
     among: Among
     nearness: "Nearness | None" = None
     borrowing: bool = False
-    """Whether an event may be found for standing beside a match."""
+    """Whether to look beyond its words: at the events beside a match, and at related words."""
 
 
 class Ranking(NamedTuple):
@@ -105,15 +107,32 @@ class _Pool:
 
     def _own(self, near: dict[int, float]) -> dict[int, dict[str, float]]:
         phrases = self._matches(close_pairs(self._question.clauses), self._words.keys())
-        worth = _MEANING_SHARE * max(self._words.values(), default=self._view.text.unit)
+        best, related = max(self._words.values(), default=self._view.text.unit), self._related()
         return {
             number: {
                 "words": self._words.get(number, 0),
                 "phrases": phrases.get(number, 0),
-                "meaning": worth * near.get(number, 0),
+                "meaning": best
+                * (_MEANING_SHARE_OF_A_TURN if row.is_turn else _MEANING_SHARE)
+                * near.get(number, 0),
+                "related words": best * _RELATED_SHARE * related.get(number, 0),
             }
-            for number in self.rows
+            for number, row in self.rows.items()
         }
+
+    def _related(self) -> dict[int, float]:
+        """From 0 to 1. A turn's subject is in its neighbours, and a short query may have several."""
+        words = {
+            n: one for n, one in self._words.items() if n in self.rows and not self.rows[n].is_turn
+        }
+        is_long = len(self._question.clauses) >= _FEEDBACK_FROM_WORDS
+        if not (self._question.borrowing and is_long and len(words) >= _FEEDBACK_FROM_MATCHES):
+            return {}
+        from gitmem.ranking.feedback import related_words
+
+        scores = self._matches(related_words(self._view, words), words.keys())
+        best = max(scores.values(), default=0)
+        return {number: score / best for number, score in scores.items() if best}
 
     def _lend(self, scores: dict[int, Score], sessions: Sessions) -> None:
         words = {number: score for number, score in self._words.items() if number in scores}

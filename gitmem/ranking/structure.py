@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
+from gitmem.model.traits import ASKS
 
 # By how many places later the borrower was saved: an answer follows its question.
 _NEIGHBOUR_SHARES = {1: 0.7, -1: 0.5, 2: 0.5, -2: 0.3}
+_SHARES_OF_A_QUESTION = {**_NEIGHBOUR_SHARES, 1: 0.95}
 # Facts saved in one session have less to do with each other than its events have.
 _UNLESS_EPISODIC = 0.3
 _SESSION_SHARE = 0.3
@@ -23,11 +25,13 @@ class Sessions:
         self._places: dict[int, tuple[list[int], int]] = {}
         self._around: dict[int, list[tuple[int, float]]] = {}
         self._episodic: set[int] = set()
+        self._asking: set[int] = set()
         for session in {row.session for row in rows if row.session}:
             members = view.catalogue.in_session(session)
-            numbers = [number for number, _ in members]
+            numbers = [number for number, *_ in members]
             self._places.update((number, (numbers, at)) for at, number in enumerate(numbers))
-            self._episodic.update(number for number, class_ in members if class_ == "episodic")
+            self._episodic.update(number for number, kind, _ in members if kind == "episodic")
+            self._asking.update(number for number, _, traits in members if traits & ASKS)
 
     def __bool__(self) -> bool:
         return any(len(members) > 1 for members, _ in self._places.values())
@@ -36,9 +40,10 @@ class Sessions:
         """Its neighbours, each with the share of its score that it lends them."""
         if number not in self._around:
             members, at = self._places.get(number, ([], 0))
+            shares = _SHARES_OF_A_QUESTION if number in self._asking else _NEIGHBOUR_SHARES
             self._around[number] = [
                 (members[at + step], share * self._closeness(number))
-                for step, share in _NEIGHBOUR_SHARES.items()
+                for step, share in shares.items()
                 if 0 <= at + step < len(members)
             ]
         return self._around[number]
