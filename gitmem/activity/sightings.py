@@ -3,13 +3,9 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from gitmem.model.dates import iso
 from gitmem.vcs.layout import Layout, names_in
-
-if TYPE_CHECKING:
-    from gitmem.index.cache import View
 
 SERVER = "mcp"
 """As an `event`: the host listed the server's tools."""
@@ -41,10 +37,6 @@ def sightings(layout: Layout) -> tuple[Sighting, ...]:
                 time = os.path.getmtime(os.path.join(_folder(layout), name))
                 found.append(Sighting(host, event, iso(time)))
     return tuple(found)
-
-
-def status_of(view: "View") -> tuple[Sighting, ...]:
-    return sightings(view.layout)
 
 
 def forget(layout: Layout, host: str) -> None:

@@ -113,11 +113,11 @@ def _fire_hook(host: Host, words: list[str], folder: str, has_store: bool) -> st
         encoding="utf-8",
         timeout=HOOK_TIMEOUT_SECONDS,
     )
-    if done.returncode or (has_store and not done.stdout.startswith("{")):
+    if done.stdout.startswith("{"):
+        return f"{host.events[START]} gave the brief"
+    if has_store or done.stderr or done.returncode:
         raise GitmemError(_first_line(done.stderr) or "it printed nothing")
-    return f"{host.events[START]} " + (
-        "gave the brief" if has_store else "ran; no memory exists yet"
-    )
+    return f"{host.events[START]} ran, and there is no memory yet"
 
 
 def _environment() -> dict[str, str]:

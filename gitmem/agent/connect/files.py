@@ -2,17 +2,15 @@
 
 import difflib
 import os
-import tomllib
-from collections.abc import MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from gitmem.agent.connect.jsonc import JsonFile, Path
+from gitmem.agent.connect.jsonc import JsonFile
+from gitmem.agent.connect.toml import TomlFile
 from gitmem.config import BadSettings
 from gitmem.model.printable import printable
 from gitmem.vcs.files import read_bytes, remove_file, replace_file
-from gitmem.writes.settings import edited_toml
 
 T = TypeVar("T", dict[str, Any], list[Any])
 
@@ -26,46 +24,14 @@ class FileChange:
     diff: str
 
 
-class TomlFile:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.value = tomllib.loads(text.removeprefix("\ufeff"))
-
-    @property
-    def has_comments(self) -> bool:
-        return "#" in self.text
-
-    def set(self, path: Path, value: object) -> None:
-        def assign(table: MutableMapping[str, Any]) -> None:
-            depth = 0
-            while depth < len(path) - 1 and path[depth] in table:
-                table, depth = table[str(path[depth])], depth + 1
-            nested = value
-            for key in reversed(path[depth + 1 :]):
-                nested = {key: nested}
-            table[str(path[depth])] = nested
-
-        self._edit(edited_toml(self.text.encode(), assign).decode())
-
-    def remove(self, path: Path) -> None:
-        def drop(table: MutableMapping[str, Any]) -> None:
-            for key in path[:-1]:
-                table = table.get(str(key), {})
-            table.pop(str(path[-1]), None)
-
-        self._edit(edited_toml(self.text.encode(), drop).decode())
-
-    def _edit(self, text: str) -> None:
-        self.text, self.value = text, tomllib.loads(text.removeprefix("\ufeff"))
-
-
 class SettingsFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self._data = read_bytes(path)
         try:
             self._before = (self._data or b"").decode()
-            self.content = (TomlFile if path.endswith(".toml") else JsonFile)(self._before)
+            is_toml = path.endswith(".toml")
+            self.content = TomlFile(self._before, path) if is_toml else JsonFile(self._before)
         except UnicodeDecodeError:
             raise self.refusal("the file is not UTF-8; save it as UTF-8") from None
         except (ValueError, RecursionError) as error:

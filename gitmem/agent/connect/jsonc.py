@@ -68,7 +68,9 @@ class JsonFile:
         if own_comma is not None:
             self._splice(own_comma, own_comma + 1, "", whole=False)
         # The line break after a `//` comment stays, unless another follows.
-        after_comment = self._uncommented[start - 1] != self.text[start - 1]
+        after_comment = (
+            self._uncommented[start - 1] == " " and "\n" in self.text[start : member.start]
+        )
         if after_comment and not self.text[member.end :].lstrip(" \t").startswith(self._newline):
             start = member.start
         self._splice(start, member.end, "", whole=False)

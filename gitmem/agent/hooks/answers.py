@@ -22,7 +22,9 @@ def answer(event: Event, store: Store, remind: bool) -> dict[str, object] | None
         sightings.record(home.layout, event.host.key, event.moment)
     if event.session:
         sessions.note_current(home.layout, event.host, event.session)
-    audience = Audience(store, event.session, via="hook", actor=event.host.key)
+    # A subagent shares the session's id, but not its context.
+    listener = event.text("agent_id")
+    audience = Audience(store, event.session, via="hook", actor=event.host.key, listener=listener)
     text = _text(event, audience, remind) if audience.stores else ""
     output = for_agent(event, text) if text else {}
     if event.moment == START and not home.is_trusted:

@@ -86,7 +86,8 @@ def _files_shown_by(command: str, folder: str) -> list[str]:
 
 
 def _absolute(paths: list[str]) -> list[str]:
-    return list(dict.fromkeys(map(os.path.abspath, paths)))[:_MOST_FILES]
+    files = (os.path.abspath(path) for path in paths if not os.path.isdir(path))
+    return list(dict.fromkeys(files))[:_MOST_FILES]
 
 
 def _error_in(event: Event, guess: bool) -> str:

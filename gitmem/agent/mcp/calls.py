@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from gitmem.activity import journal
-from gitmem.errors import GitmemError, InvalidInput, NotFound
+from gitmem.errors import GitmemError, InvalidInput, NotFound, explained
 from gitmem.home import personal_folder
 from gitmem.model.printable import printable
 from gitmem.reads.show import Memory
@@ -34,10 +34,10 @@ InPersonal = Annotated[bool, Field(description="Look only in the personal store"
 
 
 class Call:
-    def __init__(self, store: Store, origin: str, actor: str, session: str, folder: str) -> None:
+    def __init__(self, store: Store, actor: str, session: str) -> None:
         self._store = store
-        self.origin, self.actor, self.session = origin, actor, session
-        self.audience = Audience(store, session, via=origin, actor=actor, folder=folder)
+        self.origin, self.actor, self.session = store._origin, actor, session
+        self.audience = Audience(store, session, via=self.origin, actor=actor)
 
     def options(self, reason: str = "", revision: str | None = None) -> WriteOptions:
         """A tool's arguments never reach these: an agent cannot choose who it is."""
@@ -130,9 +130,8 @@ def is_personal(store: Store) -> bool:
     return str(store.path) == personal_folder()
 
 
-def explained(error: GitmemError | OSError) -> str:
-    if isinstance(error, OSError):
-        return f"The store cannot be read or written: {error}"
+def refusal(cause: Exception) -> str:
+    error = explained(cause)
     hint = _HINTS.get(error.code, error.hint)
     return f"{clipped(error.message, _LONGEST_ERROR).rstrip('.')}. {hint}".rstrip()
 

@@ -6,7 +6,7 @@ from gitmem.agent.mcp.calls import clipped
 from gitmem.errors import InvalidInput
 from gitmem.reads.log import LogEntry
 from gitmem.reads.show import Memory, Source
-from gitmem.recall.framing import framed
+from gitmem.recall.framing import framed, quoted
 from gitmem.store import Store
 from gitmem.store.audience import Audience
 
@@ -31,7 +31,7 @@ def page_of_memory(
     if not offset:
         lines += _lines(_details(memory)) + _lines(_links(audience, store, memory))
         lines += _history(store, memory)
-    page = framed("\n".join([*lines, "", memory.body[offset:end]]))
+    page = framed("\n".join([*lines, "text:", quoted(memory.body[offset:end])]))
     if end < size:
         page += f"\n{size - end} more characters were left out: `read` with offset {end} goes on."
     return page

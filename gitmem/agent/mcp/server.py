@@ -1,8 +1,8 @@
 """Serves the tools. Only this module knows the MCP SDK."""
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+import threading
+from contextlib import ExitStack, nullcontext
 from importlib.metadata import version
 from typing import Any
 
@@ -14,13 +14,15 @@ from gitmem.activity import journal, sightings
 from gitmem.agent.hosts import CHECKING
 from gitmem.agent.mcp import reading, writing
 from gitmem.agent.mcp.caller import Client, Sessions
-from gitmem.agent.mcp.calls import Call, Tool, explained
-from gitmem.errors import GitmemError
-from gitmem.home import personal_folder
+from gitmem.agent.mcp.calls import Call, Tool, is_personal, refusal
+from gitmem.errors import InvalidInput
 from gitmem.projects import working_in
 from gitmem.store import Store
 
+Request = ServerRequestContext[Any]
+
 STDIO = "mcp-stdio"
+_LEAVING_SECONDS = 2
 
 _ABOUT = (
     "gitmem is the memory of this project and its user: markdown notes in git that last between "
@@ -35,77 +37,84 @@ _ABOUT_WRITING = (
 )
 
 
-def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = False) -> Server[Any]:
+class Service:
     """Over HTTP a call is about the project around the store; over stdio, the current one."""
-    root, layout = str(store.path), store._home.layout
-    is_personal = root == personal_folder()
-    store = Store.open(root, personal=is_personal, origin=origin)
-    folder = os.getcwd() if origin == STDIO or is_personal else root
-    tools = {tool.name: tool for tool in (*reading.TOOLS, *(() if read_only else writing.TOOLS))}
-    listing = types.ListToolsResult(tools=[_described(tool) for tool in tools.values()])
-    sessions = Sessions(layout)
 
-    def seen(context: ServerRequestContext[Any]) -> Client:
-        client = _client(context, origin)
+    def __init__(self, store: Store, read_only: bool) -> None:
+        self._store, self._layout, self._origin = store, store._home.layout, store._origin
+        is_here = self._origin == STDIO or is_personal(store)
+        self._folder = os.getcwd() if is_here else str(store.path)
+        offered = (*reading.TOOLS, *(() if read_only else writing.TOOLS))
+        self._tools = {tool.name: tool for tool in offered}
+        self._sessions = Sessions(self._layout)
+        self._writing = threading.Lock()
+        self.server: Server[Any] = Server(
+            "gitmem",
+            version=version("gitmem-store"),
+            instructions=_ABOUT + ("" if read_only else _ABOUT_WRITING),
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+        )
+
+    def close(self) -> None:
+        """Let a write that is under way finish, and begin no other."""
+        self._writing.acquire(timeout=_LEAVING_SECONDS)
+        for session, actor in list(self._sessions.own.items()):
+            journal.record(self._layout, session, self._origin, journal.END, actor=actor)
+
+    async def _list_tools(self, context: Request, _: object) -> types.ListToolsResult:
+        self._seen(context)
+        return types.ListToolsResult(tools=[_described(tool) for tool in self._tools.values()])
+
+    async def _call_tool(
+        self, context: Request, request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            return _result(await anyio.to_thread.run_sync(self._run, request, self._seen(context)))
+        except Exception as error:  # noqa: BLE001 (the agent is told, and the server goes on)
+            return _result(refusal(error), failed=True)
+
+    def _run(self, request: types.CallToolRequestParams, client: Client) -> str:
+        if (tool := self._tools.get(request.name)) is None:
+            hint = f"The tools are {', '.join(self._tools)}."
+            raise InvalidInput(f"there is no tool '{request.name}'", hint)
+        session = "" if CHECKING in os.environ else self._sessions.of(client)
+        turn = self._writing if tool in writing.TOOLS else nullcontext()
+        with turn, working_in(self._folder):
+            call = Call(self._store, client.actor, session)
+            return tool.checked(request.arguments or {}).run(call)
+
+    def _seen(self, context: Request) -> Client:
+        client = _client(context, self._origin)
         if client.host and CHECKING not in os.environ:
-            sightings.record(layout, client.host.key, sightings.SERVER)
+            sightings.record(self._layout, client.host.key, sightings.SERVER)
         return client
 
-    async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
-        seen(context)
-        return listing
 
-    def run(tool: type[Tool], arguments: dict[str, Any], client: Client) -> str:
-        session = "" if CHECKING in os.environ else sessions.of(client)
-        with working_in(folder):
-            return tool.checked(arguments).run(Call(store, origin, client.actor, session, folder))
-
-    async def call_tool(
-        context: ServerRequestContext[Any], request: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        if (tool := tools.get(request.name)) is None:
-            message = f"There is no tool {request.name!r}. The tools are {', '.join(tools)}."
-            return _result(message, failed=True)
-        try:
-            arguments = request.arguments or {}
-            return _result(await anyio.to_thread.run_sync(run, tool, arguments, seen(context)))
-        except (GitmemError, OSError) as error:
-            return _result(explained(error), failed=True)
-
-    @asynccontextmanager
-    async def lifespan(_: Server[Any]) -> AsyncIterator[None]:
-        try:
-            yield
-        finally:
-            for session, actor in sessions.own.items():
-                journal.record(layout, session, origin, journal.END, actor=actor)
-
-    return Server(
-        "gitmem",
-        version=version("gitmem-store"),
-        instructions=_ABOUT + ("" if read_only else _ABOUT_WRITING),
-        lifespan=lifespan,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
-    )
+def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = False) -> Server[Any]:
+    reopened = Store.open(store.path, personal=is_personal(store), origin=origin)
+    return Service(reopened, read_only).server
 
 
 def serve_stdio(store: Store, *, read_only: bool = False) -> None:
-    """Until standard input closes."""
-    server = build_server(store, origin=STDIO, read_only=read_only)
+    """Until standard input closes, or a signal comes."""
+    service = Service(store, read_only)
 
     async def serve() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        async with stdio_server() as streams:
+            await service.server.run(*streams, service.server.create_initialization_options())
 
-    with ExitStack() as watched:
-        for one in {one.path: one for one in (store, Store.open(personal=True))}.values():
-            if one._home.exists:
-                watched.enter_context(one.resident())
-        anyio.run(serve)
+    with ExitStack() as held:
+        for one in store._with_personal():
+            held.enter_context(one.resident())
+        held.callback(service.close)
+        # The SDK's read of standard input cannot be interrupted, so this thread must not make it.
+        serving = threading.Thread(target=anyio.run, args=(serve,), daemon=True)
+        serving.start()
+        serving.join()
 
 
-def _client(context: ServerRequestContext[Any], origin: str) -> Client:
+def _client(context: Request, origin: str) -> Client:
     given = context.session.client_params
     name, release = (given.client_info.name, given.client_info.version) if given else ("", "")
     headers = getattr(context.request, "headers", {})

@@ -141,11 +141,14 @@ class Link(Tool):
 
     name = "link"
     id: Id
-    relation: str = Field(description=f"One of {', '.join(SUGGESTED_RELATIONS)}")
+    relation: str = Field(json_schema_extra={"enum": [*SUGGESTED_RELATIONS]})
     target: Id
     personal: InPersonal = False
 
     def run(self, call: Call) -> str:
+        if self.relation not in SUGGESTED_RELATIONS:  # Any other would be a free header key.
+            hint = f"Use one of {', '.join(SUGGESTED_RELATIONS)}."
+            raise InvalidInput(f"'{self.relation}' is not a relation", hint)
         store, memory = call.find(self.id, self.personal)
         target = call.find_in(store, self.target).id
         written = store.link(memory.id, self.relation, target, **call.options())
@@ -164,7 +167,7 @@ class ConfirmUse(Tool):
 
     def run(self, call: Call) -> str:
         store, memory = call.find(self.id, self.personal)
-        store.used(memory.id, irrelevant=self.irrelevant)
+        store.used(memory.id, irrelevant=self.irrelevant, **call.options())
         call.note(store, self.name, memory.id)
         return f"Noted that {memory.id} {'was irrelevant' if self.irrelevant else 'helped'}."
 
