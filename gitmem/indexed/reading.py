@@ -25,34 +25,34 @@ from gitmem.reads.pages import Page, cut, page_of
 Result = TypeVar("Result", searches.Hit, lists.Entry)
 
 
-def search(present: View, request: searches.Request) -> searches.Hits:
+def search(view: View, request: searches.Request) -> searches.Hits:
     def in_source(request: searches.Request) -> searches.Hits:
         def question(code: View) -> searches.Hits:
             hits = searches.search(code, request)
             return replace(hits, results=_marked(code, hits.results))
 
-        return read_indexed(present, question, words=True)
+        return read_indexed(view, question, words=True)
 
-    if not present.catalogue.count(request.selection):
+    if not view.catalogue.count(request.selection):
         return in_source(request)
     wide = request.for_merging()
-    return searches.merged([searches.search(present, wide), in_source(wide)], request)
+    return searches.merged([searches.search(view, wide), in_source(wide)], request)
 
 
 def listing(
-    present: View, selection: Selection, sort: str, limit: int, offset: int
+    view: View, selection: Selection, sort: str, limit: int, offset: int
 ) -> Page[lists.Entry]:
     def in_source(limit: int, offset: int) -> Page[lists.Entry]:
         def question(code: View) -> Page[lists.Entry]:
             page = lists.listing(code, selection, sort, limit, offset)
             return replace(page, results=_marked(code, page.results))
 
-        return read_indexed(present, question)
+        return read_indexed(view, question)
 
-    if not present.catalogue.count(selection):
+    if not view.catalogue.count(selection):
         return in_source(limit, offset)
     end = limit and offset + limit
-    pages = [lists.listing(present, selection, sort, end, 0), in_source(end, 0)]
+    pages = [lists.listing(view, selection, sort, end, 0), in_source(end, 0)]
     entries = [entry for page in pages for entry in page.results]
     if sort == "title":
         entries.sort(key=lambda entry: fold(entry.title))
@@ -61,10 +61,10 @@ def listing(
     return page_of(cut(entries, limit, offset), sum(page.total for page in pages), offset)
 
 
-def show(present: View, name: str, at: str | None) -> shows.Memory:
+def show(view: View, name: str, at: str | None) -> shows.Memory:
     """A memory of that name comes first."""
     try:
-        return shows.show(present, name, at)
+        return shows.show(view, name, at)
     except (NotFound, NotAMemory) as error:
         if at is not None:
             raise
@@ -77,15 +77,15 @@ def show(present: View, name: str, at: str | None) -> shows.Memory:
             raise NotFound(f"no indexed source is named '{name}'", hint)
         if row is None:
             raise missing
-        return _described(present, code, row)
+        return _described(view, code, row)
 
-    return read_indexed(present, question)
+    return read_indexed(view, question)
 
 
-def raw(present: View, name: str, at: str | None) -> bytes:
-    if present.catalogue.get(name):
-        return versions.raw(present, name, at)
-    return f"{show(present, name, at).body}\n".encode()
+def raw(view: View, name: str, at: str | None) -> bytes:
+    if view.catalogue.get(name):
+        return versions.raw(view, name, at)
+    return f"{show(view, name, at).body}\n".encode()
 
 
 def _find(code: View, name: str) -> Row | None:
@@ -101,17 +101,13 @@ def _find(code: View, name: str) -> Row | None:
     return code.catalogue.get(ids[0]) if ids else None
 
 
-def _described(present: View, code: View, row: Row) -> shows.Memory:
+def _described(view: View, code: View, row: Row) -> shows.Memory:
     from gitmem.indexed.citing import CITES, cited
 
     entry = shows.describe(code, row)
     fields = entry.fields
-    numbers = {
-        one.memory for one in cited(present, code, fields["file"]) if one.entry == row.number
-    }
-    citers = [
-        shows.Backlink(CITES, one) for one in sorted(present.catalogue.ids_of(numbers).values())
-    ]
+    numbers = {one.memory for one in cited(view, code, fields["file"]) if one.entry == row.number}
+    citers = [shows.Backlink(CITES, one) for one in sorted(view.catalogue.ids_of(numbers).values())]
     place = f"{fields['file']}#L{fields['start_line']}-L{fields['end_line']}"
     is_stale = bool(_changed(code, [row.id]))
     source = shows.Source(place, *(("changed", None) if is_stale else ("fresh", place)))

@@ -1,10 +1,11 @@
 """What a name can stand for, and the tables in which names are looked up."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from gitmem.indexed.syntax.outline import TYPE_KINDS, Binding, Definition, Outline
+from gitmem.indexed.syntax.outline import TOP, TYPE_KINDS, Binding, Definition, Outline
 
 
 class File:
@@ -30,6 +31,18 @@ class Symbol(NamedTuple):
     @property
     def is_type(self) -> bool:
         return self.definition.kind in TYPE_KINDS
+
+
+class Site(NamedTuple):
+    file: File
+    scope: int
+    offset: int
+
+    def enclosing(self) -> Iterator[Symbol]:
+        scope = self.scope
+        while scope != TOP:
+            yield (symbol := Symbol(self.file, scope))
+            scope = symbol.definition.scope
 
 
 class Variable(NamedTuple):

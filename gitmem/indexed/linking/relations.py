@@ -13,12 +13,14 @@ from gitmem.indexed.linking.meanings import (
     Inherited,
     Meaning,
     Outside,
+    Site,
     Space,
     Symbol,
     Unknown,
 )
-from gitmem.indexed.linking.resolver import Resolver, Site
-from gitmem.indexed.linking.systems import SYSTEMS, System
+from gitmem.indexed.linking.resolver import Resolver
+from gitmem.indexed.linking.systems import SYSTEMS
+from gitmem.indexed.linking.systems.base import System
 from gitmem.indexed.syntax.outline import TOP, Outline, Use, spelling
 
 

@@ -22,21 +22,16 @@ class Imported(NamedTuple):
 
 
 def _python(node: Node) -> Iterator[Imported]:
-    source: Reference = ()
-    if module := field_of(node, "module_name"):
-        written = "".join(text_of(module).split())
-        dots = written[: len(written) - len(written.lstrip("."))]
-        first, *rest = written[len(dots) :].split(".")
-        source = tuple(filter(None, (MODULE + dots, first) if dots else (MODULE + first,)))
-        source += tuple(filter(None, rest))
+    module = field_of(node, "module_name")
+    source = module and MODULE + "".join(text_of(module).split())
     names = node.children_by_field_name("name")
     if source and not names:
-        yield Imported(source, EVERYTHING)
+        yield Imported((source,), EVERYTHING)
     for name in names:
         alias = field_of(name, "alias")
         if steps := reference(field_of(name, "name") or name):
-            target = source + steps if source else (MODULE + steps[0], *steps[1:])
-            bound = target if source or alias else target[:1]
+            target = (source, *steps) if source else (MODULE + ".".join(steps),)
+            bound = target if source or alias else (MODULE + steps[0],)
             yield Imported(target, text_of(alias) if alias else steps[0], bound)
 
 

@@ -200,6 +200,8 @@ class _Reader:
         # A loop's variable holds from its head, and any other once its value is computed.
         body = node.child_by_field_name("body")
         offset = body.start_byte if body else node.end_byte
+        if node.type == "for_in_clause":  # A comprehension's is used before it is declared.
+            offset = frame.start
         self.outline.bindings.append(
             Binding(qualified(prefix, name), value, frame.scope, offset, within, is_import)
         )
