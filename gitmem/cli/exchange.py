@@ -61,7 +61,7 @@ def _print_import(result: "Imported") -> None:
         verb = ("Would import", "warning") if result.dry_run else ("Imported", "good")
         say(verb, " ", (counted(len(result.ids), "memory"), "strong"), origin)
     else:
-        say("Nothing new to import", origin)
+        say("Nothing new to import" if result.skipped else "No memories to import", origin)
     if result.updated:
         say(f"  {result.updated:,} of them imported before, and changed in the source since")
     if result.dry_run:

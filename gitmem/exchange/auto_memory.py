@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from gitmem.exchange.notes import note_bytes, note_files
 from gitmem.exchange.records import Source
+from gitmem.model.fields import keyed
+from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
 from gitmem.vcs.layout import names_in
 
@@ -38,6 +40,9 @@ def memory_folders(folder: Path) -> list[Path]:
     patterns = {"projects": "*/memory"}.get(folder.name, "projects/*/memory")
     found = [*folder.glob(patterns), *([folder / "memory"] * (folder.parent.name == "projects"))]
     indexed = [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
+    with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError):
+        settings = json.loads((folder / "settings.json").read_bytes())
+        found.append(Path(settings["autoMemoryDirectory"]).expanduser())
     return sorted(set(filter(os.path.isdir, [*found, *indexed])))
 
 
@@ -45,6 +50,7 @@ def projects_in(source: Source, folders: list[Path]) -> list[ClaudeProject]:
     projects = []
     for folder in folders:
         files = sorted(note_files(source, folder), key=lambda pair: (pair[0] != INDEX, pair[0]))
+        folder = folder if folder.is_dir() else folder.parent
         slug = folder.parent.name if folder.name == "memory" else folder.name
         checkout = _folder_named(slug)
         name = os.path.basename(checkout) if checkout else _without_home(slug)
@@ -66,6 +72,13 @@ def read_memory(path: str, file: Path) -> Parsed:
         quoted = parse(path, _PROSE_VALUE.sub(_quoted, data[:end]) + data[end:])
         return note if quoted.errors else quoted
     return note
+
+
+def header_of(note: Parsed) -> dict[str, Value]:
+    """Some versions put `type` and other keys under `metadata`."""
+    header = keyed(note.document.fields)
+    nested = header.get("metadata")
+    return {**(keyed(nested) if isinstance(nested, dict) else {}), **header}
 
 
 def _quoted(line: re.Match[bytes]) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gitmem.model.header import Value
 
-_LABELLED = re.compile(r"(?i)(?:\bsources?:|\[sources?\])[ \t]+`?([^\s`]{1,500})")
+_LABELLED = re.compile(r"(?i)(?:\bsources?:|\[sources?\])[^\S\n]+`?([^\s`]{1,500})")
 _PLACE = re.compile(
     r"(?P<path>[\w./@+-]+)(?:(?::|#L)(?P<first>\d+)(?:[-–]L?(?P<last>\d+)|:\d+)?|::[\w.]+)?"
 )

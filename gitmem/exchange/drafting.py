@@ -6,7 +6,6 @@ from functools import cache
 
 from gitmem.exchange import composing
 from gitmem.exchange.ledger import STAMP_KEY, Ledger, Stamp, was_undone
-from gitmem.exchange.notes import sound
 from gitmem.exchange.records import Damage, Record, Source
 from gitmem.exchange.results import Skips
 from gitmem.model.dates import iso
@@ -144,12 +143,16 @@ class Drafting:
         if not self._draft.intent.allow_secret:
             for secret in find_secrets(data):
                 raise Damage(f"it holds what looks like {secret.kind}", code="secret")
-        if data is not record.exact:
-            try:
-                self._warned += bool(sound(parse(path, data)).problems)
-            except Damage as damage:
-                damage.line = None  # It counts in the new file, which no one will see.
-                raise
+        if record.note is None:
+            memory = parse(path, data)
+            for error in memory.errors:  # Its line would count in a file that no one will see.
+                raise Damage(error.message, code=error.code)
+            self._warned += bool(memory.problems)
+        elif data is not record.exact:
+            # The note has been parsed, and only its header can have become too large.
+            if fault := Document(data.decode()).error:
+                raise Damage(str(fault), code=fault.code)
+            self._warned += bool(record.note.problems)
         return data
 
 

@@ -33,6 +33,8 @@ def object_in(line: str) -> dict[str, Any]:
         raise Damage("the line is not UTF-8; save the file as UTF-8", code="encoding") from None
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at').lower()} at column {error.pos + 1}"
+        if line.strip() in ("[", "{"):
+            cause = "the file is indented JSON, which `jq -c` puts on lines"
         raise Damage(f"the line is not one whole JSON object: {cause}") from None
     except (RecursionError, ValueError):
         raise Damage("the line nests too deep or has a huge number", code="too-large") from None

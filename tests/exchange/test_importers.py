@@ -73,7 +73,7 @@ def test_real_notes_have_the_links_that_they_have_in_place(store, tmp_path, note
 
 def test_mcp_entities_and_relations(store, tmp_path):
     saved = lines(
-        relation("Ines", "created", "Kiln"),
+        relation("ines", "created", " KILN"),
         entity(
             "Kiln", "Fires at 1200.", "Two\nlines", "Source: src/kiln.py:4", kind="Tool", size=3
         ),
@@ -82,9 +82,11 @@ def test_mcp_entities_and_relations(store, tmp_path):
         relation("Ines", "Works At", "The [old] studio"),
         relation("Nobody", "knows", "Ines"),
         {"type": "note"},
+        {"observations": ["Nameless."]},
     )
     write(tmp_path, {"memory.json": saved})
     result = store.import_(tmp_path / "memory.json")
+    assert result.ids == ("tool/kiln", "person/ines", "note/nameless")
     kiln = store.show("tool/kiln")
     assert kiln.body == "- Fires at 1200.\n- Two\n  lines\n- Source: src/kiln.py:4\n- Gas."
     assert (kiln.type, kiln.fields["size"], resources(kiln)) == ("Tool", "3", ["src/kiln.py#L4"])

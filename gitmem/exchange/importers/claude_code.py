@@ -50,9 +50,7 @@ def _read_file(
 
 
 def _map_header(record: Record, note: Parsed, scope: str, hook: str | None) -> None:
-    header = keyed(note.document.fields)
-    nested = keyed(metadata) if isinstance(metadata := header.get("metadata"), dict) else {}
-    known = {**nested, **header}
+    header, known = keyed(note.document.fields), auto_memory.header_of(note)
     wanted = {
         "type": known.get("type"),
         "title": known.get("name"),

@@ -16,7 +16,7 @@ from gitmem.model.rendering import render_header
 
 def read(source: Source) -> None:
     def take(where: str, line: dict[str, Any]) -> None:
-        if line.get("gitmem", VERSION) != VERSION:
+        if isinstance(version := line.get("gitmem"), int) and version > VERSION:
             raise Damage("a newer gitmem wrote this line; upgrade gitmem")
         names = values_of({key: line.get(key) for key in ("path", "id", "created")})
         path = take_text(names, "path") or take_text(names, "id", required=True) + EXTENSION

@@ -6,6 +6,8 @@ from gitmem.exchange.citations import cite, labelled_in
 from gitmem.exchange.json_lines import read_objects
 from gitmem.exchange.records import Damage, Record, Source, take_text, values_of
 from gitmem.model.fields import as_list
+from gitmem.model.ids import fold
+from gitmem.writes.add import title_from
 
 
 def read(source: Source) -> None:
@@ -17,10 +19,10 @@ def read(source: Source) -> None:
         values = values_of(line)
         kind = take_text(values, "type") or kind_of(line)
         if kind == "entity":
-            name = take_text(values, "name", required=True)
             texts = as_list(values.pop("observations", []))
             if not all(isinstance(text, str) for text in texts):
                 raise Damage("`observations` is not a list of texts")
+            name = take_text(values, "name", required=not texts) or title_from(str(texts[0]))
             fields = {"type": take_text(values, "entityType"), **values, "title": name}
             # Servers that shared a file may each have written the entity.
             if name not in entities:
@@ -36,9 +38,12 @@ def read(source: Source) -> None:
     for name, record in entities.items():
         record.body = _body(list(dict.fromkeys(observations[name])))
         cite(record.fields, labelled_in(record.body))
+    # The server takes any text for a relation's end, and agents vary the case and spacing.
+    alike = {fold(name): record for name, record in entities.items()}
     for where, start, rel, end in relations:
-        if start in entities:
-            entities[start].relations.append((rel, end))
+        origin, target = (entities.get(name) or alike.get(fold(name)) for name in (start, end))
+        if origin:
+            origin.relations.append((rel, target.key if target else end))
         else:
             source.skips.add("a relation from an entity that is not there", where)
 

@@ -24,7 +24,10 @@ def read(source: Source) -> None:
     nodes = nodes_folder(source.path)
     for path, file in note_files(source, nodes or source.path):
         with source.reading(str(file)):
-            source.add(_record(str(file), read_note(path, file)))
+            if (note := read_note(path, file)).document.text.strip():
+                source.add(_record(str(file), note))
+            else:
+                source.skips.add("empty", path)
     if nodes and (nodes.parent / "deleted").is_dir():
         for path, _ in note_files(source, nodes.parent / "deleted"):
             source.skips.add("deleted in Ormah", f"deleted/{path}")

@@ -1,0 +1,84 @@
+"""Markdown and diffs, as the detail pane shows them."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.markdown import CodeBlock, Heading, Markdown
+from rich.padding import Padding
+from rich.syntax import Syntax
+from rich.text import Text
+
+from gitmem.model.printable import printable
+from gitmem.tui.text import plain
+
+# Laying out more would hold up the keys.
+MOST_CHARACTERS = 30_000
+# Without these, `<b>`, `![x](y)` and `[x]: y` stay on the screen as text.
+_PARSER = MarkdownIt("commonmark", {"html": False})
+_PARSER.enable(["strikethrough", "table"]).disable(["image", "reference"])
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class _Heading(Heading):
+    LEVEL_ALIGN: ClassVar = {}
+
+
+class _Code(CodeBlock):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        code = Syntax(str(self.text).rstrip(), self.lexer_name, theme="ansi_light", word_wrap=True)
+        yield Padding(code, (0, 0, 0, 2))
+
+
+class _Prose(Markdown):
+    elements: ClassVar = {
+        **Markdown.elements,
+        "heading_open": _Heading,
+        "fence": _Code,
+        "code_block": _Code,
+    }
+
+    def __init__(self, text: str) -> None:
+        super().__init__("", hyperlinks=False)
+        self.parsed = _PARSER.parse(printable(text, lines=True))
+        _prepare(self.parsed)
+
+
+def _prepare(tokens: Iterable[Token]) -> None:
+    for token in tokens:
+        if token.type == "softbreak":
+            token.type = "hardbreak"
+        # An entity such as `&#x202e;` has only now become a character.
+        token.content = printable(token.content, lines=True)
+        _prepare(token.children or ())
+
+
+def markdown(text: str) -> RenderableType:
+    """With single newlines kept, as people who type notes mean them."""
+    return Group(_Prose(text[:MOST_CHARACTERS]), *_rest_of(text))
+
+
+def diff(text: str) -> RenderableType:
+    lines = text[:MOST_CHARACTERS].rstrip("\n").split("\n")
+    if lines[0].startswith("--- "):
+        del lines[:2]
+    styled = (
+        plain(line.rstrip("\r"), _DIFF_STYLES.get(line[:1], ""), lines=True) for line in lines
+    )
+    return Group(Text("\n").join(styled), *_rest_of(text))
+
+
+def code(text: str, file: str, first: int) -> RenderableType:
+    shown = printable(text[:MOST_CHARACTERS], lines=True).rstrip("\n")
+    lexer = Syntax.guess_lexer(file)
+    lines = Syntax(
+        shown, lexer, theme="ansi_light", line_numbers=True, start_line=first, word_wrap=True
+    )
+    return Group(lines, *_rest_of(text))
+
+
+def _rest_of(text: str) -> list[Text]:
+    rest = len(text) - MOST_CHARACTERS
+    return [Text(f"\n… and {rest:,} more characters, which the file has.", "yellow")] * (rest > 0)

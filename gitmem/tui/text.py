@@ -1,0 +1,28 @@
+"""Text for the screen. The colours are ANSI names, which Textual suits to the theme."""
+
+import os
+
+from rich.text import Text
+
+from gitmem.model.dates import iso
+from gitmem.model.printable import printable
+
+
+def plain(text: str, style: str = "", *, lines: bool = False) -> Text:
+    """As it was typed, with each control character as its visible escape."""
+    return Text(printable(text, lines=lines), style)
+
+
+def joined(*parts: str | Text | None) -> Text:
+    """Those that are not empty, with dots between."""
+    texts = (plain(part) if isinstance(part, str) else part for part in parts if part)
+    return Text(" · ").join(texts)
+
+
+def day(time: int) -> str:
+    return iso(time)[:10]
+
+
+def from_home(path: str) -> str:
+    home = os.path.expanduser("~") + os.sep
+    return "~" + os.sep + path.removeprefix(home) if path.startswith(home) else path
