@@ -2,9 +2,10 @@
 
 import posixpath
 
+from gitmem.code.gaps import likeliest_gap, scopes
 from gitmem.code.lexing.tokens import Symbol
-from gitmem.code.matching import Place, gap, padded, scopes, whole_file
-from gitmem.code.pins import FILE, SYMBOL, Pin
+from gitmem.code.matching import Place, padded, whole_file
+from gitmem.code.pins import FILE, SYMBOL, Pin, leaf_of
 from gitmem.code.sources import Reading, SourceFile, Span
 
 
@@ -15,7 +16,7 @@ def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
     reading = file.reading(pin.language)
     if pin.is_whole:
         return _namesake(pin, reading) or _by_words(pin, reading)
-    span = gap(pin, reading)
+    span = likeliest_gap(pin, reading)
     if span is not None:
         return None if span.start == span.end else _place(reading, padded(pin, reading, span))
     within = [scope for scope in scopes(pin, reading) if scope.start < scope.end]
@@ -46,16 +47,22 @@ def in_other_files(pin: Pin, path: str, files: list[SourceFile]) -> Place | None
 
 
 def _in_namesake(pin: Pin, file: SourceFile, needs_words: bool) -> Place | None:
+    """A method may have gone to another class, if it took half of its rare words along."""
     reading = file.reading(pin.language)
-    shared = [_likeness(pin, reading, symbol)[0] for symbol in reading.named(pin.symbol)]
-    if not shared or (needs_words and 2 * max(shared) < len(pin.rare_words)):
+    if not needs_words and reading.named(pin.symbol):
+        return in_cited_file(pin, file)
+    kin = [one for one in reading.symbols if leaf_of(one.name) == leaf_of(pin.symbol)]
+    best = max(kin, key=lambda one: _likeness(pin, reading, one), default=None)
+    if best is None or (pin.copies and best.name != pin.symbol):
         return None
-    return in_cited_file(pin, file)
+    is_like = 2 * _likeness(pin, reading, best)[0] >= max(len(pin.rare_words), 3)
+    return in_cited_file(pin._replace(symbol=best.name), file) if is_like else None
 
 
 def _namesake(pin: Pin, reading: Reading) -> Place | None:
     symbols = reading.named(pin.symbol)
-    best = max(symbols, key=lambda one: _likeness(pin, reading, one), default=None)
+    edited = [one for one in symbols if reading.digest_of(Span(one.head, one.end)) != pin.code]
+    best = max(edited or symbols, key=lambda one: _likeness(pin, reading, one), default=None)
     return best and _place_of(pin, reading, best)
 
 

@@ -4,11 +4,11 @@ In doubt it finds nothing: code that is wrongly called changed costs a review, b
 wrongly called current lets a false memory stand.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitmem.code.lexing.tokens import Symbol
-from gitmem.code.pins import FILE, LINES, SYMBOL, Pin
+from gitmem.code.gaps import gaps
+from gitmem.code.pins import FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.code.sources import Reading, SourceFile, Span
 
 
@@ -24,6 +24,7 @@ class Match(NamedTuple):
 
     place: Place
     sides: str
+    span: Span = Span(0, 0)
 
 
 def matches(pin: Pin, file: SourceFile) -> list[Match]:
@@ -44,12 +45,12 @@ def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
         best = _twin(pin, reading, own)
     elif own:
         best = _likeliest(pin, own)
-        if pin.is_bound and not best.sides and was_replaced(pin, reading):
+        if pin.is_bound and not best.sides and was_replaced(pin, reading, own):
             best = None
     elif found and not pin.is_bound and not (pin.is_short and reading.named(pin.symbol)):
         best = _likeliest(pin, found)
     else:
-        best = None
+        best = None if reading.named(pin.symbol) else _in_renamed_owner(pin, found)
     if best is None and reading.tokens.broken:
         return _as_text(pin, file)
     return best and best.place
@@ -72,35 +73,21 @@ def in_other_files(pin: Pin, files: list[SourceFile]) -> Place | None:
     if telling := [match for match in own if set(match.sides) - set(pin.alike)]:
         return max(telling, key=lambda match: len(match.sides)).place
     if len(own) < pin.abroad + pin.twin[1]:
-        return None
+        best = _in_renamed_owner(pin, found)
+        return best and best.place
     path = max(own, key=lambda match: len(match.sides)).place.path
     beside = [match for match in own if match.place.path == path]
     return beside[pin.twin[0] - 1].place if len(beside) == pin.twin[1] >= pin.twin[0] > 0 else None
 
 
+def is_kin(pin: Pin, match: Match) -> bool:
+    """Whether it has the same neighbours, in a namesake under another class or function."""
+    symbol = match.place.symbol
+    return match.sides == "ba" and symbol != pin.symbol and leaf_of(symbol) == leaf_of(pin.symbol)
+
+
 def whole_file(file: SourceFile) -> Place:
     return Place(file.path, 1, len(file.lines), "")
-
-
-def scopes(pin: Pin, reading: Reading) -> list[Symbol]:
-    """The symbols within which the pin's neighbours were taken."""
-    return reading.named(pin.symbol) if pin.symbol and not pin.is_whole else [reading.everything]
-
-
-def gap(pin: Pin, reading: Reading) -> Span | None:
-    """What now stands between the code's former neighbours."""
-    gaps = []
-    for scope in scopes(pin, reading):
-        starts, ends = reading.neighbours(scope, pin.before, pin.after)
-        # With nothing left between them, the two share the end of a statement.
-        gaps += [Span(start, end) for start in starts for end in ends if end >= start - 1]
-    best = min(gaps, key=lambda span: abs(span.end - span.start - pin.tokens), default=None)
-    return best and reading.trimmed(*best)
-
-
-def was_replaced(pin: Pin, reading: Reading) -> bool:
-    span = gap(pin, reading)
-    return span is not None and span.start < span.end and reading.digest_of(span) != pin.code
 
 
 def padded(pin: Pin, reading: Reading, span: Span) -> tuple[int, int]:
@@ -120,8 +107,9 @@ def _spans(pin: Pin, reading: Reading) -> Iterator[Span]:
 
 def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
     symbol = reading.around(span)
-    latest_start = symbol.start if pin.of == SYMBOL else symbol.head
-    if pin.is_whole and not (symbol.name and span.start <= latest_start and span.end == symbol.end):
+    if pin.is_whole and not (symbol.name and span.end == symbol.end):
+        return None  # It has grown.
+    if pin.of == SYMBOL and span.start != symbol.start:
         return None
     if (
         pin.of == LINES
@@ -136,7 +124,12 @@ def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
     # A formatter may join the code to its neighbours' lines; anything else there is an edit.
     if pin.of != SYMBOL and ((above < 0 and "b" not in sides) or (below < 0 and "a" not in sides)):
         return None
-    return Match(Place(reading.file.path, *padded(pin, reading, span), symbol.name), sides)
+    return Match(Place(reading.file.path, *padded(pin, reading, span), symbol.name), sides, span)
+
+
+def _in_renamed_owner(pin: Pin, found: list[Match]) -> Match | None:
+    kin = [match for match in found if is_kin(pin, match)]
+    return kin[0] if len(kin) == 1 and "k" not in pin.alike and pin.alike != "ba" else None
 
 
 def _likeliest(pin: Pin, found: list[Match]) -> Match:
@@ -144,14 +137,34 @@ def _likeliest(pin: Pin, found: list[Match]) -> Match:
 
 
 def _twin(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
-    """By the neighbours that set it apart or, if no copy came or went, by its turn."""
-    position, count = pin.twin
-    in_turn = own[position - 1] if len(own) == count >= position > 0 else None
+    """By the neighbours that set it apart or, failing those, by its turn among the copies."""
+    in_turn = _in_turn(pin, reading, own)
     telling = [match for match in own if set(match.sides) - set(pin.alike)]
-    if in_turn and (in_turn in telling or (in_turn.sides and not telling)):
+    if in_turn and (in_turn in telling or ((in_turn.sides or pin.apart) and not telling)):
         return in_turn
     best = _likeliest(pin, telling) if telling else in_turn
-    return best if best and (len(best.sides) == 2 or not was_replaced(pin, reading)) else None
+    return best if best and (best.sides == "ba" or not was_replaced(pin, reading, own)) else None
+
+
+def _in_turn(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
+    """A copy that has changed keeps its turn, if its symbol or its neighbours still mark it."""
+    position, count = pin.twin
+    turns: dict[int, Match | None] = {match.span.start: match for match in own}
+    if len(own) < count:
+        remains = reading.named(pin.symbol) if pin.apart else gaps(pin, reading)
+        for one in remains:
+            if _holds_none(Span(one.start, one.end), own):
+                turns.setdefault(one.start, None)
+    return turns[sorted(turns)[position - 1]] if len(turns) == count >= position > 0 else None
+
+
+def was_replaced(pin: Pin, reading: Reading, found: Sequence[Match] = ()) -> bool:
+    """Whether other code stands between its former neighbours."""
+    return any(span.start < span.end and _holds_none(span, found) for span in gaps(pin, reading))
+
+
+def _holds_none(span: Span, found: Sequence[Match]) -> bool:
+    return all(span.end <= match.span.start or match.span.end <= span.start for match in found)
 
 
 def _as_text(pin: Pin, file: SourceFile) -> Place | None:

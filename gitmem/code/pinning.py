@@ -5,8 +5,8 @@ from collections import Counter
 from gitmem.code.checkout import MOST_CANDIDATES, Checkout
 from gitmem.code.digests import as_bytes, mark, words_in
 from gitmem.code.lexing.languages import TEXT, language_of
-from gitmem.code.matching import Match, matches
-from gitmem.code.pins import DEFINITION, FILE, LINES, SYMBOL, Pin
+from gitmem.code.matching import Match, is_kin, matches
+from gitmem.code.pins import DEFINITION, FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.code.resources import Target
 from gitmem.code.selecting import lines_named, symbol_named
 from gitmem.code.sources import Reading, SourceFile, Span
@@ -82,7 +82,7 @@ def _rarest_words(reading: Reading, span: Span) -> list[bytes]:
 def _told_from_copies(pin: Pin, checkout: Checkout, file: SourceFile, words: list[bytes]) -> Pin:
     """Note the copies that exist now, so that none of them can later pass for this code."""
     here = matches(pin, file)
-    needed = [*words, *(words_in(as_bytes(pin.symbol)) if pin.is_bound else ())]
+    needed = [*words, *(words_in(as_bytes(leaf_of(pin.symbol))) if pin.is_bound else ())]
     others = checkout.holding(pin.language, needed, beside=file.path)
     elsewhere = [match for other in others[:MOST_CANDIDATES] for match in matches(pin, other)]
 
@@ -92,11 +92,15 @@ def _told_from_copies(pin: Pin, checkout: Checkout, file: SourceFile, words: lis
     twins, abroad = namesakes(here), namesakes(elsewhere)
     own = min(twins, key=lambda match: abs(match.place.first - pin.lines[0]))
     sides = "".join(match.sides for match in (*twins, *abroad) if match is not own)
-    pin = pin._replace(twin=(twins.index(own) + 1, len(twins)))
+    sides += "k" * any(is_kin(pin, match) for match in (*here, *elsewhere))
+    if len(twins) > 1:
+        reading = file.reading(pin.language)
+        is_apart = [reading.around(match.span) for match in twins] == reading.named(pin.symbol)
+        pin = pin._replace(twin=(twins.index(own) + 1, len(twins)), apart=int(is_apart))
     if len(others) > MOST_CANDIDATES:
-        return pin._replace(copies=_UNCOUNTED, abroad=_UNCOUNTED, alike="ba")
+        return pin._replace(copies=_UNCOUNTED, abroad=_UNCOUNTED, alike="bak")
     return pin._replace(
         copies=len(here) + len(elsewhere) - 1,
         abroad=len(abroad),
-        alike="".join(side for side in "ba" if side in sides),
+        alike="".join(side for side in "bak" if side in sides),
     )

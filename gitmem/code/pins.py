@@ -15,7 +15,19 @@ LINES, DEFINITION, SYMBOL, FILE = "lines", "definition", "symbol", "file"
 """What a pin is of. A `definition` is lines that were a whole symbol, decorators aside."""
 
 _FEWEST_TELLING_TOKENS = 20
-_IN_PIN = ("code", "tokens", "lines", "of", "pad", "depth", "copies", "twin", "abroad", "alike")
+_IN_PIN = (
+    "code",
+    "tokens",
+    "lines",
+    "of",
+    "pad",
+    "depth",
+    "copies",
+    "twin",
+    "apart",
+    "abroad",
+    "alike",
+)
 _IN_CLUES = ("blob", "text", "nth", "anchor", "at", "before", "after", "words")
 
 
@@ -41,10 +53,13 @@ class Pin(NamedTuple):
     """How many other places in the project had the same tokens."""
     twin: tuple[int, int] = (1, 1)
     """Which it was of how many copies in the same file and symbol."""
+    apart: int = 0
+    """1 if the file had as many symbols of that name as copies, with one in each."""
     abroad: int = 0
     """How many copies other files had, in a symbol of the same name."""
     alike: str = ""
-    """With `b`, one of those had the same tokens before it; with `a`, after it."""
+    """With `b`, one of those had the same tokens before it; with `a`, after it. With `k`, a copy
+    had both, in a symbol whose name only ends alike, such as that method of another class."""
     blob: str = ""
     """The start of git's id for the whole file, with plain line ends."""
     text: str = ""
@@ -83,7 +98,11 @@ class Pin(NamedTuple):
     @property
     def name_words(self) -> set[int]:
         """Words that any file that defines its symbol must hold."""
-        return word_marks(as_bytes(self.symbol))
+        return word_marks(as_bytes(leaf_of(self.symbol)))
+
+
+def leaf_of(symbol: str) -> str:
+    return symbol.rpartition(".")[2]
 
 
 def keys_of(pin: Pin) -> dict[str, str]:

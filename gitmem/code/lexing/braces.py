@@ -25,6 +25,7 @@ class _Dialect(NamedTuple):
     lines_end_statements: bool = False
     has_directives: bool = False
     has_tuples: bool = False
+    has_arms: bool = False
 
 
 _DIALECTS = {
@@ -36,7 +37,9 @@ _DIALECTS = {
     "kotlin": _Dialect(f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}", lines_end_statements=True),
     "dart": _Dialect(f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}", quotes_alike=True, has_tuples=True),
     "rust": _Dialect(
-        rf'[bc]?r(?P<tag>\#*)".*?"(?P=tag)|{_LONG_DOUBLE}|{_CHARACTER}', has_tuples=True
+        rf'[bc]?r(?P<tag>\#*)".*?"(?P=tag)|{_LONG_DOUBLE}|{_CHARACTER}',
+        has_tuples=True,
+        has_arms=True,
     ),
     "php": _Dialect(
         rf"""<<<['"]?(?P<tag>\w+).*?\n\s*(?P=tag)|{_LONG_DOUBLE}|{_LONG_SINGLE}""",
@@ -113,8 +116,8 @@ def _ends_statement(tokens: Tokens, text: str, following: int) -> bool:
 
 
 def _tidy(tokens: Tokens, dialect: _Dialect) -> None:
-    texts, was_broken, brackets = tokens.texts, tokens.broken, Brackets(tokens)
-    tokens.broken = was_broken  # Conditional compilation and macros unbalance sound files.
+    """Brackets need not pair up: conditional compilation and macros unbalance sound files."""
+    texts, brackets = tokens.texts, Brackets(tokens)
     for opener, closer in brackets.closers.items():
         if texts[closer - 1] == END and dialect.lines_end_statements:
             texts[closer - 1] = ""
@@ -124,7 +127,20 @@ def _tidy(tokens: Tokens, dialect: _Dialect) -> None:
             is_tuple = dialect.has_tuples and texts[opener] == "(" and not is_call
             is_lone = is_tuple and "," not in brackets.outermost(opener, closer - 1)
             texts[closer - 1] = LONE_COMMA if is_lone else ""
-    if dialect.has_tuples:  # Formatters add and remove these around match arms and `where`.
+        if dialect.has_arms and texts[opener] == "{":
+            _unwrap(brackets, opener, closer)
+    if dialect.has_arms:  # Formatters add and remove these around match arms and `where`.
         for position, text in enumerate(texts):
             if text == "," and (tokens.at(position - 1) == "}" or tokens.at(position + 1) in "{>"):
                 texts[position] = ""
+
+
+def _unwrap(brackets: Brackets, opener: int, closer: int) -> None:
+    """rustfmt puts braces around the one expression of an arm or a closure when it is long."""
+    tokens = brackets.tokens
+    left, right = tokens.at(opener - 1), tokens.at(closer + 1)
+    is_body = left == "=>" or (left in ("|", "||") and right in (")", ",", ";"))
+    if is_body and closer > opener + 1 and ";" not in brackets.outermost(opener, closer):
+        brackets.drop_pair(opener, closer)
+        if left == "=>" and right != ",":
+            tokens.texts[closer] = ","

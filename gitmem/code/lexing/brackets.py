@@ -23,11 +23,12 @@ class Brackets:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.closers = tokens.pairs()
+        self.closers, self.is_balanced = tokens.pairs()
         self.openers = {closer: opener for opener, closer in self.closers.items()}
 
     def tidy(self) -> None:
         texts = self.tokens.texts
+        self.tokens.broken |= not self.is_balanced
         for opener, closer in self.closers.items():
             if texts[closer - 1] == ",":
                 self.end_list(opener, closer)

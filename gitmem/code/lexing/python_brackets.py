@@ -13,6 +13,7 @@ _LEVELS = (
 _BINARY = {word: ITEM + rank for rank, level in enumerate(_LEVELS) for word in level.split()}
 _STARTS = frozenset((END, INDENT, DEDENT))
 _ASSIGNMENTS = word_set("= += -= *= /= //= %= **= <<= >>= &= |= ^= @=")
+_TUPLE_EDGES = _STARTS | _ASSIGNMENTS | {",", ":", "lambda"}
 _KEYWORDS = "return yield import with del assert raise from except while elif for as await async"
 
 
@@ -37,6 +38,14 @@ class PythonBrackets(Brackets):
         (*binary, *prefix, *_STARTS, *_ASSIGNMENTS, *_KEYWORDS.split(), "(", "[", "{", ":", "->")
     )
 
+    def tidy(self) -> None:
+        texts = self.tokens.texts
+        for position in [position for position, text in enumerate(texts) if text == LONE_COMMA]:
+            edges = (text for text in self.leftwards(position) if text in _TUPLE_EDGES)
+            if next(edges, END) == ",":  # `return a, b,`
+                texts[position] = ""
+        super().tidy()
+
     def end_list(self, opener: int, closer: int) -> None:
         texts = self.tokens.texts
         is_tuple = texts[opener] == ("(" if self.is_group(opener) else "[")
@@ -49,7 +58,9 @@ class PythonBrackets(Brackets):
         texts[closer - 1] = ""
 
     def is_group(self, opener: int) -> bool:
-        return super().is_group(opener) or self._lists_no_bases(opener)
+        is_pattern = self.tokens.at(opener - 1) == "case" and self.tokens.at(opener - 2) in _STARTS
+        is_pattern = is_pattern and self.tokens.at(self.closers[opener] + 1) in (":", "if")
+        return super().is_group(opener) or is_pattern or self._lists_no_bases(opener)
 
     def is_redundant(self, opener: int, closer: int) -> bool:
         return self._lists_no_bases(opener) or super().is_redundant(opener, closer)

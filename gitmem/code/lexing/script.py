@@ -20,7 +20,7 @@ _GAP = r"((?:\s++|//[^\n]*+|/\*.*?\*/|\A\#![^\n]*+)*+)"
 _TOKEN = re.compile(
     rf"""{_GAP}(?:(?P<number>{NUMBER})|(?P<word>\#?(?:{LETTER}|\$)++)
     |(?P<string>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')
-    |(?P<mark>\.\.\.|=>|\?\.(?!\d)|\+\+|--|/\*|[=!]==?|(?:\*\*|<<|>>>?|&&|\|\||\?\?|[-+*/%&|^<>])=?|.)
+    |(?P<mark>\.\.\.|=>|\?\.(?!\d)|\+\+|--|/\*|[=!]==?|(?:\*\*|<<|>>>?(?==)|&&|\|\||\?\?|[-+*/%&|^<>])=?|.)
     |\Z)""",
     _FLAGS,
 )
@@ -64,7 +64,7 @@ class _Scanner:
         while (found := _TOKEN.match(self.text, self.position)) and (kind := found.lastgroup):
             self.position, text = found.end(), found[kind]
             if on_new_line := "\n" in found[1]:
-                self._end_line(previous, text, kind)
+                self._end_line(previous, text, kind, found.start())
                 self.line += found[1].count("\n")
             if kind == "word":
                 is_name = previous in (".", "?.") and text in _NO_OPERANDS
@@ -83,12 +83,16 @@ class _Scanner:
         if nested:
             raise _Unreadable
 
-    def _end_line(self, previous: str, text: str, kind: str) -> None:
+    def _end_line(self, previous: str, text: str, kind: str, offset: int) -> None:
         """Where JavaScript supplies the semicolon."""
         tokens = self.tokens
+        is_angle = (
+            previous == ">" and self.text[max(offset - 4, 0) : offset].rstrip(">")[-1:] != " "
+        )
+        ends_type = is_angle or previous == "void"
         if previous in BEFORE_LINE_END or (previous, text) == ("}", "("):
             tokens.add(END, self.line)
-        elif previous not in _NO_OPERANDS and (
+        elif (ends_type or previous not in _NO_OPERANDS) and (
             text in _MARKS_THAT_START if kind == "mark" else text not in _CARRY_ON
         ):
             tokens.breaks.add(len(tokens.texts))

@@ -14,13 +14,14 @@ BEFORE_LINE_END = frozenset(("return", "break", "continue", "yield"))
 _LEVELS = (
     "= += -= *= /= %= **= <<= >>= >>>= &= |= ^= &&= ||= ??= =>",
     *("? : extends", "??", "||", "&&", "|", "^", "&", "== != === !=="),
-    *("< > <= >= in instanceof as satisfies", "<< >> >>>", "+ -", "* / %", "**"),
+    *("< > <= >= in instanceof as satisfies", "<<", "+ -", "* / %", "**"),
 )
 _BINARY = {word: ITEM + rank for rank, level in enumerate(_LEVELS) for word in level.split()}
 _SIGNS = "! ~ + - ++ -- typeof void delete await keyof"
 _HEADS = ("if", "for", "while", "with")
 _TAKE_SEQUENCES = frozenset((END, "return", "throw", "else", "do", "{"))
 _CARRY_ON = frozenset(("(", "[", "+", "-", "*", "/", "<", OPEN_TEXT))
+_ORNAMENTS = ("|", "&", ",")
 _BARE_KEY = re.compile(r'"([A-Za-z_$][\w$]*|0|[1-9]\d{0,8})', re.ASCII)
 
 
@@ -47,9 +48,7 @@ class ScriptBrackets(Brackets):
         for position, text in enumerate(texts):
             if text == ":":
                 self._unquote_key(position - 1)
-            elif (
-                text in ("|", "&") and tokens.at(position - 1) in ("=", ":", "(", "<", ",", "=>")
-            ) or (text == "," and tokens.at(position + 1) in (">", ">>")):
+            elif text in _ORNAMENTS and self._is_ornament(position):
                 texts[position] = ""
             elif text == "{" and self._lists_members(position):
                 self._commas_to_ends(position)
@@ -74,9 +73,13 @@ class ScriptBrackets(Brackets):
     def pull_from_left(self, opener: int, closer: int) -> int:
         tokens = self.tokens
         left, right = tokens.at(tokens.before(opener)), tokens.at(tokens.after(closer))
-        first = tokens.at(tokens.after(opener))
-        if (left, first) == ("=>", "{") or (left == "new" and closer > opener + 2):
+        is_object = tokens.at(opener + 1) == "{" and self.closers.get(opener + 1) == closer - 1
+        if (left == "=>" and is_object and right not in (".", "[")) or (
+            left == "new" and closer > opener + 2
+        ):
             return ATOM
+        if left == ">" == tokens.at(tokens.before(opener) - 1):  # A shift is cut as types end.
+            return _BINARY["<<"]
         if left in _TAKE_SEQUENCES and (left != "{" or right == END):
             return ANYTHING
         if left == "(" and right in (")", END):
@@ -89,7 +92,10 @@ class ScriptBrackets(Brackets):
         return super().pull_from_left(opener, closer)
 
     def pull_from_right(self, closer: int) -> int:
-        right = self.tokens.at(self.tokens.after(closer))
+        following = self.tokens.after(closer)
+        right = self.tokens.at(following)
+        if right == ">" == self.tokens.at(following + 1):
+            return _BINARY["<<"]
         if right in ("=>", "!'", "**", OPEN_TEXT):
             return POSTFIX
         return SEQUENCE if right == ":" else super().pull_from_right(closer)
@@ -108,9 +114,17 @@ class ScriptBrackets(Brackets):
             return tokens.at(opener - 2) != "}" or tokens.at(opener - 1) != "while"
         if left == "(" or right in (")", END):
             return right == ")" or left == "("
+        if left == ">" and right in ("<", "(", "["):  # One signature of a type, then the next.
+            return False
         return (left in BEFORE_LINE_END and right != "}") or (
             right in _CARRY_ON and left not in ("{", "}", END)
         )
+
+    def _is_ornament(self, position: int) -> bool:
+        """The bar before a union's first member, or the comma after the last type argument."""
+        if self.tokens.at(position) == ",":
+            return self.tokens.at(position + 1) == ">"
+        return self.tokens.at(position - 1) in ("=", ":", "(", "<", ",", "=>")
 
     def _unquote_key(self, position: int) -> None:
         tokens = self.tokens
@@ -120,6 +134,8 @@ class ScriptBrackets(Brackets):
 
     def _lists_members(self, opener: int) -> bool:
         """Whether it is the body of a type, where a comma is as good as a semicolon."""
+        if self.tokens.at(opener - 1) in ("<", "as"):
+            return True
         for text in islice(self.leftwards(opener), 12):
             if text in ("interface", "type", END, "}", ",", ":", ")", "import", "export"):
                 is_alias = text == "type" and self.tokens.at(opener - 1) in ("=", "&", "|")

@@ -17,7 +17,7 @@ BETWEEN = frozenset((END, ",", INDENT, DEDENT))
 """They part what is cited from its neighbours, and belong to neither."""
 
 LETTER = r"[A-Za-z0-9_\x80-\U0010ffff]"  # Not `\w`, which grows with each Python's Unicode.
-NUMBER = r"0[xX][\da-fA-F_]+\w*|(?:\d[\d_]*(?:\.(?![.A-Za-z_]))?\d*|\.\d+)(?:[eE][-+]?\d+)?\w*"
+NUMBER = r"0[xX][\da-fA-F_]+\w*|(?:\d[\d_]*(?:\.(?!\.))?\d*|\.\d+)(?:[eE][-+]?\d+)?\w*"
 
 _BRACKETS = CLOSERS.union(CLOSER_OF)
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
@@ -87,9 +87,9 @@ class Tokens:
         """Beyond either end of the file a statement ends."""
         return self.texts[position] if 0 <= position < len(self.texts) else END
 
-    def pairs(self) -> dict[int, int]:
-        """Each opening bracket's closer, in the order in which they close."""
-        texts, found = self.texts, {}
+    def pairs(self) -> tuple[dict[int, int], bool]:
+        """Each opening bracket's closer, in the order in which they close; and if all pair up."""
+        texts, found, is_balanced = self.texts, {}, True
         waiting: list[int] = []
         for position in compress(range(len(texts)), map(_BRACKETS.__contains__, texts)):
             text = texts[position]
@@ -98,12 +98,11 @@ class Tokens:
             elif waiting and CLOSER_OF[texts[waiting[-1]]] == text:
                 found[waiting.pop()] = position
             else:
-                self.broken = True
+                is_balanced = False
                 if len(waiting) > 1 and CLOSER_OF[texts[waiting[-2]]] == text:
                     del waiting[-1]
                     found[waiting.pop()] = position
-        self.broken |= bool(waiting)
-        return found
+        return found, is_balanced and not waiting
 
     def compact(self) -> "Tokens":
         texts, lasts = self.texts, self.firsts.copy()
