@@ -73,7 +73,8 @@ def _is_list(value: Value | None) -> bool:
 
 def _identity(name: str, item: Value) -> Hashable:
     if name == "sources":  # One citation, however each side pinned it.
-        return repr(keyed(item).get("resource", item) if isinstance(item, dict) else item)
+        entry = keyed(item) if isinstance(item, dict) else {"resource": item}
+        return repr((entry.get("resource", item), entry.get("project")))
     return fold(item).lstrip("#") if name == "tags" and isinstance(item, str) else repr(item)
 
 

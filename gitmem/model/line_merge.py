@@ -5,7 +5,7 @@ changes to neighbouring lines a conflict, or two additions at one place; here on
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
@@ -31,7 +31,10 @@ def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str])
     """Where both have text for one place, theirs comes first."""
     merged = MergedLines([], [])
     done = 0
-    for group in _overlapping(sorted([*_hunks(base, theirs, False), *_hunks(base, ours, True)])):
+    our_hunks, our_lines = _compare(base, ours, is_ours=True)
+    their_hunks, their_lines = _compare(base, theirs, is_ours=False)
+    base = list((dict(enumerate(base)) | our_lines | their_lines).values())
+    for group in _overlapping(sorted([*their_hunks, *our_hunks])):
         start, end = group[0].start, max(hunk.end for hunk in group)
         merged.lines.extend(base[done:start])
         done = end
@@ -51,10 +54,19 @@ def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str])
     return merged
 
 
-def _hunks(base: Sequence[str], changed: Sequence[str], is_ours: bool) -> Iterator[_Hunk]:
-    for kind, start, end, first, last in SequenceMatcher(None, base, changed).get_opcodes():
+def _compare(
+    base: Sequence[str], changed: Sequence[str], is_ours: bool
+) -> tuple[list[_Hunk], dict[int, str]]:
+    """The hunks, and the lines of which only the trailing space changed, as editors make it."""
+    hunks, respaced = [], {}
+    old, new = ([line.rstrip() for line in one] for one in (base, changed))
+    for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal":
-            yield _Hunk(start, end, is_ours, changed[first:last])
+            hunks.append(_Hunk(start, end, is_ours, changed[first:last]))
+        else:
+            lines = enumerate(changed[first:last], start)
+            respaced.update({place: line for place, line in lines if line != base[place]})
+    return hunks, respaced
 
 
 def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:

@@ -40,7 +40,8 @@ def merge_memory(base: str, ours: str, theirs: str) -> Merged:
     conflicts += map(_describe_lines, body.conflicts)
     framed = other if other.has_header else mine
     text = "\n".join(body.lines).strip("\n")
-    text += "\n" if text else ""
+    endings = (one.text[one.body_span[1] :] for one in (old, mine, other))
+    text += (changed_one(*endings) or "\n") if text else ""
     if framed.has_header and (header or changed_one(*(d.has_header for d in (old, mine, other)))):
         opening = framed.text[: framed.header_start]
         closing = framed.text[framed.header_end : framed.body_span[0]].removesuffix("\n") + "\n"

@@ -1,5 +1,6 @@
 """Merges two versions of a value: mappings key by key, and lists as sets."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -41,7 +42,7 @@ def merge_items(
     base: Iterable[T], ours: Iterable[T], theirs: Iterable[T], name: Callable[[T], Hashable] = repr
 ) -> list[T]:
     """What either side added stays, and what either removed goes, unless the other changed it."""
-    old, mine, other = ({name(item): item for item in items} for items in (base, ours, theirs))
+    old, mine, other = (_by_name(items, name) for items in (base, ours, theirs))
     merged = (
         changed_one(old.get(key), mine.get(key), other.get(key))
         if old.get(key) in (mine.get(key), other.get(key))
@@ -49,3 +50,13 @@ def merge_items(
         for key in {**other, **mine}
     )
     return [item for item in merged if item is not None]
+
+
+def _by_name(items: Iterable[T], name: Callable[[T], Hashable]) -> dict[Hashable, T]:
+    """Items of one list that share a name all stay, and are told apart by their order."""
+    seen: Counter[Hashable] = Counter()
+    named: dict[Hashable, T] = {}
+    for item in items:
+        seen[key := name(item)] += 1
+        named[key, seen[key]] = item
+    return named

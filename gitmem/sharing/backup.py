@@ -12,6 +12,7 @@ from gitmem.sharing.snapshots import NAMESPACE, namespace_of
 from gitmem.vcs.bundles import Bundler
 from gitmem.vcs.files import flush_files, sync_folder
 from gitmem.vcs.layout import Layout, is_within
+from gitmem.vcs.program import PartialClone
 from gitmem.vcs.trees import refs_of
 
 _DETACHED = "refs/heads/restored"
@@ -20,7 +21,8 @@ _DETACHED = "refs/heads/restored"
 def backup(view: View, file: str, allow_secret: bool) -> Backup:
     layout = view.layout
     _require_place(layout, file)
-    _require_whole_history(view)
+    _refuse_shallow(layout)
+    _refuse_missing_texts(view)
     # Beside the file, so that an earlier backup stays until a rename replaces it.
     with tempfile.TemporaryDirectory(prefix=".gitmem-", dir=os.path.dirname(file)) as beside:
         with tempfile.TemporaryDirectory(prefix="gitmem-") as scratch:
@@ -72,14 +74,14 @@ def _require_place(layout: Layout, file: str) -> None:
         raise Conflict(f"{file} exists, and is not a git bundle", hint, code="name-taken")
 
 
-def _require_whole_history(view: View) -> None:
-    if os.path.exists(os.path.join(view.layout.repository.common_dir, "shallow")):
+def _refuse_shallow(layout: Layout) -> None:
+    if os.path.exists(os.path.join(layout.repository.common_dir, "shallow")):
         hint = "`git fetch --unshallow` fetches the rest."
         message = "this is a shallow clone, and a bundle needs all of history"
         raise Conflict(message, hint, code="unsupported-repository")
-    if view.git.is_partial and b"\n?" in view.git.run(
-        "rev-list", "--objects", "--missing=print", "--branches", "HEAD", "--", "."
-    ):
-        hint = "`git fetch --refetch --no-filter` fetches the rest."
-        message = "this is a partial clone, and a bundle needs every text"
-        raise Conflict(message, hint, code="unsupported-repository")
+
+
+def _refuse_missing_texts(view: View) -> None:
+    walk = ("rev-list", "--objects", "--missing=print", "--branches", "HEAD", "--", ".")
+    if view.git.is_partial and b"\n?" in view.git.run(*walk):
+        raise PartialClone

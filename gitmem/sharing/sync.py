@@ -7,6 +7,7 @@ the merge, never for the network.
 import os
 import random
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from gitmem.errors import Conflict, GitmemError, InvalidInput
@@ -20,7 +21,7 @@ from gitmem.vcs.driver import register_driver
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
-from gitmem.vcs.remotes import set_upstream
+from gitmem.vcs.remotes import CODE_BRANCH, set_upstream
 from gitmem.vcs.transport import without_credentials
 from gitmem.vcs.trees import count_commits, is_ancestor
 from gitmem.writes.commit import commit
@@ -46,6 +47,7 @@ def sync(writer: Writer, layout: Layout, request: Request, intent: Intent) -> Sy
         if request.to is not None or request.with_code:
             raise Conflict("a tracked store has no remote of its own", _USE_GIT, code="tracked")
         return Synced(layout.root, notes=(_USE_GIT,))
+    git.refuse_unsupported()
     with exclusive(os.path.join(layout.local, "sync.lock")):
         return _Sync(writer, layout, git, request, intent._replace(op_id="")).run()
 
@@ -83,8 +85,8 @@ class _Sync:
                 )
                 raise GitmemError(f"the push was rejected: {refusal}", hint, code="push-rejected")
             head = self._take_in(tip, known)
-        if not is_recorded:
-            self._git.run("update-ref", upstream.tracking, head)
+        if head != tip:  # Git has done so only if the remote's refspec covers the branch.
+            self._git.ask("update-ref", upstream.tracking, head)
         records.remember(self._layout, "sync", self._place, head)
         return self._result(head, tip)
 
@@ -125,6 +127,13 @@ class _Sync:
             )
             raise Conflict("the remote's history was rewritten", hint, code="rewritten")
 
+    def _how_to_clone(self) -> Iterator[str]:
+        """A new bare repository may expect another branch, and a clone of it is then empty."""
+        branch = self._to.upstream.branch
+        with suppress(GitmemError):
+            if branch != CODE_BRANCH and self._to.transport.branches().default is None:
+                yield f"The remote has no default branch, so clone it with `git clone -b {branch}`."
+
     def _result(self, head: str, tip: str | None) -> Synced:
         incoming = self._incoming
         pushed = 0 if head == tip else count_commits(self._git, head, [tip])
@@ -142,6 +151,7 @@ class _Sync:
             held=self._committed.held,
             notes=(
                 *self._committed.notes,
-                *(f"{path}: {' '.join(said)}" for path, said in others.items()),
+                *(f"In {path}, {one}." for path, said in others.items() for one in said),
+                *(self._how_to_clone() if tip is None else ()),
             ),
         )

@@ -10,7 +10,7 @@ import pygit2
 from pygit2.enums import ObjectType
 
 from gitmem.errors import GitmemError
-from gitmem.vcs.commits import create_repository, refuse_unsupported
+from gitmem.vcs.commits import create_repository
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git, decode
 from gitmem.vcs.trees import refs_of
@@ -21,7 +21,7 @@ _KEPT_HEADERS = (b"author ", b"committer ", b"encoding ")
 
 class Bundler:
     def __init__(self, layout: Layout, scratch: str) -> None:
-        refuse_unsupported(Git(layout.root))
+        Git(layout.root).refuse_unsupported()
         self._layout, self._scratch = layout, scratch
         self._own = self._new_repository("outgoing")
         objects = os.path.join(self._own.folder, ".git", "objects")

@@ -17,13 +17,11 @@ from gitmem.vcs.index_lock import PAUSE_SECONDS, RETRY_SECONDS, GitLocked, movin
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.message import compose
 from gitmem.vcs.operations import Operation, keep
-from gitmem.vcs.program import Git
+from gitmem.vcs.program import USE_PLAIN_GIT, Git
 from gitmem.vcs.staging import Staging
 from gitmem.vcs.trees import Entry, write_commit
 
 _Entries = Mapping[str, Entry | None]
-
-_USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
 
 
 def create_repository(folder: str) -> None:
@@ -38,13 +36,13 @@ class Committer:
         self._layout = layout
         self._git = git
         self._attempt: pygit2.Oid | None = None
-        refuse_unsupported(git)
+        git.refuse_unsupported()
         pygit2.settings.enable_fsync_gitdir(True)
         try:
             self._repo = pygit2.Repository(layout.repository.git_dir, RepositoryOpenFlag.NO_SEARCH)
         except pygit2.GitError as error:
             message = f"libgit2 cannot open this repository: {error}"
-            raise Conflict(message, _USE_PLAIN_GIT, code="unsupported-repository") from None
+            raise Conflict(message, USE_PLAIN_GIT, code="unsupported-repository") from None
 
     def commit(self, operation: Operation) -> str | None:
         """The new commit, or None if HEAD already holds these files."""
@@ -150,10 +148,3 @@ class Committer:
         }
         signed = write_commit(self._git, str(tree), list(map(str, parents)), text, env)
         return pygit2.Oid(hex=signed)
-
-
-def refuse_unsupported(git: Git) -> None:
-    for key, kind in (("extensions.objectformat", "sha256"), ("extensions.refstorage", "reftable")):
-        if git.config.get(key) == kind:
-            message = f"gitmem cannot commit in a {kind} repository"
-            raise Conflict(message, _USE_PLAIN_GIT, code="unsupported-repository")

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from gitmem.errors import GitmemError
+from gitmem.errors import Conflict, GitmemError
 from gitmem.vcs.layout import find_repository
 
+USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 _OPTIONS = (
     *NO_HOOKS,
@@ -36,6 +37,14 @@ class Identity(NamedTuple):
     offset_minutes: int
 
 
+class PartialClone(Conflict):
+    code = "unsupported-repository"
+
+    def __init__(self) -> None:
+        super().__init__("this is a partial clone, and it lacks a text that is needed")
+        self.hint = "`git fetch --refetch --no-filter` fetches them all."
+
+
 class Git:
     def __init__(self, folder: str, env: Mapping[str, str] | None = None) -> None:
         self.folder = folder
@@ -50,6 +59,8 @@ class Git:
         done = self._call(arguments, stdin, env)
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip()
+            if "promisor" in reason:
+                raise PartialClone
             hint = f"`git status` in {self.folder} may say more."
             raise GitmemError(f"git failed: {reason}", hint, code="git")
         return done.stdout
@@ -78,6 +89,12 @@ class Git:
     def is_partial(self) -> bool:
         """Whether this clone may lack blobs."""
         return any(key.endswith((".promisor", ".partialclone")) for key in self.config)
+
+    def refuse_unsupported(self) -> None:
+        for key, kind in (("objectformat", "sha256"), ("refstorage", "reftable")):
+            if self.config.get(f"extensions.{key}") == kind:
+                message = f"gitmem cannot commit in a {kind} repository"
+                raise Conflict(message, USE_PLAIN_GIT, code="unsupported-repository")
 
     def is_on(self, key: str) -> bool:
         return self.config.get(key, "").lower() in ("true", "yes", "on", "1")

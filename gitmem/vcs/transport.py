@@ -76,7 +76,8 @@ class Transport:
     def fetch(self, ref: str, into: str | None = None) -> str | None:
         """The commit that a ref of the remote is at, or None if it has no such ref."""
         options = (*_ONLY_THIS_BRANCH, "--no-tags", "--no-auto-maintenance", "--update-shallow")
-        done = self._call("fetch", *options, "--", self._remote, f"+{ref}:{into or ''}")
+        whole = ["--no-filter"] * self._git.is_partial  # A merge reads the texts, and fetches none.
+        done = self._call("fetch", *options, *whole, "--", self._remote, f"+{ref}:{into or ''}")
         if "couldn't find remote ref" in done.stderr:
             return None
         if done.returncode:

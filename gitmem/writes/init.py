@@ -34,11 +34,6 @@ from gitmem.writes.settings import set_shared
 from gitmem.writes.trust import set_trusted
 from gitmem.writes.writer import Writer
 
-_SHARED_WITH_CODE = (
-    f"It is the store that is shared as the branch {CODE_BRANCH} of the code's remote. "
-    "`gitmem sync` keeps it up to date."
-)
-
 
 def default_folder(tracked: bool) -> str:
     here = os.getcwd()
@@ -95,15 +90,19 @@ def prepare(root: str, tracked: bool, commit_mode: str | None, joins: bool = Fal
 
 def start(cache: Cache, commit_mode: str | None, intent: Intent) -> Written:
     layout, writer = cache.layout, Writer(cache)
-    set_trusted(layout, True)
+    is_new_here = set_trusted(layout, True)
     again = Written(None, None, None, False, layout.root, "")
     if commit_mode and commit_mode.lower() != load_settings(layout).commit:
         change = partial(set_shared, key="commit", value=commit_mode)
         again = writer.write("config", change, intent._replace(op_id=""), None)
     if cache.read(lambda view: view.history.recorded(SETTINGS_FILE), words=True):
-        upstream = upstream_of(Git(layout.root), layout.repository.branch_ref)
-        is_teams = upstream and upstream.branch == CODE_BRANCH and not layout.prefix
-        return replace(again, notes=(_SHARED_WITH_CODE if is_teams else "It was a store already.",))
+        git = Git(layout.root)
+        upstream = upstream_of(git, layout.repository.branch_ref)
+        if is_new_here and not layout.prefix and upstream and upstream.branch == CODE_BRANCH:
+            summary = f"Start from the branch {CODE_BRANCH} of the code's remote"
+            notes = ("`gitmem sync` keeps it up to date.",)
+            return replace(again, commit=git.head(), changed=True, summary=summary, notes=notes)
+        return replace(again, notes=("It was a store already.",))
     return writer.write("init", _baseline, intent, None)
 
 

@@ -3,6 +3,8 @@
 It reads the code's clone, as last fetched, and so needs no network.
 """
 
+from contextlib import suppress
+
 from gitmem.config import load_settings
 from gitmem.vcs.advance import advance
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, names_in
@@ -10,7 +12,7 @@ from gitmem.vcs.log import read_tree
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream, name_for, remote_urls, set_upstream
 from gitmem.vcs.transaction import finish_interrupted
-from gitmem.vcs.transport import Transport
+from gitmem.vcs.transport import Transport, Unreachable
 
 
 def shared_with(code: Repository) -> Upstream | None:
@@ -32,6 +34,9 @@ def start_from_code(layout: Layout, code: Repository) -> None:
     finish_interrupted(layout)
     if names_in(layout.root) == [".git"] and (shared := shared_with(code)):
         clone = Transport(git, code.work_tree, code.work_tree, interactive=False)
-        if tip := clone.fetch(shared.tracking):
+        tip = None
+        with suppress(Unreachable):  # A partial clone lacks the texts.
+            tip = clone.fetch(shared.tracking)
+        if tip:
             set_upstream(git, branch, shared._replace(remote=name_for(git, shared.url)), tip)
             advance(layout, git, None, tip, check=lambda: load_settings(layout))

@@ -53,7 +53,7 @@ class Writer:
             result = self._carry_out(plan)
             if intent.op_id:
                 receipts.save_receipt(self._layout, intent.op_id, payload, result)
-            if intent.session and result.changed:
+            if intent.session and result.changed and not intent.backdating:
                 _note_in_journal(self._layout, plan, result)
             return result
 

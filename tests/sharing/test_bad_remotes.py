@@ -204,3 +204,8 @@ def test_a_path_that_leaves_the_work_tree_does_not_come_in(team, pair, folder):
     made("update-ref", "refs/heads/main", made("commit-tree", "-pmain", "-mPlant", top))
     refusal(pair[1], "git")
     assert not (pair[1].path / folder / "planted").exists()
+
+
+def test_a_remote_that_expects_another_branch_says_how_to_clone_it(store, team):
+    git(team.remote, "symbolic-ref", "HEAD", "refs/heads/master")
+    assert "git clone -b main" in store.sync(to=team.remote).notes[0]

@@ -26,7 +26,7 @@ def test_a_teammates_init_starts_from_the_shared_branch(team, project):
     assert branches(team) == ["main Start"]
     a.sync(with_code=True)
     git(team.folder, "clone", "-q", team.remote, "theirs")
-    assert "branch gitmem" in Cli(team.folder / "theirs")("init").stderr
+    assert "branch gitmem" in Cli(team.folder / "theirs")("init").stdout
     b = Store.open(team.folder / "theirs")
     assert git(b.path, "rev-parse", "HEAD") == git(a.path, "rev-parse", "HEAD")
     b.add("Reply")
@@ -35,6 +35,18 @@ def test_a_teammates_init_starts_from_the_shared_branch(team, project):
     git(a.path, "push", "-q")
     assert branches(team) == ["gitmem Add fact/by-plain-git", "main Start"]
     assert git(team.folder / "theirs", "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("kind", ["--depth=1", "--filter=blob:none"])
+def test_a_clone_that_lacks_the_branch_starts_anew_and_joins_it(team, project, kind):
+    first = Store.init(project / ".gitmem")
+    first.add("Shared")
+    first.sync(with_code=True)
+    git(team.remote, "config", "uploadpack.allowFilter", "true")
+    git(team.folder, "clone", "-q", kind, team.remote.as_uri(), "theirs")
+    second = Store.init(team.folder / "theirs/.gitmem")
+    second.sync(with_code=True)
+    assert ids(second.list()) == ["fact/shared"]
 
 
 def test_a_store_that_began_before_the_branch_joins_it(team, project):

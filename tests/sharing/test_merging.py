@@ -1,9 +1,12 @@
 """One memory's two versions. `|` stands for a line end."""
 
 import pytest
+from faults.writes import LONG
 from hypothesis import given
 from hypothesis import strategies as st
+from support import shared
 
+from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.line_merge import merge_lines
 from gitmem.model.merging import CONFLICTS_KEY, conflicts_in, merge_memory
@@ -30,6 +33,7 @@ def headed(*headers):
         ("a", "a||## Log||ours", "a||## Log||theirs", "a||## Log||theirs||ours"),
         ("a", "a|```|x|```", "a|```|y|```", "a|```|y|```|```|x|```"),
         ("a|b", "new|a|b", "A|b", "new|A|b"),
+        ("a |b |c", "a|b|c", "A |b |c", "A |b|c"),
     ],
 )
 def test_changes_to_different_lines_are_no_conflict(base, ours, theirs, expected):
@@ -117,6 +121,22 @@ def test_a_side_that_was_saved_with_a_mark_and_crlf_merges_the_same(resaved):
     plain = merge_memory(*sides).text
     sides[resaved] = "\ufeff" + sides[resaved].replace("\n", "\r\n")
     assert merge_memory(*sides) == ("\ufeff" + plain.replace("\n", "\r\n"), [])
+
+
+def test_on_real_notes_a_merge_is_the_two_edits_in_turn():
+    def ours(note):
+        return editing.append_to_body(editing.add_item(note, "tags", "ours"), "Appended.")
+
+    def theirs(note):
+        note = editing.add_item(note, "tags", "theirs")
+        return editing.set_field(editing.set_body(note, f"First.\n\n{note.body}"), "tier", "core")
+
+    notes = (Document(path.read_bytes().decode()) for path in shared("data/notes").rglob("*.md"))
+    sound = [note for note in notes if note.body and not note.error]
+    assert len(sound) > 1000
+    for note in sorted(sound, key=lambda note: note.text)[:: 1 if LONG else 10]:
+        result = merge_memory(note.text, ours(note).text, theirs(note).text)
+        assert result == (ours(theirs(note)).text, []), note.text
 
 
 def test_a_broken_header_merges_by_line():
