@@ -1,0 +1,1 @@
+"""The web server: the page, the JSON API, Ormah's routes and MCP over HTTP."""

@@ -1,0 +1,8 @@
+"""Prints the OpenAPI description, from which the page's types are made."""
+
+import json
+import sys
+
+from gitmem.web.api import build_api
+
+json.dump(build_api().openapi(), sys.stdout)

@@ -1,0 +1,113 @@
+"""A body as a tree of a few known elements, so that the page never handles HTML.
+
+HTML in a memory stays text, an image is only named, and a link has an address only if it leads
+to a memory, the web or a mailbox.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import pyromark
+
+from gitmem.model.links import anchor_key
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_WIKILINKS
+    | pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+)
+_DEEPEST = 40
+_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_PLAIN = {
+    "Paragraph": "paragraph",
+    "BlockQuote": "quote",
+    "CodeBlock": "code-block",
+    "HtmlBlock": "html-block",
+    "Item": "item",
+    "Table": "table",
+    "TableHead": "head",
+    "TableRow": "row",
+    "TableCell": "cell",
+    "Emphasis": "emphasis",
+    "Strong": "strong",
+    "Strikethrough": "struck",
+}
+_LEAVES = {"Code": "code", "InlineHtml": "html", "FootnoteReference": "footnote-mark"}
+_BREAKS = {"SoftBreak": "break", "HardBreak": "break", "Rule": "rule"}
+
+Targets: TypeAlias = Callable[[str, bool], tuple[str, str] | None]
+"""From a destination, and whether a wikilink has it, to the id and the anchor that it finds."""
+
+
+@dataclass(frozen=True)
+class Element:
+    """`value` is a link's address or id, a heading's level, a list's start or a note's name."""
+
+    kind: str
+    children: list["Element | str"] = field(default_factory=list)
+    value: str = ""
+    anchor: str = ""
+
+
+def tree_of(body: str, targets: Targets) -> list[Element | str]:
+    open_elements = [Element("body")]
+    events: Any = pyromark.events(body, options=_OPTIONS)
+    for event in events:
+        name, detail = _named(event)
+        siblings = open_elements[-1].children
+        if name == "Start":
+            open_elements.append(_opened(detail, targets))
+        elif name == "End":
+            closed = _closed(open_elements.pop())
+            # What lies deeper than any writer nests is kept, but flat.
+            kept = [closed] if len(open_elements) < _DEEPEST else closed.children
+            open_elements[-1].children.extend(kept)
+        elif name == "TaskListMarker":
+            siblings.append(Element("done" if detail else "to-do"))
+        elif name in _BREAKS:
+            siblings.append(Element(_BREAKS[name]))
+        else:
+            siblings.append(Element(_LEAVES[name], [detail]) if name in _LEAVES else detail)
+    return open_elements[0].children
+
+
+def _named(variant: Any) -> tuple[str, Any]:
+    """The parser gives a bare name, or a name with its details."""
+    return (variant, None) if isinstance(variant, str) else next(iter(variant.items()))
+
+
+def _opened(tag: Any, targets: Targets) -> Element:
+    name, detail = _named(tag)
+    if name == "Heading":
+        return Element("heading", value=detail["level"].removeprefix("H"))
+    if name == "List":
+        return Element("bullets") if detail is None else Element("numbers", value=str(detail))
+    if name == "FootnoteDefinition":
+        return Element("footnote", value=detail)
+    if name in ("Link", "Image"):
+        return _link(detail, name == "Image", targets)
+    return Element(_PLAIN[name])
+
+
+def _link(link: dict[str, Any], is_image: bool, targets: Targets) -> Element:
+    address = ("mailto:" if link["link_type"] == "Email" else "") + link["dest_url"]
+    if found := targets(address, isinstance(link["link_type"], dict)):
+        return Element("memory-link", value=found[0], anchor=anchor_key(found[1]))
+    if is_image:
+        return Element("image", value=address)
+    return Element("web-link" if _SAFE_ADDRESS.match(address) else "dead-link", value=address)
+
+
+def _closed(element: Element) -> Element:
+    if element.kind != "heading":
+        return element
+    anchor = anchor_key(_text_of(element).replace("#", ""))
+    return Element(element.kind, element.children, element.value, anchor)
+
+
+def _text_of(part: Element | str) -> str:
+    return part if isinstance(part, str) else "".join(map(_text_of, part.children))

@@ -1,0 +1,76 @@
+"""Finding and reading memories."""
+
+from gitmem.reads.listing import Entry
+from gitmem.reads.pages import Page
+from gitmem.reads.search import Hits
+from gitmem.reads.show import Memory
+from gitmem.web import rendering
+from gitmem.web.detail import Detail, detail, show_unless_deleted
+from gitmem.web.filters import TheFilters
+from gitmem.web.rendering import Rendered
+from gitmem.web.routing import Body, TheStore, routes
+
+router = routes("Memories")
+
+
+class Unsaved(Body):
+    text: str
+    whole_file: bool = False
+    id: str | None = None
+
+
+@router.get("/search")
+def search(store: TheStore, filters: TheFilters, q: str, limit: int = 10, offset: int = 0) -> Hits:
+    """The memories that match best. Any text is a query."""
+    return store.search(q, limit=limit, offset=offset, **filters)
+
+
+@router.get("/memories", name="list")
+def list_(
+    store: TheStore,
+    filters: TheFilters,
+    sort: str = "updated",
+    open_tasks: bool = False,
+    deleted: bool = False,
+    to_review: bool = False,
+    stale: bool = False,
+    limit: int = 50,
+    offset: int = 0,
+) -> Page[Entry]:
+    """A page of memories, sorted by `updated`, `created`, `importance` or `title`."""
+    return store.list(
+        sort=sort,
+        open_tasks=open_tasks,
+        deleted=deleted,
+        to_review=to_review,
+        stale=stale,
+        limit=limit,
+        offset=offset,
+        **filters,
+    )
+
+
+@router.get("/memories/{id:path}")
+def show(store: TheStore, id: str, at: str | None = None) -> Memory:
+    """One memory, now or at a commit or date."""
+    return store.show(id, at=at) if at else show_unless_deleted(store, id)
+
+
+@router.get("/detail/{id:path}", name="detail")
+def detail_(store: TheStore, id: str) -> Detail:
+    """A memory with its text as a tree, its cited lines and its neighbourhood."""
+    return detail(store, id)
+
+
+@router.get("/rendered/{id:path}")
+def rendered(store: TheStore, id: str, at: str | None = None) -> Rendered:
+    """A memory's file and its text as a tree: now, at a commit, or as it was when deleted."""
+    return store._read(lambda view: rendering.saved(view, id, at))
+
+
+@router.post("/preview")
+def preview(store: TheStore, unsaved: Unsaved) -> Rendered:
+    """How a body, or a whole file, would be read as the memory `id`. Nothing is saved."""
+    return store._read(
+        lambda view: rendering.unsaved(view, unsaved.id, unsaved.text, unsaved.whole_file)
+    )

@@ -1,0 +1,90 @@
+"""The stores that a server offers, each watched from its first use, and who follows them."""
+
+import asyncio
+import hashlib
+import os
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+
+from gitmem.errors import NotFound
+from gitmem.home import PROJECT_STORE, known_stores, personal_folder
+from gitmem.store import Store
+
+ORIGIN = "web"
+
+
+@dataclass(frozen=True)
+class OfferedStore:
+    """`key` is what the `store` parameter takes."""
+
+    key: str
+    name: str
+    path: str
+
+
+class Site:
+    def __init__(self, store: Store, read_only: bool, alone: bool) -> None:
+        self.read_only = read_only
+        self._first = str(store.path)
+        self._alone = alone
+        self._opened: dict[str, Store] = {}
+        self._opening = threading.Lock()
+        self._watchers = ExitStack()
+        self._followers: dict[Callable[[], object], str] = {}
+        self._hung_up = False
+
+    def offered(self) -> list[OfferedStore]:
+        """The server's own store comes first."""
+        paths = dict.fromkeys([self._first, *([] if self._alone else known_stores())])
+        return list(map(offered_store, paths))
+
+    def store(self, key: str | None = None) -> Store:
+        path = self._path_of(key) if key else self._first
+        with self._opening:
+            if path not in self._opened:
+                store = Store.open(path, personal=path == personal_folder(), origin=ORIGIN)
+                self._watchers.enter_context(store.resident(partial(self._tell, path)))
+                self._opened[path] = store
+            return self._opened[path]
+
+    async def changes(self, store: Store) -> AsyncIterator[None]:
+        """Yields at once, and then after each burst of changes."""
+        changed = asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        self._followers[wake] = str(store.path)
+        try:
+            while not self._hung_up:
+                yield
+                await changed.wait()
+                changed.clear()
+        finally:
+            del self._followers[wake]
+
+    def hang_up(self) -> None:
+        self._hung_up = True
+        for wake in list(self._followers):
+            wake()
+
+    def close(self) -> None:
+        self._watchers.close()
+
+    def _tell(self, changed: str) -> None:
+        for wake, path in list(self._followers.items()):
+            if path == changed:
+                wake()
+
+    def _path_of(self, key: str) -> str:
+        for offered in self.offered():
+            if offered.key == key:
+                return offered.path
+        hint = "GET /api/stores lists those that it offers."
+        raise NotFound(f"this server has no store with the key '{key}'", hint, code="no-store")
+
+
+def offered_store(path: str) -> OfferedStore:
+    """A project's store goes by the project's name."""
+    name = os.path.basename(path.removesuffix(os.sep + PROJECT_STORE))
+    return OfferedStore(hashlib.sha256(os.fsencode(path)).hexdigest()[:10], name, path)

@@ -1,0 +1,132 @@
+"""Review, Sessions and Health in Chromium, and what all the views share."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from gitmem import Store
+
+VIEWS = {
+    "Graph": ".counts",
+    "Memories": ".finder li",
+    "Review": ".source",
+    "Sessions": ".step",
+    "Health": ".facts",
+}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 380)])
+def test_each_view_is_accessible_and_fits(visit, serve, story, accessibility_faults, scheme, width):
+    page = visit(serve(story), color_scheme=scheme, viewport={"width": width, "height": 800})
+
+    def check(name, mark):
+        expect(page.locator(mark).first).to_be_visible()
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        assert accessibility_faults(page) == [], name
+        widths = "[...document.querySelectorAll('html, main, .reader')].map(e => e.scrollWidth)"
+        assert max(page.evaluate(widths)) <= width, name
+
+    for name, mark in VIEWS.items():
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page).to_have_title(f"{name} · gitmem")
+        assert page.url.endswith(f"/{name.lower()}")
+        check(name, mark)
+    page.goto(page.url.replace("health", "memories?id=fact/money-in-pence"))
+    check("detail", ".runs")
+    page.get_by_role("link", name="Edit").click()
+    check("editor", ".reading")
+
+
+def test_review_accepts_and_rejects(visit, serve, story):
+    page = visit(serve(story), "/review")
+    conflict = page.get_by_role("article", name="Likely conflict")
+    expect(conflict.locator(".prose")).to_contain_text(["every 5 minutes", "every 15 minutes"])
+    button(conflict, "Accept").click()
+    expect(conflict).to_have_count(0)
+    assert story.show("the-search-index-is-rebuilt-every-15-minutes").inactive == ("superseded",)
+
+    merged = page.get_by_role("region", name="Sync conflicts")
+    expect(merged.locator(".prose p")).to_contain_text(["05:00", "06:00"])
+    button(merged, "Reject").click()
+    expect(merged).to_contain_text("All clear")
+
+    stale = page.get_by_role("region", name="Stale citations")
+    expect(stale.locator("del")).to_contain_text("+ 500")
+    button(stale, "It still holds").click()
+    button(page.get_by_role("dialog"), "It still holds").click()
+    expect(stale).to_contain_text("All clear")
+    assert story.verify("money-in-pence").ok
+
+
+def test_sessions_show_stages_proof_and_turns(visit, serve, story):
+    page = visit(serve(story), "/sessions")
+    runs = page.get_by_role("group", name="Runs")
+    expect(runs.locator(".step")).to_have_count(2)
+    expect(runs.locator(".proven")).to_contain_text("passed")
+    expect(
+        page.locator(".metrics > div", has_text="Grounded cases").locator("dd").first
+    ).to_have_text("1")
+    page.locator(".step.live", has_text="b85f2a71").click()
+    session = page.get_by_role("region", name="Session b85f2a71")
+    expect(session.locator(".turn strong")).to_have_text(["recall", "prove", "add"])
+    expect(session).to_contain_text(story.sessions("b85f2a71").session.summary)
+    button(session, "Undo its writes").click()
+    button(page.get_by_role("dialog"), "Undo its writes").click()
+    expect(session.get_by_text("undone", exact=True)).to_have_count(2)
+
+
+def test_health_mends_and_connects(visit, serve, story, home):
+    (home / ".claude").mkdir()
+    (story.path / "broken.md").write_text('---\ntitle: "open\n---\n')
+    page = visit(serve(story), "/health")
+    expect(page.get_by_role("region", name="Problems")).to_contain_text("broken.md:")
+
+    button(page, "Ingest").click()
+    expect(page.get_by_role("region", name="Ingestion jobs")).to_contain_text("done")
+    page.get_by_text("Unresolved sites").click()
+    expect(page.locator(".gaps")).to_contain_text("src/pay/provider.py:6")
+
+    sharing = page.get_by_role("region", name="Sync and backup")
+    button(page, "Back up").click()
+    expect(sharing).to_contain_text(".bundle")
+    button(page, "Snapshot").click()
+    page.get_by_label("Name").fill("before-tidying")
+    page.keyboard.press("Enter")
+    expect(sharing.get_by_role("listitem")).to_contain_text("before-tidying")
+
+    claude = page.get_by_role("listitem").filter(has_text="Claude Code")
+    expect(claude).to_contain_text("Detected")
+    settings = story.path.parent / ".mcp.json"
+    button(page, "Connect Claude Code").click()
+    expect(page.get_by_role("dialog")).to_contain_text(".mcp.json")
+    assert not settings.exists()
+    button(page, "Connect").click()
+    expect(claude).to_contain_text("configured")
+    assert "gitmem" in json.loads(settings.read_text())["mcpServers"]
+    button(page, "Disconnect Claude Code").click()
+    button(page, "Disconnect").click()
+    expect(claude).to_contain_text("not connected")
+
+
+def test_the_store_selector_the_theme_and_the_token(visit, api, store, tmp_path):
+    Store.init(tmp_path / "vault").add("Only in the vault")
+    page = visit(api, "/memories", tolerating=["401"])
+    expect(page.get_by_text("No memories yet")).to_be_visible()
+    assert "token" not in page.url
+    page.get_by_label("Store").select_option(label="vault")
+    button(page, "Switch to the dark theme").click()
+    page.reload()
+    expect(page.get_by_role("link", name="Only in the vault")).to_be_visible()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    expect(page.get_by_text("Index fresh")).to_be_visible()
+
+    page.evaluate("localStorage.setItem('token', 'of-an-earlier-run')")
+    page.reload()
+    page.get_by_label("Address or token").fill(api.serving.url)
+    button(page, "Unlock").click()
+    expect(page.get_by_role("link", name="Only in the vault")).to_be_visible()

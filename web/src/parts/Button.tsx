@@ -1,0 +1,53 @@
+import { Check, Copy, type LucideIcon } from "lucide-preact";
+import type { ComponentProps } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { complain } from "../shell/Toast";
+
+export type ButtonProps = ComponentProps<"button"> & {
+  icon?: LucideIcon;
+  tone?: "primary" | "danger" | "quiet";
+  /** Unlike `disabled`, it keeps the keyboard's focus. */
+  busy?: boolean;
+};
+
+export function Button({ icon: Icon, tone, busy, children, onClick, ...rest }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      class={`button ${tone ?? ""}`}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+      {...rest}
+    >
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { icon: LucideIcon; label: string }) {
+  return <Button class="button quiet square" aria-label={label} title={label} {...rest} />;
+}
+
+export function CopyButton({
+  text,
+  label,
+  icon = Copy,
+}: {
+  text: string;
+  label: string;
+  icon?: LucideIcon;
+}) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    const timer = copied ? setTimeout(() => setCopied(false), 1500) : 0;
+    return () => clearTimeout(timer);
+  }, [copied]);
+  return (
+    <IconButton
+      icon={copied ? Check : icon}
+      label={copied ? "Copied" : label}
+      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true), complain)}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import { ChevronLeft, ChevronRight } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { figure } from "../words";
+import { IconButton } from "./Button";
+
+export type Paging = { offset: number; limit: number; onTurn: (offset: number) => void };
+
+export function Pager({ total, offset, limit, onTurn }: Paging & { total: number }) {
+  if (total <= limit && !offset) return null;
+  const end = Math.min(offset + limit, total);
+  return (
+    <div class="row pager">
+      <span class="grow muted">
+        {offset < total ? `${figure(offset + 1)}–${figure(end)}` : "None"} of {figure(total)}
+      </span>
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous page"
+        busy={!offset}
+        onClick={() => onTurn(Math.max(0, Math.min(offset, total) - limit))}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label="Next page"
+        busy={end >= total}
+        onClick={() => onTurn(end)}
+      />
+    </div>
+  );
+}
+
+export function usePaging(limit: number): Paging {
+  const [offset, onTurn] = useState(0);
+  return { offset, limit, onTurn };
+}

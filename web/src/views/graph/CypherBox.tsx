@@ -1,0 +1,91 @@
+import { Play, X } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { go, here, useParameters } from "../../address";
+import type { Schema } from "../../api/types";
+import { Button, IconButton } from "../../parts/Button";
+import { ErrorNotice } from "../../parts/Notice";
+import { counted } from "../../words";
+import { isEdge, isNode } from "./drawn";
+import type { GraphState } from "./useGraph";
+
+const EXAMPLE = "MATCH (a)-[r:depends_on]->(b) RETURN a, r, b";
+
+const ask = (cypher: string | null) => go(here({ cypher, id: null, expand: null }));
+
+export function CypherBox({ result }: Pick<GraphState, "result">) {
+  const asked = useParameters().get("cypher");
+  const [typed, setTyped] = useState(asked ?? "");
+  useEffect(() => setTyped(asked ?? ""), [asked]);
+  function run(event: Event) {
+    event.preventDefault();
+    ask(typed.trim() || EXAMPLE);
+  }
+  return (
+    <form class="stack cypher" aria-label="Cypher" onSubmit={run}>
+      <div class="row">
+        <label for="cypher" class="muted">
+          Cypher
+        </label>
+        <input
+          id="cypher"
+          class="grow mono"
+          placeholder={EXAMPLE}
+          spellcheck={false}
+          autocomplete="off"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Button type="submit" icon={Play} busy={result.isLoading}>
+          Run
+        </Button>
+        {asked && <IconButton icon={X} label="Clear the query" onClick={() => ask(null)} />}
+      </div>
+      {result.error ? (
+        <ErrorNotice error={result.error} />
+      ) : (
+        result.data && <Result of={result.data} />
+      )}
+    </form>
+  );
+}
+
+function Result({ of: { columns, rows, truncated } }: { of: Schema["Rows"] }) {
+  return (
+    <details open>
+      <summary>
+        {counted(rows.length, "row")}
+        {truncated && ", and more that were cut off"}
+      </summary>
+      <div class="table" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr>
+                {row.map((value) => (
+                  <td>{inShort(value)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </details>
+  );
+}
+
+function inShort(value: unknown): string {
+  if (typeof value !== "object" || value === null) return `${value}`;
+  if (isNode(value)) return `(${value.node})`;
+  if (isEdge(value)) return `[:${value.edge}]`;
+  if (Array.isArray(value)) return `[${value.map(inShort).join(", ")}]`;
+  return `{${Object.entries(value)
+    .map(([key, one]) => `${key}: ${inShort(one)}`)
+    .join(", ")}}`;
+}

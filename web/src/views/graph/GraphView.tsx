@@ -1,0 +1,69 @@
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import { go, here, useParameters } from "../../address";
+import { reducedMotion, useTheme } from "../../appearance";
+import { Palette } from "../../colours";
+import { Dialog } from "../../parts/Dialog";
+import { Detail } from "../memories/Detail";
+import { CypherBox } from "./CypherBox";
+import { neighbours } from "./drawn";
+import { Filters } from "./Filters";
+import { expand, select } from "./gestures";
+import { NodeList } from "./NodeList";
+import { NodePanel } from "./NodePanel";
+import { Scene } from "./scene";
+import { Stage } from "./Stage";
+import { useGraph } from "./useGraph";
+
+export function GraphView() {
+  const graph = useGraph();
+  const { drawn } = graph;
+  const parameters = useParameters();
+  const id = parameters.get("id");
+  const selected = drawn.nodes.find((node) => node.id === id);
+  const [enlarged, setEnlarged] = useState(false);
+  const scene = useMemo(() => new Scene({ select, expand }), []);
+  const [theme, palette, still] = [useTheme(), useContext(Palette), reducedMotion.use()];
+
+  useEffect(() => () => scene.destroy(), []);
+  useEffect(() => scene.keepInView(), [here({ id: null, expand: null, pane: null }), enlarged]);
+  useEffect(() => scene.show(drawn), [drawn]);
+  useEffect(() => {
+    const lit = selected ? neighbours(drawn, selected.id).add(selected.id) : null;
+    scene.restyle({ theme, palette, selected: selected?.id ?? null, lit });
+  }, [drawn, selected, theme, palette, still]);
+  useEffect(() => scene.follow(), [selected?.id]);
+
+  const panel = selected && <NodePanel key={selected.id} node={selected} drawn={drawn} />;
+  return (
+    <div class="graph">
+      <Filters />
+      <div class="graph-body">
+        <NodeList nodes={drawn.nodes} selected={id} />
+        <div class="graph-middle">
+          <Stage scene={scene} graph={graph} lent={enlarged} onEnlarge={() => setEnlarged(true)} />
+          <CypherBox result={graph.result} />
+        </div>
+        {!enlarged && panel}
+      </div>
+      {id && parameters.get("pane") === "edit" && (
+        <Dialog
+          title="Memory"
+          size="full"
+          onClose={() => go(here({ pane: null }), { replace: true })}
+        >
+          <div class="reader grow">
+            <Detail id={id} />
+          </div>
+        </Dialog>
+      )}
+      {enlarged && (
+        <Dialog title="Graph" size="full" onClose={() => setEnlarged(false)}>
+          <div class="graph-body">
+            <Stage scene={scene} graph={graph} />
+            {panel}
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}

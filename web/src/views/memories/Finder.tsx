@@ -1,0 +1,117 @@
+import { Plus } from "lucide-preact";
+import { go, here, useParameters, type Changes } from "../../address";
+import { useCanWrite, useOverview } from "../../api/read";
+import { Button } from "../../parts/Button";
+import { SearchBox, Select, Switch, useSettled } from "../../parts/Controls";
+import { figure } from "../../words";
+import { RecentChanges } from "./Changes";
+import { Listed, Found } from "./Lists";
+
+const PAGE = 25;
+const SHELVES = {
+  "": "All",
+  tasks: "Open tasks",
+  review: "To review",
+  changes: "Changes",
+  deleted: "Deleted",
+};
+const INDEXED_TYPES = ["Module", "Function", "Chunk"];
+const ORDERS = { "": "Updated", created: "Created", importance: "Importance", title: "Title" };
+
+const narrow = (changes: Changes) => go(here({ ...changes, offset: null }), { replace: true });
+
+export function Finder() {
+  const parameters = useParameters();
+  const [typed = "", shelf = "", type = "", sort = ""] = ["q", "shelf", "type", "sort"].map(
+    (key) => parameters.get(key) ?? "",
+  );
+  const q = useSettled(typed).trim();
+  const inactive = parameters.has("inactive");
+  const filters = { type: type ? [type] : undefined, inactive };
+  const paging = {
+    limit: PAGE,
+    offset: Number(parameters.get("offset")) || 0,
+    onTurn: (offset: number) => go(here({ offset })),
+  };
+  return (
+    <section class="finder" aria-label="Find memories">
+      <div class="stack finder-head">
+        <div class="row">
+          <SearchBox
+            label="Search memories"
+            value={typed}
+            onChange={(q) => narrow({ q, shelf: "" })}
+          />
+          {useCanWrite() && (
+            <Button icon={Plus} tone="primary" onClick={() => go(here({ pane: "add" }))}>
+              Add
+            </Button>
+          )}
+        </div>
+        <div class="segments" role="group" aria-label="Which memories">
+          {Object.entries(SHELVES).map(([key, name]) => (
+            <button aria-pressed={key === shelf} onClick={() => narrow({ shelf: key, q: "" })}>
+              {name}
+            </button>
+          ))}
+        </div>
+        {shelf !== "changes" && (
+          <div class="row wrap finder-filters">
+            <TypeSelector type={type} />
+            {!typed && (
+              <Select label="Sort by" value={sort} onChange={(sort) => narrow({ sort })}>
+                {Object.entries(ORDERS).map(([key, name]) => (
+                  <option value={key}>{name}</option>
+                ))}
+              </Select>
+            )}
+            <Switch
+              label="Include inactive"
+              value={inactive}
+              onChange={(inactive) => narrow({ inactive })}
+            />
+          </div>
+        )}
+      </div>
+      {q && !shelf ? (
+        <Found query={{ q, ...filters }} paging={paging} />
+      ) : shelf === "changes" ? (
+        <RecentChanges paging={paging} />
+      ) : (
+        <Listed
+          key={shelf}
+          query={{
+            ...filters,
+            sort: sort || undefined,
+            open_tasks: shelf === "tasks",
+            to_review: shelf === "review",
+            deleted: shelf === "deleted",
+          }}
+          paging={paging}
+        />
+      )}
+    </section>
+  );
+}
+
+function TypeSelector({ type }: { type: string }) {
+  const counts = new Map(Object.entries(useOverview().data?.types ?? {}));
+  if (type && !counts.has(type) && !INDEXED_TYPES.includes(type)) counts.set(type, 0);
+  return (
+    <Select label="Type" value={type} onChange={(type) => narrow({ type })}>
+      <option value="">All types</option>
+      <optgroup label="Memories">
+        {[...counts].map(([name, count]) => (
+          <option key={name} value={name}>
+            {name} ({figure(count)})
+          </option>
+        ))}
+      </optgroup>
+      <optgroup label="Indexed code">
+        {INDEXED_TYPES.map((name) => (
+          <option value={name}>{name}</option>
+        ))}
+      </optgroup>
+    </Select>
+  );
+}

@@ -1,0 +1,134 @@
+import { CircleCheck, Library, SearchX, Trash2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { here, toMemory, useParameters } from "../../address";
+import { useRead } from "../../api/read";
+import type { Arguments, Schema } from "../../api/types";
+import { State, TypeLabel } from "../../parts/Badge";
+import { Empty } from "../../parts/Empty";
+import { Time } from "../../parts/Facts";
+import { Loaded } from "../../parts/Loaded";
+import { Pager, type Paging } from "../../parts/Pager";
+import { Rows } from "../../parts/Rows";
+import { counted } from "../../words";
+
+type Listing = Arguments<"get", "/api/memories">;
+
+export function Listed({ query, paging }: { query: Listing; paging: Paging }) {
+  const { limit, offset } = paging;
+  const read = useRead("/api/memories", { ...query, limit, offset }, { keep: true });
+  return (
+    <Loaded read={read}>
+      {({ results, total }) => (
+        <>
+          {!total && <NothingListed query={query} />}
+          <Rows key={offset}>
+            {results.map((entry) => (
+              <Row key={entry.id} of={entry} title={entry.title} status={entry.status} />
+            ))}
+          </Rows>
+          <Pager total={total} {...paging} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Found({
+  query,
+  paging,
+}: {
+  query: Arguments<"get", "/api/search">;
+  paging: Paging;
+}) {
+  const { limit, offset } = paging;
+  const read = useRead("/api/search", { ...query, limit, offset }, { keep: true });
+  return (
+    <Loaded read={read}>
+      {({ results, total, hidden, corrected }) => (
+        <>
+          <p class="tally muted" role="status">
+            {counted(total, "result")}
+            {Object.keys(corrected).length > 0 && ` for “${Object.values(corrected).join(" ")}”`}
+            {hidden > 0 && (
+              <>
+                , and <a href={here({ inactive: true, offset: null })}>{hidden} inactive</a>
+              </>
+            )}
+          </p>
+          {!total && <Empty icon={SearchX} title="No memory matches" />}
+          <Rows key={`${offset} ${query.q}`}>
+            {results.map((hit) => (
+              <Row key={hit.id} of={hit} title={marked(hit.title, hit.title_matches)}>
+                <span class="excerpt">{marked(hit.snippet, hit.snippet_matches)}</span>
+              </Row>
+            ))}
+          </Rows>
+          <Pager total={total} {...paging} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Row(props: {
+  of: Schema["Entry"] | Schema["Hit"];
+  title: ComponentChildren;
+  status?: string | null;
+  children?: ComponentChildren;
+}) {
+  const { id, type, updated, inactive, trust, stale } = props.of;
+  const states = [
+    ...inactive,
+    ...(stale ? ["stale"] : []),
+    ...(trust === "unverified" ? [] : [trust]),
+  ];
+  return (
+    <li>
+      <a href={toMemory(id)} aria-current={useParameters().get("id") === id || undefined}>
+        <span class="title" dir="auto">
+          {props.title}
+        </span>
+        {props.children}
+        <span class="row wrap meta">
+          <TypeLabel type={type} />
+          {props.status && <State of={props.status} />}
+          {states.map((state) => (
+            <State of={state} />
+          ))}
+          <Time of={updated} />
+        </span>
+      </a>
+    </li>
+  );
+}
+
+function NothingListed({ query }: { query: Listing }) {
+  if (query.open_tasks) return <Empty icon={CircleCheck} title="No open tasks" />;
+  if (query.to_review) return <Empty icon={CircleCheck} title="Nothing waits for review" />;
+  if (query.deleted) return <Empty icon={Trash2} title="Nothing has been deleted" />;
+  return query.type ? (
+    <Empty icon={Library} title="Nothing of this type">
+      <p>
+        Code is listed once <code>gitmem ingest</code> has indexed it, and retired memories with
+        “Include inactive”.
+      </p>
+    </Empty>
+  ) : (
+    <Empty icon={Library} title="No memories yet">
+      <p>
+        Add one here, or let an agent save them: <code>gitmem connect</code>
+      </p>
+    </Empty>
+  );
+}
+
+/** The server counts characters, where JavaScript counts UTF-16 units. */
+function marked(text: string, spans: [number, number][]) {
+  const letters = [...text];
+  const between = (start: number, end?: number) => letters.slice(start, end).join("");
+  const pieces = spans.flatMap(([start, end], index) => [
+    <mark>{between(start, end)}</mark>,
+    between(end, spans[index + 1]?.[0]),
+  ]);
+  return [between(0, spans[0]?.[0]), ...pieces];
+}

@@ -1,0 +1,58 @@
+import { to, toMemory } from "../../address";
+import { useCanWrite, useRead } from "../../api/read";
+import { Badge, TypeLabel } from "../../parts/Badge";
+import { Time } from "../../parts/Facts";
+import { Loaded } from "../../parts/Loaded";
+import { Markdown } from "../../parts/Markdown";
+import { Accept, Retire } from "../memories/Actions";
+import { CitedCode } from "../memories/Sources";
+import { hasChanged, States } from "../memories/Standing";
+
+/** A memory as a proposal's evidence, with the code that changed under it. */
+export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter?: string }) {
+  const read = useRead("/api/detail/{id}", { id });
+  const canWrite = useCanWrite();
+  return (
+    <div class="stack reading exhibit">
+      <Loaded read={read}>
+        {({ memory, rendered, cited }) =>
+          rendered && (
+            <>
+              <div class="row top">
+                {letter && <Badge tone="info">{letter}</Badge>}
+                <a class="grow" title={id} href={toMemory(id)} dir="auto">
+                  <strong>{rendered.title}</strong>
+                </a>
+                {canWrite && (
+                  <a
+                    class="small"
+                    href={to("/memories", { id, pane: "edit" })}
+                    aria-label={`Edit ${id}`}
+                  >
+                    Edit
+                  </a>
+                )}
+              </div>
+              <div class="row wrap meta">
+                <TypeLabel type={rendered.type} />
+                {memory && <Time of={memory.updated} />}
+                <States memory={memory} />
+              </div>
+              <div class="exhibit-text" tabIndex={0}>
+                <Markdown tree={rendered.tree} title={rendered.title} />
+              </div>
+              {kind === "stale" &&
+                cited.filter(hasChanged).map((one) => <CitedCode excerpt={one} />)}
+              {kind === "stale" && memory && (
+                <div class="row">
+                  <Accept memory={memory} label="It still holds" />
+                  <Retire memory={memory} />
+                </div>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
