@@ -27,6 +27,7 @@ T = TypeVar("T")
 _CATALOGUE = "catalogue.db"
 _TEXT = "text"
 _IN_USE = ".readers"
+_LEAST_ROOM_BYTES = 4 << 20
 
 
 class View:
@@ -99,13 +100,21 @@ class Cache:
         if not self.exists:
             with self.scratch() as view:
                 return question(view)
-        return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
+        try:
+            return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
+        except (GitmemError, OSError) as error:
+            is_ours = not isinstance(error, GitmemError) or error.code == "cache"
+            if not (is_ours and _is_full(self.layout.repository.git_dir)):
+                raise
+        return self._read_elsewhere(question, words)
 
     def rebuilding(self, folder: str, attempt: Callable[[], T]) -> T:
         """Make an attempt; if the cache in `folder` fails it, make another with a new cache."""
         try:
             with suppress(sqlite3.DatabaseError, Damaged), shared(folder + _IN_USE):
                 return attempt()
+            if _is_full(os.path.dirname(folder)):
+                raise Damaged("the disk is full")  # The cache may be whole, so it stays.
             with _discarded(folder):
                 return attempt()
         except (sqlite3.DatabaseError, Damaged) as error:
@@ -146,6 +155,16 @@ class Cache:
             database.execute("begin")
             return question(view)
 
+    def _read_elsewhere(self, question: Callable[[View], T], words: bool) -> T:
+        """On a full disk: slowly, from a cache in memory that is then thrown away."""
+        import tempfile
+
+        memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        with tempfile.TemporaryDirectory(prefix="gitmem-", dir=memory) as spare:
+            cache = Cache(self.layout, self.progress)
+            cache.folder = os.path.join(spare, "cache")
+            return cache._read(question, words, lag=0)
+
     def _refresh(self, view: View) -> None:
         database = view.database
         is_assured = self.assurance() if self.assurance else resident_assures(self.folder)
@@ -161,6 +180,12 @@ class Cache:
                 seen = observe(database, self.layout)  # Another process came first.
             if not seen.is_fresh:
                 refresh(view, seen)
+
+
+def _is_full(folder: str) -> bool:
+    import shutil
+
+    return shutil.disk_usage(folder).free < _LEAST_ROOM_BYTES
 
 
 @contextmanager

@@ -32,6 +32,7 @@ _WHOLE_NAME_PER_CLAUSE = 10.0
 _WRITER_HEAP_BYTES = 50_000_000
 _LONGEST_NAME = 500
 _SCORE_DIGITS = 4
+_LEAST_WHOLE_SCORE = 0.001
 _BATCH = 500
 
 
@@ -97,10 +98,11 @@ class TextIndex:
     def size(self) -> int:
         return self._searcher.num_docs
 
-    @property
-    def unit(self) -> float:
-        """The score for a word that only one memory holds, which grows with the store."""
-        return log((max(self.size, 1) + 1) / 1.5)
+    def whole_score(self, clauses: Sequence[Clause]) -> float:
+        """About what a memory with all of these words scores. It differs from store to store."""
+        counts = [count for clause in clauses if (count := self.holders(clause))] or [1]
+        rarities = [log((self.size + 1) / (count + 0.5)) for count in counts]
+        return max(len(clauses) * sum(rarities) / len(rarities), _LEAST_WHOLE_SCORE)
 
     def search(
         self,

@@ -51,7 +51,7 @@ class Named(NamedTuple):
 
 
 def named_in(view: View, query: str, clauses: Sequence[Clause], now: int) -> Named:
-    words = {word for clause in clauses for word in clause.words}
+    words = {word.removesuffix("'s") for clause in clauses for word in clause.words}
     authors = view.catalogue.authors()
     named = [author for author in authors if _name_of(author) in words]
     periods = list(dict.fromkeys(_periods(query, now)))[:_MOST_PERIODS]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _POOL = 100
 _MOST_WORDS_LENT = 24
 # Shares of the best score for words.
-_MEANING_SHARE, _MEANING_SHARE_OF_A_TURN, _RELATED_SHARE = 0.9, 0.55, 0.4
+_MEANING_SHARE, _MEANING_SHARE_OF_A_TURN, _RELATED_SHARE = 0.9, 0.55, 0.5
 _FEEDBACK_FROM_WORDS, _FEEDBACK_FROM_MATCHES = 3, 10
 
 
@@ -106,8 +106,10 @@ class _Pool:
             self._words = found.scores | self._words
 
     def _own(self, near: dict[int, float]) -> dict[int, dict[str, float]]:
-        phrases = self._matches(close_pairs(self._question.clauses), self._words.keys())
-        best, related = max(self._words.values(), default=self._view.text.unit), self._related()
+        clauses = self._question.clauses
+        phrases = self._matches(close_pairs(clauses), self._words.keys())
+        best = max(self._words.values(), default=0) or self._view.text.whole_score(clauses) / 2
+        related = self._related()
         return {
             number: {
                 "words": self._words.get(number, 0),
@@ -121,7 +123,7 @@ class _Pool:
         }
 
     def _related(self) -> dict[int, float]:
-        """From 0 to 1. A turn's subject is in its neighbours, and a short query may have several."""
+        """From 0 to 1. A turn's subject is in its neighbours; a short query may have several."""
         words = {
             n: one for n, one in self._words.items() if n in self.rows and not self.rows[n].is_turn
         }

@@ -126,11 +126,11 @@ def hits_of(
 ) -> list[Hit]:
     rows, stale = view.catalogue.numbered(scores), stale_numbers(view, scores)
     view.wear.prepare(rows.values())
+    scale = 1 / view.text.whole_score(clauses) if comparable and scores else 1
     highlighter, hits = Highlighter(clauses), []
     for number, score in scores.items():
         row = rows[number]
-        if comparable:
-            score.lifts["store size"] = 1 / view.text.unit
+        score.lifts["store"] = scale
         snippet, spans = _passage(view, row, highlighter)
         hit = Hit(
             id=row.id,

@@ -54,7 +54,7 @@ class Delivery(NamedTuple):
                 held.enter_context(exclusive(os.path.join(self.layouts[0].local, "telling.lock")))
             told = self._told()
             fresh = [one for one in _without_repeats(offers) if one.row.revision not in told]
-            total = len(fresh) + more if fresh else 0
+            total = len(fresh if self.once else offers) + more if fresh else 0
             entries = [one.entry for one in fresh[: self.most]]
             text, count = fitted(self.heading, entries, total, self.budget)
             hits, now = tuple(one.hit for one in fresh[:count]), iso(time.time())

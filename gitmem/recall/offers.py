@@ -19,6 +19,8 @@ from gitmem.recall.framing import Entry
 from gitmem.recall.reach import Reach
 
 _CANDIDATES = 30
+# Of the best score.
+_WEAKEST = 0.3
 _WHOLE_TEXT_UP_TO = 900
 _LONGEST_TITLE, _LONGEST_FACT, _MOST_SOURCES = 160, 120, 2
 
@@ -68,6 +70,8 @@ def bearing_on(view: View, reach: Reach, occasion: Occasion, most: int) -> Offer
     cosines = nearness.cosines([row.number for row in rows]) if nearness else {}
     reasons = occasion.reasons(rows, cosines) if rows else {}
     best = {row.number: ranking.scores[row.number] for row in rows if row.number in reasons}
+    weakest = _WEAKEST * max((score.total for score in best.values()), default=0)
+    best = {number: score for number, score in best.items() if score.total >= weakest}
     scores = dict([*best.items()][:most])
     total = ranking.matching if len(best) == _CANDIDATES else len(best)
     return Offers(_offers(view, scores, clauses, reasons), total - len(scores), notes)

@@ -1,7 +1,7 @@
 """Decides whether a memory bears on a prompt. Ranking always has a best hit; this can say none.
 
-The evidence is the words that they share, each worth what it tells. A long prompt shares
-more by chance, and so needs more.
+The evidence is the words that they share, each worth what it tells. A long prompt or a long
+memory shares more by chance, and so needs more.
 """
 
 import re
@@ -17,12 +17,13 @@ from gitmem.index.words import index_texts
 from gitmem.recall.wordlists import CHATTER, COMMON, SPECIFIC, worth_of
 
 _ENDS_READ = 4000
-_MOST_TERMS = 32
-_ENOUGH, _MORE_PER_DOUBLING, _SHORT_PROMPT = 1.9, 0.45, 4.0
+_MOST_TERMS, _MOST_SHOWN = 32, 6
+_ENOUGH, _MORE_PER_DOUBLING, _SHORT_PROMPT = 1.9, 0.6, 4.0
+_SHORT_MEMORY, _LENGTH_POWER = 700, 0.3
 _IN_THE_NAME = 1.5
 _FOR_RARITY, _RARE_SHARE, _RARE_COUNT = 1.3, 0.005, 2
-_FOR_A_NAME_IN_CODE = 2.0
 _IN_PASTED_CODE = 0.6
+_A_WHOLE_NAME, _TWO_CHARACTERS = 1.5, 0.7
 _FOR_STANDING_TOGETHER = 0.5
 _MOST_OF_THE_PROMPT = 0.7
 _CLOSE_IN_MEANING, _PER_COSINE = 0.3, 6.0
@@ -31,7 +32,10 @@ _CODE_LINE = r"^(\s{2,}|\t|[$>] )|[;{}]\s*$|\):\s*$|^\w+ = "
 
 
 class Term(NamedTuple):
+    """One word, or several that are one name, such as `OPS-42` or `price_basket`."""
+
     clause: Clause
+    stems: str
     worth: float
     holders: int
 
@@ -43,19 +47,17 @@ class Prompt:
             text = f"{text[:_ENDS_READ]}\n{text[-_ENDS_READ:]}"
         self.text = text
         self._is_question = re.match(_QUESTION, text) is not None
-        prose, code = _prose_and_code(text.replace('"', " "))
-        self._prose = read_query(prose)
-        terms = {one: self._term(one, _IN_PASTED_CODE) for one in read_query(code)}
-        terms |= {one: self._term(one, 1) for one in self._prose}
-        self._terms = [term for term in terms.values() if term.worth]
-        self._whole = sum(term.worth for term in self._terms if len(term.clause.words) == 1)
+        self._prose, code = map(read_query, _prose_and_code(text.replace('"', " ")))
+        found = [self._term(one, _IN_PASTED_CODE) for one in code]
+        found += [self._term(one, 1) for one in self._prose]
+        self._terms = [*{term.stems: term for term in found if term.worth}.values()]
         held = sorted((one for one in self._terms if one.holders), key=lambda one: -one.worth)
         self._held = held[:_MOST_TERMS]
 
     @property
     def clauses(self) -> list[Clause]:
         """What to search for, in the order of the prompt. None, if it is all chatter."""
-        if not self._is_question and all(term.worth <= CHATTER for term in self._terms):
+        if not (self._is_question or _telling(self._terms)):
             return []
         held = (term for term in self._terms if term in self._held)
         return [term.clause._replace(weight=min(term.worth + COMMON, 1)) for term in held]
@@ -68,11 +70,11 @@ class Prompt:
             return self._view.text.search([clause], among, len(rows)).scores
 
         holding = {term: holders(term.clause) for term in self._held}
-        worth = {term.clause.words: term.worth for term in self._held}
+        telling = {term.clause.words for term in _telling(self._held)}
         pairs = [
             holders(pair._replace(slop=0))
             for pair in close_pairs(self._prose)
-            if min(worth.get((word,), 0) for word in pair.words) > CHATTER
+            if all((word,) in telling for word in pair.words)
         ]
         reasons = {}
         for row in rows:
@@ -84,36 +86,47 @@ class Prompt:
         return reasons
 
     def _is_enough(self, row: Row, shared: list[Term], beyond_words: float) -> bool:
-        name = f" {' '.join(stems(' '.join(index_texts(' '.join([row.title, *row.tags])))))} "
-        named = [
-            term for term in shared if f" {' '.join(stems(' '.join(term.clause.words)))} " in name
-        ]
+        name = _stems_of(index_texts(" ".join([row.title, *row.tags])))
+        named = [term for term in shared if term.stems in name]
+        if self._is_question and len(named) == len(self._terms) > 1:
+            return True  # The title repeats the question, however plain its words.
+        in_body = min(_SHORT_MEMORY / max(row.length, 1), 1) ** _LENGTH_POWER
         rare = max(_RARE_COUNT, _RARE_SHARE * self._view.text.size)
         evidence = beyond_words + sum(
             term.worth
-            * (_IN_THE_NAME if term in named else 1)
+            * (_IN_THE_NAME if term in named else in_body)
             * (_FOR_RARITY if term.worth >= SPECIFIC and term.holders <= rare else 1)
-            for term in shared
+            for term in _telling(shared)
         )
-        length = log2(max(self._whole / _SHORT_PROMPT, 1))
-        if evidence >= _ENOUGH + _MORE_PER_DOUBLING * length * max(length, 1):
+        whole = _worth(_telling(self._terms))
+        if evidence >= _ENOUGH + _MORE_PER_DOUBLING * log2(max(whole / _SHORT_PROMPT, 1)):
             return True
-        if self._is_question and len(named) == len(self._terms) > 1:
-            return True  # The title repeats the question, however plain its words.
-        is_most = sum(term.worth for term in shared) >= _MOST_OF_THE_PROMPT * self._whole
-        is_telling = any(term.worth >= SPECIFIC for term in shared) or len(named) > 1
-        return is_most and is_telling and evidence >= SPECIFIC
+        is_most = _worth(_telling(shared)) >= _MOST_OF_THE_PROMPT * whole
+        is_specific = any(term.worth >= SPECIFIC for term in shared) or len(_telling(named)) > 1
+        return is_most and is_specific and evidence >= SPECIFIC * min(in_body * _FOR_RARITY, 1)
 
     def _term(self, clause: Clause, scale: float) -> Term:
-        """Several words here are one name, such as `OPS-42` or `price_basket`."""
         worths = [worth_of(word) for word in clause.words]
-        worth = worths[0] * scale
-        if len(worths) > 1:
-            is_name = max(worths) > CHATTER and all(map(str.isascii, clause.words))
-            worth = _FOR_A_NAME_IN_CODE * min(sum(worths) / 2, SPECIFIC) * scale
-            worth = worth if is_name or not clause.words[0].isascii() else CHATTER
-            worth = worth if clause.words[0].isascii() else COMMON
-        return Term(clause, worth, self._view.text.holders(clause) if worth else 0)
+        if len(worths) == 1:
+            worth = worths[0] * scale
+        elif not clause.words[0].isascii():  # In a script without spaces.
+            worth = _TWO_CHARACTERS
+        else:
+            worth = min(2 * sum(worths), _A_WHOLE_NAME) if max(worths) > CHATTER else CHATTER
+        holders = self._view.text.holders(clause) if worth else 0
+        return Term(clause, _stems_of(clause.words), worth, holders)
+
+
+def _stems_of(words: Sequence[str]) -> str:
+    return f" {' '.join(stems(' '.join(words)))} "
+
+
+def _telling(terms: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if term.worth > CHATTER]
+
+
+def _worth(terms: Sequence[Term]) -> float:
+    return sum(term.worth for term in terms)
 
 
 def _prose_and_code(text: str) -> tuple[str, str]:
@@ -126,8 +139,6 @@ def _prose_and_code(text: str) -> tuple[str, str]:
 
 
 def _reason(shared: list[Term], is_close: bool) -> str:
-    words = [" ".join(term.clause.words) for term in shared if term.worth > CHATTER] or [
-        term.clause.words[0] for term in shared
-    ]
-    reasons = [f"shares {', '.join(words[:6])}"] if words else []
+    words = [" ".join(term.clause.words) for term in _telling(shared) or shared][:_MOST_SHOWN]
+    reasons = [f"shares {', '.join(words)}"] if words else []
     return "; ".join([*reasons, *["is close in meaning"] * is_close])

@@ -29,7 +29,6 @@ _MOST_UNASKED = 5
 # More are read than can be told, as some may repeat others or have been told already.
 _MOST_READ = 12
 _MOST_NAMED = 60
-_WEAKEST = 0.35
 
 
 class Audience(Generic[S]):
@@ -76,10 +75,8 @@ class Audience(Generic[S]):
         found = self._gather(
             lambda view, reach: offers.bearing_on(view, reach, Prompt(view, prompt), _MOST_READ)
         )
-        best = [one for one in found.best if one.hit.score >= _WEAKEST * found.best[0].hit.score]
-        more = found.more if len(best) == len(found.best) else 0
         delivery = self._delivery("They may bear on this prompt.", budget)
-        return self._noted(journal.PROMPT, delivery.of(best, more, found.notes), prompt)
+        return self._noted(journal.PROMPT, delivery.of(*found), prompt)
 
     def holding(self, error: str, budget: int) -> Context:
         """The memories that hold the error in a failed command's output."""

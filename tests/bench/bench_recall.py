@@ -24,7 +24,8 @@ def glossary_collection():
     for page in sorted(GLOSSARY.glob("[a-z]*.md")):
         body = re.sub(r"\]\([^)]*\)|\[", "", page.read_text("utf-8").split("---", 2)[-1])
         sections = [" ".join(one.split()) for one in re.split(r"(?m)^#+ .*$", body) if one.strip()]
-        question, _, sections[0] = sections[0].partition(". ")
+        question, _, rest = "".join(sections[:1]).partition(". ")
+        sections[:1] = [rest]
         own = [
             {"id": f"{page.stem}:{at}", "text": text} for at, text in enumerate(sections) if text
         ]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from gitmem.ranking.meaning.encoder import Encoder
     from gitmem.ranking.meaning.nearness import Nearness, Space
 
-_STEP_SECONDS = 0.25
+_STEP_SECONDS, _LEAST_IN_A_STEP = 0.25, 8
 _SAVED_TOGETHER = 64
 
 # By the file of vectors: a server loads them once, and again only after a change.
@@ -115,7 +115,7 @@ def _step(view: View, choice: Choice, waiting: dict[str, int]) -> dict[str, byte
     for revision, data in _made(view, choice, waiting):
         made[revision] = data
         deadline = deadline or time.monotonic() + _STEP_SECONDS
-        if time.monotonic() > deadline:
+        if len(made) >= _LEAST_IN_A_STEP and time.monotonic() > deadline:
             break
     if made:
         Vectors(view, choice.revision).save(made.items())
