@@ -1,5 +1,6 @@
 """Sets up a fresh clone and runs something in it. Needs only Python 3.11 and git.
 
+python3 dev.py setup    only install
 python3 dev.py demo     search, correct and trace a memory of the sample store
 python3 dev.py test     run the tests; further arguments go to pytest
 python3 dev.py lint     run ruff, mypy and import-linter
@@ -48,6 +49,10 @@ def set_up() -> None:
     stamp.write_text(wanted)
 
 
+def setup(arguments: Sequence[str]) -> None:
+    print(f"gitmem is {PROGRAMS / 'gitmem'}")
+
+
 def demo(arguments: Sequence[str]) -> None:
     (ROOT / ".demo").mkdir(exist_ok=True)
     store = Path(tempfile.mkdtemp(prefix="larder-", dir=ROOT / ".demo"))
@@ -77,7 +82,7 @@ def bench(arguments: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, test, lint, bench)}
+    tasks = {task.__name__: task for task in (setup, demo, test, lint, bench)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036

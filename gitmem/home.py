@@ -1,6 +1,7 @@
 """Which store a command means, and why."""
 
 import os
+import sys
 from typing import NamedTuple
 
 from gitmem.config import load_local_settings
@@ -36,6 +37,11 @@ class Home(NamedTuple):
 
 
 def data_folder() -> str:
+    if sys.platform == "linux":
+        # What platformdirs would say. Loading it takes a tenth of the hook for each prompt.
+        chosen = os.environ.get("XDG_DATA_HOME", "").strip()
+        shared = chosen if os.path.isabs(chosen) else os.path.expanduser("~/.local/share")
+        return os.path.join(shared, "gitmem")
     from platformdirs import user_data_dir
 
     return user_data_dir("gitmem", appauthor=False)

@@ -17,7 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-INHERITED = ("GIT_", "GITMEM_", "XDG_", "CI", "NO_COLOR", "EDITOR", "VISUAL", "EMAIL", "COLUMNS")
+INHERITED = ("GIT_", "GITMEM_", "XDG_", "NO_COLOR", "EDITOR", "VISUAL", "EMAIL", "COLUMNS")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,6 +25,7 @@ def clean_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(INHERITED)]:
             patch.delenv(name)
+        patch.delenv("CI", raising=False)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GITMEM_DEBUG", "1")
         # Each command is a new process: let them share compiled modules, outside the checkout.

@@ -1,6 +1,7 @@
-"""Times the first index, `search` and `add` beside their floors."""
+"""Times the first index, `search`, `context`, `tidy` and `add` beside their floors."""
 
 import shutil
+import subprocess
 
 from harness import (
     GITMEM,
@@ -10,6 +11,7 @@ from harness import (
     make_store,
     measure,
     needle,
+    needle_in,
     scratch_home,
     seconds,
     settle,
@@ -34,6 +36,23 @@ def searches(store, word, runs):
         compare(f"search, {name}", 1.5, runs, floor, lambda _, it=command: seconds(store, it))
 
 
+def recalls(store, word, runs):
+    measure(store, GITMEM, "trust")
+    for name, prompt in (("told", f"what is {word} for?"), ("silent", "thanks, continue")):
+        told = subprocess.check_output([GITMEM, "context", prompt, "--scope", "shop"], cwd=store)
+        assert bool(told) == (name == "told")
+        search, context = ((GITMEM, verb, prompt, "--json") for verb in ("search", "context"))
+        compare(
+            f"context, {name}",
+            1.2,
+            runs,
+            lambda _, it=search: seconds(store, it),
+            lambda _, it=context: seconds(store, (*it, "--scope", "shop")),
+        )
+    took, peak = measure(store, GITMEM, "tidy", "--json")
+    print(f"{'tidy':28} {took:5.1f} s    {peak:.0f} MB")
+
+
 def adds(store, plain, runs):
     def text(number):
         return f"The webhook worker {number} needs a longer timeout after release {number * 7919}."
@@ -55,6 +74,7 @@ def main():
         print(f"{options.count:,} memories, 2,000 edit commits, {options.runs} runs")
         first_index(store, options.count)
         searches(store, needle(options.count // 2), options.runs)
+        recalls(store, needle_in(store, "shop"), options.runs)
         adds(store, plain, options.runs)
 
 

@@ -6,6 +6,7 @@ The figures are medians of wall time. Needs `../shared/tools/make_store.py`, and
 
 import argparse
 import os
+import re
 import runpy
 import statistics
 import subprocess
@@ -93,3 +94,9 @@ def settle(*folders):
 def needle(number):
     """The word that only this memory of a generated store holds."""
     return runpy.run_path(MAKE_STORE)["needle"](number)
+
+
+def needle_in(store, scope):
+    """The needle of a memory of a generated store that has this scope."""
+    texts = (path.read_text() for path in sorted(store.glob("fact/*/*.md")))
+    return next(re.search(r"Marker (\w+)", text)[1] for text in texts if f"scope: {scope}" in text)

@@ -1,6 +1,9 @@
+import platformdirs
+import pytest
 from support import Cli, code_repository, git, ids
 
 from gitmem import Store
+from gitmem.home import data_folder
 
 
 def chosen(cli, *options, **keywords):
@@ -46,3 +49,9 @@ def test_init_says_where_the_store_lives_and_what_to_do_next(home):
 def test_init_succeeds_beside_a_store_that_cannot_be_opened(cli, store, tmp_path):
     (store.path / "gitmem.toml").write_text("format = 99")
     cli("init", tmp_path / "new")
+
+
+@pytest.mark.parametrize("chosen", ["", " ", "relative", "/srv/data"])
+def test_the_data_folder_is_the_platforms(monkeypatch, chosen):
+    monkeypatch.setenv("XDG_DATA_HOME", chosen)
+    assert data_folder() == platformdirs.user_data_dir("gitmem", appauthor=False)
