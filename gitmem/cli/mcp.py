@@ -5,6 +5,7 @@ import os
 import click
 
 from gitmem.agent.hosts import PROJECT_VARIABLE
+from gitmem.agent.mcp import STDIO
 from gitmem.agent.opening import open_store
 from gitmem.cli.app import App, command
 
@@ -22,7 +23,8 @@ def mcp(app: App, read_only: bool) -> None:
 
     `gitmem connect` has the host run this. It ends when its input closes.
     """
-    from gitmem.agent.mcp.server import STDIO, serve_stdio
-
     folders = map(os.environ.get, (PROJECT_VARIABLE, "CLAUDE_PROJECT_DIR"))
-    serve_stdio(open_store(folders, app.store_folder, app.personal, STDIO), read_only=read_only)
+    store = open_store(folders, app.store_folder, app.personal, STDIO)
+    from gitmem.agent.mcp.server import serve_stdio  # The SDK takes a second to load.
+
+    serve_stdio(store, read_only=read_only)

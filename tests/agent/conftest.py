@@ -10,7 +10,8 @@ from gitmem import Store
 from gitmem.agent.hooks.answers import answer
 from gitmem.agent.hooks.events import read_event
 from gitmem.agent.hosts import HOSTS
-from gitmem.agent.mcp.server import STDIO, build_server
+from gitmem.agent.mcp import STDIO
+from gitmem.agent.mcp.server import build_server
 from gitmem.agent.opening import open_store
 
 PAY = "def charge(order):\n    return provider.charge(order.total, key=order.key)\n"

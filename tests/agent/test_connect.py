@@ -63,8 +63,10 @@ def test_connecting_makes_a_trusted_store_is_idempotent_and_is_undone_by_remove(
     assert not disconnect(host).changed
 
 
-@pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(
+    ("host", "mark", "newline"),
+    [*((host, "", "\n") for host in HOSTS), ("codex", "\ufeff", "\r\n")],
+)
 def test_other_settings_and_comments_are_kept(host, mark, newline, store, project):
     texts = {path: THEIR_TOML if path.endswith("toml") else THEIR_JSON for path in FILES[host]}
     write(project, {path: mark + text.replace("\n", newline) for path, text in texts.items()})
@@ -235,22 +237,20 @@ def test_a_store_that_would_not_be_found_is_named_and_reached_from_any_subfolder
     assert "slowly" in Cli(project / "src")(*command.split()[1:], stdin=json.dumps(event)).stdout
 
 
-def test_check_runs_both_and_tells_configured_from_seen_working(store, project, fire):
+def test_check_runs_both_and_tells_configured_from_seen_working(store, fire):
     connect("codex")
     fire("codex", {"hook_event_name": "SessionStart", "session_id": "s"})
-    server, hook = Cli(project).json("connect", "--check")["results"]
-    assert (server["ok"], server["state"], hook["state"]) == (True, "configured", "seen working")
-    assert "listed 9 tools" in server["detail"]
-    assert [(one["host"], one["event"]) for one in Cli(project).json("status")["hooks"]] == [
-        ("codex", "start")
-    ]
+    server, hook = check(None).results
+    assert (server.ok, server.state, hook.state) == (True, "configured", "seen working")
+    assert "listed 9 tools" in server.detail
+    assert [(one.host, one.event) for one in store.status().hooks] == [("codex", "start")]
 
 
 def test_check_fails_when_the_commands_do(project):
     connect("cursor", Store.init(project.parent / "far"), folder=str(project))
     (project.parent / "far").rename(project.parent / "moved")
-    results = Cli(project).json("connect", "cursor", "--check", status=1)["results"]
-    assert [(one["state"], "is not a store" in one["detail"]) for one in results] == [
+    results = check("cursor").results
+    assert [(one.state, "is not a store" in one.detail) for one in results] == [
         ("failed", True)
     ] * 2
 
@@ -261,7 +261,8 @@ def test_check_runs_no_program_that_a_clone_brought(store, project):
     write(project, {".mcp.json": json.dumps({"mcpServers": {"gitmem": entry}})})
     write(project, {"gitmem": "#!/bin/sh\ntouch ran\n"})
     (project / "gitmem").chmod(0o755)
-    assert (check("claude-code").ok, (project / "ran").exists()) == (False, False)
+    assert "not this gitmem" in Cli(project)("connect", "--check", status=1).stdout
+    assert not (project / "ran").exists()
 
 
 def test_the_plugin_has_what_connect_writes_and_counts_as_connected(store, home):

@@ -7,6 +7,7 @@ import pytest
 from support import git, write
 
 from gitmem import Store
+from gitmem.agent.hooks.reminding import REMINDER
 from gitmem.agent.hosts import HOSTS
 
 PROMPT = "why do the kafka consumers rebalance?"
@@ -91,6 +92,12 @@ def test_geminis_compression_before_every_request_counts_only_once_it_shrinks(st
     assert told("gemini", "prompt", prompt=PROMPT)
     assert not told_again() and not told_again(9000, 9500, 9500)
     assert told_again(9000, 9500, 3000, 3000)
+
+
+def test_gitmems_own_words_are_not_taken_for_a_prompt(store, told):
+    store.add(f"{KAFKA}. {REMINDER}")
+    assert told("gemini", "prompt", prompt=f"<hook_context>{PROMPT}</hook_context>\n\nhi") is None
+    assert told("gemini", "prompt", prompt=REMINDER) is None
 
 
 def test_a_subagent_has_a_context_of_its_own(store, told):

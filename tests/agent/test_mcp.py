@@ -133,7 +133,7 @@ async def test_an_id_in_both_stores_is_the_projects_unless_personal_is_set(store
 
 async def test_500_long_matches_give_snippets_within_the_budget_and_a_count(store, connected):
     def note(number):
-        return f"# Note {number}\n\nkafka " + " ".join(f"w{number}x{n}" for n in range(450))
+        return f"# Note {number}\n\nkafka " + f"partition{number} offset{number} " * 170
 
     write(store.path, {f"n{number}.md": note(number) for number in range(500)})
     async with connected() as agent:

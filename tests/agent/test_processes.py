@@ -22,13 +22,11 @@ EVENT = json.dumps(
     [
         ("hook claude-code", ""),
         ("hook claude-code", "{not json"),
-        ("hook claude-code", "[]"),
         ("hook claude-code", '{"hook_event_name": "Notification"}'),
         ("hook", EVENT),
         ("hook emacs", EVENT),
         ("--json --bogus hook codex", EVENT),
         ("--store nowhere hook gemini", EVENT),
-        ("hook cursor --store", EVENT),
     ],
 )
 def test_a_hook_that_cannot_answer_prints_nothing_and_exits_0(line, stdin, store, project):

@@ -9,15 +9,12 @@ from dataclasses import dataclass
 
 from gitmem.activity.sightings import SERVER, sightings
 from gitmem.agent.connect.commands import PROGRAM, starts_gitmem
-from gitmem.agent.connect.places import HOOK_TIMEOUT_SECONDS
+from gitmem.agent.connect.places import HOOK_TIMEOUT_SECONDS, SERVER_TIMEOUT_SECONDS
 from gitmem.agent.connect.project import Project, project_for
 from gitmem.agent.connect.states import CONFIGURED, PLUGIN, SEEN_WORKING, state_of, wirings
 from gitmem.agent.hosts import CHECKING, HOSTS, START, Host, host_named
 from gitmem.errors import GitmemError
 from gitmem.store import Store
-
-# The most that Claude Code waits for a server to start.
-_SERVER_TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def _start_server(words: list[str], folder: str) -> str:
     start = StdioServerParameters(command=words[0], args=words[1:], cwd=folder, env=_environment())
 
     async def ask() -> tuple[int, bool]:
-        with anyio.fail_after(_SERVER_TIMEOUT_SECONDS):
+        with anyio.fail_after(SERVER_TIMEOUT_SECONDS):
             async with Client(stdio_client(start, errlog=log)) as client:
                 tools = (await client.list_tools()).tools
                 return len(tools), (await client.call_tool("open_tasks", {})).is_error

@@ -19,6 +19,7 @@ from gitmem.agent.hosts import (
 )
 
 HOOK_TIMEOUT_SECONDS = 10
+SERVER_TIMEOUT_SECONDS = 30
 # The most that Codex allows at the end of a session.
 _END_TIMEOUT_SECONDS = 3
 
@@ -59,7 +60,10 @@ PLACES = {
         "Start a new Codex session, trust the project, and approve the hooks in /hooks.",
         servers_key="mcp_servers",
         # Codex hides the variables that are not named, and this one moves the personal store.
-        server_extras={"env_vars": ["XDG_DATA_HOME"]},
+        server_extras={
+            "env_vars": ["XDG_DATA_HOME"],
+            "startup_timeout_sec": SERVER_TIMEOUT_SECONDS,
+        },
     ),
     CURSOR.key: Place(
         "cursor",

@@ -5,6 +5,7 @@ import os
 from gitmem.activity import journal, sightings
 from gitmem.agent import selections, sessions
 from gitmem.agent.hooks.events import Event, for_agent, for_user
+from gitmem.agent.hooks.reminding import REMINDER, is_code, reminder
 from gitmem.agent.hosts import CHECKING, COMPACT, END, PROMPT, START, STOP
 from gitmem.store import Store
 from gitmem.store.audience import Audience
@@ -35,15 +36,16 @@ def answer(event: Event, store: Store, remind: bool) -> dict[str, object] | None
 
 def _text(event: Event, audience: Audience[Store], remind: bool) -> str:
     if event.moment == PROMPT:
-        return audience.context(event.text("prompt"), _PROMPT_BUDGET).text
+        # Some hosts send the reminder back as a prompt.
+        return (
+            "" if event.prompt == REMINDER else audience.context(event.prompt, _PROMPT_BUDGET).text
+        )
     if event.moment == START:
         from gitmem.agent.hooks.starting import begin
 
         _note(event, audience, journal.START)
         return begin(event, audience)
     if event.moment == STOP:
-        from gitmem.agent.hooks.reminding import reminder
-
         return reminder(event, audience) if remind else ""
     if event.moment == COMPACT:
         from gitmem.agent.hooks.compaction import is_compaction
@@ -58,7 +60,6 @@ def _text(event: Event, audience: Audience[Store], remind: bool) -> str:
 
 
 def _after_tool(event: Event, audience: Audience[Store]) -> str:
-    from gitmem.agent.hooks.reminding import is_code
     from gitmem.agent.hooks.tool_use import tool_use
 
     use = tool_use(event)

@@ -31,6 +31,12 @@ class Event(NamedTuple):
         return text_in(self.payload, *keys)
 
     @property
+    def prompt(self) -> str:
+        """Without the brief, which Gemini CLI puts before a first prompt."""
+        text = self.text("prompt")
+        return text.partition("</hook_context>")[2] if text.startswith("<hook_context>") else text
+
+    @property
     def folders(self) -> list[object]:
         """Where the agent may be working, the likeliest first."""
         roots = self.payload.get("workspace_roots")

@@ -12,7 +12,7 @@ from mcp.server import Server, ServerRequestContext
 
 from gitmem.activity import journal, sightings
 from gitmem.agent.hosts import CHECKING
-from gitmem.agent.mcp import reading, writing
+from gitmem.agent.mcp import STDIO, reading, writing
 from gitmem.agent.mcp.caller import Client, Sessions
 from gitmem.agent.mcp.calls import Call, Tool, is_personal, refusal
 from gitmem.errors import InvalidInput
@@ -21,7 +21,6 @@ from gitmem.store import Store
 
 Request = ServerRequestContext[Any]
 
-STDIO = "mcp-stdio"
 _LEAVING_SECONDS = 2
 
 _ABOUT = (
@@ -99,10 +98,11 @@ def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = Fa
 def serve_stdio(store: Store, *, read_only: bool = False) -> None:
     """Until standard input closes, or a signal comes."""
     service = Service(store, read_only)
+    server = service.server
 
     async def serve() -> None:
-        async with stdio_server() as streams:
-            await service.server.run(*streams, service.server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     with ExitStack() as held:
         for one in store._with_personal():
