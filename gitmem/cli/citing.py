@@ -95,9 +95,12 @@ def print_checked(results: Iterable["Checked"], whole_diffs: bool) -> None:
         is_elsewhere = one.now and one.now != one.resource
         arrow = " → likely " if one.state == "changed" else " → "
         where: list[Piece] = [(arrow, "faint"), one.now or ""] if is_elsewhere else []
+        if one.state in ("fresh", "moved", "unpinned"):
+            say(_state(one.state, 11), (one.id, "id"), "  ", one.resource, *where)
+            continue
         say(_state(one.state, 11), (one.id, "id"), "  ", (one.title, "strong"))
         say(" " * 11, one.resource, *where)
-        if one.reason and one.state != "moved" and not one.diff:
+        if one.reason and not one.diff:
             say(" " * 11, (one.reason, "faint"))
         lines = (one.diff or "").split("\n")[2:-1]
         shown = lines if whole_diffs else lines[:_MOST_DIFF_LINES]

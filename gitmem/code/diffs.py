@@ -1,13 +1,14 @@
 """How cited code has changed. A pin holds no code, so the old lines must come from git."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
+from gitmem.code.checkout import Checkout
 from gitmem.code.pins import FILE, Pin, pin_of
 from gitmem.code.roots import CodeRoot
 from gitmem.code.sources import SourceFile
-from gitmem.code.verdicts import Verdict, cited_target
+from gitmem.code.verdicts import cited_target
 from gitmem.errors import GitmemError
 from gitmem.index.catalogue import Citation
 from gitmem.vcs.program import Git
@@ -16,27 +17,25 @@ _MOST_LINES_COMPARED = 5000
 _HEX = re.compile(r"[0-9a-f]{7,64}")
 
 
-def diffs_of(citations: Sequence[Citation], stale: Mapping[int, Verdict]) -> dict[int, str]:
-    """By position, for those whose old file git still has."""
-    diffs = {}
-    for root in {verdict.root for verdict in stale.values() if verdict.root}:
-        cited = {
-            position: (target.path, pin_of(citations[position].entry))
-            for position, verdict in stale.items()
-            if verdict.root == root and (target := cited_target(citations[position]))
-        }
-        blobs = _blobs(root, {name for one in cited.values() for name in _names(*one)})
-        files = {name: SourceFile("", data) for name, data in blobs.items()}
-        paths = {stale[position].path or "" for position in cited}
-        present = {path: SourceFile(path, root.read_if_text(path) or b"") for path in paths}
-        for position, (path, pin) in cited.items():
-            versions = (files[name] for name in _names(path, pin) if name in files)
-            old = next(filter(None, (_as_pinned(pin, file) for file in versions)), None)
-            verdict = stale[position]
-            new = present[verdict.path].shown(verdict.first, verdict.last) if verdict.path else []
-            if old and (hunks := _hunks(old, pin.lines[0], new, verdict.first)):
-                goal = f"b/{verdict.path}" if verdict.path else "/dev/null"
-                diffs[position] = "\n".join([f"--- a/{path}", f"+++ {goal}", *hunks, ""])
+def diffs_of(
+    checkout: Checkout, stale: Mapping[int, tuple[Citation, str | None, int, int]]
+) -> dict[int, str]:
+    """For each citation and its place now, if git still has its old file. It may be empty."""
+    cited = {
+        position: (target.path, pin_of(citation.entry))
+        for position, (citation, *_) in stale.items()
+        if (target := cited_target(citation))
+    }
+    blobs = _blobs(checkout.root, {name for one in cited.values() for name in _names(*one)})
+    files, diffs = {name: SourceFile("", data) for name, data in blobs.items()}, {}
+    for position, (old_path, pin) in cited.items():
+        versions = (files[name] for name in _names(old_path, pin) if name in files)
+        if old := next(filter(None, (_as_pinned(pin, file) for file in versions)), None):
+            _, path, first, last = stale[position]
+            present = checkout.file(path) if path else None
+            hunks = _hunks(old, pin.lines[0], present.shown(first, last) if present else [], first)
+            heads = [f"--- a/{old_path}", f"+++ b/{path}" if path else "+++ /dev/null"]
+            diffs[position] = "\n".join([*heads, *hunks, ""]) if hunks else ""
     return diffs
 
 

@@ -23,6 +23,11 @@ def mark(text: str) -> str:
     return f"{crc32(as_bytes(text)) & _MASK:0{MARK_DIGITS}x}"
 
 
+def marks_of(texts: Iterable[str]) -> list[int]:
+    """As numbers, for many at once."""
+    return [crc32(text.encode("utf-8", "surrogateescape")) & _MASK for text in texts]
+
+
 def words_in(data: bytes) -> list[bytes]:
     """Runs of letters and digits, in any language and with no tokeniser."""
     return data.translate(_SPACED).split()

@@ -2,7 +2,7 @@
 
 from gitmem.code.lexing.tokens import Symbol
 from gitmem.code.pins import Pin
-from gitmem.code.sources import Reading, Span
+from gitmem.code.reading import Reading, Span
 
 
 def scopes(pin: Pin, reading: Reading) -> list[Symbol]:

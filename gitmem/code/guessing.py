@@ -6,7 +6,8 @@ from gitmem.code.gaps import likeliest_gap, scopes
 from gitmem.code.lexing.tokens import Symbol
 from gitmem.code.matching import Place, padded, whole_file
 from gitmem.code.pins import FILE, SYMBOL, Pin, leaf_of
-from gitmem.code.sources import Reading, SourceFile, Span
+from gitmem.code.reading import Reading, Span
+from gitmem.code.sources import SourceFile
 
 
 def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:

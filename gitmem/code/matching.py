@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from gitmem.code.gaps import gaps
 from gitmem.code.pins import FILE, LINES, SYMBOL, Pin, leaf_of
-from gitmem.code.sources import Reading, SourceFile, Span
+from gitmem.code.reading import Reading, Span
+from gitmem.code.sources import SourceFile
 
 
 class Place(NamedTuple):

@@ -7,9 +7,10 @@ from gitmem.code.digests import as_bytes, mark, words_in
 from gitmem.code.lexing.languages import TEXT, language_of
 from gitmem.code.matching import Match, is_kin, matches
 from gitmem.code.pins import DEFINITION, FILE, LINES, SYMBOL, Pin, leaf_of
+from gitmem.code.reading import Reading, Span
 from gitmem.code.resources import Target
 from gitmem.code.selecting import lines_named, symbol_named
-from gitmem.code.sources import Reading, SourceFile, Span
+from gitmem.code.sources import SourceFile
 
 _RARE_WORDS = 4
 _BLOB_DIGITS = 12

@@ -132,8 +132,9 @@ def pin_of(entry: Mapping[str, Any]) -> Pin:
         if name in _IN_PIN or name in _IN_CLUES:
             values[name] = _value(text, Pin._field_defaults[name])
     read = Pin(language, project, commit, symbol, **values)
-    is_sound = version.isdecimal() and None not in read and read.code and read.blob
-    if not (is_sound and 0 < read.lines[0] <= read.lines[1] and read.tokens >= 0):
+    is_whole = version.isdecimal() and None not in read and read.code and read.blob
+    is_hex = not read.anchor.strip("0123456789abcdef")
+    if not (is_whole and is_hex and 0 < read.lines[0] <= read.lines[1]):
         raise UnreadablePin("its pin is damaged")
     return read
 
@@ -144,4 +145,4 @@ def _value(text: str, default: object) -> object:
         return pair and (int(pair[1]), int(pair[2]))
     if isinstance(default, int):
         return int(text) if re.fullmatch(r"-?\d{1,9}", text) else None
-    return text
+    return text if re.fullmatch(r"[0-9a-f]+|[bak]+|definition|symbol|file|lines", text) else None

@@ -23,13 +23,13 @@ from gitmem.index.catalogue import Citation
 if TYPE_CHECKING:
     from gitmem.code.checkout import Checkout
 
-Answer: TypeAlias = tuple[str, str | None, int, int, str]
-"""A state, then the path, the lines and the symbol of the place."""
+Answer: TypeAlias = tuple[str, str | None, int, int, str, str | None]
+"""A state; the path, the lines and the symbol of the place; and the diff, once it is known."""
 
 # The number rises with any change to how verdicts are reached.
-_FILE = "verdicts-1.db"
+_FILE = "verdicts-2.db"
 _TABLE = """create table if not exists verdicts (
-    key text primary key, state, path, first, last, symbol, cited, stamps, listing, time
+    key text primary key, state, path, first, last, symbol, diff, cited, stamps, listing, time
 ) without rowid"""
 _MOST_BYTES = 64 << 20
 _SECOND = 1_000_000_000
@@ -42,6 +42,7 @@ class _Row(NamedTuple):
     first: int
     last: int
     symbol: str
+    diff: str | None
     cited: str
     stamps: str
     listing: int
@@ -77,7 +78,7 @@ class Remembered:
         stale = {position: row for position, row in held.items() if row.state in STALE}
         for position in self._in_doubt(stale, citations) if stale else ():
             del held[position]
-        return {position: row[1:6] for position, row in held.items()}
+        return {position: row[1:7] for position, row in held.items()}
 
     def note(self, citation: Citation, cited: str, answer: Answer) -> None:
         state, path, *_ = answer

@@ -2,9 +2,10 @@
 
 from gitmem.code.lexing.languages import TEXT, language_of
 from gitmem.code.lexing.tokens import Symbol
+from gitmem.code.reading import Reading
 from gitmem.code.resources import Target
 from gitmem.code.roots import BadCitation
-from gitmem.code.sources import Reading, SourceFile
+from gitmem.code.sources import SourceFile
 from gitmem.errors import some_of
 from gitmem.model.printable import counted
 

@@ -29,8 +29,7 @@ def chosen_rows(view: View, named: Sequence[Row], inactive: bool) -> dict[int, R
 def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -> Verification:
     rows = chosen_rows(view, named, inactive)
     citations = sorted(view.catalogue.citations(rows), key=lambda one: rows[one.number].id)
-    verdicts = verdicts_of(view, citations)
-    diffs = _diffs(citations, verdicts) if with_diffs else {}
+    verdicts = verdicts_of(view, citations, diffs=with_diffs)
     results = tuple(
         Checked(
             id=rows[citation.number].id,
@@ -41,9 +40,9 @@ def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -
             project=str(citation.entry.get("project", "")) or None,
             file=_in_repository(citation, verdict),
             reason=_reason(citation, verdict),
-            diff=diffs.get(position),
+            diff=(verdict.diff or None) if with_diffs else None,
         )
-        for position, (citation, verdict) in enumerate(zip(citations, verdicts, strict=True))
+        for citation, verdict in zip(citations, verdicts, strict=True)
     )
     tally = Counter(verdict.state for verdict in verdicts)
     counts = {state: tally[state] for state in STATES}
@@ -54,18 +53,14 @@ def excerpts_of(view: View, row: Row) -> tuple[Excerpt, ...]:
     from gitmem.code.unpinned import with_unpinned_placed
 
     citations = view.catalogue.citations([row.number])
-    verdicts = verdicts_of(view, citations)
-    diffs = _diffs(citations, verdicts)
-    placed = with_unpinned_placed(view, citations, verdicts)
-    return tuple(
-        _excerpt(citation, verdict, diffs.get(position))
-        for position, (citation, verdict) in enumerate(zip(citations, placed, strict=True))
-    )
+    verdicts = with_unpinned_placed(view, citations, verdicts_of(view, citations, diffs=True))
+    return tuple(map(_excerpt, citations, verdicts))
 
 
-def _excerpt(citation: Citation, verdict: Verdict, diff: str | None) -> Excerpt:
+def _excerpt(citation: Citation, verdict: Verdict) -> Excerpt:
     from gitmem.code.sources import SourceFile
 
+    diff = verdict.diff or None
     told = citation.resource, verdict.state, verdict.now, _reason(citation, verdict), diff
     root, path = verdict.root, verdict.path
     data = root.read_if_text(path) if root and path else None
@@ -75,15 +70,6 @@ def _excerpt(citation: Citation, verdict: Verdict, diff: str | None) -> Excerpt:
     text = "\n".join(whole[:_MOST_EXCERPT_LINES])[:_MOST_EXCERPT_CHARACTERS]
     truncated = len(whole) > _MOST_EXCERPT_LINES or len(text) == _MOST_EXCERPT_CHARACTERS
     return Excerpt(*told, root.file(path), verdict.first, verdict.last, text, truncated)
-
-
-def _diffs(citations: list[Citation], verdicts: list[Verdict]) -> dict[int, str]:
-    stale = {position: one for position, one in enumerate(verdicts) if one.state in STALE}
-    if not stale:
-        return {}
-    from gitmem.code.diffs import diffs_of
-
-    return diffs_of(citations, stale)
 
 
 def _in_repository(citation: Citation, verdict: Verdict) -> str | None:

@@ -40,6 +40,25 @@ class Pinner:
             self._checkouts[root] = Checkout(root, paths)
         return self._checkouts[root]
 
+    def entry(self, typed: str) -> dict[str, str]:
+        """A source as it was typed, with its pin if it is code."""
+        target = target_of(typed) if typed else None
+        if target is None:
+            return {"resource": typed}
+        root = self.roots.here
+        if root is None and os.path.isabs(target.path):
+            root = self.roots.seen_from(os.path.realpath(os.path.dirname(target.path)))
+        if root is None:
+            self._draft.notes.append(
+                f"{typed} is not pinned, as there is no code repository here."
+                " `gitmem verify --update`, run in its project, pins it."
+            )
+            return {"resource": typed}
+        path = root.as_cited(target.path, working_folder())
+        is_as_typed = path == posixpath.normpath(target.path)
+        resource = typed if is_as_typed else path + typed[len(target.path) :]
+        return {"resource": resource, **self.keys(root, target._replace(path=path))}
+
     def keys(self, root: CodeRoot, target: Target) -> dict[str, str]:
         """Those of the entry, but for `resource`. `BadCitation` says why there can be none."""
         checkout = self.checkout(root)
@@ -55,7 +74,7 @@ class Pinner:
 def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -> Document:
     pinner = Pinner(draft)
     for typed in map(str.strip, resources):
-        entry = _entry(draft, pinner, typed)
+        entry = pinner.entry(typed)
         items = editing.items_of(document, "sources")
         same = [position for position, item in enumerate(items) if _is_same(item, entry)]
         if not same:
@@ -67,25 +86,6 @@ def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -
             again = "`gitmem review ID accept` pins it anew"
             draft.notes.append(f"It cites {typed} already, as that code then was: {again}.")
     return document
-
-
-def _entry(draft: Draft, pinner: Pinner, typed: str) -> dict[str, str]:
-    target = target_of(typed) if typed else None
-    if target is None:
-        return {"resource": typed}
-    root = pinner.roots.here
-    if root is None and os.path.isabs(target.path):
-        root = pinner.roots.seen_from(os.path.realpath(os.path.dirname(target.path)))
-    if root is None:
-        draft.notes.append(
-            f"{typed} is not pinned, as there is no code repository here."
-            " `gitmem verify --update`, run in its project, pins it."
-        )
-        return {"resource": typed}
-    path = root.as_cited(target.path, working_folder())
-    is_as_typed = path == posixpath.normpath(target.path)
-    resource = typed if is_as_typed else path + typed[len(target.path) :]
-    return {"resource": resource, **pinner.keys(root, target._replace(path=path))}
 
 
 def _is_same(item: Value, entry: dict[str, str]) -> bool:

@@ -1,4 +1,7 @@
-"""Fills a new store with the sample, replaying the history that its headers and story tell."""
+"""Fills a new store with the sample, replaying the history that its headers and story tell.
+
+The code that its memories cite comes with it, and is pinned as each of them is saved.
+"""
 
 import tomllib
 from collections.abc import Iterator
@@ -6,20 +9,28 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gitmem.config import Project
 from gitmem.errors import Conflict
 from gitmem.index.cache import Cache
 from gitmem.model import editing
 from gitmem.model.dates import parse_date
 from gitmem.model.document import Document
+from gitmem.model.fields import source_entries
 from gitmem.model.ids import EXTENSION
+from gitmem.model.record_editing import update_record
+from gitmem.vcs.identity import roots_of
 from gitmem.vcs.layout import SETTINGS_FILE
+from gitmem.writes.citing import Pinner
 from gitmem.writes.draft import Draft
 from gitmem.writes.init import start
 from gitmem.writes.intent import Backdating, Intent
+from gitmem.writes.projects import enter_project
 from gitmem.writes.result import Written
+from gitmem.writes.settings import set_shared
 from gitmem.writes.writer import Writer
 
 _STORY = ".story.toml"
+_PROJECT = "larder"
 _AUTHOR = ("Larder sample", "sample@example.com")
 _LATER_MARKS = {
     "verified": ("review", "Accept"),
@@ -32,7 +43,7 @@ class _Step(NamedTuple):
     time: int
     action: str
     verb: str
-    memory_id: str
+    path: str
     text: str | None
     actor: str
     reason: str = ""
@@ -40,30 +51,79 @@ class _Step(NamedTuple):
 
 
 def require_empty(root: str) -> None:
-    if Path(root, SETTINGS_FILE).exists() or any(Path(root).rglob(f"*{EXTENSION}")):
+    taken = (Path(root, name).exists() for name in (SETTINGS_FILE, "src", "tests"))
+    if any(taken) or any(Path(root).rglob(f"*{EXTENSION}")):
         hint = "Give the sample a new folder: `gitmem init --sample demo`."
-        raise Conflict(f"{root} already holds notes or a store", hint, code="not-empty")
+        raise Conflict(f"{root} already holds notes, code or a store", hint, code="not-empty")
 
 
 def replay_sample(cache: Cache, intent: Intent) -> Written:
-    steps = sorted(_steps(_sample_folder()), key=lambda step: step.time)
-    writer = Writer(cache)
+    folder = _sample_folder()
+    story = tomllib.loads((folder / _STORY).read_text(encoding="utf-8"))
+    code = {
+        file.relative_to(folder).as_posix(): file.read_text(encoding="utf-8")
+        for file in sorted(folder.rglob("*.py"))
+    }
+    steps = sorted([*_steps(folder, story), *_recode(code, story)], key=lambda step: step.time)
+    writer, pins = Writer(cache), dict[str, list[dict[str, str]]]()
     intent = intent._replace(op_id="", backdating=Backdating(*_AUTHOR, steps[0].time - 3600))
     result = start(cache, None, intent)
+    writer.write("init", partial(_lay_out_code, code=code), intent, None)
     for done, step in enumerate(steps, start=1):
-        backdating = Backdating(*_AUTHOR, step.time)
         as_then = intent._replace(
-            reason=step.reason, actor=step.actor, session=step.session, backdating=backdating
+            reason=step.reason,
+            actor=step.actor,
+            session=step.session,
+            origin="mcp-stdio" if step.session else intent.origin,
+            backdating=Backdating(*_AUTHOR, step.time),
         )
-        commit = writer.write(step.action, partial(_take, step=step), as_then, None).commit
+        commit = writer.write(
+            step.action, partial(_take, step=step, pins=pins), as_then, None
+        ).commit
         cache.progress("Replaying the sample's history", done, len(steps))
-    note = "The sample's project, people and events are made up."
-    return Written(None, None, commit, True, result.store, result.summary, notes=(note,))
+    notes = (
+        "The sample's project, people and events are made up.",
+        "To see a memory go stale, edit src/stock/substitute.py and run `gitmem verify`.",
+    )
+    return Written(None, None, commit, True, result.store, result.summary, notes=notes)
 
 
-def _take(draft: Draft, step: _Step) -> None:
-    draft.path, draft.subject = step.memory_id + EXTENSION, f"{step.verb} {step.memory_id}"
-    draft.put(draft.path, None if step.text is None else step.text.encode())
+def _lay_out_code(draft: Draft, code: dict[str, str]) -> None:
+    set_shared(draft, "code_root", ".")
+    enter_project(draft, _PROJECT, Project(roots=roots_of(draft.view.layout.repository)))
+    for path, text in code.items():
+        draft.put(path, text.encode())
+    draft.subject = "Add the code that the sample's memories cite"
+
+
+def _take(draft: Draft, step: _Step, pins: dict[str, list[dict[str, str]]]) -> None:
+    """`pins` has each memory's sources as they were pinned when it was first saved."""
+    text, is_memory = step.text, step.path.endswith(EXTENSION)
+    draft.path = step.path if is_memory else None
+    draft.subject = f"{step.verb} {step.path.removesuffix(EXTENSION)}"
+    if text and is_memory:
+        document = Document(text)
+        if step.path not in pins:
+            resources = [str(entry["resource"]) for entry in source_entries(document)]
+            pinner = Pinner(draft)
+            pins[step.path] = [pinner.entry(resource) for resource in resources]
+        for position, entry in enumerate(pins[step.path]):
+            document = update_record(document, "sources", position, entry)
+        text = document.text
+    draft.put(step.path, None if text is None else text.encode())
+
+
+def _recode(code: dict[str, str], story: dict[str, Any]) -> list[_Step]:
+    """Turns `code` back into its first version, and gives the steps that lead on from there."""
+    steps = []
+    for change in reversed(story["recoded"]):
+        path, time = change["path"], parse_date(change["at"])
+        steps.append(
+            _Step(time, "commit", "Change", path, code[path], change["by"], change["reason"])
+        )
+        for edit in change["edits"]:
+            code[path] = code[path].replace(edit["now"], edit["was"])
+    return steps
 
 
 def _sample_folder() -> Path:
@@ -73,31 +133,29 @@ def _sample_folder() -> Path:
     return packaged if packaged.is_dir() else package.parent / "sample-store"
 
 
-def _steps(folder: Path) -> Iterator[_Step]:
-    story = tomllib.loads((folder / _STORY).read_text(encoding="utf-8"))
+def _steps(folder: Path, story: dict[str, Any]) -> Iterator[_Step]:
     for file in sorted(folder.rglob(f"*{EXTENSION}")):
-        memory_id = file.relative_to(folder).with_suffix("").as_posix()
-        corrections = [one for one in story["corrected"] if one["id"] == memory_id]
-        yield from _life(memory_id, Document(file.read_text(encoding="utf-8")), corrections)
+        path = file.relative_to(folder).as_posix()
+        corrections = [one for one in story["corrected"] if one["id"] + EXTENSION == path]
+        yield from _life(path, Document(file.read_text(encoding="utf-8")), corrections)
     for gone in story["deleted"]:
-        yield from _life(gone["id"], Document(gone["text"]), [])
-        yield _Step(
-            parse_date(gone["at"]), "rm", "Delete", gone["id"], None, gone["by"], gone["reason"]
-        )
+        path = gone["id"] + EXTENSION
+        yield from _life(path, Document(gone["text"]), [])
+        yield _Step(parse_date(gone["at"]), "rm", "Delete", path, None, gone["by"], gone["reason"])
 
 
-def _life(memory_id: str, document: Document, corrections: list[dict[str, str]]) -> Iterator[_Step]:
+def _life(path: str, document: Document, corrections: list[dict[str, str]]) -> Iterator[_Step]:
     """From the final text backwards: each step is the text before the later ones."""
     fields: dict[str, Any] = document.fields
     marks = [{**fields[key], "key": key} for key in _LATER_MARKS if key in fields]
     for event in sorted([*marks, *corrections], key=lambda one: one["at"], reverse=True):
         action, verb = _LATER_MARKS.get(event.get("key", ""), ("edit", "Edit"))
         time, reason = parse_date(event["at"]), event.get("reason", "")
-        yield _Step(time, action, verb, memory_id, document.text, event["by"], reason)
+        yield _Step(time, action, verb, path, document.text, event["by"], reason)
         if "key" in event:
             document = editing.unset_field(document, event["key"])
         else:
             document = Document(document.text.replace(event["now"], event["was"]))
     created, actor = parse_date(fields["created"]), fields["generated"]["by"]
     session = fields.get("session", "")
-    yield _Step(created, "add", "Add", memory_id, document.text, actor, session=session)
+    yield _Step(created, "add", "Add", path, document.text, actor, session=session)

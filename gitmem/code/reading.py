@@ -1,0 +1,167 @@
+"""One tokeniser's view of a file: its tokens and symbols, and the questions that pins ask."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING, NamedTuple
+
+from gitmem.code.digests import as_bytes, digest, mark, marks_of, words_in
+from gitmem.code.lexing.tokens import BETWEEN, CLOSERS, DEDENT, END, INDENT, Symbol, Tokens
+
+if TYPE_CHECKING:
+    from gitmem.code.sources import SourceFile
+
+_CONTEXT = 12
+_MOST_NEIGHBOURS = 100
+_BY_LINE = ("text", "yaml", "shell", "prose")
+_OPERATOR = re.compile(r"[-+*/%&|^<>=?.]+|!==?|and|or|not|in|is|instanceof|as")
+_STOPS = frozenset((*BETWEEN, ";", ":", "(", "[", "{"))
+
+
+class Span(NamedTuple):
+    """Positions of tokens; `end` is past the last."""
+
+    start: int
+    end: int
+
+
+class Reading:
+    def __init__(self, file: "SourceFile", language: str) -> None:
+        self.file = file
+        self.language = language
+        self.tokens = _tokens_of(file.text, language)
+        self.texts = self.tokens.texts
+        self.everything = Symbol("", 0, 0, len(self.texts))
+        """The file, as the symbol with no name."""
+        self._windows: dict[Symbol, list[str]] = {}
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.texts)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """Each before those within it."""
+        from gitmem.code.lexing import outline_braces, outline_lines, outline_python
+
+        if self.language == "python":
+            return outline_python.symbols_of(self.tokens)
+        if self.language in (*_BY_LINE, "toml", "lua", "sql"):
+            return outline_lines.symbols_of(self.tokens, self.file.text, self.language)
+        return outline_braces.symbols_of(self.tokens, self.language)
+
+    def named(self, name: str) -> list[Symbol]:
+        return [symbol for symbol in self.symbols if symbol.name == name]
+
+    def around(self, span: Span) -> Symbol:
+        """The innermost symbol that holds these tokens, or else the file."""
+        for symbol in reversed(self.symbols):
+            if symbol.start <= span.start and span.end <= symbol.end:
+                return symbol
+        return self.everything
+
+    def span_of(self, first: int, last: int) -> Span:
+        """The tokens of these lines, and of the lines that a string joins to them."""
+        tokens = self.tokens
+        while True:
+            span = self.trimmed(bisect_left(tokens.lasts, first), bisect_right(tokens.firsts, last))
+            if span.start == span.end:
+                return span
+            start, end = self.lines_of(span)
+            if first <= start and end <= last:
+                return span
+            first, last = min(first, start), max(last, end)
+
+    def trimmed(self, start: int, end: int) -> Span:
+        while start < end and self.texts[start] in BETWEEN:
+            start += 1
+        while start < end and self.texts[end - 1] in BETWEEN:
+            end -= 1
+        return Span(start, max(start, end))
+
+    def lines_of(self, span: Span | Symbol) -> tuple[int, int]:
+        return self.tokens.firsts[span.start], self.tokens.lasts[span.end - 1]
+
+    def free_lines(self, span: Span) -> tuple[int, int]:
+        """How many lines without tokens lie above and below. -1 if a neighbour shares the line."""
+        first, last = self.lines_of(span)
+        before, after = self.trimmed(0, span.start), self.trimmed(span.end, len(self.texts))
+        above = self.lines_of(before)[1] if before.start < before.end else 0
+        below = self.lines_of(after)[0] if after.start < after.end else len(self.file.lines) + 1
+        return first - above - 1, below - last - 1
+
+    def digest_of(self, span: Span) -> str:
+        """Of the tokens, and of whether an expression runs on past either end."""
+        edges = f"{self._runs_on(span.start):d}{self._runs_on(span.end):d}"
+        return digest([edges, *self.texts[span.start : span.end]])
+
+    def depth_of(self, span: Span, symbol: Symbol) -> int:
+        """How many steps of indentation lie between a symbol and code within it."""
+        between = self.texts[symbol.start : span.start]
+        return between.count(INDENT) - between.count(DEDENT)
+
+    def before(self, position: int, symbol: Symbol) -> str:
+        """A mark of what leads up to this position within the symbol."""
+        return mark("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))
+
+    def after(self, position: int, symbol: Symbol) -> str:
+        return mark("\0".join(self.texts[position : min(position + _CONTEXT, symbol.end)]))
+
+    def neighbours(self, symbol: Symbol, before: str, after: str) -> tuple[list[int], list[int]]:
+        """The positions in a symbol that have that mark before them; and that one after."""
+        positions = range(symbol.start, symbol.end + 1)
+        if symbol not in self._windows:
+            leading = [self.before(position, symbol) for position in positions[:_CONTEXT]]
+            self._windows[symbol] = leading + [self.after(one, symbol) for one in positions]
+        marks = self._windows[symbol]
+        return (
+            list(compress(positions, map(before.__eq__, marks)))[:_MOST_NEIGHBOURS],
+            list(compress(positions, map(after.__eq__, marks[-len(positions) :])))[
+                :_MOST_NEIGHBOURS
+            ],
+        )
+
+    def positions_of(self, token_mark: str) -> Iterator[int]:
+        for text in compress(self.counts, map(int(token_mark or "0", 16).__eq__, self._marks)):
+            position = -1
+            with suppress(ValueError):
+                while True:
+                    yield (position := self.texts.index(text, position + 1))
+
+    def words_of(self, span: Span) -> set[bytes]:
+        """The words of these tokens that stand in the file just so, in any layout."""
+        first, last = self.lines_of(span)
+        as_typed = "\n".join(self.file.lines[first - 1 : last])
+        as_read = " ".join(self.texts[span.start : span.end])
+        return set(words_in(as_bytes(as_typed))).intersection(words_in(as_bytes(as_read)))
+
+    @cached_property
+    def _marks(self) -> list[int]:
+        return marks_of(self.counts)
+
+    def _runs_on(self, position: int) -> bool:
+        left, right = self.tokens.at(position - 1), self.tokens.at(position)
+        if self.language in _BY_LINE or left in _STOPS or left == "}":
+            return False
+        if right in CLOSERS or right in (END, ",", ";") or position in self.tokens.breaks:
+            return False
+        return right in ("(", "[", "if", "for") or any(map(_OPERATOR.fullmatch, (left, right)))
+
+
+def _tokens_of(text: str, language: str) -> Tokens:
+    if language == "python":
+        from gitmem.code.lexing import python
+
+        return python.tokens_of(text)
+    if language in ("script", "json"):
+        from gitmem.code.lexing import script
+
+        return script.tokens_of(text)
+    from gitmem.code.lexing import braces, lines
+
+    tokens_of = lines.tokens_of if language in _BY_LINE else braces.tokens_of
+    return tokens_of(text, language)

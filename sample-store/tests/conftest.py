@@ -1,0 +1,3 @@
+import os
+
+os.environ.setdefault("PGDATABASE", "larder_test")
