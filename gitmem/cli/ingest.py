@@ -127,9 +127,7 @@ def _print_ingested(result: "Ingested") -> None:
         "calls": _outcomes(held.calls),
     }
     terminal.table([[(label, "faint"), text] for label, text in rows.items()], indent="  ")
-    terminal.hint(
-        "`gitmem search WORDS --type Function` searches it; `gitmem ingest --gaps` lists gaps."
-    )
+    terminal.hint("Next: `gitmem search WORDS --type Function`, or `gitmem ingest --gaps`.")
 
 
 def _print_gaps(page: "Page[Gap]") -> None:

@@ -26,11 +26,12 @@ from gitmem.indexed.record import Record
 T = TypeVar("T")
 
 # Raise this with any change to these tables, or to what is made of a file.
-_VERSION = 1
+_VERSION = 2
 _TABLES = (
     """create table if not exists source_files (
         root text, path text, stamp text, revision text, language text, skipped text,
-        error_line integer, counts text, interface text, outline blob, primary key (root, path)
+        error_line integer, counts text, relations text, interface text, outline blob,
+        primary key (root, path)
     )""",
     """create table if not exists places (
         number integer primary key, root text, path text, kind text, start integer, end integer

@@ -29,7 +29,7 @@ GAP_KINDS = ("skipped", "partial", "import", "call")
 _GAPS = """
 select root, path, null as line, 'skipped' as kind, null as name, skipped as reason, 3 as rank
     from source_files where skipped not null
-union all select root, path, error_line, 'partial', null, 'the grammar cannot read this part', 0
+union all select root, path, error_line, 'partial', null, 'unknown syntax, or not UTF-8', 0
     from source_files where error_line
 union all select *, 1 + (kind = 'call') from unresolved
 """

@@ -16,7 +16,7 @@ class Resolution:
 class Coverage:
     """`parsed` counts files by language, and `skipped` by reason.
 
-    `partial` counts the parsed files of which the grammar could not read some part.
+    `partial` counts the parsed files with a part that is not UTF-8, or that the grammar rejects.
     """
 
     parsed: dict[str, int]

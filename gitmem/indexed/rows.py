@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from gitmem.index.database import facet
 from gitmem.indexed.entries import Entry, file_id
@@ -12,6 +13,9 @@ from gitmem.model.indexed import TRUST
 from gitmem.vcs.files import blob_id
 
 CONTAINS = "contains"
+
+Edge: TypeAlias = tuple[int, str, int, str, int]
+"""A source's number, a relation, a target's number and id, and a line."""
 
 _AS_A_MEMORY = {
     "tier": "working",
@@ -65,8 +69,7 @@ class RootRows:
         )
         self._run("delete from unresolved where root = ? and path = ?", (self._root, path))
 
-    def add_edges(self, edges: Iterable[tuple[int, str, int, str, int]]) -> None:
-        """Each is a source's number, a relation, a target's number and id, and a line."""
+    def add_edges(self, edges: Iterable[Edge]) -> None:
         self._database.executemany(
             "insert into links (source, rel, target, text, line, name, anchor, wiki, start, end,"
             " leaf, optional, target_anchor) values (?, ?, ?, ?, ?, '', '', 0, 0, 0, '', 0, '')",
@@ -78,6 +81,7 @@ class RootRows:
     ) -> int:
         fields = {"root": self._root, "file": path, "language": language, "kind": entry.kind}
         facets = {**fields, "type": entry.type, "title": entry.title, "name": entry.name}
+        facets |= {"scope": self._root, "tier": str(_AS_A_MEMORY["tier"])}
         asked_as = [("type", "class")] if entry.kind in TYPE_KINDS else []
         revision = blob_id(entry.body.encode())
         query = "select created, updated, revision from memories where number = ?"
@@ -98,8 +102,7 @@ class RootRows:
             "created": created,
             "updated": updated if revision == earlier else modified,
             "facets": "".join(
-                facet(key, fold(value))
-                for key, value in (*facets.items(), ("scope", self._root), *asked_as)
+                facet(key, fold(value)) for key, value in (*facets.items(), *asked_as)
             ),
         }
         insert = f"replace into memories ({', '.join(row)}) values ({', '.join('?' * len(row))})"

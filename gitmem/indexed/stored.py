@@ -33,5 +33,5 @@ def interface_of(outline: Outline) -> str:
     # A field's value may be that of a parameter or a local variable.
     scopes = {one.scope for one in outline.bindings if not one.within}
     bindings = [one[:3] for one in outline.bindings if one.scope in scopes]
-    bases = [one[:2] for one in outline.bases]
-    return blob_id(ascii((outline.package, definitions, bindings, bases)).encode())
+    uses = [one[:2] for one in (*outline.bases, *outline.imports)]
+    return blob_id(ascii((outline.package, definitions, bindings, uses)).encode())

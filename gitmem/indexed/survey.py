@@ -11,6 +11,7 @@ from gitmem.indexed.chunks import document_kind
 from gitmem.indexed.linking.manifests import is_manifest
 from gitmem.indexed.syntax.grammars import grammar_for
 from gitmem.model.ids import is_memory_name
+from gitmem.model.printable import printable
 from gitmem.projects import code_repository, project_name_here, working_folder
 from gitmem.vcs.layout import (
     SETTINGS_FILE,
@@ -85,7 +86,7 @@ def files_of(root: Root, layout: Layout) -> list[str]:
 def reason_by_name(root: Root, path: str) -> str | None:
     if path.endswith("/"):
         return "another repository"
-    if not path.isprintable():
+    if printable(path) != path:
         return "unprintable name"
     asked = "/".join(root.folders).split("/")
     if _VENDORED.intersection(path.split("/")[:-1]).difference(asked):

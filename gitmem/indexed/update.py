@@ -4,17 +4,20 @@ import json
 import os
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gitmem.index.cache import View
 from gitmem.indexed import entries, stored, survey
 from gitmem.indexed.chunks import document_kind
 from gitmem.indexed.linking.manifests import Manifests
-from gitmem.indexed.rows import RootRows
+from gitmem.indexed.rows import Edge, RootRows
 from gitmem.indexed.survey import Root, Skipped
 from gitmem.indexed.syntax.grammars import grammar_for
 from gitmem.model.printable import printable
 from gitmem.vcs.files import blob_id
+
+if TYPE_CHECKING:
+    from gitmem.indexed.linking.relations import Relations
 
 MANIFEST = "manifest"
 
@@ -81,6 +84,7 @@ class Update:
 
         text = with_line_ends(data.decode("utf-8-sig", errors="replace"), "\n")
         lines, module = text.removesuffix("\n").split("\n"), entries.file_id(self._root.name, path)
+        undecoded = _first_undecoded_line(data)
         if grammar := grammar_for(path, text):
             outline = read_outline(grammar, text)
             self._put(
@@ -89,14 +93,13 @@ class Update:
                 revision,
                 entries.of_source(module, path, lines, outline.definitions),
                 language=grammar.language,
-                error_line=outline.error_line,
+                error_line=undecoded or outline.error_line,
                 interface=stored.interface_of(outline),
                 outline=stored.packed(outline),
             )
         elif kind := document_kind(path):
-            self._put(
-                path, stamp, revision, entries.of_document(module, path, lines, kind), language=kind
-            )
+            chunks = entries.of_document(module, path, lines, kind)
+            self._put(path, stamp, revision, chunks, language=kind, error_line=undecoded)
         else:
             self._put(path, stamp, revision, language=MANIFEST, interface=revision, outline=text)
 
@@ -150,15 +153,32 @@ class Update:
         paths = [path for path in outlines if self._affects_others or path in self._read]
         for done, path in enumerate(paths, start=1):
             relations = linker.relations_of(path)
-            self._rows.forget_edges(path)
-            self._rows.add_edges(
-                [
-                    (ends(path)[source.position][0], rel, *ends(target.path)[target.position], line)
-                    for (source, rel, target), line in relations.edges.items()
-                ]
-            )
-            sites = [(root.name, path, *site) for site in relations.unresolved]
-            self._database.executemany("insert into unresolved values (?, ?, ?, ?, ?, ?)", sites)
-            update = "update source_files set counts = ? where root = ? and path = ?"
-            run(update, (json.dumps(relations.counts), root.name, path))
+            edges = [
+                (ends(path)[source.position][0], rel, *ends(target.path)[target.position], line)
+                for (source, rel, target), line in relations.edges.items()
+            ]
+            self._put_relations(path, edges, relations)
             self._progress("Tracing calls", done, len(paths))
+
+    def _put_relations(self, path: str, edges: list[Edge], relations: "Relations") -> None:
+        """A new definition elsewhere leaves those of most files as they were."""
+        counts = json.dumps(relations.counts, sort_keys=True)
+        digest = blob_id(ascii((edges, relations.unresolved, counts)).encode())
+        changed = self._database.execute(
+            "update source_files set counts = ?1, relations = ?2"
+            " where root = ?3 and path = ?4 and relations is not ?2",
+            (counts, digest, self._root.name, path),
+        )
+        if changed.rowcount:
+            self._rows.forget_edges(path)
+            self._rows.add_edges(edges)
+            sites = [(self._root.name, path, *site) for site in relations.unresolved]
+            self._database.executemany("insert into unresolved values (?, ?, ?, ?, ?, ?)", sites)
+
+
+def _first_undecoded_line(data: bytes) -> int | None:
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return data.count(b"\n", 0, error.start) + 1
+    return None

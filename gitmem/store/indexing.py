@@ -23,12 +23,17 @@ class Indexing(Base):
         from gitmem.indexed.coverage import summary
         from gitmem.indexed.ingest import ingest
         from gitmem.indexed.results import Ingested
+        from gitmem.indexed.survey import root_for
+
+        asked = None if folder is None else os.fspath(folder)
 
         def change(code: View) -> Ingested:
-            root, job = ingest(code, None if folder is None else os.fspath(folder))
+            root, job = ingest(code, asked)
             return Ingested(summary(code, root, is_fresh=True), job)
 
-        self._make_if_absent("ingest", {})
+        if not self._home.exists:
+            root_for(self._home.layout, asked, [])  # A bad folder must not leave a new store.
+            self._make_if_absent("ingest", {})
         return change_indexed(self._cache, change)
 
     def indexed(self) -> IndexedSource:

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -5,6 +6,7 @@ from support import Cli, git, write
 
 from gitmem import GitmemError, Store
 from gitmem.graph.cypher import engine
+from gitmem.graph.cypher.vocabulary import FUNCTIONS, SYNONYMS
 
 ODD = "a \"b\", \\ 'c'\n\n=[é🐛]\t\x1b[31m"
 
@@ -109,7 +111,8 @@ def test_a_path_uses_no_edge_twice(graph):
 
 def test_indexed_code_is_in_the_graph(graph):
     query = """MATCH (m:Memory)-[c:cites]->(f:Function)<-[:calls]-(caller),
-        (file:Module)-[:contains]->(caller) RETURN m.id, c.state, f.name, caller.id, file.language"""
+        (file:Module)-[:contains]->(caller)
+        RETURN m.id, c.state, f.name, caller.id, file.language"""
     assert rows(graph, query) == [["a", "unpinned", "retry", "code:shop/pay.py::pay", "python"]]
 
 
@@ -124,6 +127,16 @@ def test_the_schema_tells_what_is_there_and_its_examples_run(graph):
     assert schema.nodes[0].properties["order"] == "STRING[]"
     assert {edge.label: edge.count for edge in schema.edges}["supports"] == 0
     assert [len(rows(graph, example)) for example in schema.examples] == [3, 1, 2, 0, 1]
+
+
+def test_each_allowed_function_is_one_of_the_engines_that_only_compute():
+    import ladybug
+
+    with ladybug.Database(buffer_pool_size=1 << 26, max_db_size=1 << 28) as database:
+        listed = ladybug.Connection(database).execute("CALL show_functions() RETURN *").get_all()
+    computing = {name.upper() for name, kind, _ in listed if not re.search("TABLE|COPY", kind)}
+    assert FUNCTIONS - computing == set()
+    assert set(SYNONYMS.values()) <= FUNCTIONS
 
 
 def test_a_cut_is_reported(graph, monkeypatch):

@@ -85,6 +85,13 @@ def test_the_coverage_and_the_gaps_tell_all_that_was_left_out(project, tmp_path)
     assert project.show("broken.py::kept").title == "kept"
 
 
+def test_bytes_that_are_not_utf_8_are_a_gap_and_the_rest_is_indexed(project):
+    project.ingest({"a.c": b"void f() {}\n// caf\xe9\n", "a.md": b"caf\xe9 kiln"})
+    assert project.ids("Function", "Chunk") == ["a.c::f", "a.md#L1-L1"]
+    partial = project.store.gaps(kind="partial").results
+    assert [(gap.path, gap.line) for gap in partial] == [("a.c", 2), ("a.md", 1)]
+
+
 def test_a_tracked_folder_that_became_a_link_is_not_followed(project, tmp_path):
     project.ingest({"lib/a.py": "def inside(): ...\n"})
     git(project.folder, "add", "lib")
@@ -251,10 +258,11 @@ def test_a_bad_folder_is_refused_with_the_cause(project, folder, cause):
         project.store.ingest(folder)
 
 
-def test_outside_a_repository_the_folder_must_be_named(store):
+def test_outside_a_repository_the_folder_must_be_named():
+    personal = Store.open(personal=True)
     with pytest.raises(GitmemError) as raised:
-        store.ingest()
-    assert raised.value.code == "no-code-root"
+        personal.ingest()
+    assert raised.value.code == "no-code-root" and not personal.path.exists()
 
 
 def test_the_command_line(project):

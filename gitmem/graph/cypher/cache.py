@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gitmem.code import stale_numbers
+from gitmem.errors import GitmemError
 from gitmem.graph.cypher.engine import call_worker
 from gitmem.graph.cypher.tables import EDGE_PROPERTIES, TEXT, TEXTS, Tables, tables_of
 from gitmem.graph.cypher.tokens import name
 from gitmem.index.cache import Cache, View, locked
-from gitmem.index.database import VERSION, Damaged, read_state
+from gitmem.index.database import VERSION, read_state
 from gitmem.indexed.cache import read_indexed
 from gitmem.indexed.citing import cited
 
@@ -62,7 +63,8 @@ def _build(tables: Tables, file: str) -> None:
     try:
         request = {"file": _FILE, "statements": list(_statements(tables, scratch))}
         if error := call_worker(request, scratch).get("error"):
-            raise Damaged(error)
+            hint = f"Check that {folder} can be written and that its disk has room."
+            raise GitmemError(f"the graph cannot be built: {error}", hint, code="cache")
         os.replace(os.path.join(scratch, _FILE), file)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

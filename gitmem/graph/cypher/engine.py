@@ -75,14 +75,13 @@ class Question:
         if kind == "Buffer manager" or re.match(
             r"std::(bad_alloc|length_error)|out of memory", error
         ):
-            message = f"the query was stopped, as it needs over {MEMORY_BYTES >> 30} GiB of memory"
+            message = "the query was stopped, as it needs too much memory"
             return GitmemError(message, _NARROW, code="query-memory")
-        if kind in ("IO", "Storage", "Crash"):
-            return (
-                Damaged(error)
-                if kind != "Crash"
-                else GitmemError(detail, _NARROW, code="query-failed")
-            )
+        if kind in ("IO", "Storage"):
+            return Damaged(error)
+        if kind == "Crash":
+            hint = f"{_NARROW} If every query fails, run `gitmem reindex`."
+            return GitmemError(detail, hint, code="query-failed")
         if kind == "Parser":
             return _misspelt(self._query, self._statement, detail)
         if missing := re.match(r"Table (.+) does not exist", detail):
