@@ -1,6 +1,5 @@
 """Fills the draft of an import, which adds what is new and leaves every later edit alone."""
 
-import os
 from collections import defaultdict
 from functools import cache
 
@@ -8,6 +7,7 @@ from gitmem.exchange import composing
 from gitmem.exchange.ledger import STAMP_KEY, Ledger, Stamp, was_undone
 from gitmem.exchange.records import Damage, Record, Source
 from gitmem.exchange.results import Skips
+from gitmem.home import short_path
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.fields import as_list
@@ -36,7 +36,7 @@ class Drafting:
         self._ids: dict[str, str] = {}
         """For each record's key, the memory that it is or will be."""
         self._warned = 0
-        origin = printable(_short(str(source.path)))
+        origin = printable(short_path(str(source.path)))
         self._stamps = {
             key: Stamp(format, origin, printable(key), record.digest())
             for key, record in source.records.items()
@@ -169,8 +169,3 @@ def _encoded(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         raise Damage("its text is not valid Unicode", code="encoding") from None
-
-
-def _short(path: str) -> str:
-    home = os.path.realpath(os.path.expanduser("~"))
-    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path

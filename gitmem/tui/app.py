@@ -13,14 +13,14 @@ from textual.widgets import Footer, Input, Static
 from gitmem.errors import GitmemError, explained
 from gitmem.model.printable import printable
 from gitmem.store.shelf import Item, Key, Shelf
+from gitmem.tui import keys
 from gitmem.tui.detail import Detail
 from gitmem.tui.library import Library
 from gitmem.tui.memories import Memories
 from gitmem.tui.text import joined, plain
 from gitmem.tui.tree import ItemTree
 
-# Their keys have priority, and would otherwise be taken from a dialog.
-_AT_ONCE = ("filter", "pick")
+_AFTER_FIRST_PAINT_SECONDS = 0.3
 
 
 class Filter(Input):
@@ -31,21 +31,7 @@ class Browser(App[None]):
     TITLE = "gitmem"
     CSS_PATH = "browser.tcss"
     AUTO_FOCUS = "ItemTree, .dialog"
-    BINDINGS: ClassVar = [
-        # With priority these move the focus at once, before the keys that were typed ahead.
-        Binding("slash", "filter", "Filter", priority=True, tooltip="Filter by a part of the text"),
-        Binding("p", "pick", "Project", priority=True, tooltip="Show a project and the globals"),
-        Binding("i", "inactive", "Inactive", tooltip="Include or hide inactive memories"),
-        Binding("n", "claude", "Claude", tooltip="Show Claude Code's auto memory"),
-        Binding("n", "memories", "Back to gitmem", tooltip="Show the stores again"),
-        Binding("r", "reload", "Reload", tooltip="Read the files again"),
-        Binding("question_mark", "keys", "Keys", tooltip="List the keys"),
-        Binding("escape", "step_back", "Back"),
-        Binding("escape", "quit_from_tree", show=False),
-        Binding("q", "quit", "Quit"),
-        # Last and not docked, so that it is the one to give way in a narrow footer.
-        Binding("ctrl+p", "command_palette", "Palette", priority=True),
-    ]
+    BINDINGS = keys.BINDINGS
 
     def __init__(self, shelf: Shelf, notes: Sequence[str] = ()) -> None:
         super().__init__()
@@ -71,9 +57,14 @@ class Browser(App[None]):
         self._filter.cursor_blink = False
         self._choose()
         self._warn(*self._notes, *self._memories.shelf.faults)
+        self.set_timer(_AFTER_FIRST_PAINT_SECONDS, self._prepare_filter)
+
+    def _prepare_filter(self) -> None:
+        self.run_worker(self._library.searchable, thread=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._offers(action) and (len(self.screen_stack) == 1 or action not in _AT_ONCE)
+        is_command = any(action == command[1] for command in keys.COMMANDS)
+        return self._offers(action) and not (is_command and len(self.screen_stack) > 1)
 
     def _offers(self, action: str) -> bool:
         in_stores, in_tree = self._library is self._memories, self.focused is self._tree
@@ -90,11 +81,9 @@ class Browser(App[None]):
         """Of Textual's own, the others would write a file or list its widgets' keys."""
         built_in = super().get_system_commands(screen)
         yield from (one for one in built_in if one.title in ("Theme", "Quit"))
-        for key in self.BINDINGS if screen is self.screen_stack[0] else ():
-            if isinstance(key, Binding) and key.tooltip and self._offers(key.action):
-                yield SystemCommand(
-                    key.description, key.tooltip, getattr(self, f"action_{key.action}")
-                )
+        for _, action, name, meaning in keys.COMMANDS if screen is self.screen_stack[0] else ():
+            if self._offers(action):
+                yield SystemCommand(name, meaning, getattr(self, f"action_{action}"))
 
     def _choose(self, keep: bool = False, opened: set[str] | None = None) -> None:
         """Fill the tree and the masthead anew. With `keep` the cursor stays on its item."""
@@ -108,7 +97,8 @@ class Browser(App[None]):
                 plain(library.project or "", "cyan"),
                 count,
                 "with inactive" if with_inactive else None,
-            )
+            ),
+            layout=False,
         )
         if opened is None or query:
             opened = set(choice.groups if query else list(choice.groups)[:1])
@@ -162,7 +152,6 @@ class Browser(App[None]):
 
     def action_filter(self) -> None:
         self.set_focus(self._filter)
-        self.call_after_refresh(self._library.searchable)
 
     def action_focus_tree(self) -> None:
         self.set_focus(self._tree)
@@ -197,6 +186,7 @@ class Browser(App[None]):
     def action_reload(self) -> None:
         self._read(self._library)
         self._warn(*self._memories.shelf.faults)
+        self._prepare_filter()
         self._detail.key = None
         self._choose(keep=True, opened=self._tree.opened or None)
 
@@ -215,7 +205,7 @@ class Browser(App[None]):
         with self._filter.prevent(Input.Changed):
             self._filter.clear()
         self._choose()
-        self._tree.focus()
+        self.set_focus(self._tree)
         self.refresh_bindings()
 
     def action_keys(self) -> None:

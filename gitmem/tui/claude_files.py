@@ -11,10 +11,11 @@ from gitmem.errors import GitmemError
 from gitmem.exchange import auto_memory
 from gitmem.exchange.notes import note_bytes
 from gitmem.exchange.records import Damage, Source
+from gitmem.home import short_path
 from gitmem.store.shelf import Item, Key
 from gitmem.tui import prose
 from gitmem.tui.library import Lead, Library, Page
-from gitmem.tui.text import day, from_home, joined, plain
+from gitmem.tui.text import day, joined, plain
 
 
 class ClaudeFiles(Library):
@@ -23,7 +24,7 @@ class ClaudeFiles(Library):
     def __init__(self) -> None:
         super().__init__()
         self._folder = auto_memory.claude_folder()
-        self.when_empty = f"Claude Code has no auto memory in {from_home(str(self._folder))}."
+        self.when_empty = f"Claude Code has no auto memory in {short_path(str(self._folder))}."
 
     def _items(self) -> list[Item]:
         source = Source(self._folder, "", skip_damaged=True)
@@ -52,7 +53,7 @@ class ClaudeFiles(Library):
         parts: list[RenderableType] = [
             plain(name or path, "bold"),
             joined(plain(items[file].project, "cyan"), plain(kind, "blue"), day(items[file].time)),
-            plain(from_home(file), "dim"),
+            plain(short_path(file), "dim"),
             *(plain(f"Problem on line {one.line}: {one.message}", "red") for one in note.errors),
             *([Text(), plain(about, "italic")] if about else []),
             Text(),

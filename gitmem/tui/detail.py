@@ -22,7 +22,7 @@ from gitmem.tui.text import plain
 T = TypeVar("T")
 
 # While a key repeats, no page that the cursor only passes is read.
-_SETTLE_SECONDS = 0.05
+_SETTLE_SECONDS = 0.08
 
 
 class Reader(VerticalScroll):

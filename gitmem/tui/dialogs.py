@@ -11,24 +11,8 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
+from gitmem.tui.keys import MEANINGS
 from gitmem.tui.text import plain
-
-_KEYS = {
-    "↑ ↓  j k": "Move; also PgUp, PgDn, Home and End",
-    "← →": "Close or open a group; leave or enter the detail",
-    "Space": "Fold or unfold a group",
-    "Enter": "Fold a group; go to a memory's links; follow one",
-    "Tab": "Go to the next pane",
-    "/": "Filter; Enter drops to the results, Esc cancels",
-    "p": "Pick a project: its memories and the global ones",
-    "i": "Include inactive memories, marked ×",
-    "n": "Flip to Claude Code's auto memory, and back",
-    "r": "Read again",
-    "?": "List the keys",
-    "Ctrl+P": "Open the palette, with the themes",
-    "Esc": "Step back; from the tree, quit",
-    "q": "Quit",
-}
 
 
 class Viewer(ModalScreen[None]):
@@ -49,7 +33,7 @@ class Viewer(ModalScreen[None]):
 
 def key_list() -> Viewer:
     table = Table.grid(padding=(0, 2))
-    for keys, meaning in _KEYS.items():
+    for keys, meaning in MEANINGS.items():
         table.add_row(Text(keys, "bold"), Text(meaning))
     return Viewer(table, "Keys")
 

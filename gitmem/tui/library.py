@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from threading import Lock
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -42,6 +43,7 @@ class Library(ABC):
         self.items: list[Item] = []
         self.project: str | None = None
         self._searchable: dict[Key, str] | None = None
+        self._reading = Lock()
 
     @abstractmethod
     def _items(self) -> list[Item]:
@@ -56,19 +58,21 @@ class Library(ABC):
         """The detail of one item. It may be slow, and is called on another thread."""
 
     def read(self) -> None:
-        self.items, self._searchable = self._items(), None
+        with self._reading:
+            self.items, self._searchable = self._items(), None
 
     def searchable(self) -> dict[Key, str]:
-        """Read only once the filter is opened, to keep it from the first paint."""
-        if self._searchable is None:
-            texts: dict[Key, str] = {}
-            with suppress(GitmemError, OSError):  # The detail pane says so; titles still match.
-                texts.update(self._texts())
-            self._searchable = {
-                item.key: _caseless(f"{item.key[1]}\n{item.title}\n{texts.get(item.key, '')}")
-                for item in self.items
-            }
-        return self._searchable
+        """Apart from `read`, so that another thread can do it after the first paint."""
+        with self._reading:
+            if self._searchable is None:
+                texts: dict[Key, str] = {}
+                with suppress(GitmemError, OSError):  # The detail says so; titles still match.
+                    texts.update(self._texts())
+                self._searchable = {
+                    key: _caseless(f"{key[1]}\n{title}\n{texts.get(key, '')}")
+                    for key, title, *_ in self.items
+                }
+            return self._searchable
 
     def projects(self, inactive: bool) -> dict[str, int]:
         """By name, each with the count of its own items."""

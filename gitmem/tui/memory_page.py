@@ -9,10 +9,11 @@ from rich.rule import Rule
 from rich.text import Text
 
 from gitmem import Memory, Store
+from gitmem.home import short_path
 from gitmem.store.shelf import Dossier, Key, Shelf
 from gitmem.tui import prose
 from gitmem.tui.library import Lead, Page
-from gitmem.tui.text import from_home, joined, plain
+from gitmem.tui.text import joined, plain
 
 _STATE_STYLES = {"fresh": "green", "moved": "yellow", "changed": "red", "gone": "red"}
 _MOST_LEADS_OF_A_KIND = 200
@@ -23,7 +24,7 @@ def page_of(shelf: Shelf, key: Key) -> Page:
     memory, store = dossier.memory, shelf.store(root)
     parts: list[RenderableType] = [plain(memory.title, "bold"), *_facts(memory)]
     if len(shelf.roots) > 1:
-        parts.append(_fact("store", from_home(root)))
+        parts.append(_fact("store", short_path(root)))
     parts += _warnings(memory)
     if description := memory.fields.get("description"):
         parts += [Text(), plain(str(description), "italic")]

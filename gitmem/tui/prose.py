@@ -15,7 +15,8 @@ from gitmem.model.printable import printable
 from gitmem.tui.text import plain
 
 # Laying out more would hold up the keys.
-MOST_CHARACTERS = 30_000
+_MOST_CHARACTERS = 30_000
+_MOST_LINES = 1000
 # Without these, `<b>`, `![x](y)` and `[x]: y` stay on the screen as text.
 _PARSER = MarkdownIt("commonmark", {"html": False})
 _PARSER.enable(["strikethrough", "table"]).disable(["image", "reference"])
@@ -57,11 +58,11 @@ def _prepare(tokens: Iterable[Token]) -> None:
 
 def markdown(text: str) -> RenderableType:
     """With single newlines kept, as people who type notes mean them."""
-    return Group(_Prose(text[:MOST_CHARACTERS]), *_rest_of(text))
+    return Group(_Prose(_start_of(text)), *_rest_of(text))
 
 
 def diff(text: str) -> RenderableType:
-    lines = text[:MOST_CHARACTERS].rstrip("\n").split("\n")
+    lines = _start_of(text).rstrip("\n").split("\n")
     if lines[0].startswith("--- "):
         del lines[:2]
     styled = (
@@ -71,7 +72,7 @@ def diff(text: str) -> RenderableType:
 
 
 def code(text: str, file: str, first: int) -> RenderableType:
-    shown = printable(text[:MOST_CHARACTERS], lines=True).rstrip("\n")
+    shown = printable(_start_of(text), lines=True).rstrip("\n")
     lexer = Syntax.guess_lexer(file)
     lines = Syntax(
         shown, lexer, theme="ansi_light", line_numbers=True, start_line=first, word_wrap=True
@@ -79,6 +80,10 @@ def code(text: str, file: str, first: int) -> RenderableType:
     return Group(lines, *_rest_of(text))
 
 
+def _start_of(text: str) -> str:
+    return "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
+
+
 def _rest_of(text: str) -> list[Text]:
-    rest = len(text) - MOST_CHARACTERS
+    rest = len(text) - len(_start_of(text))
     return [Text(f"\n… and {rest:,} more characters, which the file has.", "yellow")] * (rest > 0)

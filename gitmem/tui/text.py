@@ -1,7 +1,5 @@
 """Text for the screen. The colours are ANSI names, which Textual suits to the theme."""
 
-import os
-
 from rich.text import Text
 
 from gitmem.model.dates import iso
@@ -21,8 +19,3 @@ def joined(*parts: str | Text | None) -> Text:
 
 def day(time: int) -> str:
     return iso(time)[:10]
-
-
-def from_home(path: str) -> str:
-    home = os.path.expanduser("~") + os.sep
-    return "~" + os.sep + path.removeprefix(home) if path.startswith(home) else path

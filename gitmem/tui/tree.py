@@ -6,7 +6,9 @@ Textual's own tree makes a node for each item, which takes far longer than a key
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rich.text import Text
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
@@ -14,8 +16,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from gitmem.model.printable import printable
 from gitmem.store.shelf import Item, Key
-from gitmem.tui.text import day, plain
+from gitmem.tui.text import day
 
 
 class ItemTree(ScrollView, can_focus=True):
@@ -120,29 +123,30 @@ class ItemTree(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        base = self.rich_style
         if position >= len(self._rows):
-            return Strip.blank(width, self.rich_style)
-        line = self._label(self._rows[position], width)
-        line.truncate(width, overflow="ellipsis", pad=True)
-        line.stylize_before(self.rich_style)
-        if position == self._cursor:
-            line.stylize(self.get_component_rich_style("tree--cursor"))
-        return Strip(line.render(self.app.console)).adjust_cell_length(width)
+            return Strip.blank(width, base)
+        cursor = self._style("cursor") if position == self._cursor else None
+        pieces = self._label(self._rows[position], width)
+        segments = (Segment(text, base + style + cursor) for text, style in pieces)
+        return Strip(segments).adjust_cell_length(width, base + cursor)
 
-    def _label(self, row: Item | str, width: int) -> Text:
-        group, faint, problem = (
-            self.get_component_rich_style(f"tree--{name}") for name in ("group", "faint", "problem")
-        )
+    def _label(self, row: Item | str, width: int) -> list[tuple[str, Style | None]]:
+        faint = self._style("faint")
         if isinstance(row, str):
             mark, count = "▼ " if row in self.opened else "▶ ", f" ({len(self.groups[row]):,})"
-            name = plain(row[:width])
-            name.truncate(max(width - len(mark + count), 1), overflow="ellipsis")
-            name.stylize(group)
-            return Text.assemble((mark, faint), name, (count, faint))
-        title = plain(row.title[: width * 4], "strike dim" if row.inactive else "")
+            name = _clipped(row, width - len(mark + count))
+            return [(mark, faint), (name, self._style("group")), (count, faint)]
         mark = "!" if row.is_flawed else "×" if row.inactive else " "
-        sign = (mark, problem if row.is_flawed else faint)
-        return Text.assemble(sign, (f" {day(row.time)} ", faint), title)
+        date = f" {day(row.time)} "
+        return [
+            (mark, self._style("problem") if row.is_flawed else faint),
+            (date, faint),
+            (_clipped(row.title, width - len(mark + date)), faint if row.inactive else None),
+        ]
+
+    def _style(self, part: str) -> Style:
+        return self.get_component_rich_style(f"tree--{part}")
 
     def _lay_out(self) -> None:
         self._rows = []
@@ -162,3 +166,8 @@ class ItemTree(ScrollView, can_focus=True):
 
     def _scroll_to_cursor(self) -> None:
         self.scroll_to_region(Region(0, self._cursor, 1, 1), animate=False, immediate=True)
+
+
+def _clipped(text: str, width: int) -> str:
+    text = printable(text[: width * 4])
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"

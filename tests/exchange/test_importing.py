@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from saves import TEXT_SAVES, entity, lines, links, reasons, relation, save
-from support import git, ids, write
+from support import code_repository, git, ids, write
 
 from gitmem import Store
 from gitmem.writes import placement
@@ -112,6 +112,17 @@ def test_an_import_that_was_undone_can_be_made_again(store, tmp_path, format):
     store.undo()
     assert ids(store.list()) == []
     assert store.import_(source).imported == first.imported
+    assert not store.import_(source).changed
+
+
+def test_a_tracked_store_keeps_an_edit_that_plain_git_committed_with_the_import(tmp_path):
+    project = code_repository(tmp_path / "pots")
+    store = Store.init(project / "memory", tracked=True)
+    assert store.import_(source := save(tmp_path, "mcp-memory")).commit is None
+    write(store.path, {"tool/kiln.md": store.raw("kiln").replace(b"1200", b"900")})
+    git(project, "add", ".")
+    git(project, "commit", "-qm", "Move in")
+    save(tmp_path, "mcp-memory", lambda text: text.replace("1200", "1300"))
     assert not store.import_(source).changed
 
 

@@ -43,8 +43,8 @@ def test_at_80_by_24_and_larger(tmux, studio):
     assert "2026-03-05 The kiln fires at 1…" in screen and "q Quit" in screen.splitlines()[23]
     tmux("resize-window", "-x", "170", "-y", "45")
     wait_for(tmux, "2026-03-05 The kiln fires at 1200 degrees and takes all night to cool")
-    tmux("send-keys", "/pans are", "Enter")  # In one burst, as when it is pasted or typed ahead.
-    wait_for(tmux, "1/4 match")
+    tmux("send-keys", "i/pans are", "Enter")  # In one burst, as when it is typed ahead.
+    wait_for(tmux, "1/5 match")
     wait_for(tmux, "They take any HEAT.")
     tmux("send-keys", "q")
     wait_for(tmux, "status 0")
