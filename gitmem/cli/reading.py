@@ -9,7 +9,6 @@ from gitmem.cli import terminal
 from gitmem.cli.app import App, command
 from gitmem.cli.options import filter_options, memory_argument, page_options
 from gitmem.cli.reports import marks_of, report_nothing, report_rest, trust_piece
-from gitmem.cli.sessions import proof_lines
 from gitmem.cli.terminal import Piece, say
 from gitmem.code import STALE
 from gitmem.index.catalogue import ORDERS
@@ -135,7 +134,7 @@ def print_memory(memory: "Memory") -> None:
         "Links": list(links),
         "Linked from": backlinks,
         "Sources": [_source_row(source) for source in memory.sources],
-        "Evidence": proof_lines(memory),
+        "Evidence": _proofs(memory),
         "Problems": [[(f"line {p.line}", p.severity), p.message] for p in memory.problems],
     }
     for heading, rows in sections.items():
@@ -143,6 +142,14 @@ def print_memory(memory: "Memory") -> None:
             say()
             say((heading, "strong"))
             terminal.table(rows, indent="  ")
+
+
+def _proofs(memory: "Memory") -> list[list[Piece]]:
+    if not {"evidence", "verified"} & {key.lower() for key in memory.fields}:
+        return []
+    from gitmem.cli.sessions import proof_lines
+
+    return proof_lines(memory)
 
 
 def _source_row(source: "Source") -> list[Piece]:
@@ -172,7 +179,7 @@ def _facts(memory: "Memory") -> list[tuple[str, Piece]]:
         *([("told", counted(memory.references, "time"))] if memory.references else []),
     ]
     shown = {*_IN_THE_HEADLINE, *(link.rel for link in memory.links)}
-    shown |= {"evidence"} if proof_lines(memory) else set()
+    shown |= {"evidence"} if _proofs(memory) else set()
     return facts + [
         (key, _plain(v)) for key, v in memory.fields.items() if key.lower() not in shown
     ]

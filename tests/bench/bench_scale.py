@@ -1,4 +1,4 @@
-"""100,000 memories: the first index beside that of 10,000, and reads while `watch` runs, beside rg."""
+"""100,000 memories: the first index beside that of 10,000; reads under `watch` beside rg."""
 
 import json
 import shutil
@@ -23,7 +23,8 @@ def first_indexes(small, large):
     (base, _), (took, peak) = (measure(store, GITMEM, "reindex") for store in (small, large))
     print(
         f"{'first index':28} {took:5.1f} s    a tenth of it {base:.1f} s   {took / base:.1f} times"
-        f" (bound 12: {verdict(took <= 12 * base)})   {peak:.0f} MB (bound 1000: {verdict(peak < 1000)})"
+        f" (bound 12: {verdict(took <= 12 * base)})"
+        f"   {peak:.0f} MB (bound 1000: {verdict(peak < 1000)})"
     )
 
 
