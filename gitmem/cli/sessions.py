@@ -63,11 +63,10 @@ def proof_lines(memory: "Memory") -> list[list[Piece]]:
     from gitmem.lineage.runs import confirming_commands, runs_of
 
     commands = confirming_commands(memory.title, memory.body, memory.fields)
-    lines: list[list[Piece]] = [[("confirmed by", "good"), " ", command] for command in commands]
+    rows: list[list[Piece]] = [[("confirmed by", "good"), command] for command in commands]
     for run in runs_of(memory.id, memory.fields)[::-1][:_LATEST_RUNS]:
-        when = f"{_place(run)}, {terminal.day(run.time)}"
-        lines.append([_outcome(run), " ", run.command, (when, "faint")])
-    return lines
+        rows.append([_outcome(run), f"{run.command}  ({terminal.day(run.time)}{_place(run)})"])
+    return rows
 
 
 def _outcome(run: "Run") -> Piece:

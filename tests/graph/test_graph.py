@@ -1,7 +1,7 @@
 import pytest
 from support import write
 
-from gitmem import InvalidInput, NotFound
+from gitmem import GraphEdge, InvalidInput, NotFound
 from gitmem.graph import choosing
 
 
@@ -108,6 +108,17 @@ def test_caps_are_reported(store, monkeypatch):
     monkeypatch.setattr(choosing, "MOST_EDGES", 3)
     assert store.graph().summary.relations == {"links_to": 2, "depends_on": 1}
     assert not store.graph(limit=0).summary.truncated
+
+
+def test_a_similar_pair_is_one_edge_that_a_neighbourhood_follows(store, monkeypatch):
+    def both_ways(view, numbers):
+        alone, far = (view.catalogue.get(name).number for name in ("alone", "far"))
+        return [(far, alone, 0.71234), (alone, far, 0.71234)]
+
+    monkeypatch.setattr("gitmem.ranking.similar_pairs", both_ways)
+    graph = store.graph("alone", similar=True)
+    assert graph.edges == (GraphEdge("alone", "far", "similar", "similar", 0.712),)
+    assert ids(store.graph("alone")) == ["alone"]
 
 
 def test_similar_without_a_model_says_what_it_needs(store):

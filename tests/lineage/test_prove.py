@@ -96,7 +96,7 @@ def test_a_stored_command_is_never_run(store, cli, kiln, home):
     store.prove(kiln, ["touch", str(home / "ran")], confirm=True)
     (home / "ran").unlink()
     assert cli.error("prove", kiln, "--confirm", status=2)["code"] == "usage"
-    assert f"confirmed by touch {home}/ran" in cli("show", kiln).stdout
+    assert f"confirmed by  touch {home}/ran" in cli("show", kiln).stdout
     cli("sessions")
     assert not (home / "ran").exists()
 
