@@ -28,7 +28,7 @@ _SHORTEST_LABEL = 12
     gitmem graph
     gitmem graph provider-dedup-window --depth 2
     gitmem graph --type decision --format mermaid
-    gitmem graph --similar --format svg > memory.svg
+    gitmem graph --similar --format svg
     """,
 )
 @memory_argument(required=False)
