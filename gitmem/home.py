@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from typing import NamedTuple
 
 from gitmem.config import load_local_settings
@@ -48,7 +49,12 @@ def data_folder() -> str:
 
 
 def personal_folder() -> str:
-    return os.path.realpath(os.path.join(data_folder(), "personal"))
+    return _resolved(os.path.join(data_folder(), "personal"))
+
+
+@cache
+def _resolved(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def known_stores_folder() -> str:

@@ -71,9 +71,9 @@ class Usage:
         with suppress(OSError), self._changing() as database:
             database.execute("delete from told where session = ? or time < ?", (session, long_ago))
 
-    def keep_telling(self, telling: dict[str, Any]) -> None:
+    def keep_telling(self, telling: str) -> None:
         with suppress(OSError), self._changing() as database:
-            database.execute("replace into tellings values (1, ?)", (json.dumps(telling),))
+            database.execute("replace into tellings values (1, ?)", (telling,))
 
     def last_telling(self) -> dict[str, Any] | None:
         return next((json.loads(one) for (one,) in self._ask("select telling from tellings")), None)

@@ -13,6 +13,7 @@ Span = tuple[int, int]
 _LENGTH = 180
 _BLOCK = 1000
 _LEAD_IN = 40
+_LONGEST_PHRASE = 1000
 _MOST_PLACES_TRIED = 200
 _ELLIPSIS = "…"
 
@@ -76,6 +77,28 @@ class Highlighter:
         return best
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
+        return [
+            (offset + start, offset + end, term)
+            for offset, stop in self._stretches(text)
+            for start, end, term in self._places_in(text[offset:stop])
+        ]
+
+    def _stretches(self, text: str) -> list[Span]:
+        """The only parts that are worth cutting into words: a stem keeps its word's beginning."""
+        if not text.isascii():
+            return [(0, len(text))]
+        lowered, stretches = text.lower() + " ", []
+        for stem, runs in self._runs.items():
+            beginning = stem[: max(len(stem) - 2, 1)]
+            reach = _LONGEST_PHRASE if max(map(len, runs)) > 1 else 0
+            at = lowered.find(beginning)
+            while at >= 0:
+                end = lowered.find(" ", min(at + reach, len(text)))
+                stretches.append((lowered.rfind(" ", 0, at) + 1, end))
+                at = lowered.find(beginning, at + 1)
+        return _joined(sorted(stretches))
+
+    def _places_in(self, text: str) -> list[tuple[int, int, str]]:
         words = list(words_in(text))
         terms = stems(" ".join(word.text for word in words))
         places = []

@@ -4,16 +4,17 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gitmem.activity.usage import Usage
 from gitmem.errors import InvalidInput
 from gitmem.model.dates import iso
+from gitmem.model.printable import to_json
 from gitmem.ranking.score import Explanation
 from gitmem.reads.pages import Page
 from gitmem.recall.framing import fitted
-from gitmem.recall.likeness import Wording
+from gitmem.recall.likeness import repeats_any
 from gitmem.recall.offers import Delivered, Offer
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
@@ -72,7 +73,7 @@ class Delivery(NamedTuple):
             if own := [one for one in offers if one.hit.store == layout.root]:
                 given = [(one.row.first_id, one.row.revision, one.hit.faded) for one in own]
                 Usage(layout).deliver(self.listener, given)
-        Usage(self.layouts[0]).keep_telling(asdict(context))
+        Usage(self.layouts[0]).keep_telling(to_json(context))
 
 
 def last_told(layouts: Sequence[Layout]) -> Context:
@@ -88,9 +89,8 @@ def last_told(layouts: Sequence[Layout]) -> Context:
 
 
 def _without_repeats(offers: Sequence[Offer]) -> list[Offer]:
-    kept: list[tuple[Offer, Wording]] = []
+    kept: dict[str, Offer] = {}
     for offer in offers:
-        wording = Wording(offer.body or offer.row.title)
-        if not any(wording.repeats(earlier) for _, earlier in kept):
-            kept.append((offer, wording))
-    return [offer for offer, _ in kept]
+        if not repeats_any(text := offer.body or offer.row.title, kept):
+            kept[text] = offer
+    return list(kept.values())

@@ -63,6 +63,18 @@ class Wording:
         return None
 
 
+def repeats_any(text: str, others: Iterable[str]) -> bool:
+    """Most texts can be told apart without reading them closely."""
+    ours = _chunks(text)
+    alike = (one for one in others if len(ours & _chunks(one)) >= _WORTH_ALIGNING * len(ours))
+    return any(Wording(text).repeats(Wording(other)) for other in alike)
+
+
+def _chunks(text: str) -> set[str]:
+    start = text[:_COMPARED_CHARACTERS].lower()
+    return set(start.split() if start.isascii() else start)
+
+
 def _opposes(ours: Sequence[str], theirs: Sequence[str], may_be_a_value: bool) -> bool:
     """A statement's first word is its subject: with another, it is about something else."""
     if {*ours, *theirs} == {_NEGATION}:
