@@ -1,7 +1,7 @@
 """Whether two texts say the same, or the same with another value or a negation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gitmem.index.query import STOP_WORDS
