@@ -59,7 +59,7 @@ class Commands:
         return _told(store.restore(memory_id, reason=reason))
 
     def commit(self, file: str, reason: str | None = None) -> Outcome:
-        self._saved_memory(file)
+        self._refuse_unsaved(file)
         return _told(self._saving.commit(file, reason))
 
     def move(self, file: str, name: str, reason: str | None = None) -> Outcome:
@@ -76,7 +76,7 @@ class Commands:
     def extract(self, file: str, start: int, text: str) -> Outcome:
         from gitmem.ide.operations import extract
 
-        opened, _ = self._workspace.memory_at(file)
+        opened, _ = self._workspace.required_memory(file)
         if not self._workspace.buffers.text_of(file).startswith(text, start):
             raise Conflict("the selected text has changed", "Select it again.")
         scopes = self._workspace.ask(file, lambda page: [page.row.scope] if page.row else [])
@@ -91,8 +91,7 @@ class Commands:
 
     def remember(self, file: str, first: int, last: int, text: str | None = None) -> Outcome:
         """A memory that cites these lines. Without a text it is opened, to be written there."""
-        if self._workspace.buffers.is_unsaved(file):
-            raise UnsavedEdits(os.path.basename(file))
+        self._refuse_unsaved(file)
         store = self._workspace.required_store(file).store
         about = f"About {os.path.basename(file)}, " + (
             f"line {first}" if first == last else f"lines {first} to {last}"
@@ -133,26 +132,31 @@ class Commands:
             return list(backlinks(page.store, page.row, place)) if page.row else []
 
         found = self._workspace.ask(file, links)
-        ids = sorted({self._workspace.memory_at(one.file)[1] for one in found})
+        ids = sorted({self._workspace.required_memory(one.file)[1] for one in found})
         return Outcome(message=f"Linked from {some_of(ids) or 'nowhere'}.", locations=found)
 
     def history(self, file: str) -> Outcome:
         from gitmem.ide.history_page import history_page
 
-        opened, memory_id = self._workspace.memory_at(file)
+        opened, memory_id = self._workspace.required_memory(file)
+        self._saving.settle(file)
         page = history_page(opened.store, memory_id)
         return self._showing(f"{last_segment(memory_id)}.history.md", page)
 
     def diff(self, file: str) -> Outcome:
         """The saved edits that are not committed, else the last change."""
-        opened, memory_id = self._workspace.memory_at(file)
+        opened, memory_id = self._workspace.required_memory(file)
         return self._showing(f"{last_segment(memory_id)}.diff", opened.store.diff(memory_id).diff)
 
     def _saved_memory(self, file: str) -> tuple["Store", str]:
-        opened, memory_id = self._workspace.memory_at(file)
-        if self._workspace.buffers.is_unsaved(file):
-            raise UnsavedEdits(memory_id + EXTENSION)
+        opened, memory_id = self._workspace.required_memory(file)
+        self._refuse_unsaved(file)
+        self._saving.settle(file)
         return opened.store, memory_id
+
+    def _refuse_unsaved(self, file: str) -> None:
+        if self._workspace.buffers.is_unsaved(file):
+            raise UnsavedEdits(os.path.basename(file))
 
     def _showing(self, name: str, text: str) -> Outcome:
         # A new folder each time, as an editor would go on showing a file that it has open.
@@ -173,7 +177,8 @@ def _told(written: "Written") -> Outcome:
 
 
 def _opening(written: "Written") -> Outcome:
-    return _told(written)._replace(show=written.id and _file(written.store, written.id))
+    outcome, file = _told(written), written.id and _file(written.store, written.id)
+    return outcome._replace(result=outcome.result | {"file": file}, show=file) if file else outcome
 
 
 def _file(root: str, memory_id: str) -> str:

@@ -12,7 +12,6 @@ from gitmem.model.ids import name_key
 from gitmem.model.parsing import Parsed
 from gitmem.model.problems import Problem
 from gitmem.reads import problems
-from gitmem.reads.hand_edits import new_secret
 
 _MOST_FILES = 200
 
@@ -60,6 +59,8 @@ def files_with_problems(store: Snapshot) -> list[str]:
 
 
 def _problems(page: Page, memory: Parsed) -> Iterator[Problem]:
+    from gitmem.reads.hand_edits import new_secret
+
     view, row = page.store.view, page.row
     yield from memory.problems
     if secret := new_secret(view, page.store.buffers.data_of(page.file), [memory.path]):

@@ -12,8 +12,6 @@ from typing import Any
 
 from gitmem.index.cache import Cache, View
 from gitmem.index.database import read_state, updating
-from gitmem.index.ingest import Ingest
-from gitmem.index.refresh import matching
 from gitmem.model.ids import is_memory_path
 from gitmem.vcs.files import blob_id
 
@@ -21,10 +19,13 @@ from gitmem.vcs.files import blob_id
 def private_view(cache: Cache) -> View:
     """An empty database that spills to a temporary file. Its users take turns."""
     database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    database.execute("pragma journal_mode = off")
     return View(cache, database, cache.folder)
 
 
 def take_in(view: View, files: Mapping[str, bytes]) -> None:
+    from gitmem.index.ingest import Ingest
+
     now = int(time.time())
     with updating(view.database):
         ingest = Ingest(view.database)
@@ -40,6 +41,8 @@ def is_memory(view: View, path: str) -> bool:
     if os.path.lexists(view.layout.file(path)):
         query = "select 1 from memories where path = ?"
         return path.isprintable() and bool(view.database.execute(query, (path,)).fetchone())
+    from gitmem.index.refresh import matching
+
     state = read_state(view.database)
     ignored = path.startswith(tuple(state.get("ignored", ())))
     return path.isprintable() and not (ignored or matching(state.get("globs", []))(path))
@@ -60,10 +63,10 @@ class Overlay:
         if state != self._copied or not self._held.keys() <= unsaved.keys():
             self._copied, self._held = {}, {}
             view.database.backup(copy.database)
-            self._copied = state
         if unsaved != self._held:
+            self._copied = {}  # If this fails, the copy is made again.
             take_in(copy, {p: data for p, data in unsaved.items() if self._held.get(p) != data})
-            self._held = unsaved
+            self._copied, self._held = state, unsaved
         return View(view.cache, copy.database, view.cache.folder)
 
     def close(self) -> None:

@@ -15,7 +15,6 @@ from gitmem.ide.open_store import OpenStore
 from gitmem.ide.results import Change
 from gitmem.ide.timers import Timers
 from gitmem.ide.workspace import Workspace
-from gitmem.model.ids import is_memory_path
 from gitmem.vcs.layout import is_within
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ class Saving:
             self.saved(file)
 
     def saved(self, *files: str) -> None:
-        if memories := [file for file in files if self._memory(file)]:
+        if memories := [file for file in files if self._workspace.memory_in(file)]:
             self._saved.update(memories)
             self._timers.after(self.quiet_seconds, self, self.commit_all)
 
@@ -70,21 +69,35 @@ class Saving:
         return moves == self._proposed.moves and any(text_of(one) != before[one] for one in before)
 
     def closed(self, file: str) -> None:
+        files, buffers = self._with_its_rename(file), self._workspace.buffers
         # A rename closes files as it goes, and is to be one commit.
-        if file in self._saved and file not in {*self._proposed.splices, *self._proposed.moves}:
-            self._commit_unasked({file})
+        is_under_way = file in self._renamed_files() and (
+            any(map(buffers.is_unsaved, files)) or any(map(os.path.exists, self._proposed.moves))
+        )
+        if file in self._saved and not is_under_way:
+            self._commit_unasked(files)
+
+    def settle(self, file: str) -> None:
+        """Commit the move that brought a file here, or a write would record it as a new memory."""
+        if file in self._moves.values():
+            self._commit_unasked(self._with_its_rename(file))
 
     def commit_all(self) -> None:
-        self._proposed = Change({})
         self._commit_unasked(set(self._saved))
 
     def commit(self, file: str, reason: str | None) -> "Written":
-        """This file and whatever else has been saved in its store."""
-        opened, _ = self._workspace.memory_at(file)
-        return self._commit(opened, {file, *self._saved}, reason)
+        opened, _ = self._workspace.required_memory(file)
+        return self._commit(opened, self._with_its_rename(file), reason)
+
+    def _renamed_files(self) -> set[str]:
+        return {*self._proposed.splices, *self._proposed.moves, *self._proposed.moves.values()}
+
+    def _with_its_rename(self, file: str) -> set[str]:
+        renamed = self._renamed_files()
+        return renamed if file in renamed else {file}
 
     def _commit_unasked(self, files: set[str]) -> None:
-        stores = {found[0] for file in files if (found := self._memory(file))}
+        stores = {found[0] for file in files if (found := self._workspace.memory_in(file))}
         for opened in stores if self.enabled else ():
             try:
                 if load_settings(opened.store._home.layout).commit == "auto":
@@ -97,20 +110,18 @@ class Saving:
     def _commit(self, opened: OpenStore, files: set[str], reason: str | None) -> "Written":
         from gitmem.ide.operations import commit_saved
 
-        paths = {file: path for file in files if (path := opened.path_of(file))}
-        moves = {
-            paths[old]: paths[new]
-            for old, new in self._moves.items()
-            if old in paths and new in paths
-        }
+        ends = {end for move in self._moves.items() if files.intersection(move) for end in move}
+        paths = {file: path for file in files | ends if (path := opened.path_of(file))}
+        moves = {paths[old]: paths[new] for old, new in self._moves.items() if old in paths}
         options: WriteOptions = {"reason": reason}
         write = partial(opened.store._write, "commit", commit_saved, options)
         written = write(paths=set(paths.values()), moves=moves)
         waiting = {*written.held, *(old for old, new in moves.items() if new in written.held)}
-        self._saved -= {file for file, path in paths.items() if path not in waiting}
-        self._moves = {old: new for old, new in self._moves.items() if old in self._saved}
+        done = {file for file, path in paths.items() if path not in waiting}
+        self._saved -= done
+        # A rename that has not been carried out may yet be.
+        made = {old for old in self._moves.keys() & done if not os.path.exists(old)}
+        self._moves = {old: new for old, new in self._moves.items() if old not in made}
+        if written.changed and self._renamed_files() <= done:
+            self._proposed = Change({})
         return written
-
-    def _memory(self, file: str) -> tuple[OpenStore, str] | None:
-        found = self._workspace.store_of(file)
-        return found if found and is_memory_path(found[1]) else None

@@ -58,12 +58,15 @@ class Workspace:
         path = opened and opened.path_of(file)
         return (opened, path) if opened and path else None
 
-    def memory_at(self, file: str) -> tuple[OpenStore, str]:
+    def memory_in(self, file: str) -> tuple[OpenStore, str] | None:
         """The store and the id of a memory's file, which need not exist."""
         found = self.store_of(file)
-        if not (found and is_memory_path(found[1])):
-            raise NotFound(f"{file} is not a memory", "Memories are the `.md` files of a store.")
-        return found[0], id_of(found[1])
+        return (found[0], id_of(found[1])) if found and is_memory_path(found[1]) else None
+
+    def required_memory(self, file: str) -> tuple[OpenStore, str]:
+        if found := self.memory_in(file):
+            return found
+        raise NotFound(f"{file} is not a memory", "Memories are the `.md` files of a store.")
 
     def required_store(self, file: str | None) -> OpenStore:
         """Where a new memory about a file goes."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from gitmem.errors import Conflict, InvalidInput, NotFound
+from gitmem.home import personal_folder
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import EXTENSION, id_of, last_segment, name_key, without_extension
@@ -17,6 +18,7 @@ from gitmem.reads.names import find
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
 from gitmem.writes.lifecycle import note_dangling_links
+from gitmem.writes.own import SELF, without_self
 from gitmem.writes.result import Written
 from gitmem.writes.writer import Writer
 
@@ -54,7 +56,10 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
             data = draft.read(row.path)
             if leaving.setdefault(row.path, data) != data:
                 raise Conflict(f"{row.id} changed while it was being moved", "Both stores have it.")
-            arriving.setdefault(new_id + EXTENSION, data)
+            is_personal = source.root == personal_folder()
+            arriving.setdefault(
+                new_id + EXTENSION, _impersonal(draft, row) if is_personal else data
+            )
         for path in leaving:
             draft.put(path, None)
         note_dangling_links(draft, list(moves))
@@ -74,6 +79,14 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
     given = source.write("mv", give, intent, request) if arriving else earlier
     notes = (f"It was deleted from {given.store}, whose history keeps its text.", *given.notes)
     return replace(taken, changed=True, notes=(*taken.notes, *notes))
+
+
+def _impersonal(draft: Draft, row: Row) -> bytes | None:
+    """No other store may link to the user's own memory, or hold it."""
+    if row.id == SELF:
+        raise InvalidInput(f"{SELF} stays in the personal store", "It says who its user is.")
+    memory = draft.load(row.path)
+    return without_self(memory.document).text.encode() if memory.has_text else draft.read(row.path)
 
 
 def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:

@@ -1,6 +1,7 @@
 """The requests that change something: renames, code actions and commands."""
 
 import inspect
+import os
 from functools import partial
 from typing import Any, get_type_hints
 
@@ -46,6 +47,9 @@ def rename(server: Server, file: str, params: types.RenameParams) -> types.Works
         operations = server.can("workspace.workspace_edit.resource_operations", [])
         if change.moves and types.ResourceOperationKind.Rename not in operations:
             raise _failure("This editor cannot move a file in a rename. `gitmem mv` does it.")
+        for new in change.moves.values():
+            # Helix would rewrite the links, and then fail in silence to move into a new folder.
+            os.makedirs(os.path.dirname(new), exist_ok=True)
         server.saving.proposed(change)
         return to_lsp.workspace_edit(server, change)
     return None

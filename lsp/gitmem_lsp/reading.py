@@ -88,14 +88,15 @@ def symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.S
 
 
 @handlers.on_file(types.TEXT_DOCUMENT_FOLDING_RANGE)
-def folding(server: Server, file: str, _: object) -> list[types.FoldingRange]:
+def folding(server: Server, file: str, _: object) -> list[types.FoldingRange] | None:
     ranges = (
         server.documents.range(file, span) for span in sorted(server.ask(file, outline.folds))
     )
     folds = [
         types.FoldingRange(r.start.line, r.end.line) for r in ranges if r.start.line < r.end.line
     ]
-    return folds[: server.can("text_document.folding_range.range_limit", None)]
+    # After an empty list, VS Code would no longer fold other files by their indentation.
+    return folds[: server.can("text_document.folding_range.range_limit", None)] or None
 
 
 @handlers.on_file(

@@ -1,4 +1,4 @@
-"""The server's state, its loop, and what it tells the editor unasked."""
+"""The server's state, its settings and its loop."""
 
 import logging
 import sys
@@ -14,7 +14,6 @@ from pygls.io_ import StdoutWriter, run
 from pygls.lsp.server import LanguageServer
 
 from gitmem.errors import GitmemError, explained
-from gitmem.ide import diagnostics
 from gitmem.ide.commands import Commands
 from gitmem.ide.page import Page
 from gitmem.ide.saving import QUIET_SECONDS, Saving
@@ -22,9 +21,11 @@ from gitmem.ide.snapshot import Snapshot
 from gitmem.ide.timers import Timers
 from gitmem.ide.workspace import Workspace
 from gitmem_lsp import to_lsp
+from gitmem_lsp.capabilities import make_converter
 from gitmem_lsp.documents import Documents
 from gitmem_lsp.progress import ProgressReport
 from gitmem_lsp.protocol import Protocol
+from gitmem_lsp.publishing import PAUSE_SECONDS, Publisher
 
 T = TypeVar("T")
 
@@ -35,21 +36,18 @@ SETTINGS: dict[str, Any] = {
     "gotoFromCode": True,
 }
 
-_TYPING_SECONDS = 0.1
-
 
 class Server(LanguageServer):
     def __init__(self, named_store: str | None) -> None:
         self.timers = Timers()
-        super().__init__("gitmem", "", protocol_cls=Protocol)
+        super().__init__("gitmem", "", protocol_cls=Protocol, converter_factory=make_converter)
         self.protocol.server_info.version = None  # Looking it up would slow the start.
         self.stores = Workspace(named_store, self.store_changed, self.fault, ProgressReport(self))
         self.documents = Documents(self.stores.buffers)
         self.saving = Saving(self.stores, self.timers, self.warn)
         self.commands = Commands(self.stores, self.saving)
         self.settings = dict(SETTINGS)
-        self._published: dict[str, tuple[str, list[diagnostics.Finding]]] = {}
-        self._typed_in: set[str] = set()
+        self.publisher = Publisher(self)
         self._warned: set[str] = set()
 
     def serve(self) -> int:
@@ -79,6 +77,7 @@ class Server(LanguageServer):
         return default
 
     def configure(self, given: object) -> None:
+        was_whole = self.settings["checkWholeStore"]
         values = given.get("gitmem", given) if isinstance(given, Mapping) else None
         for name, value in values.items() if isinstance(values, Mapping) else ():
             if name in SETTINGS and value is not None:
@@ -86,12 +85,12 @@ class Server(LanguageServer):
                 if type(value) in ((bool,) if is_switch else (int, float)):
                     self.settings[name] = value
                 else:
-                    self.warn(
-                        f"The setting {name} must be {'true or false' if is_switch else 'a number'}."
-                    )
+                    wanted = "true or false" if is_switch else "a number"
+                    self.warn(f"The setting {name} must be {wanted}.")
         self.saving.enabled = self.settings["autoCommit"]
         self.saving.quiet_seconds = self.settings["commitDelay"]
-        self.diagnose_soon()
+        if self.settings["checkWholeStore"] != was_whole:
+            self.store_changed()
 
     def ask(self, file: str, feature: Callable[[Page], Iterable[T]], **keywords: bool) -> list[T]:
         """A store that cannot be read is named once, and not with every keystroke."""
@@ -125,40 +124,15 @@ class Server(LanguageServer):
             logging.getLogger("gitmem").error("%s\n%s", error, getattr(error, "data", ""))
 
     def store_changed(self) -> None:
-        self.diagnose_soon()
-        self.timers.after(_TYPING_SECONDS, "refresh", self._refresh)
-
-    def diagnose_soon(self, typed_in: str | None = None) -> None:
-        if typed_in:
-            self._typed_in.add(typed_in)
-        self.timers.after(_TYPING_SECONDS, "diagnose", self._diagnose)
+        """Any thread may call this."""
+        self.timers.after(PAUSE_SECONDS, self, self._refresh)
 
     def _refresh(self) -> None:
+        self.publisher.store_changed()
         if self.can("workspace.code_lens.refresh_support"):
             self.workspace_code_lens_refresh(None)
         if self.can("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
-
-    def _diagnose(self) -> None:
-        """Every buffer, as typing in one can break or mend the links of another."""
-        files = dict.fromkeys(self.stores.buffers)
-        if self.settings["checkWholeStore"]:
-            files |= dict.fromkeys(self.ask_stores(diagnostics.files_with_problems))
-        for file in self._published.keys() - files.keys():
-            self._publish(self._published.pop(file)[0], None, [])
-        for file in files:
-            uri, found = self.documents.uri(file), self.ask(file, diagnostics.findings)
-            if file in self._typed_in or found != self._published.get(file, (uri, []))[1]:
-                self._published[file] = uri, found
-                self._publish(uri, file, found)
-        self._typed_in.clear()
-
-    def _publish(self, uri: str, file: str | None, found: list[diagnostics.Finding]) -> None:
-        buffer = self.stores.buffers.get(file or "")
-        versioned = buffer and self.can("text_document.publish_diagnostics.version_support")
-        items = [to_lsp.diagnostic(self, file, one) for one in found] if file else []
-        version = buffer.version if buffer and versioned else None
-        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, items, version))
 
 
 def _is_no_refusal(record: logging.LogRecord) -> bool:

@@ -65,14 +65,14 @@ def shutdown(server: Server, _: None) -> None:
 @handlers.on_file(types.TEXT_DOCUMENT_DID_OPEN)
 def opened(server: Server, file: str, params: types.DidOpenTextDocumentParams) -> None:
     server.documents.open(file, params.text_document)
-    server.diagnose_soon(file)
+    server.publisher.edited(file)
 
 
 @handlers.on_file(types.TEXT_DOCUMENT_DID_CHANGE)
 def changed(server: Server, file: str, params: types.DidChangeTextDocumentParams) -> None:
     if file in server.stores.buffers:
         server.documents.change(file, params.text_document.version, params.content_changes)
-        server.diagnose_soon(file)
+        server.publisher.edited(file)
         server.saving.typed(file)
 
 
@@ -88,7 +88,7 @@ def saved(server: Server, file: str, _: object) -> None:
 def closed(server: Server, file: str, _: object) -> None:
     server.stores.buffers.pop(file, None)
     server.saving.closed(file)
-    server.diagnose_soon()
+    server.publisher.edited(file)
 
 
 @handlers.on(types.WORKSPACE_DID_DELETE_FILES, ANY_FILE)

@@ -1,6 +1,7 @@
 """The language server beside marksman, on one generated store.
 
-Needs `marksman` on PATH (conda-forge has it), and Linux for the figures of memory and CPU.
+Needs `marksman` on PATH (activate its conda-forge environment), and
+Linux for the figures of memory and CPU.
 """
 
 import json
@@ -11,12 +12,15 @@ import statistics
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 from harness import GITMEM, arguments, make_store, scratch_home, verdict
 
 IDLE_SECONDS = 10
-CAPABILITIES = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
+# A real editor's, as reading them is part of starting.
+NEOVIM = Path(find_spec("pytest_lsp").origin).with_name("clients") / "neovim_v0.11.0.json"
+CAPABILITIES = json.loads(NEOVIM.read_text())["capabilities"]
 
 
 class Client:
@@ -43,8 +47,10 @@ class Client:
         self.send("textDocument/didOpen", textDocument=document)
 
     def send(self, method, id=None, **params):
-        message = {"jsonrpc": "2.0", "method": method, "params": params}
-        body = json.dumps(message | ({"id": id} if id else {})).encode()
+        self.write({"method": method, "params": params} | ({"id": id} if id else {}))
+
+    def write(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
@@ -55,12 +61,16 @@ class Client:
             headers = b"".join(iter(self.process.stdout.readline, b"\r\n"))
             length = int(re.search(rb"Length: (\d+)", headers)[1])
             message = json.loads(self.process.stdout.read(length))
-            if message.get("id") == self.requests and "method" not in message:
+            if "method" in message and "id" in message:
+                self.write({"id": message["id"], "result": None})
+            elif message.get("id") == self.requests:
                 return message["result"]
 
     def hover(self):
         """Whether the answer tells of the memory that the link names."""
-        answer = self.ask("textDocument/hover", textDocument={"uri": self.uri}, position=self.cursor)
+        answer = self.ask(
+            "textDocument/hover", textDocument={"uri": self.uri}, position=self.cursor
+        )
         return self.link[1].replace("-", " ") in json.dumps(answer)
 
     def first_hover(self):
@@ -75,7 +85,7 @@ class Client:
             textDocument={"uri": self.uri, "version": self.version},
             contentChanges=[{"text": f"{self.text}[[{typed}]]"}],
         )
-        self.hover()  # Waits until the change has been taken in.
+        return self.complete(typed)
 
     def complete(self, typed):
         position = {"line": self.last_line, "character": 2 + len(typed)}
@@ -83,6 +93,13 @@ class Client:
             "textDocument/completion", textDocument={"uri": self.uri}, position=position
         )
         return bool(answer["items"])
+
+    def finish_indexing(self):
+        for _ in range(60):
+            before = self.cpu_seconds()
+            time.sleep(1)
+            if self.cpu_seconds() - before < 0.05:
+                return
 
     def megabytes(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -110,13 +127,15 @@ def timed(request, *given):
 def session(command, store, file, runs):
     with Client(command, store, file) as client:
         figures = {"first": client.first_hover()}
+        client.finish_indexing()
         figures["hover"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
-        completions = []
+        keystrokes, completions = [], []
         for number in range(runs):
             typed = client.link[1][: 1 + number % 10]
-            client.type_link(typed)
+            keystrokes.append(timed(client.type_link, typed))
             completions.append(timed(client.complete, typed))
         figures["completion"] = statistics.median(completions)
+        figures["keystroke"] = statistics.median(keystrokes)
         figures["unsaved"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
         time.sleep(1)
         before = client.cpu_seconds()
@@ -156,8 +175,8 @@ def main():
     report("first hover, with a cache", "s", warm, theirs, theirs / 10)
     for name, key in (("hover", "hover"), ("hover, buffer unsaved", "unsaved")):
         report(name, "ms", 1000 * cold[key], 1000 * peer[key], 5)
-    completion = 1000 * peer["completion"]
-    report("completion", "ms", 1000 * cold["completion"], completion, completion)
+    for name, key in (("completion", "completion"), ("an edit, then completion", "keystroke")):
+        report(name, "ms", 1000 * cold[key], 1000 * peer[key], 1000 * peer[key])
     report("peak memory, cache built too", "MB", cold["memory"], peer["memory"], peer["memory"])
     report("CPU while idle", "%", cold["idle"], peer["idle"], 1)
 

@@ -50,6 +50,20 @@ def test_a_rename_counts_unsaved_links_and_becomes_one_commit_that_history_follo
     assert git(editor.root, "status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("then", ["close", "retire"])
+def test_a_rename_is_committed_whole_when_a_file_closes_or_before_a_command(editing, then):
+    editor = editing(NOTES)
+    editor.open("db/old one.md").at("tags").rename("ops/pool")
+    assert editor.store.log().total == 1
+    editor.save()
+    if then == "close":
+        editor.close("ops/pool.md")
+    else:
+        editor.command("retire", uri=editor.uri("ops/pool.md"))
+    move = editor.store.log("ops/pool").results[-2]
+    assert (move.subject, len(move.ids)) == ("Move db/old one to ops/pool", 3)
+
+
 @pytest.mark.parametrize(
     ("name", "cause"), [("near", "db/near exists"), ("../up", "cannot be an id"), ("a|b", "'|'")]
 )
