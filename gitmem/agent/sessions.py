@@ -33,8 +33,9 @@ def claim(layout: Layout, session: str, what: str) -> bool:
     """True the first time, also among hooks that run at once. Raises OSError if it cannot tell."""
     from gitmem.vcs.files import blob_id
 
+    path = _with_folder(_path(layout, blob_id(f"{what} {session}".encode())))
     try:
-        open(_with_folder(_path(layout, blob_id(f"{what} {session}".encode()))), "xb").close()
+        open(path, "xb").close()
     except FileExistsError:
         return False
     return True

@@ -21,6 +21,8 @@ class Trusting(Base):
 
         layout = self._home.layout
         if layout.root != personal_folder():
+            if not revoke:
+                self._read(lambda view: None, words=True)  # A hook has no time to build the caches.
             return Trust(layout.root, not revoke, set_trusted(layout, not revoke))
         if revoke:
             hint = "`gitmem --personal config reviewed_only true` limits what agents are told."

@@ -8,6 +8,7 @@ from support import PROGRAM, ROOT, Cli, git, write
 
 from gitmem import GitmemError, Store
 from gitmem.agent.connect import check, connect, disconnect, hosts
+from gitmem.agent.connect.files import SettingsFile
 from gitmem.agent.hosts import HOSTS
 
 FILES = {
@@ -141,6 +142,15 @@ def test_removing_from_toml_keeps_the_comments_above_the_next_table(store, proje
         file.write(f"\n[mcp_servers.gitmem.env]\nA = 'b'\n{rest}")
     disconnect("codex")
     assert (project / ".codex/config.toml").read_text() == rest
+
+
+def test_a_file_that_its_host_rewrites_meanwhile_is_left_alone(project):
+    file = SettingsFile(str(project / ".mcp.json"))
+    file.content.set(["mine"], 1)
+    write(project, {".mcp.json": '{"theirs": 1}'})
+    with pytest.raises(GitmemError, match="changed just now"):
+        file.save()
+    assert read(".mcp.json") == {"theirs": 1}
 
 
 def test_a_dry_run_shows_the_edit_without_its_neighbours_and_makes_nothing(project):

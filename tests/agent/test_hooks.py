@@ -218,6 +218,13 @@ def test_the_personal_store_serves_a_project_that_has_none(project, told):
     assert KAFKA in told("gemini", "prompt", prompt=PROMPT)
 
 
+def test_damaged_local_state_does_not_silence_a_hook(store, told):
+    store.add(KAFKA)
+    write(store._home.layout.local, {"hosts": "a file", "host-sessions": "a file"})
+    assert "`remember`" in told("codex", "start")
+    assert KAFKA in told("codex", "prompt", prompt=PROMPT)
+
+
 def edit(fire, host, session, file="src/pay.py"):
     fire(host, payload(host, "tool", session, tool_name="Write", tool_input={"file_path": file}))
 

@@ -65,6 +65,16 @@ async def test_a_memorys_life(store, connected):
     assert store.show("ci").trust == "unverified"
 
 
+async def test_citing_changed_code_again_ends_the_warning_and_the_review(store, project, connected):
+    saved = store.review(store.add(KAFKA, cite="src/pay.py::charge").id, "accept", actor="human:A")
+    write(project, {"src/pay.py": "def charge(order):\n    return provider.charge(order.net)\n"})
+    async with connected() as agent:
+        assert "has changed" in await agent("recall", query="kafka")
+        await agent("update", id=saved.id, revision=saved.revision, cite="src/pay.py::charge")
+        assert "has changed" not in await agent("recall", query="kafka")
+    assert store.show(saved.id).trust == "unverified"
+
+
 async def test_tasks_are_listed_and_closed(store, connected):
     task = store.add("Migrate the invoices", type="task")
     async with connected() as agent:

@@ -14,6 +14,7 @@ from mcp import Client, StdioServerParameters
 from gitmem import Store
 
 RECALL_BOUND_MS = 20
+FRAME = "<gitmem-notes>"
 QUESTION = "when do we retry the deploy"
 
 
@@ -32,13 +33,13 @@ def hook(store, expected, name, session, **fields):
 
 
 def hooks(store, word, runs):
-    prompt = f"{QUESTION} of {word}?"
+    prompt = f"what do we know of {word} and {Store.open(store).search(word).results[0].title}?"
     compare(
         "prompt hook, delivering",
         1.2,
         runs,
-        lambda _: timed(store, ("search", prompt, "--json"), word),
-        lambda number: hook(store, word, "UserPromptSubmit", f"s{number}", prompt=prompt),
+        lambda _: timed(store, ("search", prompt, "--json"), "results"),
+        lambda number: hook(store, FRAME, "UserPromptSubmit", f"s{number}", prompt=prompt),
     )
     read = {"tool_name": "Read", "tool_input": {"file_path": str(store / "app.py")}}
     for label, expected, name, fields in (
@@ -62,7 +63,7 @@ async def recalls(store, word, runs):
                 started = time.perf_counter()
                 result = await client.call_tool("recall", {"query": query})
                 times.append((time.perf_counter() - started) * 1000)
-                assert "<gitmem-notes>" in result.content[0].text, result
+                assert FRAME in result.content[0].text, result
             median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
             print(
                 f"{f'warm recall, {name}':28} {median:5.1f} ms   p95 {p95:.1f} ms"

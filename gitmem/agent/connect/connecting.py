@@ -88,7 +88,6 @@ def _prepare_store(project: Project, is_new: bool, notes: list[str]) -> bool:
         return True
     if (store := project.open()) is None:
         return False
-    store.status()  # Builds the caches, which a hook has no time for.
     if vouched := store.trust().changed:
         notes.insert(0, "The store is now trusted: agents will be told what it says.")
     return vouched

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from gitmem.agent.connect.jsonc import JsonFile
 from gitmem.agent.connect.toml import TomlFile
 from gitmem.config import BadSettings
+from gitmem.errors import Conflict
 from gitmem.model.printable import printable
 from gitmem.vcs.files import read_bytes, remove_file, replace_file
 
@@ -62,6 +63,8 @@ class SettingsFile:
 
     def save(self) -> None:
         action = self.change().action
+        if action != "unchanged" and read_bytes(self.path) != self._data:
+            raise Conflict(f"{self.path} changed just now", "It was left alone. Try again.")
         if action == "deleted":
             remove_file(self.path)
             self._remove_empty_folders()

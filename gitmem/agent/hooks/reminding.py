@@ -6,6 +6,7 @@ from contextlib import suppress
 from gitmem.activity import journal
 from gitmem.agent import sessions
 from gitmem.agent.hooks.events import Event
+from gitmem.model.ids import is_memory_name
 from gitmem.projects import code_repository
 from gitmem.store import Store
 from gitmem.store.audience import Audience
@@ -23,7 +24,8 @@ def is_code(file: str, audience: Audience[Store]) -> bool:
     """Whether a file is the project's, and not a memory, a plan or a scratch file elsewhere."""
     here, path = os.getcwd(), os.path.realpath(file)
     repository = code_repository(here)
-    is_memory = any(is_within(path, str(store.path)) for store in audience.stores)
+    in_a_store = any(is_within(path, str(store.path)) for store in audience.stores)
+    is_memory = in_a_store and is_memory_name(path)
     return is_within(path, repository.work_tree if repository else here) and not is_memory
 
 

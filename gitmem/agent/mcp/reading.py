@@ -25,7 +25,7 @@ class Recall(Tool):
     query: str = Field(min_length=1, description='Words, a question, or "an exact phrase"')
     type: str = Field("", description="Only this type, such as decision")
     tags: Words = Field([], description="Only with all these tags")
-    limit: int = Field(8, ge=1, le=50)
+    limit: int = Field(6, ge=1, le=50)
     budget: Budget = _USUAL_BUDGET
 
     def run(self, call: Call) -> str:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, clipped, is_personal
 from gitmem.errors import InvalidInput, some_of
-from gitmem.model.vocabulary import SUGGESTED_RELATIONS
+from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_RELATIONS
 from gitmem.store import Store
 from gitmem.writes.result import Written
 
@@ -57,22 +57,26 @@ class Remember(Tool):
             cite=self.cite,
             tag=self.tags,
             importance=self.importance or None,
-            scope="global" if self.scope == "global" else None,
+            scope=GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None,
             supersedes=[call.find_in(store, name).id for name in self.supersedes],
             **call.options(self.reason),
         )
         lines = [_report(store, written, "Saved", "Already saved as")]
         if similar := [one for one in written.similar if call.audience.permits(store, one)]:
             lines.append(f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces.")
-        if written.id and not call.audience.permits(store, written.id):
+        memory = store.show(written.id or "")
+        if self.personal and memory.scope != GLOBAL_SCOPE:
+            lines.append("It holds in this project only, as its scope is not global.")
+        if not call.audience.permits(store, memory.id):
             lines.append("Agents will be told it once the user has reviewed it.")
         return "\n".join(lines)
 
 
 class Update(Tool):
     """Correct or extend a memory, or set a task's status. `read` it first and give its revision:
-    if someone has changed it since, nothing is saved. When a fact has changed and was not
-    merely misstated, `remember` the new one with `supersedes` instead.
+    if someone has changed it since, nothing is saved. If its code has changed and it still holds,
+    cite that code again. When a fact has changed and was not merely misstated, `remember` the
+    new one with `supersedes` instead.
     """
 
     name = "update"
@@ -96,6 +100,8 @@ class Update(Tool):
             raise InvalidInput("new_text needs old_text", "`text` replaces the whole text.")
         store, memory = call.find(self.id, self.personal)
         fields = {"title": self.title, "status": self.status, "importance": self.importance}
+        stale = [one.resource for one in memory.sources if one.state in ("changed", "gone")]
+        pinned_anew = [resource for resource in stale if resource in self.cite]
         rewords = (
             self.append.strip()
             or self.old_text != self.new_text
@@ -108,10 +114,10 @@ class Update(Tool):
             append=self.append,
             replace=(self.old_text, self.new_text) if self.old_text else None,
             set={key: value for key, value in fields.items() if value},
-            # A review that was typed by hand has no digest, and would vouch for the new words.
-            unset=["verified"] if rewords else [],
+            # No review covers the new code, and one typed by hand would vouch for any words.
+            unset=["verified"] if rewords or pinned_anew else [],
             cite=self.cite,
-            uncite=self.uncite,
+            uncite=[*self.uncite, *pinned_anew],
             tag=self.tags,
             **call.options(self.reason, self.revision),
         )
