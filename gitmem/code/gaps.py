@@ -16,8 +16,7 @@ def gaps(pin: Pin, reading: Reading) -> list[Span]:
     for scope in scopes(pin, reading):
         starts, ends = reading.neighbours(scope, pin.before, pin.after)
         for start in starts:
-            # With nothing left between them, the two share the end of a statement.
-            fitting = [end for end in ends if -1 <= end - start <= 3 * pin.tokens + 40]
+            fitting = [end for end in ends if 0 <= end - start <= 3 * pin.tokens + 40]
             end = min(fitting, key=lambda end: abs(end - start - pin.tokens), default=None)
             if end is not None:
                 found.append(reading.trimmed(start, end))

@@ -25,7 +25,7 @@ def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
         return _by_words(pin, reading)
     scope = max(within, key=lambda one: _likeness(pin, reading, one))
     lines = _beside_neighbour(pin, reading, scope)
-    if lines is None and not pin.symbol:
+    if not pin.symbol and not (lines and _densest(pin, file, lines, enough=1)):
         return _by_words(pin, reading)
     lines = lines or _densest(pin, file, reading.lines_of(scope), enough=1)
     return _place(reading, lines or reading.lines_of(scope))
@@ -109,11 +109,11 @@ def _beside_neighbour(pin: Pin, reading: Reading, scope: Symbol) -> tuple[int, i
     starts, ends = reading.neighbours(scope, pin.before, pin.after)
     top, bottom = reading.lines_of(scope)
     length = max(pin.length - sum(pin.pad), 1)
-    if len(starts) == 1 and (pin.symbol or starts[0] > scope.start) and starts[0] < scope.end:
-        first = reading.tokens.firsts[starts[0]]
+    if len(starts) == 1 and (rest := reading.trimmed(starts[0], scope.end)).start < rest.end:
+        first, _ = reading.lines_of(rest)
         return first, min(first + length - 1, bottom)
-    if len(ends) == 1 and (pin.symbol or ends[0] < scope.end) and ends[0] > scope.start:
-        last = reading.tokens.lasts[ends[0] - 1]
+    if len(ends) == 1 and (rest := reading.trimmed(scope.start, ends[0])).start < rest.end:
+        _, last = reading.lines_of(rest)
         return max(last - length + 1, top), last
     return None
 

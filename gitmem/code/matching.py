@@ -7,7 +7,7 @@ wrongly called current lets a false memory stand.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitmem.code.gaps import gaps
+from gitmem.code.gaps import gaps, scopes
 from gitmem.code.pins import FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.code.reading import Reading, Span
 from gitmem.code.sources import SourceFile
@@ -119,8 +119,8 @@ def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
     ):
         return None
     scope = reading.everything if pin.is_whole else symbol
-    sides = "b" * (reading.before(span.start, scope) == pin.before)
-    sides += "a" * (reading.after(span.end, scope) == pin.after)
+    before, after = reading.surroundings(span, scope)
+    sides = "b" * (before == pin.before) + "a" * (after == pin.after)
     above, below = reading.free_lines(span)
     # A formatter may join the code to its neighbours' lines; anything else there is an edit.
     if pin.of != SYMBOL and ((above < 0 and "b" not in sides) or (below < 0 and "a" not in sides)):
@@ -143,8 +143,12 @@ def _twin(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
     telling = [match for match in own if set(match.sides) - set(pin.alike)]
     if in_turn and (in_turn in telling or ((in_turn.sides or pin.apart) and not telling)):
         return in_turn
-    best = _likeliest(pin, telling) if telling else in_turn
-    return best if best and (best.sides == "ba" or not was_replaced(pin, reading, own)) else None
+    if telling:
+        best = _likeliest(pin, telling)
+        return best if best.sides == "ba" or not was_replaced(pin, reading, own) else None
+    # Both its neighbours have changed. If one of them stands elsewhere, so may have its turn.
+    traces = (reading.neighbours(scope, pin.before, pin.after) for scope in scopes(pin, reading))
+    return None if any(starts or ends for starts, ends in traces) else in_turn
 
 
 def _in_turn(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:

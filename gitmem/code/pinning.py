@@ -48,6 +48,7 @@ def _placed(pin: Pin, reading: Reading, span: Span, by_name: bool) -> Pin:
         has_all = by_name or span.start < symbol.head
         pin = pin._replace(of=SYMBOL if has_all and span.start == symbol.start else DEFINITION)
     scope = reading.everything if pin.is_whole else symbol
+    before, after = reading.surroundings(span, scope)
     texts = reading.texts[span.start : span.end]
     anchor = min(texts, key=reading.counts.__getitem__)
     (first, last), text = reading.lines_of(span), file.text_digest(pin.lines[0], pin.length)
@@ -60,8 +61,8 @@ def _placed(pin: Pin, reading: Reading, span: Span, by_name: bool) -> Pin:
         nth=(as_typed.index(pin.lines[0]) + 1, len(as_typed)),
         anchor=mark(anchor),
         at=texts.index(anchor),
-        before=reading.before(span.start, scope),
-        after=reading.after(span.end, scope),
+        before=before,
+        after=after,
     )
 
 

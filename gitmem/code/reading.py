@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.code.digests import as_bytes, digest, mark, marks_of, words_in
 from gitmem.code.lexing.tokens import BETWEEN, CLOSERS, DEDENT, END, INDENT, Symbol, Tokens
+from gitmem.model.printable import printable
 
 if TYPE_CHECKING:
     from gitmem.code.sources import SourceFile
@@ -45,7 +46,10 @@ class Reading:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        """Each before those within it."""
+        """Each before those within it, and named so that a header can hold the name."""
+        return [one._replace(name=printable(one.name).strip()) for one in self._outline()]
+
+    def _outline(self) -> list[Symbol]:
         from gitmem.code.lexing import outline_braces, outline_lines, outline_python
 
         if self.language == "python":
@@ -104,19 +108,20 @@ class Reading:
         between = self.texts[symbol.start : span.start]
         return between.count(INDENT) - between.count(DEDENT)
 
-    def before(self, position: int, symbol: Symbol) -> str:
-        """A mark of what leads up to this position within the symbol."""
-        return mark("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))
-
-    def after(self, position: int, symbol: Symbol) -> str:
-        return mark("\0".join(self.texts[position : min(position + _CONTEXT, symbol.end)]))
+    def surroundings(self, span: Span, symbol: Symbol) -> tuple[str, str]:
+        """Marks of the tokens before and after these, as far as the symbol reaches."""
+        start, end = (
+            self.trimmed(symbol.start, span.start).end,
+            self.trimmed(span.end, symbol.end).start,
+        )
+        return self._before(start, symbol), self._after(end, symbol)
 
     def neighbours(self, symbol: Symbol, before: str, after: str) -> tuple[list[int], list[int]]:
         """The positions in a symbol that have that mark before them; and that one after."""
         positions = range(symbol.start, symbol.end + 1)
         if symbol not in self._windows:
-            leading = [self.before(position, symbol) for position in positions[:_CONTEXT]]
-            self._windows[symbol] = leading + [self.after(one, symbol) for one in positions]
+            leading = [self._before(position, symbol) for position in positions[:_CONTEXT]]
+            self._windows[symbol] = leading + [self._after(one, symbol) for one in positions]
         marks = self._windows[symbol]
         return (
             list(compress(positions, map(before.__eq__, marks)))[:_MOST_NEIGHBOURS],
@@ -142,6 +147,12 @@ class Reading:
     @cached_property
     def _marks(self) -> list[int]:
         return marks_of(self.counts)
+
+    def _before(self, position: int, symbol: Symbol) -> str:
+        return mark("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))
+
+    def _after(self, position: int, symbol: Symbol) -> str:
+        return mark("\0".join(self.texts[position : min(position + _CONTEXT, symbol.end)]))
 
     def _runs_on(self, position: int) -> bool:
         left, right = self.tokens.at(position - 1), self.tokens.at(position)

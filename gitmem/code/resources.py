@@ -29,7 +29,9 @@ def target_of(resource: str) -> Target | None:
     resource = resource.strip().replace("\\", "/")
     path, _, symbol = resource.partition("::")
     if symbol.strip():
-        return Target(path.strip(), symbol=re.sub(r"::|#", ".", symbol.strip().removesuffix("()")))
+        return Target(
+            path.strip(), symbol=re.sub(r"::|(?<=\w)#", ".", symbol.strip().removesuffix("()"))
+        )
     if found := _LINES.fullmatch(resource):
         first, *last = (int(number) for number in found.groups()[1:] if number)
         return Target(found[1], (first, last[0] if last else first))

@@ -27,7 +27,7 @@ def lines_named(file: SourceFile, target: Target) -> tuple[int, int]:
     if last > len(file.lines):
         has = counted(len(file.lines) if file.text else 0, "line")
         raise BadCitation(f"line {last} is past the end of {file.path}, which has {has}", _SAVE)
-    if not "".join(file.lines[first - 1 : last]).strip(" \t,"):
+    if not "".join(file.lines[first - 1 : last]).replace(",", "").strip():
         raise BadCitation(f"the cited lines of {file.path} are blank", _SAVE)
     return first, last
 

@@ -11,7 +11,7 @@ FUNCTION, CONTAINER, VALUE = "function", "container", "value"
 SCOPE = "scope"
 """It names what it holds, but defines nothing itself, as Rust's `impl`."""
 
-_NAME = r"(?!\d)[\w$#]+'?"
+_NAME = r"(?!\d)[\w$#]++'?+"
 _PATH = rf"(?<!\S)({_NAME}(?: (?:\.|::)(?: ~)? {_NAME})*+)"
 _STRING = re.compile(r'"[^\n]{1,60}?(?= : )')
 _ANGLES = re.compile(r" <(?: (?:[^ <>]+|[-=]>))* >(?!\S)")

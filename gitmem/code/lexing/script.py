@@ -29,7 +29,7 @@ _TEMPLATE = re.compile(r"((?:[^`\\$]++|\\.|\$(?!\{))*+)(`|\$\{)", re.DOTALL)
 _TAG = re.compile(r"<\s*([\w$.:-]*+)(?:(?=\s*(?:/>|\{|/[/*]|(?!extends\b)[\w$]))|\s*(>))", re.ASCII)
 _IN_TAG = re.compile(rf"""{_GAP}(/?>|"[^"]*+"|'[^']*+'|[\w$.:-]++|.)""", _FLAGS)
 _CHILD = re.compile(
-    r"""([^<{]*+)(\{\s*(?:" "|' '|/\*(?:(?!\*/).)*+\*/)\s*\}|</[^>]*+>|.)""", _FLAGS
+    r"""([^<{]*+)(\{\s*(?:"[ ]"|'[ ]'|/\*(?:(?!\*/).)*+\*/)\s*\}|</[^>]*+>|.)""", _FLAGS
 )
 _NO_OPERANDS = ScriptBrackets.no_operands
 _CARRY_ON = word_set("in instanceof as satisfies extends implements from")
