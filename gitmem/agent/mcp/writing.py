@@ -1,11 +1,13 @@
 """The tools that write. None deletes, and none takes a free header key, an actor or a review."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, clipped, is_personal
-from gitmem.errors import InvalidInput, some_of
+from gitmem.errors import GitmemError, InvalidInput, some_of
 from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_RELATIONS
 from gitmem.store import Store
 from gitmem.writes.result import Written
@@ -62,14 +64,18 @@ class Remember(Tool):
             **call.options(self.reason),
         )
         lines = [_report(store, written, "Saved", "Already saved as")]
+        with suppress(GitmemError):  # It is saved, whatever has become of it since.
+            lines += self._remarks(call, store, written)
+        return "\n".join(lines)
+
+    def _remarks(self, call: Call, store: Store, written: Written) -> Iterator[str]:
         if similar := [one for one in written.similar if call.audience.permits(store, one)]:
-            lines.append(f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces.")
+            yield f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces."
         memory = store.show(written.id or "")
         if self.personal and memory.scope != GLOBAL_SCOPE:
-            lines.append("It holds in this project only, as its scope is not global.")
+            yield "It holds in this project only, as its scope is not global."
         if not call.audience.permits(store, memory.id):
-            lines.append("Agents will be told it once the user has reviewed it.")
-        return "\n".join(lines)
+            yield "Agents will be told it once the user has reviewed it."
 
 
 class Update(Tool):
