@@ -53,12 +53,12 @@ def api(serve, store):
 @pytest.fixture(scope="session")
 def told(tmp_path_factory):
     tell = runpy.run_path(ROOT / "docs" / "scripts" / "web_story.py")["tell"]
-    return tell(tmp_path_factory.mktemp("story")).path.parent
+    return tell(tmp_path_factory.mktemp("story")).path
 
 
 @pytest.fixture
 def story(told, tmp_path, monkeypatch):
-    """The sample store in a project, with sessions, runs, a conflict and a stale citation."""
+    """The sample store, with sessions, runs, a conflict and a stale citation."""
     monkeypatch.chdir(shutil.copytree(told, tmp_path / told.name, symlinks=True))
     return Store.open()
 

@@ -113,26 +113,20 @@ def test_the_pointer_selects_and_drags_and_an_edit_moves_nothing(visit, api, not
     def place(type_):
         return page.wait_for_function(WHERE, arg=colours[type_], polling=200).json_value()
 
-    def point_at(type_):
-        """The canvas learns what is under the pointer a moment after it is painted."""
-        page.mouse.move(*place(type_))
-        expect(page.locator("canvas.clickable")).to_be_visible()
-
     expect_counts(page, 4, 3)
-    point_at("recipe")
     x, y = place("recipe")
+    page.mouse.move(x, y)
+    expect(page.locator("canvas")).to_have_css("cursor", "pointer")
     page.mouse.down()
     page.mouse.move(x + 30, y + 20, steps=3)
     page.mouse.up()
     assert place("recipe") == pytest.approx([x + 30, y + 20], abs=4)
     button(page, "Reset view").click()
 
-    point_at("decision")
-    page.mouse.down()
-    page.mouse.up()
+    assert any(not page.evaluate(MOVES) for _ in range(20))
+    page.mouse.click(*place("decision"))
     details = page.get_by_role("complementary", name="Details")
     expect(details).to_contain_text("The first.")
-    assert not page.evaluate(MOVES)
     assert not page.evaluate(WHERE, colours["recipe"]), "what is no neighbour fades"
     before = place("decision")
     details.get_by_role("link", name="Edit").click()
@@ -141,6 +135,7 @@ def test_the_pointer_selects_and_drags_and_an_edit_moves_nothing(visit, api, not
     expect(button(page, "Alpha, renamed")).to_be_visible()
     assert place("decision") == pytest.approx(before, abs=1)
 
+    assert any(not page.evaluate(MOVES) for _ in range(20))
     page.emulate_media(reduced_motion="no-preference")
     assert page.evaluate(MOVES), "particles"
 

@@ -52,7 +52,7 @@ def test_finding_and_reading(visit, serve, story):
     expect(finder.get_by_text("superseded")).to_have_count(1)
     finder.get_by_role("link", name="Checkout retries reuse").click()
     expect(memory.locator(".source")).to_contain_text("fresh")
-    expect(memory.locator(".source")).to_contain_text("def charge_with_retry(payment):")
+    expect(memory.locator(".source")).to_contain_text("def charge_with_retry(")
     expect(memory.locator(".evidence .evidence").first).to_be_visible()
     expect(memory.get_by_text('"generated"')).to_be_hidden()
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])

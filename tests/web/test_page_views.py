@@ -56,11 +56,11 @@ def test_review_accepts_and_rejects(visit, serve, story):
     expect(merged).to_contain_text("All clear")
 
     stale = page.get_by_role("region", name="Stale citations")
-    expect(stale.locator("del")).to_contain_text("+ 500")
+    expect(stale.locator("del")).to_contain_text("min(")
     button(stale, "It still holds").click()
     button(page.get_by_role("dialog"), "It still holds").click()
     expect(stale).to_contain_text("All clear")
-    assert story.verify("money-in-pence").ok
+    assert story.verify().ok
 
 
 def test_sessions_show_stages_proof_and_turns(visit, serve, story):
@@ -89,7 +89,7 @@ def test_health_mends_and_connects(visit, serve, story, home):
     button(page, "Ingest").click()
     expect(page.get_by_role("region", name="Ingestion jobs")).to_contain_text("done")
     page.get_by_text("Unresolved sites").click()
-    expect(page.locator(".gaps")).to_contain_text("src/pay/provider.py:6")
+    expect(page.locator(".gaps")).to_contain_text("src/pay/basket.py:7")
 
     sharing = page.get_by_role("region", name="Sync and backup")
     button(page, "Back up").click()
@@ -101,7 +101,7 @@ def test_health_mends_and_connects(visit, serve, story, home):
 
     claude = page.get_by_role("listitem").filter(has_text="Claude Code")
     expect(claude).to_contain_text("Detected")
-    settings = story.path.parent / ".mcp.json"
+    settings = story.path / ".mcp.json"
     button(page, "Connect Claude Code").click()
     expect(page.get_by_role("dialog")).to_contain_text(".mcp.json")
     assert not settings.exists()

@@ -22,11 +22,12 @@ export function useWrite<Values, Result>(
       }
       return send(values, unanswered.current.op_id);
     },
-    onSuccess: (result) => onDone?.(result),
-    onSettled(_, error) {
+    async onSettled(result, error) {
       if (isDropped(error)) return;
       unanswered.current = undefined;
-      return refresh();
+      // It is done only once the page shows it: the next write must start from the new revision.
+      await refresh();
+      if (!error) onDone?.(result as Result);
     },
   });
 }

@@ -9,17 +9,19 @@ export function Canvas({ scene }: { scene: Scene }) {
   useLayoutEffect(() => {
     const place = host.current!;
     place.append(scene.element);
-    const observer = new ResizeObserver(() => scene.resize(place.clientWidth, place.clientHeight));
+    const observer = new ResizeObserver(() =>
+      scene.camera.resize(place.clientWidth, place.clientHeight),
+    );
     observer.observe(place);
     return () => observer.disconnect();
   }, [scene]);
 
   function steer(event: KeyboardEvent) {
     const move = {
-      ArrowLeft: () => scene.pan(-STEP, 0),
-      ArrowRight: () => scene.pan(STEP, 0),
-      ArrowUp: () => scene.pan(0, -STEP),
-      ArrowDown: () => scene.pan(0, STEP),
+      ArrowLeft: () => scene.camera.pan(-STEP, 0),
+      ArrowRight: () => scene.camera.pan(STEP, 0),
+      ArrowUp: () => scene.camera.pan(0, -STEP),
+      ArrowDown: () => scene.camera.pan(0, STEP),
     }[event.key];
     if (move) event.preventDefault();
     move?.();

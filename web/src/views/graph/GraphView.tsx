@@ -24,14 +24,18 @@ export function GraphView() {
   const scene = useMemo(() => new Scene({ select, expand }), []);
   const [theme, palette, still] = [useTheme(), useContext(Palette), reducedMotion.use()];
 
+  const lit = selected ? neighbours(drawn, selected.id).add(selected.id) : null;
+
   useEffect(() => () => scene.destroy(), []);
-  useEffect(() => scene.keepInView(), [here({ id: null, expand: null, pane: null }), enlarged]);
+  useEffect(
+    () => void (scene.camera.following = true),
+    [here({ id: null, expand: null, pane: null }), enlarged],
+  );
   useEffect(() => scene.show(drawn), [drawn]);
   useEffect(() => {
-    const lit = selected ? neighbours(drawn, selected.id).add(selected.id) : null;
     scene.restyle({ theme, palette, selected: selected?.id ?? null, lit });
   }, [drawn, selected, theme, palette, still]);
-  useEffect(() => scene.follow(), [selected?.id]);
+  useEffect(() => scene.camera.aim(lit), [selected?.id, lit?.size]);
 
   const panel = selected && <NodePanel key={selected.id} node={selected} drawn={drawn} />;
   return (

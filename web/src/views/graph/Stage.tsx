@@ -60,8 +60,8 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
         </div>
       )}
       <div class="tools" role="toolbar" aria-label="The view">
-        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => scene.zoom(1.5)} />
-        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => scene.zoom(1 / 1.5)} />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => scene.camera.zoom(1.5)} />
+        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => scene.camera.zoom(1 / 1.5)} />
         <IconButton
           icon={LocateFixed}
           label="Reset view"

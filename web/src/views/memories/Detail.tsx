@@ -36,6 +36,8 @@ function Article({ detail }: { detail: Schema["Detail"] }) {
     if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {
       article.current?.focus({ preventScroll: true });
     }
+  }, [detail.memory?.revision]);
+  useEffect(() => {
     const headings = article.current?.querySelectorAll<HTMLElement>("[data-anchor]") ?? [];
     const named = (one: HTMLElement) => `#${encodeURI(one.dataset.anchor ?? "")}` === hash;
     [...headings].find(named)?.scrollIntoView();
