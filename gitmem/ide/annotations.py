@@ -52,10 +52,10 @@ def _about(page: Page, row: Row) -> Iterator[Command]:
     if state := pending_state(page.store, row):
         yield Command(state.capitalize(), "diff", page.file)
     if event := last_event(page.store, row):
-        title = f"{event.actor}, {when(event)}: {_short(event.reason or event.subject)}"
-        yield Command(one_line(title), "history" if state else "diff", page.file)
         changes = counted(len(view.history.steps(row.id)), "change")
         yield Command(f"History: {changes}", "history", page.file)
+        title = f"{event.actor}, {when(event)}: {_short(event.reason or event.subject)}"
+        yield Command(one_line(title), "history" if state else "diff", page.file)
 
 
 def _on_places(page: Page, row: Row) -> Iterator[Lens]:

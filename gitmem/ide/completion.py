@@ -24,8 +24,8 @@ _LONGEST_CONTEXT = 500
 
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(?:#([^\[\]|]*))?$")
 _DESTINATION = re.compile(r"\]\(([^\s()<>#:]*)(?:#([^\s()<>]*))?$")
-_REST_OF_WIKILINK = re.compile(r"([^\[\]|#\r\n]*)[^\[\]\r\n]*\]\]")
-_REST_OF_DESTINATION = re.compile(r"([^\s()#]*)[^\r\n()]*\)")
+_REST_OF_WIKILINK = re.compile(r"([^\[\]|#\r\n]*+)[^\[\]\r\n]*\]\]")
+_REST_OF_DESTINATION = re.compile(r"([^\s()#]*+)[^\r\n()]*\)")
 _RELATION = re.compile(r"[ \t]*[-*+][ \t]+([a-z_]*)")
 _HEADER = re.compile(r"\ufeff*\s*---[ \t]*[\r\n]")
 _HEADER_END = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*[\r\n]")

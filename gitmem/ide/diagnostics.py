@@ -48,7 +48,7 @@ def link_finding(page: Page, link: Link) -> Finding | None:
         return Finding(link.span, found.code, found.severity, found.message)
     if target and target.inactive and target != page.row and link.written.rel != "supersedes":
         message = f"{target.id} is {' and '.join(why_inactive(store, target))}"
-        return Finding(link.span, "inactive-link", "information", message, store.location(target))
+        return Finding(link.span, "inactive-link", "information", message)
     return None
 
 

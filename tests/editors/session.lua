@@ -44,6 +44,7 @@ await('rename', function() return vim.uv.fs_stat('db/connections.md') ~= nil end
 vim.cmd('silent wall')
 
 open('db/connections.md', 1, 0)
+client:request_sync('workspace/symbol', { query = '' }, 60000) -- The server has caught up.
 vim.api.nvim_buf_set_lines(0, -1, -1, false, { 'Ten now.' })
 vim.cmd('silent write')
 vim.ui.input = function(_, answer) answer('We use a proxy') end

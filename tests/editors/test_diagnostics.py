@@ -1,5 +1,9 @@
+import shutil
+
 from editors.editor import until
-from support import git, write
+from support import git, shared, write
+
+from gitmem import Store
 
 NOTES = """
 === pool.md
@@ -93,3 +97,19 @@ def test_a_file_that_is_not_utf8_is_named_though_the_editor_reads_it(editing):
     editor = editing(NOTES)
     write(editor.root, {"old.md": b"caf\xe9"})
     assert editor.open("old.md", "café").findings() == [("encoding", "«café»")]
+
+
+def test_on_real_notes_they_are_what_check_says(tmp_path, start):
+    store = Store.init(shutil.copytree(shared("data/notes/foam-docs"), tmp_path / "notes"))
+    expected = {(one.path, one.line, one.message) for one in store.check().problems}
+    editor = start(store.path, checkWholeStore=True)
+
+    def shown():
+        return {
+            (editor.path(file["uri"]), one["range"]["start"]["line"] + 1, one["message"])
+            for file in editor.told("textDocument/publishDiagnostics")
+            for one in file["diagnostics"]
+        }
+
+    until(lambda: len(shown()) >= len(expected) > 10)
+    assert shown() == expected

@@ -114,7 +114,7 @@ def test_lenses_and_hints(editing):
         (column, "Reuse the key") for column in (8, 30, 84)
     ]
     lenses = editor.open("keys.md").here("codeLens")
-    backlinks, change, history, *places = (lens["command"] for lens in lenses)
+    backlinks, history, change, *places = (lens["command"] for lens in lenses)
     assert backlinks["title"] == "1 backlink" and len(editor.run(backlinks)) == 5
     assert change["title"].startswith("codex/1, ") and change["title"].endswith(": Clearer")
     assert "+title: Reuse the key" in editor.run(change)["text"]

@@ -116,6 +116,7 @@ def test_huge_lines_and_odd_documents(editing):
     assert len(editor.here("documentLink")) == 5001
     assert editor.open("a.md", "[" * 1_100_000).diagnostics()[0]["code"] == "too-large"
     assert editor.hover() is None
+    assert editor.open("a.md", "[[po$0" + " word" * 100_000).labels() == ["The pool"]
     editor.open("a.md", "[[pool]]")
     beyond = {"line": 99, "character": 2**31 - 1}
     assert editor.here("hover", position=beyond) is None

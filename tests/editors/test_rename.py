@@ -125,3 +125,11 @@ def test_an_editor_that_announces_the_move_of_a_rename_gets_no_second_edit(editi
     assert moving(editor, "db/old one.md", "pool.md")["documentChanges"] == edits
     editor.apply({"documentChanges": edits})
     assert moving(editor, "db/old one.md", "pool.md") is None
+
+
+@pytest.mark.parametrize(("mark", "newline"), [("\ufeff", "\n"), ("", "\r\n"), ("\ufeff", "\r")])
+def test_a_closed_file_is_edited_in_the_right_places_however_it_was_saved(editing, mark, newline):
+    text = "[[pool]] 🐛\n\n\u2028[[pool]]\n".replace("\n", newline)
+    editor = editing({"pool.md": "$0Text", "a.md": mark + text})
+    editor.rename("db")
+    assert editor.text("a.md") == text.replace("pool", "db")
