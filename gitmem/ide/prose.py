@@ -7,8 +7,9 @@ from functools import lru_cache
 from gitmem.ide.results import Span
 from gitmem.model.document import Document
 from gitmem.model.links import WrittenLink
-from gitmem.model.markup import WIKILINK, read_markup, wikilink
+from gitmem.model.markup import read_markup
 from gitmem.model.vocabulary import PLAIN_RELATION
+from gitmem.model.wikilinks import WIKILINK, wikilink
 
 _INDEXED = re.compile(r"[A-Za-z0-9_)\]]")
 _PROSE_TOKENS = ("Token.Comment", "Token.Literal.String.Doc")

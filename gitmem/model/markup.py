@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import pyromark
 
 from gitmem.model.document import Document
-from gitmem.model.header import Node
 from gitmem.model.links import WrittenLink, anchor_key
-from gitmem.model.vocabulary import FIELD_KEYS, PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
+from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
+from gitmem.model.wikilinks import WIKILINK, header_links, wikilink
 
 _OPTIONS = (
     pyromark.Options.ENABLE_WIKILINKS
@@ -20,12 +19,9 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_TASKLISTS
 )
-_WIKI = r"\[\[([^\[\]\r\n]+)\]\]"
-WIKILINK = re.compile(_WIKI)
-_ONLY_WIKILINKS = re.compile(rf"\s*(?:{_WIKI}[\s,]*)+")
 _TYPED_LINE = re.compile(
     rf"^[ \t]*(?:(?:[-*+][ \t]+)?(?P<field>\w[\w-]*)::[ \t]*|[-*+][ \t]+(?P<word>\w+)[ \t]+)"
-    rf"(?P<links>(?:{_WIKI}[ \t,]*)+)",
+    rf"(?P<links>(?:{WIKILINK.pattern}[ \t,]*)+)",
     re.MULTILINE,
 )
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:|//|www\.|\{[{%]", re.IGNORECASE)
@@ -35,8 +31,6 @@ _DEFINITION = re.compile(r"^[ \t>*+-]*\[(?P<label>[^\[\]]+)\]:" + _DESTINATION, 
 _BLOCK_ID = re.compile(r"(?:^|[ \t])(\^[\w-]+)[ \t]*\r?$", re.MULTILINE)
 _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*$")
-
-_Spanned: TypeAlias = tuple[WrittenLink, tuple[int, int]]
 
 
 class Twin(NamedTuple):
@@ -90,45 +84,10 @@ class Markup:
 
 def read_markup(document: Document) -> Markup:
     reader = _BodyReader(document)
-    for link, extent in _header_links(document):
+    for link, extent in header_links(document):
         reader.markup.add(link, *extent)
     reader.read()
     return reader.markup
-
-
-def _header_links(document: Document) -> Iterator[_Spanned]:
-    for name, _, node in document.entries:
-        if name in FIELD_KEYS:
-            continue
-        for item in node.children if isinstance(node.value, list) else [node]:
-            if isinstance(item.value, str) and _ONLY_WIKILINKS.fullmatch(item.value):
-                yield from _links_in_value(document, name, item)
-
-
-def _links_in_value(document: Document, rel: str, item: Node) -> Iterator[_Spanned]:
-    start, end = document.header_start + item.start, document.header_start + item.end
-    # YAML's escapes and folded lines make the text as written differ from the value.
-    written = re.compile(r"\[\[([^\[\]]+)\]\]").finditer(document.text, start, end)
-    for found in WIKILINK.finditer(str(item.value)):
-        place = next(written, None)
-        link = wikilink(document, rel, found[1], place.start(1) if place else start)
-        if link and place:
-            spelt = wikilink(document, rel, place[1], place.start(1))
-            yield link._replace(end=spelt.end) if spelt else link, place.span()
-        elif link:
-            yield link._replace(end=link.start), (start, end)
-
-
-def wikilink(document: Document, rel: str, inner: str, start: int) -> WrittenLink | None:
-    """The link that this text between `[[` and `]]` makes, if any."""
-    padded = inner.partition("|")[0].removesuffix("\\")
-    text = padded.strip()
-    if not text or "://" in text:
-        return None
-    name, _, anchor = (part.strip() for part in text.partition("#"))
-    start += len(padded) - len(padded.lstrip())
-    line = document.line_at(start)
-    return WrittenLink(rel, text, name, anchor, True, line, start, start + len(name))
 
 
 class _BodyReader:

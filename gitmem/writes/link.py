@@ -10,7 +10,7 @@ from gitmem.model.header import Value
 from gitmem.model.ids import id_of, name_key
 from gitmem.model.lifecycle import may_supersede
 from gitmem.model.links import WrittenLink, resolve_link
-from gitmem.model.markup import WIKILINK, read_markup
+from gitmem.model.markup import read_markup
 from gitmem.model.printable import for_shell
 from gitmem.model.vocabulary import (
     FIELD_KEYS,
@@ -18,6 +18,7 @@ from gitmem.model.vocabulary import (
     SUGGESTED_RELATIONS,
     canonical_key,
 )
+from gitmem.model.wikilinks import WIKILINK
 from gitmem.reads.names import find, find_id
 from gitmem.writes.draft import Draft
 

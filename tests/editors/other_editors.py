@@ -47,8 +47,8 @@ def test_helix(store, tmp_path, home):
         press(":o app.py", "Enter", then="# [[pool]]")
         until(lambda: not store.check().problems)
         press(":o db/connections.md", "Enter", then="Twenty")
-        press(" a", then="Commit the saved edits")
-        press("Down", "Down", "Enter", then="Done: Move pool to db/connections")
+        press(" a", then="Retire this memory")
+        press("Down", "Down", "Enter", then="Done: Retire db/connections")
         press(":o app.py", "Enter", "fo", " k", then="db/connections · 1 backlink")
     finally:
         (tmp_path / "last.txt").write_text(tmux("capture-pane", "-p"))
