@@ -52,6 +52,7 @@ def steady(output):
     """Without what differs from run to run: hashes, times, and the name of the git user."""
     output = re.sub(r"\b[0-9a-f]{7,40}\b", "HASH", output)
     output = re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "TIME", output)
+    output = re.sub(r"\d+ \w+ old", "AGE", output)
     return re.sub(r"human:Ada( Tester)?", "USER", output).split()
 
 

@@ -74,7 +74,7 @@ def _agents(status: Status) -> list[Line]:
     ]
     if not status.trusted:
         hosts.insert(0, ("are told nothing until you run `gitmem trust`", "warning"))
-    return _under("Agents", hosts or [("none seen yet: `gitmem connect` sets them up", "faint")])
+    return _under("Agents", hosts or [("none seen yet: `gitmem connect` lists the hosts", "faint")])
 
 
 def _uncommitted(status: Status) -> list[Line]:

@@ -22,7 +22,7 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), start=1)}
 _MONTH = f"({'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS.split())}|sept)"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_WRITTEN = rf"(?i)\b(?:{_DAY} (?:of )?)?{_MONTH}\b\.?(?: {_DAY}\b)?(?:,? (?:of )?(\d{{4}})\b)?"
+_WRITTEN = rf"(?ai)\b(?:{_DAY} (?:of )?)?{_MONTH}\b\.?(?: {_DAY}\b)?(?:,? (?:of )?(\d{{4}})\b)?"
 _NUMERIC = r"\b(\d{4})-(\d\d)(?:-(\d\d))?\b"
 _DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "this week": (7, 0), "last week": (14, 1)}
 
