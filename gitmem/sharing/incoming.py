@@ -30,16 +30,24 @@ _STARTER_FILE = re.compile(r"(?i)\.git\w+|(readme|licen[cs]e|copying)(\.\w+)?")
 class Incoming:
     def __init__(self, writer: Writer, layout: Layout, git: Git, intent: Intent) -> None:
         self._writer, self._layout, self._git, self._intent = writer, layout, git, intent
+        self.branch = layout.repository.branch_ref or ""
         self.commits = 0
         self.paths: set[str] = set()
         self.conflicts: dict[str, list[str]] = {}
+
+    def head(self) -> str:
+        """Another branch's commits must not go to this one's upstream."""
+        head = self._git.commit(self.branch)
+        if head is None or self._layout.repository.branch_ref != self.branch:
+            raise Conflict("git switched branches during the sync", "Sync again.", code="git-state")
+        return head
 
     def take(self, tip: str) -> str:
         """Gives the commit that the branch is at afterwards."""
         tried: set[str] = set()
         while True:
             with self._writer.turn():
-                head = self._git.head() or ""
+                head = self.head()
                 base = self._git.ask("merge-base", head, tip)
                 if base == tip:
                     return head
@@ -54,7 +62,8 @@ class Incoming:
             for path in sorted(in_the_way):
                 self._make_way(path, merge.displaced[path])
             tried |= in_the_way
-        return self._follow(merge.moves) or head
+        self._follow(merge.moves)
+        return self.head()
 
     def _make_way(self, path: str, new_path: str) -> None:
         """As a move of its own, so that our links and history follow. Else the merge renames it."""
@@ -63,12 +72,11 @@ class Incoming:
         if self._try_write(partial(make_way, path=path, new_path=new_path)):
             self.conflicts[new_path] = [name_was_taken(path)]
 
-    def _follow(self, moves: dict[str, str]) -> str | None:
-        if not moves:
-            return None
-        from gitmem.sharing.relinking import follow_moves
+    def _follow(self, moves: dict[str, str]) -> None:
+        if moves:
+            from gitmem.sharing.relinking import follow_moves
 
-        return self._try_write(partial(follow_moves, moves=moves))
+            self._try_write(partial(follow_moves, moves=moves))
 
     def _try_write(self, fill: Callable[[Draft], None]) -> str | None:
         """A write that the sync can do without. Gives its commit."""

@@ -16,7 +16,7 @@ from gitmem.sharing import records
 from gitmem.sharing.destination import Destination, Request, destination_of
 from gitmem.sharing.incoming import Incoming, refuse_unfit
 from gitmem.sharing.results import Synced
-from gitmem.vcs.advance import InTheWay
+from gitmem.vcs.checkout import InTheWay
 from gitmem.vcs.driver import register_driver
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
@@ -71,7 +71,7 @@ class _Sync:
         head = self._take_in(tip, known)
         if not is_recorded:
             with self._writer.turn():
-                set_upstream(self._git, self._layout.repository.branch_ref or "", upstream, tip)
+                set_upstream(self._git, self._incoming.branch, upstream, tip)
         for attempt in range(1, _ATTEMPTS + 1):
             refusal = None if head == tip else transport.push(head, upstream.ref)
             if refusal is None:
@@ -105,10 +105,10 @@ class _Sync:
     def _take_in(self, tip: str | None, known: str | None) -> str:
         """Gives the commit to push."""
         if tip is None:
-            return self._git.head() or ""
+            return self._incoming.head()
         if tip != known:
             self._refuse_rewritten(tip, known)
-            refuse_unfit(self._git, tip, self._url)
+        refuse_unfit(self._git, tip, self._url)
         with suppress(InTheWay):
             return self._incoming.take(tip)
         self._committed = self._commit_hand_edits()  # One may have been saved during the fetch.

@@ -66,7 +66,7 @@ def read_only(trial, disk):
     mount("--options-mode=ignore", "-o", "remount,ro,bind", disk)
     read_everything(trial)
     store = Store.open(trial.path)
-    assert "db/pool" in ids(store.context("ten connections typed by hand"))
+    assert "db/pool" in ids(store.context("how many connections does the pool have"))
     assert store.list(as_of="HEAD").total and store.diff("pool").diff and store.graph().nodes
     assert not store.tidy().truncated and not store.verify().results
     git(disk.parent, "clone", "-q", store.backup(disk.parent / "bundle").file, "restored")

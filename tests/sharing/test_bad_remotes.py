@@ -209,3 +209,20 @@ def test_a_path_that_leaves_the_work_tree_does_not_come_in(team, pair, folder):
 def test_a_remote_that_expects_another_branch_says_how_to_clone_it(store, team):
     git(team.remote, "symbolic-ref", "HEAD", "refs/heads/master")
     assert "git clone -b main" in store.sync(to=team.remote).notes[0]
+
+
+def test_a_branch_that_git_switches_to_meanwhile_is_not_published(team, pair, home):
+    a, _ = pair
+    git(a.path, "switch", "-qc", "private")
+    a.add("Not for the team")
+    git(a.path, "switch", "-q", "main")
+    switch = f"(unset GIT_DIR; git -C '{a.path}' switch -q private); exec git upload-pack $1"
+    git(a.path, "config", "remote.origin.uploadPack", script(home / "serve", switch))
+    refusal(a, "git-state")
+    assert git(team.remote, "rev-list", "--count", "--all") == "1"
+
+
+def test_code_is_refused_also_when_git_has_fetched_it_as_the_upstream(store, tmp_path):
+    git(store.path, "remote", "add", "-f", "origin", code_repository(tmp_path / "app"))
+    git(store.path, "branch", "-u", "origin/main")
+    refusal(store, "not-a-store")

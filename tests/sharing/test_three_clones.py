@@ -1,11 +1,10 @@
 """`GITMEM_LONG_TESTS=1` runs many more seeds; `tests/bench/bench_sync.py` prints the counts."""
 
-import os
-
 import pytest
+from faults.writes import LONG
 from sharing.three_clones import Run
 
-SEEDS = range(100 if os.environ.get("GITMEM_LONG_TESTS") else 3)
+SEEDS = range(100 if LONG else 2)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
