@@ -133,7 +133,7 @@ def pin_of(entry: Mapping[str, Any]) -> Pin:
             values[name] = _value(text, Pin._field_defaults[name])
     read = Pin(language, project, commit, symbol, **values)
     is_whole = version.isdecimal() and None not in read and read.code and read.blob
-    is_hex = not read.anchor.strip("0123456789abcdef")
+    is_hex = not (read.anchor or "").strip("0123456789abcdef")
     if not (is_whole and is_hex and 0 < read.lines[0] <= read.lines[1]):
         raise UnreadablePin("its pin is damaged")
     return read

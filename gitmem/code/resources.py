@@ -6,7 +6,7 @@ from typing import NamedTuple
 _URL = re.compile(r"[a-z][a-z\d+.-]*://|(mailto|urn|doi|tel|data):(?!:)|www\.", re.IGNORECASE)
 # `#L10-L24`, as well as `#L10-24`, the columns of GitHub's links, and a compiler's `:10:5`.
 _LINES = re.compile(
-    r"(.+?)(?:\s*#\s*L?(\d{1,9})(?:C\d+)?(?:\s*[-–]\s*L?(\d{1,9})(?:C\d+)?)?"
+    r"(.+?)(?:#\s*L?(\d{1,9})(?:C\d+)?(?:\s*[-–]\s*L?(\d{1,9})(?:C\d+)?)?"
     r"|:(\d{1,9})(?:-(\d{1,9})|:\d+)?)",
     re.IGNORECASE,
 )
@@ -34,7 +34,7 @@ def target_of(resource: str) -> Target | None:
         )
     if found := _LINES.fullmatch(resource):
         first, *last = (int(number) for number in found.groups()[1:] if number)
-        return Target(found[1], (first, last[0] if last else first))
+        return Target(found[1].rstrip(), (first, last[0] if last else first))
     return Target(resource)
 
 

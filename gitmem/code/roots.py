@@ -87,6 +87,8 @@ class CodeRoot(NamedTuple):
             data = _plain_file(path, real)
         except (FileNotFoundError, NotADirectoryError):
             hint = f"Paths start from the code root, {self.folder}."
+            if "#" in path or "::" in path:
+                hint = "Cite PATH, PATH#L10-L24 or PATH::symbol."
             raise BadCitation(f"{path} does not exist", hint, code="no-such-file") from None
         except OSError as error:
             message = f"{path} cannot be read: {error.strerror}"

@@ -5,17 +5,24 @@ import time
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from gitmem.errors import InvalidInput
+from gitmem.errors import GitmemError, InvalidInput
 from gitmem.model import editing
 from gitmem.model.dates import iso, parse_span
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed, tags_of, words_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold
-from gitmem.model.vocabulary import FIELD_KEYS, WORD_LIST_KEYS, canonical_key
+from gitmem.model.vocabulary import (
+    FIELD_KEYS,
+    MAX_HEADER_BYTES,
+    MAX_HEADER_DEPTH,
+    WORD_LIST_KEYS,
+    canonical_key,
+)
 from gitmem.writes.draft import Draft
 
 _LAST_YEAR = 253_370_764_800
+_MOST_TAGS_ONE_BY_ONE = 20
 _ALWAYS_TEXT = ("title", "description")
 # Not `{{date}}`, nor a text of which YAML would drop what follows `] #` as a comment.
 _BRACKETED = r"(?!.*[\]}]\s+#)\s*(\[.*\]|\{[^{]*:.*\})\s*"
@@ -30,6 +37,7 @@ def header_key(key: str) -> str:
 
 def header_value(key: str, value: object) -> Value:
     """Text stays text, but `[a, b]` and `{a: b}` are a list and a mapping, as in a header."""
+    _refuse_too_large(value)
     if not isinstance(value, str):
         return _from_python(value)
     name = canonical_key(key)
@@ -43,18 +51,27 @@ def header_value(key: str, value: object) -> Value:
     return value
 
 
-def with_tags(document: Document, tags: Iterable[str]) -> Document:
-    for tag in (tag for typed in tags for tag in tags_of(typed)):
-        if not any(_is_tag(item, tag) for item in editing.items_of(document, "tags")):
-            document = editing.add_item(document, "tags", tag)
+def with_tags(document: Document, tags: Sequence[str]) -> Document:
+    if not tags:
+        return document
+    _refuse_too_large(list(tags))
+    items = editing.items_of(document, "tags")
+    held = set(map(_tag_key, items))
+    new: dict[str, Value] = {}
+    for tag in (tag for typed in tags for tag in tags_of(typed) if fold(tag) not in held):
+        new.setdefault(fold(tag), tag)
+    if len(new) > _MOST_TAGS_ONE_BY_ONE:  # Each step reads the header again.
+        return editing.set_field(document, "tags", [*items, *new.values()])
+    for item in new.values():
+        document = editing.add_item(document, "tags", item)
     return document
 
 
 def without_tags(document: Document, tags: Iterable[str]) -> Document:
-    unwanted = [tag for typed in tags for tag in tags_of(typed)]
+    unwanted = {fold(tag) for typed in tags for tag in tags_of(typed)}
     if not unwanted:
         return document
-    return editing.remove_items(document, "tags", lambda i: any(_is_tag(i, t) for t in unwanted))
+    return editing.remove_items(document, "tags", lambda item: _tag_key(item) in unwanted)
 
 
 def with_sources(draft: Draft, document: Document, resources: Sequence[str]) -> Document:
@@ -72,8 +89,26 @@ def without_sources(document: Document, resources: Iterable[str]) -> Document:
     return editing.remove_items(document, "sources", lambda item: resource_in(item) in unwanted)
 
 
-def _is_tag(item: Value, tag: str) -> bool:
-    return isinstance(item, str) and fold(item).lstrip("#") == fold(tag)
+def _tag_key(item: Value) -> str | None:
+    return fold(item).lstrip("#") if isinstance(item, str) else None
+
+
+def _refuse_too_large(value: object) -> None:
+    """Before any work on it. Whether a smaller value fits is known once it is in the header."""
+    level, size = [value], 0
+    for _ in range(MAX_HEADER_DEPTH + 1):
+        below: list[object] = []
+        for one in level:
+            size += len(one) if isinstance(one, str | list | tuple | dict) else 0
+            if size > MAX_HEADER_BYTES:
+                message = f"the header is over {MAX_HEADER_BYTES // 1024} KiB"
+                raise GitmemError(message, "Nothing was saved.", code="too-large")
+            if isinstance(one, list | tuple | dict):
+                below += one.values() if isinstance(one, dict) else one
+        level = below
+    if level:
+        message = f"the header nests over {MAX_HEADER_DEPTH} deep"
+        raise GitmemError(message, "Nothing was saved.", code="too-large")
 
 
 def resource_in(item: Value) -> str:

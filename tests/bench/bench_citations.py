@@ -175,7 +175,7 @@ def main():
     parser.add_argument("--only", choices=("scores", "speed"))
     parser.add_argument("--mutants", type=int, default=200, help="for each project")
     parser.add_argument("--misses", action="store_true", help="list them")
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--runs", type=int, default=9)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as downloads:
         pairs, prettier = [[one.resolve() for one in pair] for pair in options.pair or ()], None

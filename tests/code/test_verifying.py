@@ -109,6 +109,7 @@ def test_update_says_why_one_cannot_be_pinned_and_does_the_others(project):
         ("python/1", "python/2", "newer"),
         ("code=", "c=", "damaged"),
         ("lines=7", "lines=x", "damaged"),
+        ("anchor=", "anchor=zz", "damaged"),
     ],
 )
 def test_a_pin_that_cannot_be_read_is_unchecked_and_only_a_review_replaces_it(
