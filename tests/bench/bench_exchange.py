@@ -1,7 +1,6 @@
 """Importing a generated store's memories, beside the first index of the same memories."""
 
 import json
-import shutil
 import statistics
 
 from harness import GITMEM, arguments, make_store, measure, scratch_home, verdict
@@ -17,16 +16,11 @@ def as_entities(export, target):
             print(json.dumps({**entity, "observations": [line["body"]]}), file=file)
 
 
-def first_index(store):
-    shutil.rmtree(store / ".git" / "gitmem" / "cache", ignore_errors=True)
-    return measure(store, GITMEM, "search", "retry")[0]
-
-
 def main():
     options = arguments(__doc__, runs=1)
     with scratch_home() as home:
         store = make_store(home / "store", options.count, edits=0)
-        floor = statistics.median(first_index(store) for _ in range(3))
+        floor = statistics.median(measure(store, GITMEM, "reindex")[0] for _ in range(options.runs))
         print(f"first index of {options.count:,} memories   {floor:5.1f} s")
         for target in ("all.jsonl", "bundle"):
             seconds, megabytes = measure(store, GITMEM, "export", home / target)
@@ -44,9 +38,9 @@ def main():
                 f"import {name:22} {seconds:5.1f} s {megabytes:4.0f} MB"
                 f"   {ratio:.2f} times (bound {BOUND}: {verdict(ratio <= BOUND)})"
             )
-            indexed = measure(empty, GITMEM, "search", "retry")[0]
-            again = measure(empty, GITMEM, "import", home / source)[0]
-            print(f"  then the first search {indexed:.1f} s, and importing again {again:.1f} s")
+        indexed = measure(empty, GITMEM, "search", "retry")[0]
+        again = measure(empty, GITMEM, "import", home / source)[0]
+        print(f"  then the first search {indexed:.1f} s, and importing again {again:.1f} s")
 
 
 if __name__ == "__main__":
