@@ -13,11 +13,13 @@ import subprocess
 import sys
 import time
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 from harness import GITMEM, arguments, make_store, scratch_home, verdict
 
 IDLE_SECONDS = 10
+HALF_TYPED = 10
 # A real editor's, as reading them is part of starting.
 NEOVIM = Path(find_spec("pytest_lsp").origin).with_name("clients") / "neovim_v0.11.0.json"
 CAPABILITIES = json.loads(NEOVIM.read_text())["capabilities"]
@@ -38,7 +40,7 @@ class Client:
             if (found := re.match(r"See \[\[(.*?)\]\]", one))
         )
         self.cursor = {"line": line, "character": self.link.start(1) + 2}
-        self.text, self.last_line = text, text.count("\n")
+        self.lines = text.split("\n")
         folders = [{"uri": store.as_uri(), "name": "store"}]
         root = {"rootUri": store.as_uri(), "workspaceFolders": folders}
         self.ask("initialize", processId=os.getpid(), capabilities=CAPABILITIES, **root)
@@ -58,7 +60,9 @@ class Client:
         self.requests += 1
         self.send(method, self.requests, **params)
         while True:
-            headers = b"".join(iter(self.process.stdout.readline, b"\r\n"))
+            headers = b"".join(takewhile(bytes.strip, self.process.stdout))
+            if not headers:
+                sys.exit(f"{self.process.args[0]} has ended")
             length = int(re.search(rb"Length: (\d+)", headers)[1])
             message = json.loads(self.process.stdout.read(length))
             if "method" in message and "id" in message:
@@ -78,21 +82,22 @@ class Client:
             time.sleep(0.02)
         return time.perf_counter() - self.started
 
-    def type_link(self, typed):
+    def complete(self, number):
+        """At the end of one of the half-typed links."""
+        line = len(self.lines) - 2 - number % HALF_TYPED
+        position = {"line": line, "character": len(self.lines[line]) - 2}
+        document = {"uri": self.uri}
+        answer = self.ask("textDocument/completion", textDocument=document, position=position)
+        return bool(answer and answer["items"])
+
+    def edit_and_complete(self, number):
         self.version += 1
         self.send(
             "textDocument/didChange",
             textDocument={"uri": self.uri, "version": self.version},
-            contentChanges=[{"text": f"{self.text}[[{typed}]]"}],
+            contentChanges=[{"text": "\n".join(self.lines) + f"Edit {number}"}],
         )
-        return self.complete(typed)
-
-    def complete(self, typed):
-        position = {"line": self.last_line, "character": 2 + len(typed)}
-        answer = self.ask(
-            "textDocument/completion", textDocument={"uri": self.uri}, position=position
-        )
-        return bool(answer["items"])
+        return self.complete(number)
 
     def finish_indexing(self):
         for _ in range(60):
@@ -124,19 +129,16 @@ def timed(request, *given):
     return time.perf_counter() - started
 
 
-def session(command, store, file, runs):
+def session(command, store, file, runs, edits):
     with Client(command, store, file) as client:
         figures = {"first": client.first_hover()}
         client.finish_indexing()
         figures["hover"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
-        keystrokes, completions = [], []
-        for number in range(runs):
-            typed = client.link[1][: 1 + number % 10]
-            keystrokes.append(timed(client.type_link, typed))
-            completions.append(timed(client.complete, typed))
-        figures["completion"] = statistics.median(completions)
-        figures["keystroke"] = statistics.median(keystrokes)
-        figures["unsaved"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
+        figures["completion"] = statistics.median(timed(client.complete, n) for n in range(runs))
+        if edits:
+            keystrokes = (timed(client.edit_and_complete, n) for n in range(runs))
+            figures["keystroke"] = statistics.median(keystrokes)
+            figures["unsaved"] = statistics.median(timed(client.hover) for _ in range(10 * runs))
         time.sleep(1)
         before = client.cpu_seconds()
         time.sleep(IDLE_SECONDS)
@@ -165,8 +167,12 @@ def main():
     with scratch_home() as scratch:
         store = make_store(scratch / "store", options.count)
         file = max(store.glob("fact/*/*.md"))
-        peer = session(marksman, store, file, options.runs)
-        cold = session(gitmem, store, file, options.runs)
+        stem = min(store.glob("decision/*/*.md")).stem
+        typed = "".join(f"[[{stem[: 2 + number]}]]\n" for number in range(HALF_TYPED))
+        file.write_text(f"{file.read_text()}\n{typed}")
+        # marksman is sent no edits: at this size it takes many seconds to answer after one.
+        peer = session(marksman, store, file, options.runs, edits=False)
+        cold = session(gitmem, store, file, options.runs, edits=True)
         theirs = statistics.median(
             [peer["first"], *(first_hover(marksman, store, file) for _ in range(2))]
         )
@@ -174,9 +180,9 @@ def main():
     report("first hover, no cache", "s", cold["first"], theirs, theirs)
     report("first hover, with a cache", "s", warm, theirs, theirs / 10)
     for name, key in (("hover", "hover"), ("hover, buffer unsaved", "unsaved")):
-        report(name, "ms", 1000 * cold[key], 1000 * peer[key], 5)
+        report(name, "ms", 1000 * cold[key], 1000 * peer["hover"], 5)
     for name, key in (("completion", "completion"), ("an edit, then completion", "keystroke")):
-        report(name, "ms", 1000 * cold[key], 1000 * peer[key], 1000 * peer[key])
+        report(name, "ms", 1000 * cold[key], 1000 * peer["completion"], 1000 * peer["completion"])
     report("peak memory, cache built too", "MB", cold["memory"], peer["memory"], peer["memory"])
     report("CPU while idle", "%", cold["idle"], peer["idle"], 1)
 
