@@ -1,7 +1,8 @@
-"""Asks a resident process whether any file has changed since the catalogue was last refreshed.
+"""Asks a resident process whether any file has changed since it last refreshed the catalogue.
 
-A yes spares a read its scan, and nothing else: the answers come from the same caches either way.
-A resident that is dead, stuck, of another version or of another user is simply not a yes.
+If none has, it names the generation that it left, as a catalogue can go back to an earlier one by
+losing its log. That spares a read its scan, and nothing else: the answers come from the same
+caches either way. A resident that is dead, stuck, of another version or user assures nothing.
 """
 
 import os
@@ -9,9 +10,8 @@ import os
 from gitmem.index.database import VERSION
 from gitmem.vcs.layout import read_small
 
-UNCHANGED = b"unchanged"
-
 _PATIENCE_SECONDS = 0.1
+_LONGEST_ANSWER = 32
 
 
 def address_file(cache_folder: str) -> str:
@@ -20,14 +20,15 @@ def address_file(cache_folder: str) -> str:
 
 
 def question(cache_folder: str) -> bytes:
-    return os.fsencode(f"1 {VERSION} {cache_folder}")
+    return os.fsencode(f"2 {VERSION} {cache_folder}")
 
 
-def resident_assures(cache_folder: str) -> bool:
+def resident_assures(cache_folder: str) -> int | None:
+    """A generation of the catalogue since which no file has changed."""
     try:
         address = read_small(address_file(cache_folder))
         if not address or os.stat(address).st_uid != os.getuid():
-            return False
+            return None
         import _socket  # `socket` would cost a search a tenth of its time.
 
         connection = _socket.socket(_socket.AF_UNIX)
@@ -35,8 +36,8 @@ def resident_assures(cache_folder: str) -> bool:
             connection.settimeout(_PATIENCE_SECONDS)
             connection.connect(address)
             connection.sendall(question(cache_folder))
-            return connection.recv(len(UNCHANGED)) == UNCHANGED
+            return int(connection.recv(_LONGEST_ANSWER))
         finally:
             connection.close()
     except (OSError, ValueError):
-        return False
+        return None

@@ -71,8 +71,8 @@ class Cache:
     def __init__(self, layout: Layout, progress: Progress | None = None) -> None:
         self.layout = layout
         self.progress: Progress = progress or (lambda task, done, total: None)
-        self.assurance: Callable[[], bool] | None = None
-        """Set by a resident in this process: whether no file has changed since the last scan."""
+        self.assurance: Callable[[], int | None] | None = None
+        """Set by a resident in this process, to answer as `resident_assures` does."""
 
     @property
     def exists(self) -> bool:
@@ -167,8 +167,8 @@ class Cache:
 
     def _refresh(self, view: View) -> None:
         database = view.database
-        is_assured = self.assurance() if self.assurance else resident_assures(self.folder)
-        if is_assured and holds_but_for_files(database, self.layout):
+        generation = self.assurance() if self.assurance else resident_assures(self.folder)
+        if generation and holds_but_for_files(database, self.layout, generation):
             return
         seen = observe(database, self.layout)
         if seen.is_fresh:

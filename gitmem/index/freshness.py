@@ -39,10 +39,14 @@ def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
     return Observation(state, remembered, listing, stamps, now)
 
 
-def holds_but_for_files(database: sqlite3.Connection, layout: Layout) -> bool:
-    """Whether the catalogue is fresh, given that no file of the store has changed."""
+def holds_but_for_files(database: sqlite3.Connection, layout: Layout, generation: int) -> bool:
+    """Whether the catalogue is fresh, given that no file has changed since that generation."""
     state = read_state(database)
-    return _stamps(layout, state) == state.get("stamps") and verdicts_hold(state, int(time.time()))
+    return (
+        state.get("generation", 0) >= generation
+        and _stamps(layout, state) == state.get("stamps")
+        and verdicts_hold(state, int(time.time()))
+    )
 
 
 def history_stamps(layout: Layout) -> dict[str, str]:

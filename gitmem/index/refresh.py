@@ -149,7 +149,8 @@ class _Refresh:
                 if old.get(path) != folder
             ),
         )
-        generation = self.state.get("generation", 0) + 1
+        # By the clock, so that a catalogue that is built again never repeats an earlier one's.
+        generation = max(self.state.get("generation", 0) + 1, self.seen.time_ns)
         write_state(self.database, stamps=self.stamps, generation=generation)
 
 

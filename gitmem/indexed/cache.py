@@ -8,7 +8,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gitmem.errors import GitmemError
 from gitmem.index.cache import (
@@ -66,6 +66,7 @@ def read_indexed(present: View, question: Callable[[View], T], *, words: bool = 
             with _changing(cache):
                 pass
         with closing(open_catalogue(folder)) as database:
+            _mend_record(cache, database)
             if words and not words_are_fresh(database, folder):
                 with locked(folder):
                     index_words(database, folder, cache.progress)
@@ -112,6 +113,18 @@ def _is_whole(folder: str) -> bool:
     if state.get("source_version", _VERSION) != _VERSION:
         raise Damaged("the indexed source is of another version")
     return bool(state.get("is_whole"))
+
+
+def _mend_record(cache: Cache, database: sqlite3.Connection) -> None:
+    """A lost record is written again from here, or the roots would go with this cache."""
+
+    def lost_roots() -> list[list[Any]]:
+        return [] if Record(cache.layout).roots else read_state(database).get("roots", [])
+
+    if lost_roots():
+        with locked(folder_of_source(cache)):
+            if roots := lost_roots():
+                Record(cache.layout).keep_roots(roots)
 
 
 def _restore(view: View) -> None:

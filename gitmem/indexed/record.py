@@ -3,17 +3,14 @@
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gitmem.errors import GitmemError
 from gitmem.indexed.results import Job
 from gitmem.vcs.layout import Layout, read_small
-
-if TYPE_CHECKING:
-    from gitmem.indexed.survey import Root
 
 _MOST_JOBS = 10
 
@@ -33,7 +30,7 @@ class Record:
                 for name, path, folders, is_git, ingested in kept["roots"]
             ]
 
-    def keep_roots(self, roots: "list[Root]") -> None:
+    def keep_roots(self, roots: Iterable[Sequence[Any]]) -> None:
         self.roots = [list(root) for root in roots]
         self._save()
 

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.index.cache import Cache, View
@@ -35,17 +36,23 @@ def resident(cache: Cache, on_change: Callable[[], None] | None) -> Iterator[Non
         thread.join(_LEAVING_SECONDS)
 
 
+class _Scan(NamedTuple):
+    changes: int
+    """The watcher's count before it."""
+    generation: int
+    ended: float
+
+
 class _Keeper:
     def __init__(self, cache: Cache, on_change: Callable[[], None] | None) -> None:
         self.stop = threading.Event()
         self._served = cache
         self._cache = Cache(cache.layout)  # Shows no progress, and asks only this keeper.
-        self._cache.assurance = self._is_unchanged
+        self._cache.assurance = self._assurance
         self._on_change = on_change
         self._watcher: Watcher | None = None
-        self._answering = Answering(self._is_unchanged)
-        self._scanned: tuple[int, float] | None = None
-        """The watcher's count of changes before the last whole refresh, and when that was."""
+        self._answering = Answering(self._assurance)
+        self._scanned: _Scan | None = None
         self._generation: object = None
         self._history: dict[str, str] = {}
         self._is_behind = False
@@ -73,12 +80,11 @@ class _Keeper:
             return False
         if self._watcher is None:
             self._watcher = held.enter_context(Watcher(self._cache.layout.root))
-            self._served.assurance = self._is_unchanged
+            self._served.assurance = self._assurance
         changes = self._watcher.changes()
         if self._is_due(changes):
             self._scanned = None
-            self._refresh()
-            self._scanned = changes, time.monotonic()
+            self._scanned = _Scan(changes, self._refresh(), time.monotonic())
         elif history_stamps(self._cache.layout) != self._history:
             self._refresh()
         if self._watcher.works:
@@ -87,16 +93,18 @@ class _Keeper:
         return self._is_behind and self._cache.read(self._catch_up, words=True)
 
     def _is_due(self, changes: int) -> bool:
-        if self._scanned is None or self._scanned[0] != changes:
+        if self._scanned is None or self._scanned.changes != changes:
             return True
         is_watched = self._watcher is not None and self._watcher.works
         rest = _RESCAN_SECONDS if is_watched else _RESCAN_SECONDS_UNWATCHED
-        return time.monotonic() > self._scanned[1] + rest
+        return time.monotonic() > self._scanned.ended + rest
 
-    def _refresh(self) -> None:
+    def _refresh(self) -> int:
         self._history = history_stamps(self._cache.layout)
-        self._now_at(self._cache.read(lambda view: read_state(view.database).get("generation")))
+        generation: int = self._cache.read(lambda view: read_state(view.database))["generation"]
+        self._now_at(generation)
         self._is_behind = True
+        return generation
 
     def _now_at(self, generation: object) -> None:
         earlier, self._generation = self._generation, generation
@@ -107,6 +115,8 @@ class _Keeper:
         self._is_behind = embed_some(view)
         return self._is_behind
 
-    def _is_unchanged(self) -> bool:
+    def _assurance(self) -> int | None:
         scanned, watcher = self._scanned, self._watcher
-        return bool(scanned and watcher and watcher.changes_until_now() == scanned[0])
+        if scanned and watcher and watcher.changes_until_now() == scanned.changes:
+            return scanned.generation
+        return None

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from gitmem.index.assurance import UNCHANGED, address_file, question
+from gitmem.index.assurance import address_file, question
 from gitmem.vcs.layout import read_small
 
 _PATIENCE_SECONDS = 0.1
@@ -16,8 +16,8 @@ _LONGEST_QUESTION = 8192
 
 
 class Answering:
-    def __init__(self, is_unchanged: Callable[[], bool]) -> None:
-        self._is_unchanged = is_unchanged
+    def __init__(self, assurance: Callable[[], int | None]) -> None:
+        self._assurance = assurance
         self._lock = threading.Lock()
         self._cache_folder = self._address = ""
         self._closed = not hasattr(socket, "AF_UNIX")
@@ -26,7 +26,8 @@ class Answering:
         """Of several residents the latest answers, and another steps in when that one ends."""
         with self._lock:
             file = address_file(cache_folder)
-            if self._closed or (self._address and os.path.exists(read_small(file))):
+            named = read_small(file)
+            if self._closed or (self._address and (named == self._address or _knock(named))):
                 return
             if not self._address:
                 self._listen(cache_folder)
@@ -41,8 +42,7 @@ class Answering:
             with suppress(OSError):
                 if read_small(file := address_file(self._cache_folder)) == self._address:
                     os.unlink(file)
-            with suppress(OSError), socket.socket(socket.AF_UNIX) as knock:
-                knock.connect(self._address)  # Ends the wait for a caller.
+            _knock(self._address)  # Ends the wait for a caller.
             shutil.rmtree(os.path.dirname(self._address), ignore_errors=True)
 
     def _listen(self, cache_folder: str) -> None:
@@ -63,5 +63,15 @@ class Answering:
                 with suppress(OSError), listener.accept()[0] as caller:
                     caller.settimeout(_PATIENCE_SECONDS)
                     asked = caller.recv(_LONGEST_QUESTION)
-                    if asked == question(self._cache_folder) and self._is_unchanged():
-                        caller.sendall(UNCHANGED)
+                    if asked == question(self._cache_folder) and (generation := self._assurance()):
+                        caller.sendall(b"%d" % generation)
+
+
+def _knock(address: str) -> bool:
+    """Whether anyone listens there. A resident that was killed leaves its socket behind."""
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as caller:
+        caller.settimeout(_PATIENCE_SECONDS)
+        if os.path.exists(address):
+            caller.connect(address)
+            return True
+    return False

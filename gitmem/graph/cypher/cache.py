@@ -1,10 +1,14 @@
-"""The engine's file. Its name is a digest of what it holds, so an outdated one is never read."""
+"""The engine's file. Its name is a digest of what it holds, so an outdated one is never read.
+
+The name ends with a digest of its bytes, as the engine takes some damaged files for sound ones.
+"""
 
 import csv
 import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from gitmem.code import stale_numbers
@@ -16,6 +20,7 @@ from gitmem.index.cache import Cache, View, locked
 from gitmem.index.database import VERSION, read_state
 from gitmem.indexed.cache import read_indexed
 from gitmem.indexed.citing import cited
+from gitmem.vcs.layout import names_in
 
 # Raise this with any change to the tables.
 _VERSION = 1
@@ -33,15 +38,27 @@ def current_file(present: View) -> str:
     """The file that holds the graph as it is now, built if need be."""
 
     def question(code: View) -> str:
-        folder = folder_of_graph(present.cache)
-        file = os.path.join(folder, f"{_digest(present, code)}.lbug")
-        if not os.path.exists(file):
-            with locked(folder):
-                if not os.path.exists(file):
-                    _build(tables_of(present, code), file)
-        return file
+        folder, digest = folder_of_graph(present.cache), _digest(present, code)
+        if file := _sound_file(folder, digest):
+            return file
+        with locked(folder):
+            return _sound_file(folder, digest) or _build(tables_of(present, code), folder, digest)
 
     return read_indexed(present, question)
+
+
+def _sound_file(folder: str, digest: str) -> str | None:
+    for found in names_in(folder):
+        file = os.path.join(folder, found)
+        with suppress(FileNotFoundError):
+            if found.startswith(digest) and found == _name_for(file, digest):
+                return file
+    return None
+
+
+def _name_for(file: str, digest: str) -> str:
+    with open(file, "rb") as opened:
+        return f"{digest}.{hashlib.file_digest(opened, 'sha256').hexdigest()[:16]}.lbug"
 
 
 def _digest(present: View, code: View) -> str:
@@ -55,8 +72,7 @@ def _digest(present: View, code: View) -> str:
     return hashlib.sha256(ascii(held).encode()).hexdigest()[:32]
 
 
-def _build(tables: Tables, file: str) -> None:
-    folder = os.path.dirname(file)
+def _build(tables: Tables, folder: str, digest: str) -> str:
     scratch = os.path.join(folder, "building")
     shutil.rmtree(scratch, ignore_errors=True)
     os.makedirs(scratch)
@@ -65,7 +81,9 @@ def _build(tables: Tables, file: str) -> None:
         if error := call_worker(request, scratch).get("error"):
             hint = f"Check that {folder} can be written and that its disk has room."
             raise GitmemError(f"the graph cannot be built: {error}", hint, code="cache")
-        os.replace(os.path.join(scratch, _FILE), file)
+        built = os.path.join(scratch, _FILE)
+        file = os.path.join(folder, _name_for(built, digest))
+        os.replace(built, file)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     # The one before stays, as another process may be about to open it.
@@ -74,6 +92,7 @@ def _build(tables: Tables, file: str) -> None:
     )
     for old in files[:-_KEPT]:
         os.unlink(old)
+    return file
 
 
 def _statements(tables: Tables, folder: str) -> Iterator[str]:
