@@ -17,7 +17,7 @@ _FOR_AUTHOR, _FOR_DATE, _FOR_TELLING_WHEN = 2.0, 3.0, 1.4
 _ASKING_WHEN = ("when ", "since when", "how long", "what year", "which year", "what date")
 # What happened on a day is often written down a little later.
 _BEFORE, _AFTER = DAY, 3 * DAY
-_MOST_PERIODS = 8
+_MOST_PERIODS, _CHARACTERS_READ = 8, 2000
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), start=1)}
 _MONTH = f"({'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS.split())}|sept)"
@@ -51,6 +51,7 @@ class Named(NamedTuple):
 
 
 def named_in(view: View, query: str, clauses: Sequence[Clause], now: int) -> Named:
+    query = query[:_CHARACTERS_READ]
     words = {word.removesuffix("'s") for clause in clauses for word in clause.words}
     authors = view.catalogue.authors()
     named = [author for author in authors if _name_of(author) in words]
