@@ -15,7 +15,6 @@ from gitmem.web import rendering
 from gitmem.web.rendering import Rendered
 
 _INDEXED_SOURCE = "indexed-source"
-_EVIDENCE_DEPTH = 2
 _EVIDENCE_NODES = 16
 
 
@@ -40,7 +39,7 @@ class Detail:
     evidence: Graph | None = None
 
 
-def detail(store: Store, name: str) -> Detail:
+def detail(store: Store, name: str, evidence: bool) -> Detail:
     try:
         memory = show_unless_deleted(store, name)
     except NotFound as error:
@@ -56,7 +55,7 @@ def detail(store: Store, name: str) -> Detail:
         labels,
         store.cited_code(memory.id) if memory.sources else (),
         tuple(runs_of(memory.id, memory.fields)),
-        store.graph(memory.id, depth=_EVIDENCE_DEPTH, limit=_EVIDENCE_NODES, inactive=True),
+        store.graph(memory.id, depth=2, limit=_EVIDENCE_NODES, inactive=True) if evidence else None,
     )
 
 

@@ -50,6 +50,7 @@ class Server(uvicorn.Server):
         self._listener = listener
 
     def serve_until_stopped(self) -> None:
+        self._site.store()  # Watched from now on, it speeds up other processes too.
         self.run([self._listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -80,7 +81,7 @@ def _token() -> str:
 
 def _listen(store: Store, port: int) -> socket.socket:
     try:
-        return socket.create_server((_HOST, port))
+        listener = socket.create_server((_HOST, port))
     except OSError as error:
         hint = "`--port 0` takes any free one."
         if error.errno != errno.EADDRINUSE:
@@ -89,3 +90,6 @@ def _listen(store: Store, port: int) -> socket.socket:
         if running := running_servers(store._home.layout):
             hint = f"This store is being served at {running[0]}"
         raise GitmemError(f"port {port} is in use", hint, code="port-in-use") from None
+    # asyncio sets this only on sockets that it made. Without it a short answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

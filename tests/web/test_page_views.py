@@ -113,7 +113,7 @@ def test_health_mends_and_connects(visit, serve, story, home):
     expect(claude).to_contain_text("not connected")
 
 
-def test_the_store_selector_the_theme_and_the_token(visit, api, store, tmp_path):
+def test_the_store_selector_the_theme_and_the_token(visit, api, tmp_path, accessibility_faults):
     Store.init(tmp_path / "vault").add("Only in the vault")
     page = visit(api, "/memories", tolerating=["401"])
     expect(page.get_by_text("No memories yet")).to_be_visible()
@@ -128,5 +128,8 @@ def test_the_store_selector_the_theme_and_the_token(visit, api, store, tmp_path)
     page.evaluate("localStorage.setItem('token', 'of-an-earlier-run')")
     page.reload()
     page.get_by_label("Address or token").fill(api.serving.url)
+    assert accessibility_faults(page) == []
+    page.evaluate("document.querySelector('input').after(document.createElement('button'))")
+    assert [fault[0] for fault in accessibility_faults(page)] == ["button-name"]
     button(page, "Unlock").click()
     expect(page.get_by_role("link", name="Only in the vault")).to_be_visible()

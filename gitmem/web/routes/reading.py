@@ -57,9 +57,9 @@ def show(store: TheStore, id: str, at: str | None = None) -> Memory:
 
 
 @router.get("/detail/{id:path}", name="detail")
-def detail_(store: TheStore, id: str) -> Detail:
-    """A memory with its text as a tree, its cited lines and its neighbourhood."""
-    return detail(store, id)
+def detail_(store: TheStore, id: str, evidence: bool = False) -> Detail:
+    """A memory with its text as a tree, its cited lines and, as `evidence`, its neighbourhood."""
+    return detail(store, id, evidence)
 
 
 @router.get("/rendered/{id:path}")

@@ -23,9 +23,10 @@ export function useLiveChanges(): Liveness {
       timer = answers.isFetching() ? setTimeout(refreshWhenCalm, CALM_MS) : 0;
       if (!timer) void refresh();
     };
+    const refreshSoon = () => (timer ||= setTimeout(refreshWhenCalm, CALM_MS));
     events.onmessage = () => {
       setLiveness("live");
-      if (heard.current) timer ||= setTimeout(refreshWhenCalm, CALM_MS);
+      if (heard.current) refreshSoon();
       heard.current = true;
     };
     events.onerror = () => {
@@ -34,7 +35,10 @@ export function useLiveChanges(): Liveness {
       // Refused, not unreachable: a new server has another token.
       if (events.readyState === EventSource.CLOSED) void refresh();
     };
+    // No event tells of cited code, which may have been edited in another window.
+    addEventListener("focus", refreshSoon);
     return () => {
+      removeEventListener("focus", refreshSoon);
       clearTimeout(timer);
       events.close();
     };

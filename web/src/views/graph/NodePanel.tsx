@@ -56,10 +56,10 @@ export function NodePanel({ node, drawn }: { node: Node; drawn: Drawn }) {
               return (
                 <li>
                   <button onClick={() => select(other.id)}>
+                    <Relation rel={rel} outward={source === id} />
                     <span>
                       <TypeDot type={other.type} /> {other.label}
                     </span>
-                    <Relation rel={rel} outward={source === id} />
                   </button>
                 </li>
               );

@@ -1,16 +1,15 @@
-import { Download, LocateFixed, Maximize2, Waypoints, ZoomIn, ZoomOut } from "lucide-preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { LocateFixed, Maximize2, Waypoints, ZoomIn, ZoomOut } from "lucide-preact";
+import { useContext, useEffect, useRef } from "preact/hooks";
 import { here, to, useParameters } from "../../address";
-import { call } from "../../api/client";
 import { Palette, pick } from "../../colours";
-import { Button, IconButton } from "../../parts/Button";
+import { IconButton } from "../../parts/Button";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { Sentence } from "../../parts/Sentence";
-import { complain, say } from "../../shell/Toast";
 import { counted, spaced } from "../../words";
 import { Canvas } from "./Canvas";
 import type { Edge } from "./drawn";
+import { Export } from "./Export";
 import { select } from "./gestures";
 import type { Scene } from "./scene";
 import type { GraphState } from "./useGraph";
@@ -106,41 +105,5 @@ function Legend({ edges }: { edges: Edge[] }) {
         </li>
       ))}
     </ul>
-  );
-}
-
-function Export({ scene, graph: { drawn, layers, notes } }: Props) {
-  const [open, setOpen] = useState(false);
-  const edges = () => drawn.edges.map(({ source, target, rel }) => ({ source, target, rel }));
-  const view = () =>
-    call("post", "/api/drawing", { body: { nodes: scene.placed(), edges: edges(), notes } });
-  const whole = () => call("get", "/api/graph.svg", { ...layers, self: true });
-  async function save(name: string, draw: () => Promise<Blob>) {
-    setOpen(false);
-    say({ text: `Drawing ${name}…` });
-    const href = URL.createObjectURL(await draw());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    URL.revokeObjectURL(href);
-    say({ text: `Exported ${name}` });
-  }
-  return (
-    <div onKeyDown={(event) => event.key === "Escape" && setOpen(false)}>
-      <IconButton
-        icon={Download}
-        label="Export as SVG"
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-      />
-      {open && (
-        <div class="menu">
-          <Button tone="quiet" onClick={() => save("gitmem-view.svg", view).catch(complain)}>
-            This view as SVG
-          </Button>
-          <Button tone="quiet" onClick={() => save("gitmem-graph.svg", whole).catch(complain)}>
-            The full graph as SVG
-          </Button>
-        </div>
-      )}
-    </div>
   );
 }

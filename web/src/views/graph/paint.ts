@@ -87,7 +87,10 @@ export function paintLabels(look: Look, nodes: Body[], links: Link[], pen: Pen, 
   for (const node of [...chosen, ...others]) {
     const { x = 0, y = 0 } = node;
     const gap = radiusOf(node) + (isChosen(node) || node.kind === "self" ? 14 : 10) / scale;
-    const text = clipped(node.label, isChosen(node) ? 70 : look.lit || scale > 3 ? 40 : 26);
+    const text = clipped(
+      node.label,
+      isChosen(node) ? 70 : others.length < 20 || scale > 3 ? 40 : 26,
+    );
     const style = {
       weight: isChosen(node) ? 600 : 400,
       colour: ink.text,
@@ -97,7 +100,7 @@ export function paintLabels(look: Look, nodes: Body[], links: Link[], pen: Pen, 
     if (!write(text, x, y + gap, style)) write(text, x, y - gap, style);
   }
   for (const link of links) {
-    if (link.rel !== "links_to" && (look.lit ? touches(link, look.selected) : scale > 3)) {
+    if (link.rel !== "links_to" && (look.lit ? touches(link, look.selected) : scale > 2)) {
       const { source, target } = link;
       const [x, y] = [(source.x! + target.x!) / 2, (source.y! + target.y!) / 2];
       write(spaced(link.rel), x, y, { weight: 400, colour: ink.muted, size: 10.5 });

@@ -13,6 +13,7 @@ import { listen, type Gestures } from "./pointer";
 /** Above this many edges they are drawn thin, and only a selection's have arrows. */
 const FEW_EDGES = 300;
 const MOST_PARTICLES = 100;
+const EXPORT_ZOOM = 2;
 const REACH_PIXELS = 6;
 
 export class Scene {
@@ -96,14 +97,13 @@ export class Scene {
 
   /** The nodes, in pixels at a zoom at which their labels have room. */
   placed() {
-    const zoom = Math.max(this.graph.zoom(), 2);
     return this.nodes.map(({ id, kind, type, label, x = 0, y = 0 }) => ({
       id,
       kind,
       type,
       label,
-      x: x * zoom,
-      y: y * zoom,
+      x: x * EXPORT_ZOOM,
+      y: y * EXPORT_ZOOM,
     }));
   }
 

@@ -31,6 +31,9 @@ export function useGraph() {
       .getAll("expand")
       .map((id) => reading("/api/graph", { ...layers, id, self: true, limit: MOST_NEIGHBOURS })),
   });
+  // A result may name any memory, whatever the filters and the cap.
+  const all = { inactive: true, code: false, limit: 0 };
+  const known = useRead("/api/graph", all, { enabled: cypher !== undefined });
   const result = useQuery({
     queryKey: [currentStore(), "cypher", cypher],
     queryFn: () => call("post", "/api/query", { body: { cypher: cypher!, limit: MOST_ROWS } }),
@@ -39,9 +42,9 @@ export function useGraph() {
 
   const added = expansions.flatMap(({ data }) => data ?? []);
   const drawn = useMemo(() => {
-    const whole = base.data ?? NOTHING;
-    return united([...added, result.data ? drawnFromRows(result.data.rows, whole) : whole]);
-  }, [base.data, result.data, expansions.map((one) => one.dataUpdatedAt).join()]);
+    const answer = result.data && drawnFromRows(result.data.rows, known.data ?? NOTHING);
+    return united([...added, answer ?? base.data ?? NOTHING]);
+  }, [base.data, result.data, known.data, expansions.map((one) => one.dataUpdatedAt).join()]);
 
   const caps = [...(result.data ? [] : [base.data]), ...added].flatMap(
     (one) => one?.summary.notes ?? [],

@@ -4,7 +4,7 @@ import type { Schema } from "../../api/types";
 import { Button } from "../../parts/Button";
 import { Section } from "../../parts/Facts";
 import { MemoryLink } from "../../parts/MemoryLink";
-import { spaced } from "../../words";
+import { relationName } from "../../vocabulary";
 
 const AT_FIRST = 12;
 
@@ -56,7 +56,7 @@ export function Relation({ rel, outward }: { rel: string; outward: boolean }) {
   return (
     <span class="relation">
       <Arrow role="img" aria-label={outward ? "Outgoing" : "Incoming"} />
-      {!outward && rel === "links_to" ? "linked from" : spaced(rel)}
+      {relationName(rel, outward)}
     </span>
   );
 }

@@ -16,7 +16,8 @@ import { marksOf, Signature, WhyInactive } from "./Standing";
 type Memory = Schema["Memory"];
 
 export function Contents({ detail }: { detail: Schema["Detail"] }) {
-  const { memory, rendered, labels, cited, runs, evidence } = detail;
+  const { memory, rendered, labels, cited, runs } = detail;
+  const description = memory?.fields.description;
   return (
     <div class="contents">
       <div class="stack loose">
@@ -25,6 +26,7 @@ export function Contents({ detail }: { detail: Schema["Detail"] }) {
         )}
         {memory && <WhyInactive memory={memory} labels={labels} />}
         {memory && <Problems of={memory.problems} />}
+        {typeof description === "string" && <p class="muted description">{description}</p>}
         {rendered ? (
           <Markdown tree={rendered.tree} title={rendered.title} />
         ) : (
@@ -35,7 +37,7 @@ export function Contents({ detail }: { detail: Schema["Detail"] }) {
             <Sources cited={cited} />
             <Runs of={runs} />
             <Connections memory={memory} labels={labels} />
-            {evidence && <Evidence graph={evidence} />}
+            {rendered && <Evidence id={memory.id} />}
             <details class="raw">
               <summary>Raw fields</summary>
               <pre tabIndex={0}>{JSON.stringify(memory.fields, null, 2)}</pre>

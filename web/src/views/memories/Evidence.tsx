@@ -1,14 +1,23 @@
 import { toMemory } from "../../address";
+import { useRead } from "../../api/read";
 import type { Schema } from "../../api/types";
 import { State, TypeDot } from "../../parts/Badge";
 import { Section } from "../../parts/Facts";
-import { counted, spaced } from "../../words";
+import { Loaded } from "../../parts/Loaded";
+import { relationName } from "../../vocabulary";
+import { counted } from "../../words";
 
 type Graph = Schema["Graph"];
 type Node = Schema["GraphNode"];
 
-/** What lies within two steps, as a tree: each node stands under one that leads to it. */
-export function Evidence({ graph }: { graph: Graph }) {
+/** It is read apart, as in a large store it takes longer than all the rest of a memory. */
+export function Evidence({ id }: { id: string }) {
+  const read = useRead("/api/detail/{id}", { id, evidence: true });
+  return <Loaded read={read}>{({ evidence }) => evidence && <Tree graph={evidence} />}</Loaded>;
+}
+
+/** What lies within two steps. Each node stands under one that leads to it. */
+function Tree({ graph }: { graph: Graph }) {
   const { nodes, summary } = graph;
   const root = nodes.find((node) => node.depth === 0);
   if (!root || nodes.length < 2) return null;
@@ -39,14 +48,12 @@ function Branches({ graph, parent }: { graph: Graph; parent: Node }) {
         <li key={node.id}>
           <div>
             <TypeDot type={node.type} />{" "}
+            <span class="muted small">{relationName(edge.rel, edge.target === node.id)}</span>{" "}
             {node.kind === "memory" ? (
               <a href={toMemory(node.id)}>{node.label}</a>
             ) : (
               <code>{node.label}</code>
             )}{" "}
-            <span class="muted small">
-              {edge.target === node.id ? "→" : "←"} {spaced(edge.rel)}
-            </span>{" "}
             {node.inactive.map((state) => (
               <State of={state} />
             ))}

@@ -20,7 +20,7 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
             <>
               <div class="row top">
                 {letter && <Badge tone="info">{letter}</Badge>}
-                <a class="grow" title={id} href={toMemory(id)} dir="auto">
+                <a class="grow" href={toMemory(id)} dir="auto">
                   <strong>{rendered.title}</strong>
                 </a>
                 {canWrite && (
@@ -33,6 +33,9 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
                   </a>
                 )}
               </div>
+              <code class="muted exhibit-id" title={id}>
+                {id}
+              </code>
               <div class="row wrap meta">
                 <TypeLabel type={rendered.type} />
                 {memory && <Time of={memory.updated} />}
