@@ -40,5 +40,6 @@ def for_shell(name: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    takes_ies = noun.endswith("y") and noun[-2] not in "aeiou"
+    plural = noun[:-1] + "ies" if takes_ies else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
