@@ -11,8 +11,13 @@ from gitmem.index.text import Among
 from gitmem.index.words import words_in
 from gitmem.recall.wordlists import CHATTER, SPECIFIC, worth_of
 
-_ERROR_LINE = r"(?i)error|fail|fatal|exception|panic|refused|denied|not found|cannot|timed? ?out"
-_ERROR_NAME = r"[A-Z]{1,5}\d{3,5}|E[A-Z]{5,}|(?:[A-Z]+[a-z]+){2,}"
+_ERROR_LINE = (
+    r"(?i)error|\berr(?![a-z])|fail|fatal|exception|panic|refused|denied|not found|cannot"
+    r"|timed? ?out"
+)
+# As `E0502`, `ECONNRESET`, `PoolTimeout` and `SSLError`; then as `ERR_REQUIRE_ESM`.
+_ERROR_NAME = r"[A-Z]{1,5}\d{3,5}|E[A-Z]{5,}|(?:[A-Z]+[a-z]+){2,}|[A-Z]{3,}[a-z]{2,}"
+_CONSTANT = r"\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b"
 _END_READ, _LONGEST_LINE, _MOST_LINES = 20_000, 300, 8
 _RUN = 4
 _MOST_CLAUSES = 64
@@ -49,6 +54,8 @@ class Failure:
             for name in written
             if re.fullmatch(_ERROR_NAME, name) and not hasattr(builtins, name)
         ]
+        constants = (name.lower().split("_") for name in re.findall(_CONSTANT, line))
+        names += [Clause(tuple(parts), quoted=True) for parts in constants]
         rare = [name for name in names if self._view.text.holders(name) <= _MOST_HOLDERS]
         return [*rare, *(Clause(run, quoted=True) for run in telling)]
 

@@ -1,11 +1,12 @@
 """Decides whether a memory bears on a prompt. Ranking always has a best hit; this can say none.
 
-The evidence is the words that they share, each worth what it tells. A long prompt or a long
-memory shares more by chance, and so needs more.
+The evidence is the words that they share, each worth what it tells. A long prompt, a long
+memory or a large store shares more by chance, and so needs more.
 """
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log2
 from typing import NamedTuple
 
@@ -18,15 +19,18 @@ from gitmem.recall.wordlists import CHATTER, COMMON, SPECIFIC, worth_of
 
 _ENDS_READ = 4000
 _MOST_TERMS, _MOST_SHOWN = 32, 6
-_ENOUGH, _MORE_PER_DOUBLING, _SHORT_PROMPT = 1.9, 0.6, 4.0
+_ENOUGH, _PER_DOUBLING_UNSHARED = 1.1, 0.25
+_SMALL_STORE, _PER_DOUBLING_STORED = 200, 0.1
+_OF_THE_BEST, _AMPLE = 0.6, 2.0
 _SHORT_MEMORY, _LENGTH_POWER = 700, 0.3
-_IN_THE_NAME = 1.5
+_IN_THE_NAME, _CHATTER_IN_THE_NAME = 1.5, 2.0
 _FOR_RARITY, _RARE_SHARE, _RARE_COUNT = 1.3, 0.005, 2
 _IN_PASTED_CODE = 0.6
 _A_WHOLE_NAME, _TWO_CHARACTERS = 1.5, 0.7
 _FOR_STANDING_TOGETHER = 0.5
 _MOST_OF_THE_PROMPT = 0.7
-_CLOSE_IN_MEANING, _PER_COSINE = 0.3, 6.0
+_CLOSE_IN_MEANING, _PER_COSINE = 0.35, 6.0
+_PARTICLES = frozenset(("back", "down", "in", "off", "on", "out", "over", "up"))
 _QUESTION = r"(?i)\W*(how|what|where|which|who|why|when)\b"
 _CODE_LINE = r"^(\s{2,}|\t|[$>] )|[;{}]\s*$|\):\s*$|^\w+ = "
 
@@ -47,8 +51,10 @@ class Prompt:
             text = f"{text[:_ENDS_READ]}\n{text[-_ENDS_READ:]}"
         self.text = text
         self._is_question = re.match(_QUESTION, text) is not None
-        self._prose, code = map(read_query, _prose_and_code(text.replace('"', " ")))
-        found = [self._term(one, _IN_PASTED_CODE) for one in code]
+        prose, code = _prose_and_code(text.replace('"', " "))
+        self._prose = read_query(prose)
+        found = [self._term(one, _IN_PASTED_CODE) for one in read_query(code)]
+        found += [term for one in _joined(prose) if (term := self._term(one, COMMON)).holders]
         found += [self._term(one, 1) for one in self._prose]
         self._terms = [*{term.stems: term for term in found if term.worth}.values()]
         held = sorted((one for one in self._terms if one.holders), key=lambda one: -one.worth)
@@ -59,8 +65,9 @@ class Prompt:
         """What to search for, in the order of the prompt. None, if it is all chatter."""
         if not (self._is_question or _telling(self._terms)):
             return []
-        held = (term for term in self._terms if term in self._held)
-        return [term.clause._replace(weight=min(term.worth + COMMON, 1)) for term in held]
+        # If no memory holds any of its words, a model may still find one by meaning.
+        terms = [term for term in self._terms if term in self._held] or self._terms[:_MOST_TERMS]
+        return [term.clause._replace(weight=min(term.worth + COMMON, 1)) for term in terms]
 
     def reasons(self, rows: Sequence[Row], cosines: dict[int, float]) -> dict[int, str]:
         """For each of these memories that bears on the prompt, why."""
@@ -76,34 +83,46 @@ class Prompt:
             for pair in close_pairs(self._prose)
             if all((word,) in telling for word in pair.words)
         ]
-        reasons = {}
+        found = {}
         for row in rows:
             shared = [term for term, numbers in holding.items() if row.number in numbers]
             together = _FOR_STANDING_TOGETHER * sum(row.number in numbers for numbers in pairs)
             closeness = max(cosines.get(row.number, 0) - _CLOSE_IN_MEANING, 0) * _PER_COSINE
-            if self._is_enough(row, shared, together + closeness):
-                reasons[row.number] = _reason(shared, closeness > 0)
-        return reasons
+            if evidence := self._evidence(row, shared, together, closeness):
+                found[row.number] = evidence, _reason(shared, closeness > 0)
+        best = max((evidence for evidence, _ in found.values()), default=0)
+        weakest = min(_OF_THE_BEST * best, _AMPLE)
+        return {number: why for number, (evidence, why) in found.items() if evidence >= weakest}
 
-    def _is_enough(self, row: Row, shared: list[Term], beyond_words: float) -> bool:
+    def _evidence(self, row: Row, shared: list[Term], together: float, closeness: float) -> float:
+        """0 where it is not enough."""
         name = _stems_of(index_texts(" ".join([row.title, *row.tags])))
         named = [term for term in shared if term.stems in name]
-        if self._is_question and len(named) == len(self._terms) > 1:
-            return True  # The title repeats the question, however plain its words.
+        telling = _telling(shared)
         in_body = min(_SHORT_MEMORY / max(row.length, 1), 1) ** _LENGTH_POWER
         rare = max(_RARE_COUNT, _RARE_SHARE * self._view.text.size)
-        evidence = beyond_words + sum(
+        evidence = together + closeness
+        evidence += sum(
             term.worth
             * (_IN_THE_NAME if term in named else in_body)
-            * (_FOR_RARITY if term.worth >= SPECIFIC and term.holders <= rare else 1)
-            for term in _telling(shared)
+            * (_FOR_RARITY if term.holders <= rare else 1)
+            for term in telling
         )
+        if telling:  # Beside a telling word, `index` or `retry` in a title is a subject.
+            evidence += _CHATTER_IN_THE_NAME * (_worth(named) - _worth(_telling(named)))
+        if self._is_question and len(named) == len(self._terms) > 1:
+            return max(evidence, _ENOUGH)  # The title repeats the question, however plainly.
         whole = _worth(_telling(self._terms))
-        if evidence >= _ENOUGH + _MORE_PER_DOUBLING * log2(max(whole / _SHORT_PROMPT, 1)):
-            return True
-        is_most = _worth(_telling(shared)) >= _MOST_OF_THE_PROMPT * whole
+        is_most = _worth(telling) >= _MOST_OF_THE_PROMPT * whole
         is_specific = any(term.worth >= SPECIFIC for term in shared) or len(_telling(named)) > 1
-        return is_most and is_specific and evidence >= SPECIFIC * min(in_body * _FOR_RARITY, 1)
+        if is_most and is_specific:
+            needed = SPECIFIC * min(in_body * _FOR_RARITY, 1)
+        else:
+            doublings = log2(max(self._view.text.size / _SMALL_STORE, 1))
+            needed = _ENOUGH + _PER_DOUBLING_STORED * doublings
+            if closeness < needed:  # A cosine allows for the length of the prompt already.
+                needed += _PER_DOUBLING_UNSHARED * log2(1 + max(whole - _worth(telling), 0))
+        return evidence if evidence >= needed else 0
 
     def _term(self, clause: Clause, scale: float) -> Term:
         worths = [worth_of(word) for word in clause.words]
@@ -129,10 +148,16 @@ def _worth(terms: Sequence[Term]) -> float:
     return sum(term.worth for term in terms)
 
 
+def _joined(prose: str) -> list[Clause]:
+    """A verb and its particle as the noun that they make: `timed out` as `timeout`."""
+    pairs = pairwise(re.findall(r"[a-z]+", prose.lower()))
+    return [Clause((stems(verb)[0] + then,)) for verb, then in pairs if then in _PARTICLES]
+
+
 def _prose_and_code(text: str) -> tuple[str, str]:
     pieces = text.split("```")
     prose: list[str] = []
-    code = pieces[1::2]
+    code = [re.sub(r"^[\w+#-]+\r?\n", "", piece) for piece in pieces[1::2]]  # Less its language.
     for line in "\n".join(pieces[::2]).split("\n"):
         (code if "\n" in text and re.search(_CODE_LINE, line) else prose).append(line)
     return "\n".join(prose), "\n".join(code)
