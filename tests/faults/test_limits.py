@@ -134,7 +134,7 @@ def test_a_query_or_a_prompt_of_any_length_is_answered(store):
     text = "amber " + " ".join(f"w{number}" for number in range(MIB // 4))
     assert capped(lambda: ids(store.search(text))) == ["fact/amber"]
     assert capped(lambda: store.context(text).total) in (0, 1)
-    assert capped(lambda: ids(store.search("amber in may 2026 " * (MIB // 8)))) == ["fact/amber"]
+    assert capped(lambda: ids(store.search("amber in may " * (MIB // 8)))) == ["fact/amber"]
 
 
 def test_source_past_the_limit_is_passed_over(store):

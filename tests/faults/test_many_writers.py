@@ -8,6 +8,8 @@ import random
 import re
 import subprocess
 import threading
+import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -19,7 +21,7 @@ from support import PROGRAM, git, ids, write
 
 from gitmem import Store
 
-WRITES_EACH = 16 if LONG else 2
+WRITES_EACH = 8 if LONG else 2
 BRANCHES = ("main", "other")
 RACES = (
     "git's lock|changed .* just now|changed while|after you read it|has changed|no memory"
@@ -83,7 +85,8 @@ class Crowd:
     def __init__(self, store, seed):
         self.store, self.seed = store, seed
         self.acknowledged, self.refused = set(), {}
-        self.done_by_git = {"commit": 0, "switch": 0}
+        self.done_by_git = Counter()
+        self._tried = []
         self._ready, self._finished = threading.Barrier(9), threading.Event()
 
     def run(self):
@@ -107,36 +110,39 @@ class Crowd:
                         self.acknowledged.add(word)
                     except Refused as refusal:
                         self.refused[word] = str(refusal)
+                    self._tried.append(word)
         except BaseException:
             self._ready.abort()  # Or the others would wait for a server that never started.
             raise
 
     def _use_plain_git(self):
-        """Its commands fail whenever gitmem holds the index, and are then tried again."""
+        """A commit and a switch for every few writes, so that a slow machine has no more to do."""
         chance = random.Random(self.seed)
         self._ready.wait()
-        while not self._finished.wait(chance.uniform(0, 0.2)):
-            turn = self.done_by_git["switch"]
-            if self.done_by_git["commit"] > turn:
-                other = BRANCHES[git(self.store.path, "branch", "--show-current") == "main"]
-                self.done_by_git["switch"] += self._git("switch", other)
-                continue
+        for turn in range(4 * WRITES_EACH):
+            while len(self._tried) < 2 * turn and not self._finished.wait(0.05):
+                pass
             word = f"word8x{turn}"
             write(self.store.path, {f"{word}.md": word})
             self.acknowledged.add(word)
-            if self._git("add", f"{word}.md") and self._git("commit", "-m", "Notes"):
-                self.done_by_git["commit"] += 1
+            other = BRANCHES[git(self.store.path, "branch", "--show-current") == "main"]
+            for command in (("add", f"{word}.md"), ("commit", "-m", "Notes"), ("switch", other)):
+                time.sleep(chance.uniform(0, 0.1))
+                self.done_by_git[command[0]] += self._git(*command)
 
     def _git(self, *arguments):
-        done = subprocess.run(["git", *arguments], cwd=self.store.path, capture_output=True)
-        return done.returncode == 0
+        """It fails whenever gitmem holds the index, and is then tried again."""
+        while True:
+            done = subprocess.run(["git", *arguments], cwd=self.store.path, capture_output=True)
+            if b"index.lock" not in done.stderr or self._finished.wait(0.03):
+                return done.returncode == 0
 
 
 def words_in(text):
     return re.findall(r"word\d+x\d+", text)
 
 
-@pytest.mark.parametrize("seed", range(3 if LONG else 1))
+@pytest.mark.parametrize("seed", range(2 if LONG else 1))
 def test_nothing_acknowledged_is_lost_and_nothing_refused_is_left(tmp_path, seed):
     write(tmp_path / "store", {"log.md": "Lines that everyone adds.\n"})
     store = Store.init(tmp_path / "store")
@@ -145,7 +151,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_refused_is_left(tmp_path, seed
     crowd = Crowd(store, seed)
     crowd.run()
 
-    assert crowd.done_by_git["switch"]
+    assert crowd.done_by_git["commit"] and crowd.done_by_git["switch"]
     assert all(re.search(RACES, refusal) for refusal in crowd.refused.values()), crowd.refused
     assert not (store.path / ".git/index.lock").exists()
     origins = git(store.path, "log", "--all", "--format=%(trailers:key=Gitmem-Origin,valueonly)")

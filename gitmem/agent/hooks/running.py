@@ -15,13 +15,17 @@ from gitmem.errors import InvalidInput
 PATIENCE_SECONDS = 6.0
 # Claude Code waits a second and a half at the end of a session.
 _PATIENCE_AT_END_SECONDS = 0.8
+_MOST_BYTES = 32 << 20
 
 
 def run_hook(host: str, stream: BinaryIO, named: str | None, personal: bool, remind: bool) -> str:
     """The JSON to print, or nothing. This ends the process if it takes too long."""
     chosen = host_named(host)
     _give_up_after(PATIENCE_SECONDS)
-    if not (data := stream.read().strip()):
+    data = stream.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise InvalidInput(f"the hook's input is over {_MOST_BYTES >> 20} MB, so it was not read")
+    if not (data := data.strip()):
         return ""
     try:
         event = read_event(chosen, data)
