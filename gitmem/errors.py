@@ -1,6 +1,6 @@
 """Every failure that a caller can act on. Each says what happened and what to do."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 
 class GitmemError(Exception):
@@ -85,6 +85,12 @@ def explained(error: Exception) -> GitmemError:
         return InvalidInput("an argument is not UTF-8", "Pass it as UTF-8.", code="encoding")
     hint = "This is a fault in gitmem. GITMEM_DEBUG=1 shows where; please report it."
     return GitmemError(f"{type(error).__name__}: {error}", hint, code="internal")
+
+
+def require_one_of(choices: Collection[str], value: str, what: str) -> None:
+    """`what` is with its article, as in "an order"."""
+    if value not in choices:
+        raise InvalidInput(f"'{value}' is not {what}", f"Use one of {', '.join(choices)}.")
 
 
 def some_of(names: Sequence[str], most: int = 8) -> str:

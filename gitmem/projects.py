@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from itertools import count
 from typing import Any, NamedTuple
 
 from gitmem.config import Project
@@ -115,12 +114,11 @@ def surrounding_repository(layout: Layout) -> Repository | None:
 
 
 def free_name(repository: Repository, known: Mapping[str, Project]) -> str:
-    from gitmem.model.slugs import slugify
+    from gitmem.model.slugs import numbered, slugify
 
     base = slugify(os.path.basename(repository.main_work_tree), "project")
     taken = {GLOBAL_SCOPE, *map(fold, known)}
-    names = (base if number == 1 else f"{base}-{number}" for number in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name for name in numbered(base) if name not in taken)
 
 
 def checkout_of(layout: Layout, known: Mapping[str, Project], name: str) -> Repository | None:

@@ -11,7 +11,7 @@ from gitmem.cli.options import memory_argument, memory_write_options
 from gitmem.cli.reports import where_it_went
 from gitmem.cli.terminal import Piece, say
 from gitmem.errors import some_of
-from gitmem.model.printable import counted, for_shell
+from gitmem.model.printable import counted, for_shell, minute
 
 if TYPE_CHECKING:
     from gitmem.lineage.results import Call, Lineage, Metrics, Proof, Run, Session
@@ -98,7 +98,7 @@ def _print_lineage(lineage: "Lineage") -> None:
     found = [node for node in lineage.nodes if node.type == "session"]
     for node in found:
         say((node.label, "id"), ("  live", "good") if node.live else "")
-        facts = _minute(node.time or ""), node.actor, ", ".join(node.origins)
+        facts = minute(node.time or ""), node.actor, ", ".join(node.origins)
         say(
             ("  " + "  ".join(filter(None, facts)), "faint"), "  ", counted(node.count or 0, "call")
         )
@@ -137,14 +137,14 @@ def _print_metrics(metrics: "Metrics") -> None:
 
 def _print_session(session: "Session") -> None:
     say((session.id, "id"), ("  live", "good") if session.live else "")
-    span = f"{_minute(session.started)} to {_minute(session.last_active)}"
+    span = f"{minute(session.started)} to {minute(session.last_active)}"
     say(("  ".join(filter(None, (span, session.actor, ", ".join(session.origins)))), "faint"))
     say()
     terminal.say_text(session.summary, wrap=True)
     for turn in session.turns:
         say()
         if turn.number:
-            say((f"Turn {turn.number}", "strong"), (f"  {_minute(turn.time)}", "faint"))
+            say((f"Turn {turn.number}", "strong"), (f"  {minute(turn.time)}", "faint"))
         if turn.prompt:
             terminal.say_text("  > " + " ".join(turn.prompt.split()), wrap=True)
         terminal.table([row for call in turn.calls for row in _rows(call)], "  ")
@@ -159,7 +159,3 @@ def _rows(call: "Call") -> list[list[Piece]]:
     if said := call.query or call.reason:
         rows.append(["", "", "", (said, "faint")])
     return rows
-
-
-def _minute(time: str) -> str:
-    return time[:16].replace("T", " ")

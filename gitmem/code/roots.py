@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gitmem.config import Settings, load_settings
 from gitmem.errors import GitmemError
 from gitmem.model.ids import EXTENSION, fold
+from gitmem.model.vocabulary import project_in
 from gitmem.projects import (
     checkout_of,
     code_repository,
@@ -139,7 +140,7 @@ class Roots:
 
     def for_unpinned(self, scope: str) -> CodeRoot | None:
         """A citation typed by hand is of its memory's project, or else of the one at hand."""
-        named = fold(scope.partition(":")[0])
+        named = fold(project_in(scope))
         project = next((name for name in self.settings.projects if fold(name) == named), None)
         return self.of_project(project) if project and self._home is None else self.here
 

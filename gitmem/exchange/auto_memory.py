@@ -77,8 +77,7 @@ def read_memory(path: str, file: Path) -> Parsed:
 def header_of(note: Parsed) -> dict[str, Value]:
     """Some versions put `type` and other keys under `metadata`."""
     header = keyed(note.document.fields)
-    nested = header.get("metadata")
-    return {**(keyed(nested) if isinstance(nested, dict) else {}), **header}
+    return keyed(header.get("metadata", "")) | header
 
 
 def _quoted(line: re.Match[bytes]) -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitmem.graph import styles
-from gitmem.graph.styles import Edge, Node, shortened
+from gitmem.graph.styles import Edge, Node, drawable
 from gitmem.model.printable import to_json
 
 _LONGEST_NOTE = 400
@@ -58,11 +58,11 @@ def _dot_id(node_id: str) -> str:
 
 def _dot_text(text: str, most: int = 80) -> str:
     # In a label Graphviz expands entities, and escapes such as \N.
-    return _dot_id(shortened(text, most).replace("&", "&amp;"))
+    return _dot_id(drawable(text, most).replace("&", "&amp;"))
 
 
 def _mermaid_text(text: str, most: int = 80) -> str:
     """A label is markdown and HTML at once, so any mark that either may read is an entity."""
     marks = r"[!-'*+:-@\[-`{-~]|(?<![^\W_])[-_]|(?<=\d)[.)](?!\w)|(?<=www)\."
     marks = rf"(?!(?<=[^\W_])_(?=[^\W_]))(?:{marks})"  # Within a word, `_` is no mark.
-    return re.sub(marks, lambda mark: f"#{ord(mark[0])};", shortened(text, most).strip()) or " "
+    return re.sub(marks, lambda mark: f"#{ord(mark[0])};", drawable(text, most).strip()) or " "

@@ -8,7 +8,7 @@ from wcwidth import wrap
 
 from gitmem.graph import styles
 from gitmem.graph.marks import add
-from gitmem.graph.styles import FAINT, PAPER, Edge, Key, Node, shortened
+from gitmem.graph.styles import FAINT, PAPER, Edge, Key, Node, drawable
 from gitmem.model.printable import counted
 
 LEGEND_WIDTH = 200
@@ -38,7 +38,7 @@ def add_legend(
             line.set("stroke-dasharray", "4 3")
     for note in notes:
         next(rows)
-        for text in wrap(shortened(note, 400), _CELLS):
+        for text in wrap(drawable(note, 400), _CELLS):
             add(legend, "text", x=_LEFT, y=next(rows), fill=FAINT).text = text
     return next(rows)
 
@@ -55,6 +55,6 @@ def _section(
 
 
 def _row(legend: Element, name: str, uses: int, y: int) -> int:
-    add(legend, "text", x=_TEXT, y=y).text = shortened(name, 19)
+    add(legend, "text", x=_TEXT, y=y).text = drawable(name, 19)
     add(legend, "text", x=_RIGHT, y=y, fill=FAINT, text_anchor="end").text = f"{uses:,}"
     return y - 4

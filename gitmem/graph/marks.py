@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from wcwidth import wcswidth, wrap
 
 from gitmem.graph.spacing import Box, Point, Size
-from gitmem.graph.styles import PAPER, Node, shortened
+from gitmem.graph.styles import PAPER, Node, drawable
 
 LINE_HEIGHT = 13
 _CELL_WIDTH = 6
@@ -33,9 +33,9 @@ class Mark(NamedTuple):
 
 def mark_of(node: Node, degree: int, roomy: bool) -> Mark:
     radius = min((5 if roomy else 3) + 1.3 * math.sqrt(degree), 18)
-    label = shortened(node.label)
+    label = drawable(node.label)
     if not roomy:
-        return Mark(radius, [shortened(label, _LABEL_CELLS + 8)])
+        return Mark(radius, [drawable(label, _LABEL_CELLS + 8)])
     lines = wrap(label, _LABEL_CELLS)
     if len(lines) > _LABEL_LINES:
         lines[_LABEL_LINES - 1 :] = [lines[_LABEL_LINES - 1] + "…"]

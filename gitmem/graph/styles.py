@@ -6,9 +6,9 @@ from itertools import cycle
 from typing import NamedTuple, Protocol
 
 from gitmem.graph.results import ABOUT, CITES, SIMILAR
-from gitmem.model.printable import printable
+from gitmem.model.printable import shortened
+from gitmem.model.vocabulary import PLAIN_RELATION
 
-PLAIN_LINK = "links_to"
 INK, FAINT, PAPER = "#1f2430", "#6b7280", "#ffffff"
 
 _TYPES = {
@@ -30,7 +30,7 @@ _TYPES = {
     "self": INK,
 }
 _RELATIONS = {
-    PLAIN_LINK: "#9aa3b2",
+    PLAIN_RELATION: "#9aa3b2",
     CITES: "#64748b",
     SIMILAR: "#8a63d2",
     ABOUT: "#c9579b",
@@ -101,10 +101,9 @@ def is_inactive(node: Node) -> bool:
     return bool(getattr(node, "inactive", ()))
 
 
-def shortened(text: str, most: int = 80) -> str:
+def drawable(text: str, most: int = 80) -> str:
     """One line with no control character, also none of the two that XML alone forbids."""
-    text = printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return shortened(text, most).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
 def _keys(names: Iterable[str], usual: dict[str, str]) -> dict[str, Key]:

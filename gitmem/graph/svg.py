@@ -12,7 +12,8 @@ from gitmem.graph import styles
 from gitmem.graph.legend import LEGEND_WIDTH, add_legend
 from gitmem.graph.marks import LINE_HEIGHT, Mark, add, add_text, mark_of
 from gitmem.graph.spacing import Box, Plane, Point, Size
-from gitmem.graph.styles import INK, PAPER, Edge, Node, shortened
+from gitmem.graph.styles import INK, PAPER, Edge, Node, drawable
+from gitmem.model.vocabulary import PLAIN_RELATION
 
 MOST_LABELS = 400
 """With more nodes, the best connected have a label where there is room, and all have a tooltip."""
@@ -105,7 +106,7 @@ def _add_edges(
             marker = add(parent, "marker", id=f"arrow{number}", orient="auto", **size)
             add(marker, "path", d="M0 0L7 3L0 6z", fill=key.colour)
             group.set("marker-end", f"url(#arrow{number})")
-    named = sum(edge.rel != styles.PLAIN_LINK for edge in edges) <= _MOST_NAMED_EDGES and roomy
+    named = sum(edge.rel != PLAIN_RELATION for edge in edges) <= _MOST_NAMED_EDGES and roomy
     names = add(parent, "g", font_size=9, text_anchor="middle", fill=styles.FAINT)
     between = defaultdict(list)
     for edge in edges:
@@ -115,8 +116,8 @@ def _add_edges(
             bend = (place - (len(parallel) - 1) / 2) * _BEND * (-1) ** (edge.source > edge.target)
             path, middle = _curve(edge, marks, places, bend)
             add(groups[edge.rel], "path", d=path)
-            if named and edge.rel != styles.PLAIN_LINK:
-                add_text(names, shortened(edge.rel, 24), middle.x, middle.y + 3)
+            if named and edge.rel != PLAIN_RELATION:
+                add_text(names, drawable(edge.rel, 24), middle.x, middle.y + 3)
 
 
 def _curve(
@@ -153,7 +154,7 @@ def _add_nodes(
         mark, (x, y), colour = marks[node.id], places[node.id], keys[node.type].colour
         fill, rim = (PAPER, colour) if styles.is_inactive(node) else (colour, PAPER)
         dot = add(dots, "circle", cx=x, cy=y, r=mark.radius, fill=fill, stroke=rim)
-        tooltip = (shortened(text, 300) for text in (node.label, node.type, node.id))
+        tooltip = (drawable(text, 300) for text in (node.label, node.type, node.id))
         add(dot, "title").text = "\n".join(tooltip)
         for number, line in enumerate(mark.lines if node.id in labelled else (), start=1):
             add_text(labels, line, x, y + mark.radius + number * LINE_HEIGHT)

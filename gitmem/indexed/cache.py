@@ -22,6 +22,7 @@ from gitmem.index.cache import (
 )
 from gitmem.index.database import Damaged, read_state, updating, write_state
 from gitmem.indexed.record import Record
+from gitmem.vcs.locks import is_held
 
 T = TypeVar("T")
 
@@ -85,12 +86,7 @@ def change_indexed(cache: Cache, change: Callable[[View], T]) -> T:
 
 
 def is_being_changed(cache: Cache) -> bool:
-    with closing(sqlite3.connect(folder_of_source(cache) + ".lock", timeout=0)) as lock:
-        try:
-            lock.execute("pragma schema_version")
-        except sqlite3.DatabaseError as error:
-            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
+    return is_held(folder_of_source(cache) + ".lock")
 
 
 @contextmanager

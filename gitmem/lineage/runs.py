@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
 def record_of(item: Value) -> Record | None:
     """None for whatever else people keep under that key."""
-    values = keyed(item) if isinstance(item, dict) else {}
+    values = keyed(item)
     record = Record._make(str(values.get(key, "")).strip() for key in Record._fields)
     if not (re.fullmatch("[0-9a-f]{1,40}", record.run) and re.fullmatch(r"\d{1,10}", record.exit)):
         return None
@@ -56,7 +56,7 @@ def record_of(item: Value) -> Record | None:
 
 
 def records_in(fields: Mapping[str, Any]) -> list[Record]:
-    return list(filter(None, map(record_of, as_list(keyed(dict(fields)).get(KEY, "")))))
+    return list(filter(None, map(record_of, as_list(keyed(fields).get(KEY, "")))))
 
 
 def runs_of(memory_id: str, fields: Mapping[str, Any], layout: Layout | None = None) -> list[Run]:
@@ -98,16 +98,14 @@ def all_runs(view: View) -> list[Run]:
 
 def confirming_command(item: Value) -> str | None:
     """Of an item of `verified`, if a run made it."""
-    values = keyed(item) if isinstance(item, dict) else {}
+    values = keyed(item)
     return str(values.get("command", "")) if values.get("by") == PROVER else None
 
 
 def confirming_commands(title: str, body: str, fields: Mapping[str, Any]) -> list[str]:
     """Those that passed while the memory read as it does now."""
     digest = content_digest(title, body)
-    items = (
-        item for item in as_list(keyed(dict(fields)).get("verified", "")) if isinstance(item, dict)
-    )
+    items = as_list(keyed(fields).get("verified", ""))
     valid = (item for item in items if keyed(item).get("digest") == digest)
     return list(filter(None, map(confirming_command, valid)))
 

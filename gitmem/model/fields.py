@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -143,13 +143,15 @@ def source_entries(document: Document) -> list[dict[str, Value]]:
     """Each of `sources` as keys and values. A plain string is an entry with only a `resource`."""
     values = [entry.node.value for entry in document.entries if entry.name == "sources"]
     return [
-        {**(keyed(source) if isinstance(source, dict) else {}), "resource": resource_of(source)}
+        {**keyed(source), "resource": resource_of(source)}
         for source in as_list(values[-1] if values else "")
     ]
 
 
-def keyed(mapping: dict[str, Value]) -> dict[str, Value]:
-    return {canonical_key(key): value for key, value in mapping.items()}
+def keyed(value: Value | Mapping[str, Value]) -> dict[str, Value]:
+    """By their canonical keys. A text or a list has none."""
+    pairs = () if isinstance(value, str | list) else value.items()
+    return {canonical_key(key): item for key, item in pairs}
 
 
 def _line(value: Value) -> str:
@@ -204,7 +206,7 @@ def _wikilinks(value: Value) -> None:
 
 
 def _signature(value: Value) -> dict[str, str]:
-    if not isinstance(value, dict) or not keyed(value).get("by"):
+    if not keyed(value).get("by"):
         raise ValueError("expected {by: WHO, at: WHEN}")
     return {key: item.strip() for key, item in keyed(value).items() if isinstance(item, str)}
 

@@ -18,6 +18,20 @@ def printable(text: str, *, lines: bool = False) -> str:
     return re.sub(f"[{_CONTROLS}]", lambda found: ascii(found[0])[1:-1], text)
 
 
+def shortened(text: str, most: int) -> str:
+    """One line of at most so many characters."""
+    line = printable(text[: 2 * most + 2])  # Enough, even if it is all CRLF.
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def day(timestamp: str) -> str:
+    return timestamp[:10]
+
+
+def minute(timestamp: str) -> str:
+    return timestamp[:16].replace("T", " ")
+
+
 def to_json(result: object) -> str:
     """A result as JSON text, with the controls that JSON leaves bare written as escapes."""
     encoded = json.dumps(result, default=_keys_of, ensure_ascii=False)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
 
 MAX_SLUG_BYTES = 80
 _MAX_SEGMENT_BYTES = 250
@@ -20,6 +22,12 @@ def slugify(text: str, fallback: str, max_bytes: int = MAX_SLUG_BYTES) -> str:
     if _DEVICE.fullmatch(slug):
         slug += f"-{fallback}"
     return slug or fallback
+
+
+def numbered(stem: str) -> Iterator[str]:
+    """The names to try for a free one: `stem`, `stem-2`, `stem-3` and so on."""
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))
 
 
 def fault_in_id(memory_id: str) -> str | None:

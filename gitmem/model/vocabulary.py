@@ -1,6 +1,8 @@
 """The words and limits of format 1."""
 
 GLOBAL_SCOPE = "global"
+SELF = "self"
+"""The id of the user's own memory."""
 TIERS = ("core", "working", "archival")
 CLASSES = ("semantic", "episodic", "procedural")
 TRUST_LEVELS = ("unverified", "machine-confirmed", "human-reviewed")
@@ -47,6 +49,11 @@ def canonical_key(key: str) -> str:
     return _KNOWN_KEYS.get(folded.replace("_", "").replace("-", "").replace(" ", ""), folded)
 
 
+def project_in(scope: str) -> str:
+    """A scope without its branch."""
+    return scope.partition(":")[0]
+
+
 def scopes_around(scope: str) -> list[str]:
     """A scope and those wider than it."""
-    return list(dict.fromkeys([scope, scope.partition(":")[0], GLOBAL_SCOPE]))
+    return list(dict.fromkeys([scope, project_in(scope), GLOBAL_SCOPE]))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gitmem.code import stale_numbers
-from gitmem.errors import InvalidInput
+from gitmem.errors import require_one_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import ORDERS, Row
 from gitmem.index.filters import Selection
@@ -40,8 +40,7 @@ def narrowed_by_code(view: View, selection: Selection, stale: bool, to_review: b
 
 def listing(view: View, selection: Selection, sort: str, limit: int, offset: int) -> Page[Entry]:
     check_bounds(limit, offset)
-    if sort not in ORDERS:
-        raise InvalidInput(f"'{sort}' is not an order", f"Use one of {', '.join(ORDERS)}.")
+    require_one_of(ORDERS, sort, "an order")
     rows = view.catalogue.select(selection, sort, limit, offset)
     stale = stale_numbers(view, [row.number for row in rows])
     view.wear.prepare(rows)

@@ -32,3 +32,7 @@ def page_of(results: Sequence[T], total: int, offset: int) -> Page[T]:
 def cut(everything: Sequence[T], limit: int, offset: int) -> Sequence[T]:
     check_bounds(limit, offset)
     return everything[offset : offset + limit if limit else None]
+
+
+def paged(everything: Sequence[T], limit: int, offset: int) -> Page[T]:
+    return page_of(cut(everything, limit, offset), len(everything), offset)

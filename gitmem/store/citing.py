@@ -19,10 +19,9 @@ class Citing(Base):
     ) -> Page[Citer]:
         """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now."""
         from gitmem.code.why import why
-        from gitmem.reads.pages import cut, page_of
+        from gitmem.reads.pages import paged
 
-        citers = self._read(lambda view: why(view, str(place), inactive))
-        page = page_of(cut(citers, limit, offset), len(citers), offset)
+        page = paged(self._read(lambda view: why(view, str(place), inactive)), limit, offset)
         self._note_read("why", [citer.id for citer in page.results])
         return page
 

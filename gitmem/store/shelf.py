@@ -13,7 +13,7 @@ from gitmem.home import personal_folder
 from gitmem.index import overview
 from gitmem.index.cache import View
 from gitmem.model.ids import fold
-from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_TYPES
+from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_TYPES, project_in
 from gitmem.projects import project_name_here, surrounding_repository
 from gitmem.store import Store
 
@@ -98,7 +98,7 @@ class Shelf:
     def _items_in(self, root: str, view: View) -> list[Item]:
         own = self._project_of(view) if len(self.roots) > 1 else ""
         group = cache(fold)
-        project = cache(lambda scope: own if scope == GLOBAL_SCOPE else scope.partition(":")[0])
+        project = cache(lambda scope: own if scope == GLOBAL_SCOPE else project_in(scope))
         return [
             Item((root, id_), title, group(kind), project(scope), time, inactive, bool(flawed))
             for id_, title, kind, scope, time, inactive, flawed in overview.outlines(view.database)

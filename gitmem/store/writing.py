@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from gitmem.errors import InvalidInput
 from gitmem.home import absolute, personal_folder
 from gitmem.index.filters import one_or_many, pairs_of
+from gitmem.model.vocabulary import SELF
 from gitmem.store.base import Base, Folder, Pairs, Words
 
 if TYPE_CHECKING:
@@ -218,7 +219,7 @@ class Writing(Base):
 
     def _make_self_for(self, names: Sequence[str], options: WriteOptions) -> None:
         """In the personal store, a write that names `self` makes it first."""
-        from gitmem.writes.own import SELF, make_self
+        from gitmem.writes.own import make_self
 
         if SELF in names and self._home.layout.root == personal_folder():
             self._write("add", make_self, {"actor": options.get("actor")})

@@ -12,10 +12,12 @@ from gitmem.exchange import auto_memory
 from gitmem.exchange.notes import note_bytes
 from gitmem.exchange.records import Damage, Source
 from gitmem.home import short_path
+from gitmem.model.dates import iso
+from gitmem.model.printable import day
 from gitmem.store.shelf import Item, Key
 from gitmem.tui import prose
 from gitmem.tui.library import Lead, Library, Page
-from gitmem.tui.text import day, joined, plain
+from gitmem.tui.text import joined, plain
 
 
 class ClaudeFiles(Library):
@@ -52,7 +54,9 @@ class ClaudeFiles(Library):
         name, kind, about = (str(header.get(one, "")) for one in ("name", "type", "description"))
         parts: list[RenderableType] = [
             plain(name or path, "bold"),
-            joined(plain(items[file].project, "cyan"), plain(kind, "blue"), day(items[file].time)),
+            joined(
+                plain(items[file].project, "cyan"), plain(kind, "blue"), day(iso(items[file].time))
+            ),
             plain(short_path(file), "dim"),
             *(plain(f"Problem on line {one.line}: {one.message}", "red") for one in note.errors),
             *([Text(), plain(about, "italic")] if about else []),

@@ -10,6 +10,8 @@ from rich.text import Text
 
 from gitmem import Memory, Store
 from gitmem.home import short_path
+from gitmem.model.printable import day, minute
+from gitmem.model.vocabulary import PLAIN_RELATION
 from gitmem.store.shelf import Dossier, Key, Shelf
 from gitmem.tui import prose
 from gitmem.tui.library import Lead, Page
@@ -49,14 +51,14 @@ def _fact(name: str, value: object, style: str = "") -> Text:
 def _facts(memory: Memory) -> Iterator[RenderableType]:
     yield joined(plain(memory.id, "cyan"), plain(memory.type, "blue"))
     facts = {
-        "created": memory.created[:10],
+        "created": day(memory.created),
         "importance": memory.importance,
         "scope": memory.scope,
         "class": memory.class_,
         "tier": memory.tier,
         "trust": memory.trust,
         "status": memory.status,
-        "updated": memory.updated[:10] != memory.created[:10] and memory.updated[:10],
+        "updated": day(memory.updated) != day(memory.created) and day(memory.updated),
     }
     yield Columns([_fact(name, value) for name, value in facts.items() if value], padding=(0, 2))
     if memory.tags:
@@ -89,7 +91,7 @@ def _links(root: str, dossier: Dossier) -> Iterator[Lead]:
     }
     for kind, links in ends.items():
         for rel, other, text in links[:_MOST_LEADS_OF_A_KIND]:
-            relation = [plain(rel, "blue")] * (rel != "links_to")
+            relation = [plain(rel, "blue")] * (rel != PLAIN_RELATION)
             if other is None:
                 yield Lead(_row(kind, *relation, Text("broken", "red"), plain(text)))
             else:
@@ -126,7 +128,7 @@ def _cited(store: Store, memory_id: str, position: int) -> RenderableType:
 def _history(store: Store, dossier: Dossier) -> Iterator[Lead]:
     for position, entry in enumerate(dossier.history):
         what = entry.action if entry.origin else entry.subject
-        parts = plain(entry.time[:10]), plain(what, "blue"), plain(entry.actor, "cyan")
+        parts = plain(day(entry.time)), plain(what, "blue"), plain(entry.actor, "cyan")
         reason = [plain(entry.reason.partition("\n")[0])] if entry.origin and entry.reason else []
         label = _row("history", *parts, *reason)
         yield Lead(label, opens=partial(_change, store, dossier, position))
@@ -135,7 +137,7 @@ def _history(store: Store, dossier: Dossier) -> Iterator[Lead]:
 def _change(store: Store, dossier: Dossier, position: int) -> RenderableType:
     entry, *older = dossier.history[position:]
     before = next((one.commit for one in older if one.commit), None)
-    when = entry.time[:16].replace("T", " ") + " UTC"
+    when = f"{minute(entry.time)} UTC"
     commit = plain(entry.commit[:7] if entry.commit else "not committed yet", "yellow")
     parts: list[RenderableType] = [plain(entry.subject, "bold"), joined(commit, when, entry.actor)]
     if reason := (entry.reason or "").removeprefix(entry.subject).strip():

@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from gitmem.model.dates import iso
 from gitmem.model.printable import printable
 
 
@@ -15,7 +14,3 @@ def joined(*parts: str | Text | None) -> Text:
     """Those that are not empty, with dots between."""
     texts = (plain(part) if isinstance(part, str) else part for part in parts if part)
     return Text(" · ").join(texts)
-
-
-def day(time: int) -> str:
-    return iso(time)[:10]

@@ -16,9 +16,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from gitmem.model.printable import printable
+from gitmem.model.dates import iso
+from gitmem.model.printable import day, printable
 from gitmem.store.shelf import Item, Key
-from gitmem.tui.text import day
 
 
 class ItemTree(ScrollView, can_focus=True):
@@ -138,7 +138,7 @@ class ItemTree(ScrollView, can_focus=True):
             name = _clipped(row, width - len(mark + count))
             return [(mark, faint), (name, self._style("group")), (count, faint)]
         mark = "!" if row.is_flawed else "×" if row.inactive else " "
-        date = f" {day(row.time)} "
+        date = f" {day(iso(row.time))} "
         return [
             (mark, self._style("problem") if row.is_flawed else faint),
             (date, faint),

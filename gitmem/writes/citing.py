@@ -80,7 +80,7 @@ def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -
         if not same:
             written: Value = {key: value for key, value in entry.items() if value}
             document = editing.add_item(document, "sources", written)
-        elif "pin" in entry and not (had := _keys(items[same[0]]).get("pin")):
+        elif "pin" in entry and not (had := keyed(items[same[0]]).get("pin")):
             document = update_record(document, "sources", same[0], entry)
         elif "pin" in entry and str(had).split()[:2] != entry["pin"].split()[:2]:
             again = "`gitmem review ID accept` pins it anew"
@@ -90,11 +90,7 @@ def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -
 
 def _is_same(item: Value, entry: dict[str, str]) -> bool:
     """Two projects may each have a file of that name."""
-    projects = [_keys(item).get("project"), entry.get("project")]
+    projects = [keyed(item).get("project"), entry.get("project")]
     return resource_in(item) == entry["resource"] and (
         None in projects or projects[0] == projects[1]
     )
-
-
-def _keys(item: Value) -> dict[str, Value]:
-    return keyed(item) if isinstance(item, dict) else {}

@@ -85,8 +85,9 @@ def review(draft: Draft, name: str, verdict: str) -> None:
             document = editing.set_field(document, "disputed", _with_reason(draft, "disputing"))
         else:
             digest = content_digest(memory.fields.title, document.body)
-            mine = [one for one in editing.items_of(document, "verified") if _is_by(draft, one)]
-            if memory.fields.disputed or not any(_digest(one) == digest for one in mine):
+            reviews = editing.items_of(document, "verified")
+            mine = [one for one in reviews if keyed(one).get("by") == draft.intent.actor]
+            if memory.fields.disputed or digest not in (keyed(one).get("digest") for one in mine):
                 document = editing.unset_field(document, "disputed")
                 document = editing.remove_items(document, "verified", mine.__contains__)
                 entry: Value = {**draft.signature(), "digest": digest}
@@ -115,11 +116,3 @@ def _with_reason(draft: Draft, doing: str) -> Value:
     if not draft.intent.reason:
         raise InvalidInput(f"{doing} needs a reason", 'Say why with -m "...".', code="needs-reason")
     return {**draft.signature(), "reason": draft.intent.reason}
-
-
-def _is_by(draft: Draft, entry: Value) -> bool:
-    return isinstance(entry, dict) and keyed(entry).get("by") == draft.intent.actor
-
-
-def _digest(entry: Value) -> Value | None:
-    return keyed(entry).get("digest") if isinstance(entry, dict) else None

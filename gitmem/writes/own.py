@@ -6,9 +6,8 @@ from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.ids import EXTENSION, fold
 from gitmem.model.rendering import render_header
+from gitmem.model.vocabulary import SELF as SELF
 from gitmem.writes.draft import Draft
-
-SELF = "self"
 
 _PATH = SELF + EXTENSION
 _RELATION, _LINK = "defines", f"[[{SELF}]]"
@@ -29,9 +28,10 @@ def make_self(draft: Draft) -> bool:
 
 def linked_to_self(draft: Draft, document: Document, kind: str) -> Document:
     """A personal preference says who the user is."""
-    is_wanted = fold(kind) == "preference" and make_self(draft)
+    if document.error or fold(kind) != "preference" or not make_self(draft):
+        return document
     is_there = _LINK in editing.items_of(document, _RELATION)
-    return editing.add_item(document, _RELATION, _LINK) if is_wanted and not is_there else document
+    return document if is_there else editing.add_item(document, _RELATION, _LINK)
 
 
 def without_self(document: Document) -> Document:

@@ -10,7 +10,7 @@ from gitmem.index.cache import View
 from gitmem.model.dates import iso
 from gitmem.model.ids import EXTENSION, fold, id_of, last_segment, name_key
 from gitmem.model.links import Rule
-from gitmem.model.slugs import MAX_SLUG_BYTES, fault_in_id, slugify
+from gitmem.model.slugs import MAX_SLUG_BYTES, fault_in_id, numbered, slugify
 from gitmem.vcs.layout import names_in
 
 # Each commit stores its folders' listings anew, so big folders make history grow fast.
@@ -89,8 +89,7 @@ class Placement:
     def _folders(self, top: str) -> Iterator[str]:
         yield top
         yield f"{top}/{self._month}"
-        yield f"{top}/{self._month}/{self._day}"
-        yield from (f"{top}/{self._month}/{self._day}-{number}" for number in count(2))
+        yield from numbered(f"{top}/{self._month}/{self._day}")
 
     def _numbered(self, stem: str) -> Iterator[str]:
         """Goes on from the last number given, so that many equal titles stay cheap."""

@@ -14,7 +14,7 @@ from gitmem.graph.drawing import draw
 from gitmem.graph.layout import lay_out
 from gitmem.graph.results import GraphEdge, GraphNode
 from gitmem.graph.spacing import Box, Size
-from gitmem.graph.styles import shortened
+from gitmem.graph.styles import drawable
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -52,13 +52,13 @@ def test_hostile_text_stays_text_in_svg():
     tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(picture).iter()}
     assert tags == {"svg", "title", "rect", "g", "text", "circle", "path", "marker"}
     tooltips = [title.text.split("\n")[0] for title in elements(picture, "title")[1:]]
-    assert tooltips == [shortened(text) for text in HOSTILE]
+    assert tooltips == [drawable(text) for text in HOSTILE]
 
 
 def test_graphviz_reads_hostile_text_in_dot_as_text():
     shown = texts(render(draw(NODES, EDGES, "dot", HOSTILE), format="svg"))
     expected = [" ".join(HOSTILE), *HOSTILE, *HOSTILE[1:]]
-    assert sorted(shown) == sorted(shortened(text, 400) for text in expected)
+    assert sorted(shown) == sorted(drawable(text, 400) for text in expected)
 
 
 def test_hostile_text_in_mermaid_is_words_and_entities():
@@ -67,7 +67,7 @@ def test_hostile_text_in_mermaid_is_words_and_entities():
     shape = rf"  (?:n\d+\[{text}\]:::t\d+|n0 -->\|{text}\| n\d+|classDef t\d+ [\w:#,]+)"
     labels = [label for line in lines for label in re.fullmatch(shape, line).groups() if label]
     decoded = [re.sub(r"#(\d+);", lambda found: chr(int(found[1])), label) for label in labels]
-    assert decoded == [shortened(text) for text in HOSTILE + HOSTILE[1:]]
+    assert decoded == [drawable(text) for text in HOSTILE + HOSTILE[1:]]
 
 
 def test_hostile_files_stay_text_in_the_tree(store, cli):

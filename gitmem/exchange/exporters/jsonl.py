@@ -8,6 +8,7 @@ from gitmem.errors import Conflict
 from gitmem.exchange.exporting import Export
 from gitmem.model.dates import iso
 from gitmem.model.printable import to_json
+from gitmem.model.vocabulary import project_in
 
 VERSION = 1
 _OURS = re.compile(rb'(\xef\xbb\xbf)?\s*(\{"gitmem":|\Z)')
@@ -31,7 +32,7 @@ def write(export: Export) -> tuple[int, bool]:
             "fields": contents.fields,
             "body": contents.body,
         }
-        if (name := row.scope.partition(":")[0]) in projects:
+        if (name := project_in(row.scope)) in projects:
             line["projects"] = {name: projects[name]._asdict()}
         try:
             line["text"] = data.decode()

@@ -7,7 +7,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,6 +17,7 @@ from gitmem.exchange.markdown_text import escaped
 from gitmem.model.ids import EXTENSION, fold, folder_of, last_segment
 from gitmem.model.parsing import parse
 from gitmem.model.printable import counted
+from gitmem.model.slugs import numbered
 from gitmem.vcs.files import read_bytes, remove_empty_folders, remove_file, replace_file
 from gitmem.vcs.layout import names_in
 
@@ -48,8 +48,7 @@ def _paths(ids: list[str]) -> dict[str, str]:
     for memory_id in ids:
         name = memory_id
         if fold(last_segment(name)) in _RESERVED:
-            names = (f"{memory_id}-note" + f"-{number}" * (number > 1) for number in count(1))
-            name = next(one for one in names if fold(one) not in taken)
+            name = next(one for one in numbered(f"{memory_id}-note") if fold(one) not in taken)
         paths[memory_id] = name + EXTENSION
     return paths
 

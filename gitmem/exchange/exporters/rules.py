@@ -14,6 +14,7 @@ from gitmem.model.document import Document, tidy_body, with_line_ends
 from gitmem.model.ids import fold
 from gitmem.model.parsing import Parsed, parse
 from gitmem.model.printable import printable
+from gitmem.model.vocabulary import project_in
 from gitmem.recall.reach import Reach, scope_at
 
 _OPENING = (
@@ -29,7 +30,7 @@ def write(export: Export, scope: str | None) -> tuple[int, bool]:
     document, block = _read(export, earlier)
     export = export._replace(selection=export.selection.active().narrowed("tier = 'core'"))
     # The file is read on every branch, so no branch's memories belong in it.
-    scope = scope or scope_at(export.view.layout, str(export.target.parent)).partition(":")[0]
+    scope = scope or project_in(scope_at(export.view.layout, str(export.target.parent)))
     reach = Reach(export.view, scope)
     items: list[tuple[int, str]] = []
     for row, data in export.memories():
