@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from web_story import tell
 
 IMAGES = Path(__file__).parents[1] / "images"
+GIT_CONFIG = "[user]\nname = Ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n"
 DECISION = "decision/retries-reuse-idempotency-key"
 # Each picture: its address, its colours, and what shows that it is complete.
 PICTURES = {
@@ -37,7 +38,7 @@ def take_pictures(serving):
 
 with tempfile.TemporaryDirectory() as scratch:
     os.environ.update(HOME=scratch, XDG_DATA_HOME=scratch, XDG_CONFIG_HOME=scratch)
-    Path(scratch, ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
+    Path(scratch, ".gitconfig").write_text(GIT_CONFIG)
     command = [sys.executable, "-m", "gitmem", "serve", "--port", "0", "--json"]
     with subprocess.Popen(command, cwd=tell(scratch).path, stdout=subprocess.PIPE) as server:
         try:
