@@ -19,6 +19,7 @@ from gitmem.code import STALE
 from gitmem.code.roots import CodeRoot
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
+from gitmem.index.scan import clock_grain
 
 if TYPE_CHECKING:
     from gitmem.code.checkout import Checkout
@@ -32,7 +33,6 @@ _TABLE = """create table if not exists verdicts (
     key text primary key, state, path, first, last, symbol, diff, cited, stamps, listing, time
 ) without rowid"""
 _MOST_BYTES = 64 << 20
-_SECOND = 1_000_000_000
 
 
 class _Row(NamedTuple):
@@ -141,10 +141,7 @@ class Remembered:
                 return "-", 0
             changed = max(found.st_ctime_ns, found.st_mtime_ns)
             stamp = f"{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_size}:{found.st_ino} "
-            self._stamps[path] = (
-                stamp,
-                changed + (_SECOND // 30 if changed % _SECOND else 2 * _SECOND),
-            )
+            self._stamps[path] = stamp, changed + clock_grain(found.st_ctime_ns)
         return self._stamps[path]
 
     @contextmanager

@@ -28,6 +28,10 @@ class BadCitation(GitmemError):
     code = "bad-citation"
 
 
+class BinaryFile(BadCitation):
+    pass
+
+
 class CodeRoot(NamedTuple):
     folder: str
     repository: Repository
@@ -96,7 +100,7 @@ class CodeRoot(NamedTuple):
             raise BadCitation(message, "Check its permissions.", code="io") from None
         if b"\0" in data[:_SNIFFED_BYTES]:
             hint = "Only text can be cited. If it is UTF-16, save it as UTF-8."
-            raise BadCitation(f"{path} is a binary file", hint)
+            raise BinaryFile(f"{path} is a binary file", hint)
         return data
 
     def read_if_text(self, path: str) -> bytes | None:

@@ -69,6 +69,11 @@ def differences(old: Listing, new: Listing) -> dict[str, tuple[Stamp | None, Sta
     return changed
 
 
+def clock_grain(changed: int) -> int:
+    """For how many nanoseconds after this time of change another write could get the same."""
+    return _FINE_GRAIN if changed % _SECOND else _COARSE_GRAIN
+
+
 def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
     """Spoil the stamps that are so fresh that another write could leave them the same."""
     if folder == UNREADABLE:
@@ -76,7 +81,7 @@ def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
     latest = time.time_ns() + _COARSE_GRAIN
 
     def checked(modified: int, changed: int, size: int, inode: int) -> Stamp:
-        earliest = scanned_at - (_FINE_GRAIN if changed % _SECOND else _COARSE_GRAIN)
+        earliest = scanned_at - clock_grain(changed)
         recent = earliest < modified < latest or earliest < changed < latest
         return modified, changed, -1 if recent else size, inode
 

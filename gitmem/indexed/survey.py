@@ -5,8 +5,9 @@ import stat
 import time
 from typing import NamedTuple
 
-from gitmem.code.roots import BadCitation, CodeRoot, Roots
+from gitmem.code.roots import BadCitation, BinaryFile, CodeRoot, Roots
 from gitmem.errors import InvalidInput
+from gitmem.index.scan import clock_grain
 from gitmem.indexed.chunks import document_kind
 from gitmem.indexed.linking.manifests import is_manifest
 from gitmem.indexed.syntax.grammars import grammar_for
@@ -25,7 +26,6 @@ from gitmem.vcs.layout import (
 _LARGEST_FILE = 1 << 20
 _VENDORED = {"node_modules", "site-packages", "vendor", "__pycache__"}
 _MINIFIED_LINE = 500
-_CLOCK_GRAIN_SECONDS = 2
 
 
 class Root(NamedTuple):
@@ -99,10 +99,10 @@ def stamp_of(root: Root, path: str) -> str | None:
     """None if the file is gone. Empty if it is so new that another edit could go unnoticed."""
     file = os.path.join(root.path, path)
     try:
-        age = time.time() - os.lstat(file).st_ctime
+        changed = os.lstat(file).st_ctime_ns
     except OSError:
         return None
-    return "" if abs(age) < _CLOCK_GRAIN_SECONDS else file_stamp(file)
+    return "" if abs(time.time_ns() - changed) < clock_grain(changed) else file_stamp(file)
 
 
 def read_file(root: Root, path: str) -> bytes:
@@ -113,8 +113,10 @@ def read_file(root: Root, path: str) -> bytes:
         if found.st_size > _LARGEST_FILE:
             raise Skipped("over 1 MiB")
         data = root.code_root.read(path)
-    except (BadCitation, OSError) as error:
-        raise Skipped("binary or UTF-16" if "is a binary" in str(error) else "unreadable") from None
+    except BinaryFile:
+        raise Skipped("binary or UTF-16") from None
+    except (BadCitation, OSError):
+        raise Skipped("unreadable") from None
     if grammar_for(path) and len(data) > _MINIFIED_LINE * (len(data.splitlines()) + 10):
         raise Skipped("minified")
     return data
