@@ -94,7 +94,8 @@ def whole_file(file: SourceFile) -> Place:
 def padded(pin: Pin, reading: Reading, span: Span) -> tuple[int, int]:
     """The lines of these tokens, with such comments and blank lines as were cited with them."""
     (first, last), (above, below) = reading.lines_of(span), reading.free_lines(span)
-    if last - first + 1 + sum(pin.pad) != pin.length and min(pin.pad) < 0:
+    is_as_cited = last - first + 1 + sum(pin.pad) == pin.length and -min(pin.pad) <= last - first
+    if min(pin.pad) < 0 and not is_as_cited:
         return first, last  # The citation began or ended within a token, since laid out anew.
     return first - min(pin.pad[0], max(above, 0)), last + min(pin.pad[1], max(below, 0))
 

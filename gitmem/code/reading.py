@@ -88,7 +88,9 @@ class Reading:
         return Span(start, max(start, end))
 
     def lines_of(self, span: Span | Symbol) -> tuple[int, int]:
-        return self.tokens.firsts[span.start], self.tokens.lasts[span.end - 1]
+        """The end of a block that runs to the file's end lies past the last line."""
+        last = min(self.tokens.lasts[span.end - 1], len(self.file.lines))
+        return self.tokens.firsts[span.start], last
 
     def free_lines(self, span: Span) -> tuple[int, int]:
         """How many lines without tokens lie above and below. -1 if a neighbour shares the line."""
