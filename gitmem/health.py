@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from gitmem.activity.servers import running_servers
 from gitmem.activity.sightings import Sighting, sightings
@@ -54,11 +55,11 @@ def status(view: View, home: Home) -> Status:
     layout, edits, counts = view.layout, hand_edits(view), counts_of(view)
     embeddings, source = embeddings_of(view), coverage.status_of(view)
     shared, sharing_faults = sharing.status_of(view)
-    faults = (
-        *faults_of(view, edits),
-        *sharing_faults,
-        *coverage.faults_of(source),
-        *_recall_faults(counts, embeddings),
+    faults = chain(
+        faults_of(view, edits),
+        sharing_faults,
+        coverage.faults_of(source),
+        _recall_faults(counts, embeddings),
     )
     branch = layout.repository.branch_ref
     return Status(
@@ -73,7 +74,7 @@ def status(view: View, home: Home) -> Status:
         uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.held()) for edit in edits),
         waiting=view.history.waiting_count(),
         index=index_health(view),
-        faults=faults if home.exists else (),
+        faults=tuple(faults) if home.exists else (),
         trusted=home.is_trusted,
         embeddings=embeddings,
         sharing=shared,

@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import click
@@ -29,7 +30,8 @@ def test_a_commands_help_has_examples_that_parse(name):
     examples = text.partition("Examples:\n")[2].splitlines()
     assert examples
     for example in examples:
-        words = shlex.split(example.partition(" < ")[0])
+        substituted = re.search(r"\$\((gitmem .*)\)", example)
+        words = shlex.split(substituted[1] if substituted else re.split(" [<|] ", example)[0])
         command.make_context(name, words[words.index(name) + 1 :], root)
 
 
