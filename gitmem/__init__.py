@@ -45,7 +45,7 @@ if TYPE_CHECKING:
         Turn,
     )
     from gitmem.model.problems import Problem
-    from gitmem.ranking import Embeddings
+    from gitmem.ranking.embeddings import Embeddings
     from gitmem.ranking.score import Explanation
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
@@ -61,10 +61,10 @@ if TYPE_CHECKING:
     from gitmem.recall.using import Used
     from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
     from gitmem.store import Store
-    from gitmem.store.trusting import Trust
     from gitmem.writes.intent import WriteOptions
     from gitmem.writes.result import Written
     from gitmem.writes.settings import Config, Setting
+    from gitmem.writes.trust import Trust
 
 __all__ = [
     "AmbiguousName",
@@ -168,9 +168,9 @@ _MODULES = (
     "lineage.results",
     "sharing.results",
     "exchange.results",
-    "store.trusting",
+    "writes.trust",
     "activity.sightings",
-    "ranking",
+    "ranking.embeddings",
     "indexed.results",
     "graph.cypher.results",
     "recall.using",

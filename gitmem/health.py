@@ -11,7 +11,7 @@ from gitmem.home import Home
 from gitmem.index.cache import View
 from gitmem.indexed import coverage
 from gitmem.indexed.results import IndexedRoot, Job
-from gitmem.ranking import Embeddings, embeddings_of
+from gitmem.ranking.embeddings import Embeddings, embeddings_of
 from gitmem.reads.hand_edits import hand_edits
 from gitmem.reads.status import (
     Counts,

@@ -11,9 +11,9 @@ from gitmem.cli.app import App, command
 from gitmem.cli.terminal import Piece, say, short_path
 
 if TYPE_CHECKING:
+    from gitmem import Trust
     from gitmem.agent.connect import Checkup, Connection, HostState
     from gitmem.reads.pages import Page
-    from gitmem.store.trusting import Trust
 
 _STATE_STYLES = {"seen working": "good", "configured": "strong", "not connected": "faint"}
 _DIFF_STYLES = {"+": "good", "-": "removed", "@": "faint"}

@@ -5,7 +5,6 @@ Search by meaning is asked for here, and loads nothing unless this clone has cho
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gitmem.errors import GitmemError
@@ -16,23 +15,13 @@ if TYPE_CHECKING:
     from gitmem.ranking.meaning.nearness import Nearness
 
 
-@dataclass(frozen=True)
-class Embeddings:
-    """`model` is None while search by meaning is off. `problem` is why it cannot be used."""
-
-    model: str | None = None
-    embedded: int = 0
-    waiting: int = 0
-    problem: str | None = None
-
-
 def choice_file(layout: Layout) -> str:
     return os.path.join(layout.local, "model.json")
 
 
 def nearness_to(view: View, query: str) -> tuple["Nearness | None", tuple[str, ...]]:
     """If meaning cannot be searched, words still can: the notes say so, the first time."""
-    if not _is_on(view):
+    if not has_model(view):
         return None, ()
     from gitmem.ranking.meaning import faults, service
 
@@ -48,7 +37,7 @@ def similar_pairs(
     view: View, numbers: Iterable[int] | None = None, at_least: float = 0.5
 ) -> list[tuple[int, int, float]]:
     """Each memory's closest in meaning among these, with their cosine. None, without a model."""
-    if not _is_on(view):
+    if not has_model(view):
         return []
     from gitmem.ranking.meaning import service
 
@@ -60,7 +49,7 @@ def similar_pairs(
 
 def embed_some(view: View) -> bool:
     """One bounded step for a background worker. Whether more memories wait."""
-    if not _is_on(view):
+    if not has_model(view):
         return False
     from gitmem.ranking.meaning import service
 
@@ -70,13 +59,5 @@ def embed_some(view: View) -> bool:
         return False
 
 
-def embeddings_of(view: View) -> Embeddings:
-    if not _is_on(view):
-        return Embeddings()
-    from gitmem.ranking.meaning import service
-
-    return service.embeddings_of(view)
-
-
-def _is_on(view: View) -> bool:
+def has_model(view: View) -> bool:
     return view.is_present and os.path.exists(choice_file(view.layout))

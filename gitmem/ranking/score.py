@@ -6,12 +6,12 @@ from math import prod
 _DIGITS = 4
 
 
-@dataclass(slots=True)
 class Score:
     """The sum of the `relevance`, times each of the `lifts`."""
 
-    relevance: dict[str, float]
-    lifts: dict[str, float]
+    def __init__(self, relevance: dict[str, float], lifts: dict[str, float]) -> None:
+        self.relevance = relevance
+        self.lifts = lifts
 
     @property
     def total(self) -> float:

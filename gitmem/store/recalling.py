@@ -9,7 +9,7 @@ from gitmem.errors import InvalidInput
 from gitmem.store.base import Base, Folder
 
 if TYPE_CHECKING:
-    from gitmem.ranking import Embeddings
+    from gitmem.ranking.embeddings import Embeddings
     from gitmem.reads.pages import Page
     from gitmem.recall.delivery import Context
     from gitmem.recall.tidying.finding import Proposal

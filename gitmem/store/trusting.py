@@ -1,23 +1,21 @@
 """Vouching for a store that came with a clone."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from gitmem.errors import InvalidInput
 from gitmem.home import personal_folder
 from gitmem.store.base import Base
 
-
-@dataclass(frozen=True)
-class Trust:
-    store: str
-    trusted: bool
-    changed: bool
+if TYPE_CHECKING:
+    from gitmem.writes.trust import Trust
 
 
 class Trusting(Base):
     def trust(self, *, revoke: bool = False) -> Trust:
         """Let agents be told what this store says or, with `revoke`, stop that."""
-        from gitmem.writes.trust import set_trusted
+        from gitmem.writes.trust import Trust, set_trusted
 
         layout = self._home.layout
         if layout.root != personal_folder():

@@ -1,6 +1,7 @@
 """Records that this clone's user vouches for a store, and lists it among this machine's."""
 
 import os
+from dataclasses import dataclass
 
 from gitmem.config import load_local_settings
 from gitmem.home import known_stores_folder
@@ -10,6 +11,13 @@ from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.writes.settings import set_local
+
+
+@dataclass(frozen=True)
+class Trust:
+    store: str
+    trusted: bool
+    changed: bool
 
 
 def set_trusted(layout: Layout, trusted: bool) -> bool:

@@ -13,7 +13,7 @@ from gitmem.index.cache import View
 from gitmem.index.database import read_state
 from gitmem.index.snippets import as_prose
 from gitmem.model.ids import last_segment
-from gitmem.ranking import Embeddings
+from gitmem.ranking.embeddings import Embeddings
 from gitmem.ranking.meaning.choice import Choice, chosen, unusable
 from gitmem.ranking.meaning.vectors import Vectors
 from gitmem.vcs.layout import file_stamp
