@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 from gitmem.config import load_settings
 from gitmem.ide import cited
 from gitmem.ide.anchors import anchor_for
-from gitmem.ide.cards import escaped, pending_state
+from gitmem.ide.cards import escaped, one_line, pending_state
 from gitmem.ide.diagnostics import Finding, link_finding
 from gitmem.ide.page import Page
-from gitmem.ide.results import Command, Span, overlap
+from gitmem.ide.results import Change, Command, Span, overlap
 from gitmem.ide.snapshot import Link, Snapshot
 from gitmem.index.catalogue import Row
+from gitmem.model.document import Document
 from gitmem.model.ids import EXTENSION, without_extension
-from gitmem.model.links import relative_path
+from gitmem.model.links import has_anchor, relative_path
 from gitmem.model.parsing import Parsed
 from gitmem.model.relinking import Splice, pointed_at
 from gitmem.model.slugs import fault_in_id
@@ -29,7 +30,7 @@ _CONTENTS = re.compile(r"<!-- ?toc ?-->.*?<!-- ?/toc ?-->", re.DOTALL)
 class Action(NamedTuple):
     title: str
     kind: Literal["quickfix", "refactor.extract", "refactor.rewrite"]
-    does: Splice | Command
+    does: Change | Command
     mends: Finding | None = None
 
 
@@ -59,17 +60,24 @@ def _running(
     return Action(command.title, kind, command)
 
 
-def _mendings(page: Page, memory: Parsed, link: Link) -> Iterator[tuple[str, Splice | Command]]:
+def _mendings(page: Page, memory: Parsed, link: Link) -> Iterator[tuple[str, Change | Command]]:
     store, target = page.store, link.target
 
-    def point_at(memory_id: str, what: str = "") -> tuple[str, Splice]:
+    def point_at(memory_id: str, what: str = "") -> tuple[str, Change]:
         splice = pointed_at(memory, link.written, memory_id)
-        return f"Point at {what}{memory_id}", splice._replace(end=link.name_span[1])
+        change = Change({page.file: [splice._replace(end=link.name_span[1])]})
+        return f"Point at {what}{memory_id}", change
 
     def restore(memory_id: str, path: str) -> tuple[str, Command]:
         return f"Restore {memory_id}", Command(f"Restore {memory_id}", "restore", store.file(path))
 
+    heading = one_line(link.anchor.rpartition("#")[2]) if link.anchor[:1] != "^" else ""
     if target:
+        if heading and not has_anchor(
+            link.anchor, (other := store.load(target.path)).markup.anchors
+        ):
+            change = Change({store.file(target.path): [_appended(other.document, heading)]})
+            yield f"Add the heading “{heading}” to {target.id}", change
         for newer in _latest(store, target):
             if newer != page.row:
                 yield point_at(newer.id, "the successor, ")
@@ -82,11 +90,16 @@ def _mendings(page: Page, memory: Parsed, link: Link) -> Iterator[tuple[str, Spl
     else:
         if path := _path_for(memory, link):
             title = f"Create {without_extension(path)}"
-            arguments = {"scope": memory.fields.scope}
+            arguments = {"scope": memory.fields.scope, "heading": heading}
             yield title, Command(title, "create", store.file(path), arguments)
         from gitmem.reads.names import close_ids
 
         yield from map(point_at, close_ids(link.written.name, store.view.catalogue.ids()))
+
+
+def _appended(document: Document, heading: str) -> Splice:
+    end, newline = len(document.text.rstrip()), document.newline
+    return Splice(end, len(document.text), f"{2 * newline * bool(end)}## {heading}{newline}")
 
 
 def _latest(store: Snapshot, row: Row) -> Iterator[Row]:
@@ -137,9 +150,12 @@ def _contents(page: Page, memory: Parsed, offset: int) -> Iterator[Action]:
     if not (old := _CONTENTS.search(page.text)):
         start = page.document.start_of_line(offset)
         splice = Splice(start, start, table + 2 * newline)
-        yield Action("Insert a table of contents", "refactor.rewrite", splice)
+        yield Action(
+            "Insert a table of contents", "refactor.rewrite", Change({page.file: [splice]})
+        )
     elif old[0] != table:
-        yield Action("Update the table of contents", "refactor.rewrite", Splice(*old.span(), table))
+        change = Change({page.file: [Splice(*old.span(), table)]})
+        yield Action("Update the table of contents", "refactor.rewrite", change)
 
 
 def _on_code(page: Page, span: Span) -> Iterator[Action]:

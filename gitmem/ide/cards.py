@@ -19,6 +19,7 @@ from gitmem.reads.show import successors
 _EXCERPT_LINES = 12
 _EXCERPT_CHARACTERS = 700
 _LONGEST_LINE = 300
+_MOST_BACKLINKS = 3
 _BLANK_LINE = re.compile(r"(?:\r\n?|\n)[ \t]*(?:\r\n?|\n)|^[ \t]*(?=[-*+] |\d+\. )", re.MULTILINE)
 _IMAGE_MARK = re.compile(r"!+(?=\[)|<img\b[^>]*>?", re.IGNORECASE)
 _FENCE = re.compile(r"`{3,}|~{3,}")
@@ -67,13 +68,15 @@ def card_of(store: Snapshot, row: Row, anchor: str = "") -> Card:
     warnings = [f"Inactive: {why}" for why in why_inactive(store, row)]
     if memory.fields.sources and stale_numbers(store.view, [row.number]):
         warnings.append("Stale: the code that it cites has changed")
-    backlinks = counted(queries.backlink_count(store.view, row), "backlink")
+    count = queries.backlink_count(store.view, row)
+    linking = [one.id for one in queries.latest_linking(store.view, row, _MOST_BACKLINKS)]
+    named = f": {', '.join(linking + ['…'] * (count > len(linking)))}" if linking else ""
     return Card(
         row.title,
         (" · ".join([*facts, row.trust]),),
         tuple(warnings),
         _excerpt(memory, anchor),
-        (f"{row.id} · {backlinks}", *_last_change(store, row)),
+        (f"{row.id} · {counted(count, 'backlink')}{named}", *_last_change(store, row)),
     )
 
 

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.errors import Conflict, some_of
 from gitmem.ide.anchors import place_named
+from gitmem.ide.blocks import blocks_of
+from gitmem.ide.days import day_named, note_for
 from gitmem.ide.navigation import backlinks
 from gitmem.ide.open_store import UnsavedEdits
 from gitmem.ide.page import Page
 from gitmem.ide.renaming import new_id_for
 from gitmem.ide.results import Change, Location
 from gitmem.ide.saving import Saving
+from gitmem.ide.snapshot import Snapshot
 from gitmem.ide.workspace import Workspace
 from gitmem.model.ids import EXTENSION, last_segment
 from gitmem.model.relinking import Splice
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 
 NAMES = (
     *("accept", "retire", "restore", "commit", "move", "create", "extract", "remember", "add"),
-    *("search", "open", "backlinks", "history", "diff"),
+    *("daily", "mark", "search", "open", "backlinks", "history", "diff"),
 )
 
 _MOST_HITS = 30
@@ -67,11 +70,31 @@ class Commands:
         store, memory_id = self._saved_memory(file)
         return _opening(store.mv(memory_id, new_id_for(memory_id, name), reason=reason))
 
-    def create(self, file: str, scope: str = GLOBAL_SCOPE) -> Outcome:
+    def create(self, file: str, scope: str = GLOBAL_SCOPE, heading: str = "") -> Outcome:
         from gitmem.ide.operations import create
 
         store, memory_id = self._saved_memory(file)
-        return _opening(store._write("add", create, {}, path=memory_id + EXTENSION, scope=scope))
+        request = {"path": memory_id + EXTENSION, "scope": scope, "heading": heading}
+        return _opening(store._write("add", create, {}, False, **request))
+
+    def daily(self, day: str = "today", file: str | None = None) -> Outcome:
+        """Open that day's note, which is made if there is none."""
+        opened, buffers = self._workspace.required_store(file), self._workspace.buffers
+        memory_id = opened.read(lambda view: note_for(Snapshot(view, buffers), day_named(day)))
+        note = _file(opened.root, memory_id)
+        return self.open(note) if os.path.exists(note) or note in buffers else self.create(note)
+
+    def mark(self, file: str, block: str) -> Outcome:
+        """Give a block the id by which a completion has just linked to it."""
+        found = self._workspace.ask(
+            file, lambda page: blocks_of(page.memory) if page.memory else ()
+        )
+        named = [one for one in found if one.name == block]
+        if not named:
+            raise Conflict("the linked text has changed", "Link to it again.")
+        if any(one.is_marked for one in named):
+            return Outcome()
+        return Outcome(change=Change({file: [Splice(named[0].end, named[0].end, f" {block}")]}))
 
     def extract(self, file: str, start: int, text: str) -> Outcome:
         from gitmem.ide.operations import extract

@@ -1,22 +1,19 @@
 """Definitions, references, and the links that can be clicked."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from gitmem.ide import cited
 from gitmem.ide.anchors import heading_at, place_named
+from gitmem.ide.labels import label_at, mentions_of
 from gitmem.ide.page import Page
 from gitmem.ide.results import Jump, Location, holds
 from gitmem.ide.snapshot import Link, Snapshot
 from gitmem.ide.tags import tag_at, uses_of
 from gitmem.index.catalogue import Row
-from gitmem.model.ids import fold, id_of
-from gitmem.model.links import relative_path
+from gitmem.model.ids import id_of, name_key
+from gitmem.model.links import anchor_key, leaf_of, relative_path
 from gitmem.model.markup import Place
-
-_LABEL_USE = re.compile(r"\[([^\[\]\r\n]+)\](?![(\[:])")
-_LABEL_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\r\n]+)\]:", re.MULTILINE)
 
 
 def definition(page: Page, offset: int, *, from_code: bool = True) -> Iterator[Jump]:
@@ -25,7 +22,8 @@ def definition(page: Page, offset: int, *, from_code: bool = True) -> Iterator[J
     elif page.memory:
         sources = cited.sources_at(page, offset)
         yield from (Jump(one.span, code) for one in sources if (code := one.location(page.store)))
-        yield from _to_label(page, offset)
+        if found := label_at(page, offset):
+            yield Jump(found[0], Location(page.file, found[1].span))
     elif from_code:
         for citing in cited.citing_at(page, offset):
             yield Jump((offset, offset), citing.entry(page.store))
@@ -38,18 +36,19 @@ def document_links(page: Page) -> Iterator[Jump]:
 
 
 def references(page: Page, offset: int, with_declaration: bool) -> Iterator[Location]:
-    """To the tag, heading or block under the cursor; else to the linked memory, or to this one."""
+    """To the tag, label, heading or block at the cursor; else to the linked memory, or this one."""
     store, link = page.store, page.link_at(offset)
-    if tag := tag_at(page, offset):
+    if link:
+        yield from _same_links(store, link, offset, with_declaration)
+    elif tag := tag_at(page, offset):
         yield from uses_of(store, tag.name)
-    elif link and link.target:
-        on_anchor = link.anchor and holds(link.anchor_span, offset)
-        place = place_named(store.load(link.target.path), link.anchor) if on_anchor else None
-        yield from _references_to(store, link.target, place, with_declaration)
-    elif page.row and not link:
-        yield from _references_to(store, page.row, _place_at(page, offset), with_declaration)
     elif not page.memory:
         yield from (citing.entry(store) for citing in cited.citing_at(page, offset))
+    elif found := label_at(page, offset):
+        spans = mentions_of(page.memory, label := found[1])
+        yield from (Location(page.file, s) for s in spans if with_declaration or s != label.span)
+    elif page.row:
+        yield from _references_to(store, page.row, place_at(page, offset), with_declaration)
 
 
 def backlinks(store: Snapshot, row: Row, place: Place | None = None) -> Iterator[Location]:
@@ -60,6 +59,27 @@ def backlinks(store: Snapshot, row: Row, place: Place | None = None) -> Iterator
             yield Location(store.file(memory.path), link.span)
 
 
+def _same_links(
+    store: Snapshot, link: Link, offset: int, with_declaration: bool
+) -> Iterator[Location]:
+    """What a link names need not exist yet."""
+    if link.target is None:
+        name = name_key(link.written.name)
+        edges = store.view.catalogue.edges_with_leaf(leaf_of(name))
+        for path in dict.fromkeys(edge.source_path for edge in edges if not edge.target):
+            for other in store.links_in(store.load(path)):
+                if not other.target and name_key(other.written.name) == name:
+                    yield Location(store.file(path), other.span)
+    elif not (link.anchor and holds(link.anchor_span, offset)):
+        yield from _references_to(store, link.target, None, with_declaration)
+    elif place := place_named(store.load(link.target.path), link.anchor):
+        yield from _references_to(store, link.target, place, with_declaration)
+    else:
+        for memory, other in store.links_to(link.target, anchored=True):
+            if anchor_key(other.anchor) == anchor_key(link.anchor):
+                yield Location(store.file(memory.path), other.span)
+
+
 def _references_to(
     store: Snapshot, row: Row, place: Place | None, with_declaration: bool
 ) -> Iterator[Location]:
@@ -68,7 +88,7 @@ def _references_to(
     yield from backlinks(store, row, place)
 
 
-def _place_at(page: Page, offset: int) -> Place | None:
+def place_at(page: Page, offset: int) -> Place | None:
     """A heading that is the title stands for the whole memory."""
     if not page.memory:
         return None
@@ -87,13 +107,3 @@ def _targets(page: Page, link: Link) -> list[Location]:
     paths = (relative_path(name, source), relative_path(name.lstrip("/"), ""))
     attachments = (os.path.normpath(page.store.file(path)) for path in paths)
     return [Location(file) for file in attachments if os.path.isfile(file)][:1]
-
-
-def _to_label(page: Page, offset: int) -> Iterator[Jump]:
-    """From a footnote, or a link by reference to a URL, to the line that defines it."""
-    line = page.document.start_of_line(offset), page.document.end_of_line(offset)
-    for use in _LABEL_USE.finditer(page.text, *line):
-        if use.start() <= offset < use.end():
-            for found in _LABEL_DEFINITION.finditer(page.text):
-                if fold(found[1]) == fold(use[1]):
-                    yield Jump(use.span(1), Location(page.file, found.span(1)))

@@ -18,8 +18,8 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.move import checked_id, require_available
 
 
-def create(draft: Draft, path: str, scope: str) -> None:
-    """A memory with no text yet, where a link expects it."""
+def create(draft: Draft, path: str, scope: str, heading: str) -> None:
+    """A memory with no text yet, where a link expects it, and with the heading that it names."""
     memory_id = checked_id(id_of(path))
     require_available(draft.view, memory_id, None)
     top = memory_id.partition("/")[0]
@@ -31,7 +31,7 @@ def create(draft: Draft, path: str, scope: str) -> None:
         "generated": draft.signature(),
     }
     draft.path, draft.subject = path, f"Add {memory_id}"
-    draft.save(path, Document(render_header(header) + "\n"))
+    draft.save(path, Document(render_header(header) + "\n" + f"## {heading}\n" * bool(heading)))
 
 
 def extract(draft: Draft, source: str, text: str, scope: str) -> None:

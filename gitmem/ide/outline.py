@@ -1,6 +1,8 @@
 """Symbols, of one memory and of the store, and what can be folded."""
 
+import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from gitmem.ide import queries
@@ -9,7 +11,8 @@ from gitmem.ide.cards import one_line
 from gitmem.ide.page import Page
 from gitmem.ide.results import Location, Span
 from gitmem.ide.snapshot import Snapshot
-from gitmem.model.links import anchor_key
+from gitmem.ide.tags import tags_in_use, uses_of
+from gitmem.model.ids import fold
 
 _MOST_SYMBOLS = 100
 
@@ -58,12 +61,18 @@ def folds(page: Page) -> Iterator[Span]:
 
 
 def symbols(store: Snapshot, query: str) -> Iterator[Symbol]:
-    """Memories by id, title or alias, then headings."""
+    """Memories by id, title or alias, then headings. After `#`, the uses of tags that start so."""
+    if len(query) > 1 and query[0] == "#":
+        names = {fold(one) for one in tags_in_use(store) if fold(one).startswith(fold(query[1:]))}
+        uses = ((name, use) for name in sorted(names) for use in uses_of(store, name))
+        for name, use in islice(uses, _MOST_SYMBOLS):
+            yield Symbol(f"#{name}", os.path.basename(use.file), use, True, False)
+        return
     for row, alias in queries.named_like(store.view, query, _MOST_SYMBOLS):
         name = one_line(f"{row.title} ({alias})" if alias else row.title) or row.id
         yield Symbol(name, row.id, store.location(row), False, bool(row.inactive))
-    for row in queries.with_heading_like(store.view, query, _MOST_SYMBOLS):
+    for row, key in queries.with_heading_like(store.view, query, _MOST_SYMBOLS):
         for heading in store.load(row.path).markup.headings:
-            if anchor_key(query) in heading.place.key and heading.text != row.title:
+            if heading.place.key == key and heading.text != row.title:
                 place = Location(store.file(row.path), (heading.place.start, heading.place.end))
                 yield Symbol(one_line(heading.text), row.id, place, True, bool(row.inactive))

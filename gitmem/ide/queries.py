@@ -1,6 +1,9 @@
 """The questions to the catalogue that only an editor asks. Each is quick enough for a keystroke."""
 
+import json
 import re
+from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from gitmem.index.cache import View
@@ -11,13 +14,11 @@ from gitmem.model.ids import fold
 from gitmem.model.links import Rule, anchor_key
 
 _VALUES = {
-    "tags": "select value from memories, json_each(tags)",
     "type": "select type as value from memories",
     "scope": "select scope as value from memories",
     "status": "select status as value from memories",
     "relations": "select rel as value from links",
 }
-_LIKE_MARKS = re.compile(r"[%_\\]")
 _LONGEST_QUERY = 200
 
 
@@ -37,7 +38,7 @@ def named_like(view: View, typed: str, most: int) -> list[Named]:
     stages = [
         ("key >= ? and key < ?", (key, key + "\U0010ffff")),
         (" and ".join(["instr(key, ?)"] * len(words)), tuple(words)),
-        (r"key like ? escape '\'", ("%".join(["", *(_escaped(c) for c in "".join(words)), ""]),)),
+        ("key glob ?", (_scattered("".join(words)),)),
     ]
     aliases: dict[int, str] = {}
     for stage, (condition, values) in enumerate(stages):
@@ -52,16 +53,20 @@ def named_like(view: View, typed: str, most: int) -> list[Named]:
     return sorted((Named(rows[number], aliases[number]) for number in numbers), key=_is_inactive)
 
 
-def with_heading_like(view: View, typed: str, most: int) -> list[Row]:
+def with_heading_like(view: View, typed: str, most: int) -> list[tuple[Row, str]]:
+    """Each with an anchor's key that holds these letters: together, or else in this order."""
+    key = anchor_key(typed[:_LONGEST_QUERY].lstrip("^"))
     query = (
-        "select number from contents where instr(details, ?1) and exists"
-        " (select 1 from json_each(details, '$.anchors') where instr(value, ?1)) limit ?2"
+        "select number, value from contents, json_each(details, '$.anchors')"
+        " where instr(details, ?) and value glob ? limit ?"
     )
-    key = anchor_key(typed)
-    if not key.isascii():  # The details are JSON, which escapes it.
-        query = query.replace("instr(details, ?1) and", "")
-    numbers = [number for (number,) in view.database.execute(query, (key, most))] if key else []
-    return list(view.catalogue.numbered(numbers).values())
+    # The details are JSON, which escapes all but ASCII.
+    stages = [(key * key.isascii(), f"*{key}*"), ("", _scattered(key))] if key else []
+    for within, pattern in stages:
+        if found := view.database.execute(query, (within, pattern, most)).fetchall():
+            rows = view.catalogue.numbered(number for number, _ in found)
+            return [(rows[number], anchor) for number, anchor in found]
+    return []
 
 
 def values_in_use(view: View, key: str) -> dict[str, int]:
@@ -72,9 +77,45 @@ def values_in_use(view: View, key: str) -> dict[str, int]:
     return dict(view.database.execute(f"{query} order by 2 desc, 1"))
 
 
-def tagged(view: View, tag: str) -> list[Row]:
-    selection = Selection("instr(facets, ?)", (facet("tags", fold(tag)),))
-    return view.catalogue.select(selection, "title", 0, 0)
+def maybe_tagged(view: View, tag: str) -> list[Row]:
+    """Those with a tag that starts so, and perhaps more."""
+    in_body = "number in (select number from contents where body glob ?)"
+    values = facet("tags", fold(tag))[:-1], f"*#{_in_any_case(tag)}*"
+    return view.catalogue.select(Selection(f"instr(facets, ?) or {in_body}", values), "title", 0, 0)
+
+
+def tags_and_bodies(view: View) -> Iterator[tuple[list[str], str]]:
+    """Each header's tags, with the body if it may hold more."""
+    query = (
+        "select tags, iif(body glob '*#[^ #]*', body, '') as text"
+        " from memories join contents using (number) where tags != '[]' or text != ''"
+    )
+    listed = cache(json.loads)
+    return ((listed(tags), body) for tags, body in view.database.execute(query))
+
+
+def holding(view: View, words: list[str], most: int) -> list[Row]:
+    """The latest whose bodies have all of these words."""
+    condition = " and ".join(["body glob ?"] * len(words)) or "1"
+    patterns = tuple(f"*{_in_any_case(word)}*" for word in words)
+    selection = Selection(f"number in (select number from contents where {condition})", patterns)
+    return view.catalogue.select(selection, "updated", most, 0)
+
+
+def unwritten_names(view: View, typed: str, but_at: tuple[str, int]) -> list[str]:
+    """What wikilinks name that finds no single memory, but for the link at that path and offset."""
+    query = (
+        "select name from links join memories on number = source"
+        " where target is null and wiki and not optional and name glob ?"
+        " and (path, start) != (?, ?) group by name order by count(*) desc, name"
+    )
+    return [name for (name,) in view.database.execute(query, (f"*{_in_any_case(typed)}*", *but_at))]
+
+
+def latest_daily_note(view: View) -> str | None:
+    query = "select id from memories where '/' || id glob ? order by substr(id, -10) desc limit 1"
+    found = view.database.execute(query, ("*/" + "9999-99-99".replace("9", "[0-9]"),)).fetchone()
+    return found[0] if found else None
 
 
 def backlink_count(view: View, row: Row) -> int:
@@ -83,12 +124,28 @@ def backlink_count(view: View, row: Row) -> int:
     return int(view.database.execute(query, (row.number,)).fetchone()[0])
 
 
+def latest_linking(view: View, row: Row, most: int) -> list[Row]:
+    linking = "number in (select source from links where target = ?) and number != ?"
+    return view.catalogue.select(Selection(linking, (row.number,) * 2), "updated", most, 0)
+
+
 def is_uncommitted(view: View, row: Row) -> bool:
     return view.catalogue.count(Selection("number = ? and uncommitted", (row.number,))) > 0
 
 
-def _escaped(character: str) -> str:
-    return _LIKE_MARKS.sub(r"\\\g<0>", character)
+def _in_any_case(text: str) -> str:
+    """As a glob. SQLite's own `like` knows the cases of ASCII alone."""
+    return "".join(map(_glob_of, text[:_LONGEST_QUERY]))
+
+
+def _scattered(text: str) -> str:
+    """A glob for these letters in this order."""
+    return "*".join(["", *(f"[{one}]" if one in "*?[" else one for one in text), ""])
+
+
+def _glob_of(letter: str) -> str:
+    cases = {one for one in (letter, letter.lower(), letter.upper()) if len(one) == 1}
+    return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or letter in "*?[" else letter
 
 
 def _is_inactive(named: Named) -> bool:

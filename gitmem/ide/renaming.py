@@ -1,4 +1,4 @@
-"""Renames a memory, a heading or a tag, with every link to it, as one change for the editor."""
+"""Renames a memory, a heading, a tag or a label, with every link to it, as one change."""
 
 import os
 import re
@@ -11,20 +11,23 @@ from typing import NamedTuple
 from gitmem.errors import InvalidInput
 from gitmem.ide.anchors import anchor_for, heading_at, place_named
 from gitmem.ide.buffers import Buffers
+from gitmem.ide.labels import Label, label_at, labels_in, mentions_of
 from gitmem.ide.open_store import OpenStore
 from gitmem.ide.page import Page
 from gitmem.ide.results import Change, Span, holds
 from gitmem.ide.snapshot import Snapshot, parsed
-from gitmem.ide.tags import tag_at, uses_of
+from gitmem.ide.tags import can_follow_hash, tag_at, uses_of
 from gitmem.ide.workspace import Workspace
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.model.ids import EXTENSION, folder_of, id_of, is_memory_path, without_extension
+from gitmem.model.ids import EXTENSION, fold, folder_of, id_of, is_memory_path, without_extension
 from gitmem.model.links import names_after
 from gitmem.model.markup import Heading
 from gitmem.model.parsing import Parsed
 from gitmem.model.relinking import Move, Splice, mendings, spliced
 from gitmem.model.rendering import inline
+
+_TAG_HINT = "Use letters, digits, `-` or `/`."
 
 
 class Renameable(NamedTuple):
@@ -34,12 +37,15 @@ class Renameable(NamedTuple):
 
 
 def renameable(page: Page, offset: int) -> Iterator[Renameable]:
-    """What the cursor is on: a tag, a link's memory or heading, a heading, or else this memory."""
+    """What the cursor is on: a tag, a label, a link's target, a heading, or else this memory."""
     store, link = page.store, page.link_at(offset)
     if not (page.memory and page.row):
         return
-    if tag := tag_at(page, offset):
+    if not link and (tag := tag_at(page, offset)):
         yield Renameable(tag.span, tag.name, partial(_rename_tag, store, tag.name))
+    elif not link and (written := label_at(page, offset)):
+        span, label = written
+        yield Renameable(span, label.name, partial(_rename_label, page, page.memory, label))
     elif (
         link
         and link.target
@@ -164,8 +170,27 @@ def _links_by_title(store: Snapshot, row: Row, after: Parsed) -> Iterator[tuple[
 def _rename_tag(store: Snapshot, tag: str, name: str) -> Change:
     name = name.strip().lstrip("#")
     if ";" in name or "'" in name or inline(name, "tags", in_flow=True) != name:
-        raise InvalidInput(f"{name!r} cannot stand as a tag", "Use letters, digits, `-` or `/`.")
+        raise InvalidInput(f"{name!r} cannot stand as a tag", _TAG_HINT)
     splices: dict[str, list[Splice]] = defaultdict(list)
     for file, span in uses_of(store, tag):
+        if store.buffers.text_of(file)[span[0] - 1] == "#" and not can_follow_hash(name):
+            raise InvalidInput(f"{name!r} cannot stand after `#`", _TAG_HINT)
         splices[file].append(Splice(*span, name))
     return Change(splices)
+
+
+def _rename_label(page: Page, memory: Parsed, label: Label, name: str) -> Change:
+    is_footnote = label.name[0] == "^"
+    name = "^" * is_footnote + name.strip().lstrip("^")
+    if not re.fullmatch(r"\^[^\[\]\s\\]+" if is_footnote else r"[^\[\]\r\n\\]+", name):
+        raise InvalidInput(f"{name!r} cannot be a label", "Use letters, digits or `-`.")
+    if labels_in(memory).get(fold(name), label) != label:
+        raise InvalidInput(f"[{name}] is already defined", "Choose another label.")
+    splices = []
+    for start, end in mentions_of(memory, label):
+        if is_footnote or start == label.span[0] or page.text[start - 2 : start] == "][":
+            splices.append(Splice(start, end, name))
+        else:  # In `[label]` and `[label][]` it is also the link's text, which stays.
+            rest = 3 if page.text.startswith("][]", end) else 1
+            splices.append(Splice(end, end + rest, f"][{name}]"))
+    return Change({page.file: splices})

@@ -1,15 +1,19 @@
-"""Where the tags of a memory are written."""
+"""Where tags are written: in the header, and as `#tag` in the body. `a/b` lies under `a`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gitmem.ide import queries
+from gitmem.ide.blocks import outside_code
 from gitmem.ide.page import Page
 from gitmem.ide.results import Location, Span, holds
 from gitmem.ide.snapshot import Snapshot
 from gitmem.model.ids import fold
 from gitmem.model.parsing import Parsed
+
+_IN_BODY = re.compile(r"#(?<!\S#)(?![\d/-]*+(?!\w))([\w/-]*\w)")
 
 
 class Tag(NamedTuple):
@@ -27,6 +31,12 @@ def tags_in(memory: Parsed) -> Iterator[Tag]:
             if name in str(node.value):
                 found = re.compile(whole).finditer(document.text, start, end)
                 yield from (Tag(name, one.span()) for one in found)
+    if _IN_BODY.search(document.text, document.body_start):
+        yield from (Tag(one[1], one.span(1)) for one in _IN_BODY.finditer(outside_code(memory)))
+
+
+def can_follow_hash(name: str) -> bool:
+    return bool(_IN_BODY.fullmatch(f"#{name}"))
 
 
 def tag_at(page: Page, offset: int) -> Tag | None:
@@ -35,6 +45,18 @@ def tag_at(page: Page, offset: int) -> Tag | None:
 
 
 def uses_of(store: Snapshot, name: str) -> Iterator[Location]:
-    for row in queries.tagged(store.view, name):
-        same = (tag for tag in tags_in(store.load(row.path)) if fold(tag.name) == fold(name))
-        yield from (Location(store.file(row.path), tag.span) for tag in same)
+    """Of a tag under it, just the part that is this one."""
+    depth = name.count("/") + 1
+    for row in queries.maybe_tagged(store.view, name):
+        for tag in tags_in(store.load(row.path)):
+            if fold(head := "/".join(tag.name.split("/")[:depth])) == fold(name):
+                yield Location(store.file(row.path), (tag.span[0], tag.span[0] + len(head)))
+
+
+def tags_in_use(store: Snapshot) -> dict[str, int]:
+    """Each with how many memories have it, the commonest first."""
+    counts: Counter[str] = Counter()
+    for listed, body in queries.tags_and_bodies(store.view):
+        # Parsing each body would be too slow for a keystroke, so code is told by its marks alone.
+        counts.update({*listed, *_IN_BODY.findall("`".join(body.split("`")[::2]))})
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

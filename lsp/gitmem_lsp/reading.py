@@ -8,7 +8,8 @@ from lsprotocol import types
 
 from gitmem.ide import annotations, navigation, outline
 from gitmem.ide.cards import card_of
-from gitmem.ide.completion import MOST_ITEMS, completions
+from gitmem.ide.completion import completions
+from gitmem.ide.completion.items import MOST_ITEMS
 from gitmem.ide.hover import hover
 from gitmem.ide.results import Location
 from gitmem_lsp import to_lsp
@@ -101,7 +102,7 @@ def folding(server: Server, file: str, _: object) -> list[types.FoldingRange] | 
 
 @handlers.on_file(
     types.TEXT_DOCUMENT_COMPLETION,
-    types.CompletionOptions(["[", "#", "(", "^"], resolve_provider=True),
+    types.CompletionOptions(["[", "#", "(", "^", "!"], resolve_provider=True),
 )
 def completion(server: Server, file: str, params: types.CompletionParams) -> types.CompletionList:
     offset = server.documents.offset(file, params.position)

@@ -8,11 +8,10 @@ from lsprotocol import types
 from gitmem.errors import GitmemError
 from gitmem.ide.actions import Action
 from gitmem.ide.cards import Card
-from gitmem.ide.completion import Item
+from gitmem.ide.completion.items import Item
 from gitmem.ide.diagnostics import Finding
 from gitmem.ide.outline import Section, Symbol
 from gitmem.ide.results import Change, Command
-from gitmem.model.relinking import Splice
 
 if TYPE_CHECKING:
     from gitmem_lsp.server import Server
@@ -70,6 +69,7 @@ def completion_items(
             # The editor filters again, by other rules, and must keep what an alias matched.
             filter_text=f"{text[slice(*item.span)]} {item.label}".strip(),
             text_edit=types.TextEdit(server.documents.range(file, item.span), item.text),
+            command=item.then and command(server, item.then),
             data=item.file and {"uri": server.documents.uri(item.file)},
         )
 
@@ -104,8 +104,8 @@ def code_action(server: "Server", file: str, action: Action) -> types.CodeAction
     result = types.CodeAction(action.title, action.kind)
     if action.mends:
         result.diagnostics = [diagnostic(server, file, action.mends)]
-    if isinstance(action.does, Splice):
-        result.edit = workspace_edit(server, Change({file: [action.does]}))
+    if isinstance(action.does, Change):
+        result.edit = workspace_edit(server, action.does)
     else:
         result.command = command(server, action.does)
     return result

@@ -50,6 +50,12 @@ return {
       return (is_markdown or method ~= 'textDocument/rename') and supports(self, method, bufnr)
     end
   end,
+  on_attach = function(client, bufnr)
+    vim.api.nvim_buf_create_user_command(bufnr, 'GitmemDaily', function(given)
+      local request = { uri = vim.uri_from_bufnr(bufnr), day = given.args ~= '' and given.args or nil }
+      run({ command = 'gitmem.daily', arguments = { request } }, { client_id = client.id, bufnr = bufnr })
+    end, { nargs = '*', desc = "Open a day's note" })
+  end,
   settings = { gitmem = { autoCommit = true } },
   commands = {
     ['gitmem.accept'] = run,

@@ -40,7 +40,7 @@ def test_a_link_shows_the_memory_and_its_last_change(editing):
         "## Limits\nTwenty at most.",
         "- first\n- the replica lags ^lag",
         "## Other\nNothing.",
-        "fact/pool · 2 backlinks  \n"
+        "fact/pool · 2 backlinks: a, b  \n"
         "Last changed TIME UTC by codex/1.2 (git author Ada Tester)  \n"
         "Why: Ops owns it now",
     ]

@@ -54,6 +54,12 @@ export async function addMemory(client: LanguageClient): Promise<void> {
   if (text) await run(client, "gitmem.add", { text });
 }
 
+export async function openDailyNote(client: LanguageClient): Promise<void> {
+  const prompt = "A date, or words such as next friday or 2 days ago";
+  const day = await vscode.window.showInputBox({ prompt, value: "today" });
+  if (day) await run(client, "gitmem.daily", { day });
+}
+
 export async function showHistory(client: LanguageClient): Promise<void> {
   if (activeFile()) await run(client, "gitmem.history", {});
   else void vscode.window.showInformationMessage("Open a memory to see its history.");

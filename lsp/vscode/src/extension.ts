@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
-import { addMemory, searchMemories, showHistory } from "./commands";
+import { addMemory, openDailyNote, searchMemories, showHistory } from "./commands";
 import { middleware } from "./middleware";
 
 let client: LanguageClient | undefined;
@@ -18,6 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     outputChannel,
     vscode.commands.registerCommand("gitmem.searchMemories", withServer(searchMemories)),
     vscode.commands.registerCommand("gitmem.addMemory", withServer(addMemory)),
+    vscode.commands.registerCommand("gitmem.openDailyNote", withServer(openDailyNote)),
     vscode.commands.registerCommand("gitmem.showHistory", withServer(showHistory)),
     vscode.commands.registerCommand("gitmem.restartServer", restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
