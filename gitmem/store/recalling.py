@@ -82,7 +82,7 @@ class Recalling(Base):
 
         `model` is `english`, `multilingual`, OWNER/NAME on the Hugging Face hub, or a folder.
         """
-        from gitmem.ranking import embeddings_of
+        from gitmem.ranking.embeddings import embeddings_of
         from gitmem.ranking.meaning.service import embed_all
         from gitmem.recall.embedding import choose, turn_off
 

@@ -11,7 +11,7 @@ from gitmem.graph.styles import relation_colours, type_colours
 from gitmem.index.cache import View
 from gitmem.model.dates import iso
 from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, SUGGESTED_TYPES
-from gitmem.ranking import embeddings_of
+from gitmem.ranking.embeddings import embeddings_of
 from gitmem.web.routing import TheSite, TheStore, routes
 from gitmem.web.site import OfferedStore
 
