@@ -117,17 +117,22 @@ def _list(path: bytes, is_root: bool) -> tuple[bytes, bytes]:
 def _stat_all(path: bytes, names: list[bytes]) -> list[Stamp | None]:
     # Through a descriptor, the kernel does not walk the whole path for each file.
     descriptor = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
-    stamps: list[Stamp | None] = []
+    names = [path + name for name in names] if descriptor is None else names
+    lstat = os.lstat
     try:
-        for name in [path + name for name in names] if descriptor is None else names:
-            try:
-                stamps.append(_stamp_of(os.lstat(name, dir_fd=descriptor)))
-            except FileNotFoundError:
-                stamps.append(None)
+        return [_stamp_of(lstat(name, dir_fd=descriptor)) for name in names]
+    except FileNotFoundError:
+        return [_stamp_if_there(name, descriptor) for name in names]
     finally:
         if descriptor is not None:
             os.close(descriptor)
-    return stamps
+
+
+def _stamp_if_there(name: bytes, descriptor: int | None) -> Stamp | None:
+    try:
+        return _stamp_of(os.lstat(name, dir_fd=descriptor))
+    except FileNotFoundError:
+        return None
 
 
 def _split(names: bytes) -> list[bytes]:

@@ -11,7 +11,7 @@ from gitmem.index.words import index_texts, words_in
 Span = tuple[int, int]
 
 _LENGTH = 180
-_BLOCK = 1000
+_BLOCK, _LONGEST_READ_WHOLE = 1000, 4000
 _LEAD_IN = 40
 _LONGEST_PHRASE = 1000
 _MOST_PLACES_TRIED = 200
@@ -39,8 +39,8 @@ class Highlighter:
     def snippet(self, text: str) -> tuple[str, list[Span]]:
         """One line around the place where most of the query's words meet, and their spans."""
         text = " ".join(text.split())
-        base = max(self._best_block(text) - _LENGTH, 0)
-        found = self._places(text[base : base + _BLOCK + 2 * _LENGTH])
+        base, stop = self._window(text)
+        found = self._places(text[base:stop])
         places = [(base + start, base + end, term) for start, end, term in found]
 
         def variety(index: int) -> int:
@@ -61,10 +61,10 @@ class Highlighter:
         inside = ((at + shift, min(to, end) + shift) for at, to, _ in places if start <= at < end)
         return lead + text[start:end] + _ELLIPSIS * (end < len(text)), _joined(inside)
 
-    def _best_block(self, text: str) -> int:
+    def _window(self, text: str) -> Span:
         """Where to look closely in a long text, which is slow to do throughout."""
-        if len(text) <= _BLOCK:
-            return 0
+        if len(text) <= (_LONGEST_READ_WHOLE if text.isascii() else _BLOCK):
+            return 0, len(text)
         runs = [f" {' '.join(run)} " for starting in self._runs.values() for run in starting]
         best, most = 0, 0
         for start in range(0, len(text), _BLOCK):
@@ -74,7 +74,7 @@ class Highlighter:
                 best, most = start, found
             if most == len(runs):
                 break
-        return best
+        return max(best - _LENGTH, 0), best + _BLOCK + _LENGTH
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
         return [
