@@ -59,9 +59,7 @@ def answer_failures(app: FastAPI) -> None:
 async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         causes = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
-        return failure(
-            InvalidInput("; ".join(causes), f"A body is sent as application/json. {_DESCRIBED}")
-        )
+        return failure(InvalidInput("; ".join(causes), _DESCRIBED))
     if not isinstance(error, HTTPException):
         return failure(explained(error))
     if error.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:

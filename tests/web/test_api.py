@@ -70,6 +70,9 @@ def test_bad_input_is_an_error_with_a_cause(api, store):
         ("get", "/api/memories?limit=-1", None, 422, "limit"),
         ("get", "/api/memories?tier=top", None, 422, "top"),
         ("get", "/api/memories?where=zone", None, 422, "where"),
+        ("get", "/api/memories?tags=db", None, 422, "tags"),
+        ("post", "/api/undo?dry_run=true", None, 422, "dry_run"),
+        ("post", "/api/memories", None, 422, "text"),
         ("get", "/api/nothing", None, 404, "/api/nothing"),
         ("put", "/api/memories", b"{}", 405, "PUT"),
         ("post", "/api/memories", b'{"text": "x", "tgas": []}', 422, "tgas"),
@@ -82,6 +85,13 @@ def test_bad_input_is_an_error_with_a_cause(api, store):
         assert answer.status_code == status, answer.text
         assert re.search(cause, answer.json()["error"]["message"])
     assert store.list().total == 0
+
+
+def test_a_body_needs_no_type_and_may_be_left_out(api, store):
+    as_curl_sends = {"Content-Type": "application/x-www-form-urlencoded"}
+    added = api.post("/api/memories", content='{"text": "a=b&c"}', headers=as_curl_sends).json()
+    assert store.show(added["id"]).body == "a=b&c"
+    assert api.post("/api/undo").json()["ids"] == [added["id"]]
 
 
 def test_a_deleted_memorys_address_leads_to_no_other(api, store):
