@@ -22,6 +22,11 @@ _OPTIONS = (
 )
 _DEEPEST = 40
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# It ends before the punctuation of its sentence, and holds brackets only in pairs.
+_BARE_ADDRESS = re.compile(
+    r"\b(https?://(?:[\w.~:/?#@!$&*+,;=%-]|\([\w.,%-]*\))+(?<![.:?!*,;]))", re.IGNORECASE
+)
+_VERBATIM = ("code-block", "html-block", "memory-link", "web-link", "dead-link", "image")
 _PLAIN = {
     "Paragraph": "paragraph",
     "BlockQuote": "quote",
@@ -37,7 +42,7 @@ _PLAIN = {
     "Strikethrough": "struck",
 }
 _LEAVES = {"Code": "code", "InlineHtml": "html", "FootnoteReference": "footnote-mark"}
-_BREAKS = {"SoftBreak": "break", "HardBreak": "break", "Rule": "rule"}
+_BREAKS = {"HardBreak": "break", "Rule": "rule"}
 
 Targets: TypeAlias = Callable[[str, bool], tuple[str, str] | None]
 """From a destination, and whether a wikilink has it, to the id and the anchor that it finds."""
@@ -70,8 +75,14 @@ def tree_of(body: str, targets: Targets) -> list[Element | str]:
             siblings.append(Element("done" if detail else "to-do"))
         elif name in _BREAKS:
             siblings.append(Element(_BREAKS[name]))
+        elif name in _LEAVES:
+            siblings.append(Element(_LEAVES[name], [detail]))
+        elif name == "SoftBreak":
+            siblings.append(" ")
+        elif any(element.kind in _VERBATIM for element in open_elements[-_DEEPEST:]):
+            siblings.append(detail)
         else:
-            siblings.append(Element(_LEAVES[name], [detail]) if name in _LEAVES else detail)
+            siblings.extend(_with_links(detail))
     return open_elements[0].children
 
 
@@ -100,6 +111,11 @@ def _link(link: dict[str, Any], is_image: bool, targets: Targets) -> Element:
     if is_image:
         return Element("image", value=address)
     return Element("web-link" if _SAFE_ADDRESS.match(address) else "dead-link", value=address)
+
+
+def _with_links(text: str) -> list[Element | str]:
+    parts = enumerate(_BARE_ADDRESS.split(text))
+    return [Element("web-link", [part], part) if at % 2 else part for at, part in parts if part]
 
 
 def _closed(element: Element) -> Element:

@@ -34,7 +34,10 @@ def nowhere(destination, wiki):
         ("[a](//example.com)", "paragraph(dead-link=//example.com(a))"),
         ("![a](https://example.com/a.png)", "paragraph(image=https://example.com/a.png(a))"),
         ("<https://example.com>", "paragraph(web-link=https://example.com(https://example.com))"),
-        ("3. [x] a\nb", "numbers=3(item(done()abreak()b))"),
+        ("(http://a.b/c_(d)).", "paragraph((web-link=http://a.b/c_(d)(http://a.b/c_(d))).)"),
+        ("[*http://a.b*](c)", "paragraph(dead-link=c(emphasis(http://a.b)))"),
+        ("    http://a.b", "code-block(http://a.b)"),
+        ("3. [x] a\nb\\\nc", "numbers=3(item(done()a bbreak()c))"),
         ("|a|\n|-|\n|`b`|", "table(head(cell(a))row(cell(code(b))))"),
     ],
 )
