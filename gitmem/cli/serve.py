@@ -1,5 +1,6 @@
 """Serves the web page, the JSON API and MCP over HTTP."""
 
+import os
 from contextlib import suppress
 
 import click
@@ -27,7 +28,7 @@ def serve(app: App, port: int, read_only: bool) -> None:
     with needing("web"):
         from gitmem.web.server import listening
 
-    alone = app.store_folder is not None or app.personal
+    alone = app.store_folder is not None or app.personal or bool(os.environ.get("GITMEM_STORE"))
     with (
         suppress(KeyboardInterrupt),
         listening(app.store, port, read_only=read_only, alone=alone) as server,

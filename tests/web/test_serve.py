@@ -14,7 +14,7 @@ import httpx2
 import pytest
 from support import PROGRAM
 
-from gitmem import GitmemError
+from gitmem import GitmemError, Store
 from gitmem.home import data_folder
 from gitmem.web.server import listening
 
@@ -50,12 +50,16 @@ def test_the_first_line_is_the_address_and_status_repeats_it_until_the_end(store
     assert store.status().servers == ()
 
 
-def test_json_a_lasting_token_and_a_kill(store):
-    with serving(store, "--json", "--read-only", GITMEM_TOKEN="a-token-that-lasts") as run:
+def test_json_a_lasting_token_a_named_store_and_a_kill(store, tmp_path):
+    Store.init(tmp_path / "other")
+    env = {"GITMEM_TOKEN": "a-token-that-lasts", "GITMEM_STORE": str(store.path)}
+    with serving(store, "--json", "--read-only", **env) as run:
         said = json.loads(run.stdout.readline())
         assert said["url"] == f"http://127.0.0.1:{said['port']}/?token=a-token-that-lasts"
         assert (said["store"], said["read_only"]) == (str(store.path), True)
         assert store.status().servers == (said["url"],)
+        offered = httpx2.get(said["url"].replace("/?", "/api/stores?"), timeout=60).json()
+        assert [one["path"] for one in offered["results"]] == [str(store.path)]
     assert store.status().servers == ()
 
 
