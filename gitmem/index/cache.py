@@ -101,6 +101,7 @@ class Cache:
             with self.scratch() as view:
                 return question(view)
         try:
+            self._outwait_readers_of_a_deleted_cache()
             return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
         except (GitmemError, OSError) as error:
             is_ours = not isinstance(error, GitmemError) or error.code == "cache"
@@ -142,8 +143,18 @@ class Cache:
             tables.create_tables(database)
             yield View(self, database, None)
 
+    @property
+    def _has_catalogue(self) -> bool:
+        return os.path.exists(os.path.join(self.folder, _CATALOGUE))
+
+    def _outwait_readers_of_a_deleted_cache(self) -> None:
+        """SQLite finds a database's shared memory by name, so they would crash in a new one's."""
+        if not self._has_catalogue:
+            with exclusive(self.folder + _IN_USE):
+                pass
+
     def _read(self, question: Callable[[View], T], words: bool, lag: int) -> T:
-        if not os.path.exists(os.path.join(self.folder, _CATALOGUE)):
+        if not self._has_catalogue:
             with locked(self.folder):
                 create_catalogue(self.folder)
         with closing(open_catalogue(self.folder)) as database:

@@ -67,7 +67,7 @@ def test_every_kind_of_change_shows_in_the_very_next_read(store, in_process):
         (lambda: write(root, {"moved/deep/b.md": "kiln"}), ["moved/deep/b"]),
         (lambda: write(root, {".git/info/exclude": "moved/\n"}), []),
         (lambda: store.add("kiln"), ["fact/kiln"]),
-        (lambda: shutil.rmtree(root / ".git/gitmem/cache"), ["fact/kiln"]),
+        (lambda: shutil.rmtree(root / ".git/gitmem/cache", ignore_errors=True), ["fact/kiln"]),
         (lambda: git(root, "reset", "-q", "--hard", "HEAD~"), []),
     ]
     with store.resident():
