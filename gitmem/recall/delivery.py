@@ -14,7 +14,7 @@ from gitmem.model.printable import to_json
 from gitmem.ranking.score import Explanation
 from gitmem.reads.pages import Page
 from gitmem.recall.framing import fitted
-from gitmem.recall.likeness import repeats_any
+from gitmem.recall.likeness import repeats_any, statement_of
 from gitmem.recall.offers import Delivered, Offer
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
@@ -91,6 +91,6 @@ def last_told(layouts: Sequence[Layout]) -> Context:
 def _without_repeats(offers: Sequence[Offer]) -> list[Offer]:
     kept: dict[str, Offer] = {}
     for offer in offers:
-        if not repeats_any(text := offer.body or offer.row.title, kept):
+        if not repeats_any(text := statement_of(offer.row, offer.body) or offer.row.id, kept):
             kept[text] = offer
     return list(kept.values())

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from gitmem.index.catalogue import Row
 from gitmem.index.query import STOP_WORDS
 from gitmem.index.text import stems
-from gitmem.model.ids import fold
+from gitmem.model.ids import fold, last_segment
 
-_COMPARED_CHARACTERS = 4000
-_TOKEN = r"\d+(?:[.,:]\d+)*|[\u3040-\u9fff\uac00-\ud7ff]|[^\W\d]+(?:'[a-z]+)?"
+_COMPARED_CHARACTERS, _ALIGNED_WORDS = 50_000, 400
+# An agent is told no more than a passage, and a hook has little time.
+_GLANCE = 4000
+# A number with its sign or bound; a character of a script without spaces; a word, as `c++`.
+_TOKEN = (
+    r"(?:(?<=[\s=])-|[<>]=? ?(?<!\n> ))?\d+(?:[-.,:]\d+)*"
+    r"|[\u3040-\u9fff\uac00-\ud7ff]|[^\W\d]+(?:'[a-z]+|\+\+|#)?"
+)
+_DATE = r"\d{4}-\d\d"
 _NEGATION = "not"
 _NEGATIONS = frozenset(("no", "not", "never", "cannot", "without", "avoid", "longer"))
 _FILLERS = (STOP_WORDS - {"before", "after", "on"}) | {"always", "now", "still"}
@@ -24,12 +33,26 @@ class Difference(NamedTuple):
     other: str
 
 
+def statement_of(row: Row, body: str) -> str:
+    """What to compare. Copies often differ in title; but a task or a stub is told by its title."""
+    is_named = row.title != last_segment(row.id) and not body.startswith(row.title)
+    is_task = fold(row.type) == "task"
+    return f"{row.title}\n{body}" if is_named and (is_task or is_stub(body)) else body
+
+
+def is_stub(body: str) -> bool:
+    """Whether it has at most one word, such as `TODO`, beside its headings."""
+    prose = re.sub(r"(?m)^#+ .*", "", body[:_COMPARED_CHARACTERS])
+    return len(list(islice(re.finditer(_TOKEN, prose), 2))) < 2
+
+
 class Wording:
     """A text's telling words in order: as stems to compare, and as written to show."""
 
     def __init__(self, text: str) -> None:
-        tokens = re.findall(_TOKEN, fold(text[:_COMPARED_CHARACTERS]).replace("’", "'"))
-        self.written = [token for token in tokens if token not in _FILLERS]
+        text = fold(text[:_COMPARED_CHARACTERS]).replace("’", "'")
+        self._tokens = [token.replace(" ", "") for token in re.findall(_TOKEN, text)]
+        self.written = [token for token in self._tokens if token not in _FILLERS]
         plain = (_NEGATION if _is_negation(token) else token for token in self.written)
         self.stems = stems(" ".join(plain))
         self.set = frozenset(self.stems)
@@ -47,7 +70,9 @@ class Wording:
         return is_close and not (is_short and self.set - other.set and other.set - self.set)
 
     def contradiction(self, other: "Wording") -> Difference | None:
-        if self.overlap(other) < _WORTH_ALIGNING or self.set == other.set:
+        if self.set == other.set:
+            return self._exchange(other)
+        if self.overlap(other) < _WORTH_ALIGNING or len(self.stems) > _ALIGNED_WORDS:
             return None
         from difflib import SequenceMatcher
 
@@ -57,31 +82,48 @@ class Wording:
         if kept < _SHORTEST_STATEMENT or len(changes) > 1 + kept // _LONGEST_STATEMENT:
             return None
         for ours, theirs in changes:
-            is_value = ours.start > 0 and kept <= _LONGEST_STATEMENT
-            if _opposes(self.stems[ours], other.stems[theirs], is_value):
+            if _opposes(self.stems[ours], other.stems[theirs], ours.start == 0, kept):
                 return Difference(" ".join(self.written[ours]), " ".join(other.written[theirs]))
         return None
+
+    def _exchange(self, other: "Wording") -> Difference | None:
+        """Two words that have changed places, as in `pnpm, not npm`."""
+        ours, theirs = self._tokens, other._tokens
+        places = [at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
+        if len(places) != 2:
+            return None
+        first, last = places
+        is_list = set(ours[first + 1 : last]) <= {"and", "or"}
+        if is_list or (ours[first], ours[last]) != (theirs[last], theirs[first]):
+            return None
+        return Difference(" ".join(ours[first : last + 1]), " ".join(theirs[first : last + 1]))
 
 
 def repeats_any(text: str, others: Iterable[str]) -> bool:
     """Most texts can be told apart without reading them closely."""
     ours = _chunks(text)
     alike = (one for one in others if len(ours & _chunks(one)) >= _WORTH_ALIGNING * len(ours))
-    return any(Wording(text).repeats(Wording(other)) for other in alike)
+    return any(Wording(text[:_GLANCE]).repeats(Wording(other[:_GLANCE])) for other in alike)
 
 
 def _chunks(text: str) -> set[str]:
-    start = text[:_COMPARED_CHARACTERS].lower()
+    start = text[:_GLANCE].lower()
     return set(start.split() if start.isascii() else start)
 
 
-def _opposes(ours: Sequence[str], theirs: Sequence[str], may_be_a_value: bool) -> bool:
-    """A statement's first word is its subject: with another, it is about something else."""
+def _opposes(ours: Sequence[str], theirs: Sequence[str], is_first: bool, kept: int) -> bool:
+    """A statement's first word or date is its subject: with another, it is about something else."""
     if {*ours, *theirs} == {_NEGATION}:
         return not (ours and theirs)
     if not (0 < len(ours) <= _LONGEST_VALUE and 0 < len(theirs) <= _LONGEST_VALUE):
         return False
-    return may_be_a_value or (ours[0][0].isdigit() and theirs[0][0].isdigit())
+    if any(map(_is_number, ours)) and any(map(_is_number, theirs)):
+        return not is_first or (_is_number(ours[0]) and not re.match(_DATE, ours[0]))
+    return not is_first and len(ours) < kept <= _LONGEST_STATEMENT
+
+
+def _is_number(stem: str) -> bool:
+    return stem[-1].isdigit()
 
 
 def _is_negation(token: str) -> bool:
@@ -89,4 +131,4 @@ def _is_negation(token: str) -> bool:
 
 
 def _is_decisive(stem: str) -> bool:
-    return stem == _NEGATION or stem[0].isdigit()
+    return stem == _NEGATION or _is_number(stem)

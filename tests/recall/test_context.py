@@ -95,6 +95,11 @@ def test_near_duplicates_are_told_once_but_another_value_is_no_duplicate(holding
     assert sorted(ids(store.context(PROMPT))) in (["a", "c"], ["b", "c"])
 
 
+def test_the_opposite_in_the_same_words_is_no_duplicate(holding):
+    store = holding({"a.md": "Use pnpm, not npm", "b.md": "Use npm, not pnpm"})
+    assert sorted(ids(store.context("pnpm or npm?"))) == ["a", "b"]
+
+
 @pytest.mark.parametrize("budget", [0, 30, 120, 400, 2000])
 def test_the_text_keeps_the_budget_and_counts_the_rest(holding, budget):
     store = holding({f"m{n}.md": f"Batch {n}: {TEXT}. " + "語 filler. " * 400 for n in range(60)})

@@ -40,6 +40,14 @@ def kinds(store):
             None,
         ),
         ("Service alpha listens on port 81", "Service beta listens on port 82", None),
+        ("Use pnpm, not npm", "Use npm, not pnpm", "conflict"),
+        ("Deploy the API before the worker", "Deploy the worker before the API", "conflict"),
+        ("Back up uploads and invoices", "Back up invoices and uploads", "duplicate"),
+        ("The parser is written in C", "The parser is written in C++", "conflict"),
+        ("The offset is 5 degrees", "The offset is -5 degrees", "conflict"),
+        ("Require numpy >= 2.0", "Require numpy < 2.0", "conflict"),
+        ("Billing service is written in Go", "Billing service is owned by Priya", None),
+        ("2026-01-01: review the inbox", "2026-01-02: review the inbox", None),
         ("The kiln cools overnight", "Glaze is mixed on Mondays", None),
     ],
 )
@@ -49,6 +57,16 @@ def test_what_two_statements_are_to_each_other(store, one, other, kind):
     assert [(found.kind, found.ids) for found in store.tidy().results] == [
         (kind, pair) for pair in expected
     ]
+
+
+def test_stubs_tasks_and_texts_that_only_start_alike_are_no_duplicates(holding):
+    start = " ".join(f"{a}{b}{c}ware" for a in "bcdfghj" for b in "aeiou" for c in "klmnpqrstv")
+    files = {f"{language}/search.md": "---\ntitle: Search results\n---\n" for language in "ab"}
+    for name in ("kiln", "glaze"):
+        files[f"{name}-stub.md"] = f"# The {name}\n\n## Notes\n\nTODO"
+        files[f"{name}-task.md"] = f"---\ntype: task\ntitle: {name}s\n---\nWaits for the vendor."
+        files[f"{name}-long.md"] = f"{start} {start} {start.replace('ware', name)}"
+    assert kinds(holding(files)) == []
 
 
 def test_other_scopes_and_events_do_not_conflict(store):

@@ -21,7 +21,8 @@ from gitmem.writes.lifecycle import retire, review
 def sync_conflicts(view: View) -> Iterator[Finding]:
     for row, sentences in unsettled(view).items():
         action = "Take the memory as it now stands. To choose otherwise, edit it first."
-        yield finding("sync-conflict", [row], " ".join(sentences), action, partial(_settle, row))
+        reason = ". ".join(sentences) + "."
+        yield finding("sync-conflict", [row], reason, action, partial(_settle, row))
 
 
 def stale(view: View) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from gitmem.model.ids import fold
 from gitmem.model.lifecycle import may_supersede
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
 from gitmem.ranking import similar_pairs
-from gitmem.recall.likeness import Wording
+from gitmem.recall.likeness import Wording, is_stub, statement_of
 from gitmem.recall.tidying.finding import Finding, finding
 from gitmem.recall.tidying.merge import merge
 from gitmem.writes.draft import Draft
@@ -29,15 +29,21 @@ _SAME_MEANING = 0.92
 
 
 def alike(view: View) -> Iterator[Finding]:
-    rows = {one.number: one for one in view.catalogue.select(EVERYTHING.active(), "created", 0, 0)}
-    wordings = {number: _wording(view, row) for number, row in rows.items()}
+    rows: dict[int, Row] = {}
+    wordings: dict[int, Wording] = {}
+    stubs: set[int] = set()
+    for row in view.catalogue.select(EVERYTHING.active(), "created", 0, 0):
+        body = view.catalogue.contents(row.number).body
+        rows[row.number], wordings[row.number] = row, Wording(statement_of(row, body))
+        if is_stub(body):
+            stubs.add(row.number)
     cosines = {(a, b): cosine for a, b, cosine in similar_pairs(view, rows, _SAME_MEANING)}
     merged: set[int] = set()
     for pair in sorted(_candidates(wordings) | cosines.keys()):
         older, newer = sorted((rows[number] for number in pair), key=_age)
         old, new = wordings[older.number], wordings[newer.number]
         if old.repeats(new) or (pair in cosines and not old.differs_decisively(new)):
-            if _may_merge(older, newer) and newer.number not in merged:
+            if _may_merge(older, newer) and newer.number not in merged and stubs.isdisjoint(pair):
                 merged.add(newer.number)
                 yield _duplicate(older, newer, old.overlap(new), cosines.get(pair))
         elif _may_conflict(older, newer) and (difference := old.contradiction(new)):
@@ -49,10 +55,6 @@ def alike(view: View) -> Iterator[Finding]:
             yield finding(
                 "conflict", [newer, older], reason, action, partial(_supersede, newer, older)
             )
-
-
-def _wording(view: View, row: Row) -> Wording:
-    return Wording(view.catalogue.contents(row.number).body or row.title)
 
 
 def _candidates(wordings: Mapping[int, Wording]) -> set[tuple[int, int]]:
