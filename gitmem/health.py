@@ -90,4 +90,4 @@ def _recall_faults(counts: Counts, embeddings: Embeddings) -> Iterator[Fault]:
         yield Fault("embeddings", embeddings.problem, "gitmem embed")
     if counts.stale:
         message = f"memories whose cited code has changed: {counts.stale}"
-        yield Fault("stale", message, "gitmem review")
+        yield Fault("stale", message, "gitmem review --stale")

@@ -98,9 +98,9 @@ def _print_diff(result: "Diff") -> None:
 @click.option("--dry-run", is_flag=True, help="Only say what would be reverted.")
 @write_options()
 def undo(app: App, **options: Any) -> None:
-    """Take back your last operation, a commit or a session, with a new commit.
+    """Take back your last operation, a commit or a session.
 
-    Run again, it goes further back. Later edits to other lines are kept.
+    That is a new commit. Run again, it goes further back. Later edits to other lines are kept.
     """
     result = app.store.undo(**options)
     if options["dry_run"] and result.ids and not app.json:

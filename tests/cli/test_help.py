@@ -18,8 +18,9 @@ def complete(cli, line):
 
 
 def test_the_help_lists_every_command(cli):
-    first_words = {line.split()[0] for line in cli("--help").stdout.splitlines() if line}
-    assert first_words >= set(COMMANDS)
+    lines = cli("--help").stdout.splitlines()
+    assert {line.split()[0] for line in lines if line} >= set(COMMANDS)
+    assert [line for line in lines[1:] if line.endswith("...")] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
