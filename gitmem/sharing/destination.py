@@ -9,7 +9,7 @@ from gitmem.vcs import remotes
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream
-from gitmem.vcs.transport import Branches, Transport
+from gitmem.vcs.transport import Transport
 from gitmem.writes.joining import shared_with
 
 _DEFAULT_BRANCHES = ("main", "master")
@@ -61,14 +61,17 @@ def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
     if current and known and (current.branch == CODE_BRANCH or not request.with_code):
         return Destination(current, transport, is_recorded=True)
     own = branch_ref.removeprefix("refs/heads/")
-    branch = CODE_BRANCH if request.with_code else _branch_among(transport.branches(), own)
+    branch = CODE_BRANCH if request.with_code else _branch_for(own, transport)
     return Destination(Upstream(name, url, branch), transport, is_recorded=False)
 
 
-def _branch_among(branches: Branches, own: str) -> str:
-    """Two stores begun apart may call their main branches by different names."""
+def _branch_for(own: str, transport: Transport) -> str:
+    """A remote, or a store that began apart, may call its main branch by another name."""
     if own not in _DEFAULT_BRANCHES:
         return own
+    branches = transport.branches()
+    if not branches.names:
+        return transport.awaited_branch(own)
     candidates = (CODE_BRANCH, own, branches.default, *_DEFAULT_BRANCHES)
     return next((name for name in candidates if name and name in branches.names), own)
 

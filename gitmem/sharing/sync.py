@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gitmem.errors import Conflict, GitmemError, InvalidInput
+from gitmem.errors import Conflict, GitmemError, InvalidInput, some_of
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.sharing import records
 from gitmem.sharing.destination import Destination, Request, destination_of
@@ -23,7 +23,7 @@ from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, set_upstream
 from gitmem.vcs.transport import without_credentials
-from gitmem.vcs.trees import count_commits, is_ancestor
+from gitmem.vcs.trees import count_commits, is_ancestor, uncommitted_paths
 from gitmem.writes.commit import commit
 from gitmem.writes.intent import GIT_USER, Intent
 from gitmem.writes.result import Written
@@ -128,11 +128,20 @@ class _Sync:
             raise Conflict("the remote's history was rewritten", hint, code="rewritten")
 
     def _how_to_clone(self) -> Iterator[str]:
-        """A new bare repository may expect another branch, and a clone of it is then empty."""
+        """A remote may wait for a branch that it never gets, and a clone of it is then empty."""
         branch = self._to.upstream.branch
         with suppress(GitmemError):
             if branch != CODE_BRANCH and self._to.transport.branches().default is None:
                 yield f"The remote has no default branch, so clone it with `git clone -b {branch}`."
+
+    def _what_stays(self) -> Iterator[str]:
+        """Said at the first sync, so that no one takes a vault's attachments to be shared."""
+        held = self._committed.held
+        if paths := [path for path in uncommitted_paths(self._git, "") if path not in held]:
+            yield (
+                f"Only memories and settings are committed for you, so not {some_of(paths, 3)}. "
+                "To share those, commit them with git."
+            )
 
     def _result(self, head: str, tip: str | None) -> Synced:
         incoming = self._incoming
@@ -153,5 +162,6 @@ class _Sync:
                 *self._committed.notes,
                 *(f"In {path}, {one}." for path, said in others.items() for one in said),
                 *(self._how_to_clone() if tip is None else ()),
+                *(() if self._to.is_recorded else self._what_stays()),
             ),
         )

@@ -8,12 +8,14 @@ import os
 import re
 import signal
 import subprocess
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
+from gitmem.vcs.layout import read_small
 from gitmem.vcs.program import NO_HOOKS, Git, decode, environment
 
 SILENCE_SECONDS = 45.0
@@ -72,6 +74,15 @@ class Transport:
         default = re.search(r"(?m)^ref: refs/heads/(.+)\tHEAD$", done.stdout)
         names = re.findall(r"(?m)^\w+\trefs/heads/(.+)$", done.stdout)
         return Branches(names, default[1] if default else None)
+
+    def awaited_branch(self, otherwise: str) -> str:
+        """The one that clones of an empty remote will check out. Only a clone is told."""
+        with tempfile.TemporaryDirectory(prefix="gitmem-") as folder:
+            clone = ("clone", "--bare", "--template=", "--", self._url, folder)
+            self._call("-c", f"init.defaultBranch={otherwise}", *clone)
+            head = read_small(os.path.join(folder, "HEAD"))
+        found = re.match(r"ref: refs/heads/(\w\S*)", head)
+        return found[1] if found else otherwise
 
     def fetch(self, ref: str, into: str | None = None) -> str | None:
         """The commit that a ref of the remote is at, or None if it has no such ref."""

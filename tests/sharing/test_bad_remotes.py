@@ -9,7 +9,7 @@ import pytest
 from sharing.team import commit_all, meet, script, tree
 from support import Cli, code_repository, git, ids, write
 
-from gitmem import GitmemError
+from gitmem import GitmemError, Store
 from gitmem.vcs import transport
 
 
@@ -206,9 +206,18 @@ def test_a_path_that_leaves_the_work_tree_does_not_come_in(team, pair, folder):
     assert not (pair[1].path / folder / "planted").exists()
 
 
+@pytest.mark.parametrize("branch", ["master", "trunk"])
+def test_an_empty_remote_gets_the_branch_that_its_clones_check_out(store, team, branch):
+    git(team.remote, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
+    result = store.sync(to=team.remote)
+    assert (result.branch, result.notes) == (branch, ())
+    team.clone("other").add("From the clone")
+    meet(store, Store.open(team.folder / "other"))
+
+
 def test_a_remote_that_expects_another_branch_says_how_to_clone_it(store, team):
-    git(team.remote, "symbolic-ref", "HEAD", "refs/heads/master")
-    assert "git clone -b main" in store.sync(to=team.remote).notes[0]
+    git(store.path, "switch", "-qc", "notes")
+    assert "git clone -b notes" in store.sync(to=team.remote).notes[0]
 
 
 def test_a_branch_that_git_switches_to_meanwhile_is_not_published(team, pair, home):
