@@ -92,7 +92,8 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
     by_plain_git_too = draft.settings.commit == "manual"
     undone = draft.view.history.undone()
     for event in draft.view.history.events():
-        if event.undoes or not undone.isdisjoint(event.names):
+        # What a sync wrote was no one's choice, and holds its merge together.
+        if event.undoes or event.action == "sync" or not undone.isdisjoint(event.names):
             continue
         if (event.actor, event.author, event.email) == me and event.op and event.action != "init":
             yield event

@@ -103,6 +103,32 @@ def test_two_new_memories_with_one_name_keep_their_own_links_and_history(pair):
             assert [one.reason for one in store.log(name).results if one.action == "add"] == [text]
 
 
+def test_undo_passes_over_what_a_sync_wrote(pair):
+    a, b = pair
+    a.mv("pool", "db-pool")
+    write(b.path, {"use.md": "[[pool]]\n"})
+    added = b.add("Beta")
+    meet(a, b)
+    assert b.undo().reverted == added.commit
+    assert b.show("use").links[0].target == "db-pool"
+
+
+def test_undo_follows_a_memory_that_gave_up_its_name(pair):
+    a, b = pair
+    a.add("Alpha", title="Cache", actor="human:a")
+    b.add("Beta", title="Cache")
+    meet(a, b)
+    b.edit("fact/cache-2", unset="merge_conflicts", actor="human:b")
+    assert b.undo().ids == ("fact/cache-2",)
+    assert b.show("fact/cache").body == "Alpha"
+
+
+def test_the_first_sync_names_the_files_that_it_does_not_share(store, team):
+    write(store.path, {"plan.png": "PNG"})
+    assert "plan.png" in store.sync(to=team.remote).notes[0]
+    assert store.sync().notes == ()
+
+
 def test_one_fact_that_both_saved_is_one_memory(pair):
     a, b = pair
     a.add("CI runs nightly", tag="ci", session="one", set={"created": "2026-03-02"})
