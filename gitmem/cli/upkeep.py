@@ -56,7 +56,10 @@ def init(app: App, folder: str | None, **options: Any) -> None:
         say(f"It is tracked by the repository {short_path(status.repository)}.")
     else:
         say(f"It uses its own repository, {short_path(os.path.join(status.store, '.git'))},")
-        say("and lives only in that folder until you push it or back it up.")
+        if status.sharing and status.sharing.remote:
+            say(f"whose remote is {short_path(status.sharing.remote)}.")
+        else:
+            say("and lives only in that folder until you push it or back it up.")
     if any(fault.code == "broken-files" for fault in status.faults):
         terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
     first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
