@@ -19,6 +19,9 @@ def export(view: View, target: Path, format: str | None, filters: Filters) -> Ex
         "okf": okf.write,
         "rules": partial(rules.write, scope=filters.get("scope")),
     }
+    if str(target) == "-":
+        hint = "Name a file or a folder. `gitmem list --json` prints."
+        raise InvalidInput("an export does not go to standard output", hint)
     choices = f"--format takes {', '.join(writers)}."
     format = format or _format_of(target)
     if format is None:
@@ -39,4 +42,4 @@ def _format_of(target: Path) -> str | None:
         return "rules"
     if suffix in (".jsonl", ".ndjson"):
         return "jsonl"
-    return None if suffix not in ("", ".okf") or target.name == "-" else "okf"
+    return "okf" if suffix in ("", ".okf") else None

@@ -108,6 +108,8 @@ def test_no_export_overwrites_what_it_did_not_write(store, tmp_path):
         store.export(store.path / "bundle")
     with pytest.raises(InvalidInput, match="does not tell a format"):
         store.export(tmp_path / "all.csv")
+    with pytest.raises(InvalidInput, match="standard output"):
+        store.export("-", format="jsonl")
 
 
 def concept(file):
