@@ -10,6 +10,13 @@ def scopes(pin: Pin, reading: Reading) -> list[Symbol]:
     return reading.named(pin.symbol) if pin.symbol and not pin.is_whole else [reading.everything]
 
 
+def seat_of(pin: Pin, reading: Reading, span: Span) -> tuple[int, int]:
+    """On which line these tokens start, and of how many, counting those of the scopes with code."""
+    firsts = reading.tokens.firsts
+    lines = {line for one in scopes(pin, reading) for line in firsts[one.start : one.end]}
+    return sum(line <= firsts[span.start] for line in lines), len(lines)
+
+
 def gaps(pin: Pin, reading: Reading) -> list[Span]:
     """Each that is not far longer than the code was. An empty one is where code was deleted."""
     found = []

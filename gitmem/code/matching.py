@@ -7,7 +7,7 @@ wrongly called current lets a false memory stand.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitmem.code.gaps import gaps, scopes
+from gitmem.code.gaps import gaps, scopes, seat_of
 from gitmem.code.pins import FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.code.reading import Reading, Span
 from gitmem.code.sources import SourceFile
@@ -42,8 +42,9 @@ def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
         return Place(file.path, *pin.lines, pin.symbol)
     reading, found = file.reading(pin.language), matches(pin, file)
     own = [match for match in found if match.place.symbol == pin.symbol]
+    own = [match for match in own if not _left_its_block(pin, reading, match)]
     if pin.twin[1] > 1:
-        best = _twin(pin, reading, own)
+        best = _twin(pin, reading, own) or _in_its_seat(pin, reading, own)
     elif own:
         best = _likeliest(pin, own)
         if pin.is_bound and not best.sides and was_replaced(pin, reading, own):
@@ -82,9 +83,8 @@ def in_other_files(pin: Pin, files: list[SourceFile]) -> Place | None:
 
 
 def is_kin(pin: Pin, match: Match) -> bool:
-    """Whether it has the same neighbours, in a namesake under another class or function."""
-    symbol = match.place.symbol
-    return match.sides == "ba" and symbol != pin.symbol and leaf_of(symbol) == leaf_of(pin.symbol)
+    """Whether it has the same neighbours, under another name."""
+    return match.sides == "ba" and match.place.symbol != pin.symbol
 
 
 def whole_file(file: SourceFile) -> Place:
@@ -94,10 +94,16 @@ def whole_file(file: SourceFile) -> Place:
 def padded(pin: Pin, reading: Reading, span: Span) -> tuple[int, int]:
     """The lines of these tokens, with such comments and blank lines as were cited with them."""
     (first, last), (above, below) = reading.lines_of(span), reading.free_lines(span)
-    is_as_cited = last - first + 1 + sum(pin.pad) == pin.length and -min(pin.pad) <= last - first
-    if min(pin.pad) < 0 and not is_as_cited:
-        return first, last  # The citation began or ended within a token, since laid out anew.
+    if _is_cut_anew(pin, reading, span):
+        return first, last
     return first - min(pin.pad[0], max(above, 0)), last + min(pin.pad[1], max(below, 0))
+
+
+def _is_cut_anew(pin: Pin, reading: Reading, span: Span) -> bool:
+    """Whether the citation began or ended within a token that has since been laid out anew."""
+    first, last = reading.lines_of(span)
+    is_as_cited = last - first + 1 + sum(pin.pad) == pin.length and -min(pin.pad) <= last - first
+    return min(pin.pad) < 0 and not is_as_cited
 
 
 def _spans(pin: Pin, reading: Reading) -> Iterator[Span]:
@@ -113,11 +119,8 @@ def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
         return None  # It has grown.
     if pin.of == SYMBOL and span.start != symbol.start:
         return None
-    if (
-        pin.of == LINES
-        and symbol.name == pin.symbol
-        and reading.depth_of(span, symbol) != pin.depth
-    ):
+    is_indented_anew = pin.of == LINES and reading.depth_of(span, symbol) != pin.depth
+    if is_indented_anew and leaf_of(symbol.name) == leaf_of(pin.symbol):
         return None
     scope = reading.everything if pin.is_whole else symbol
     before, after = reading.surroundings(span, scope)
@@ -126,7 +129,19 @@ def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
     # A formatter may join the code to its neighbours' lines; anything else there is an edit.
     if pin.of != SYMBOL and ((above < 0 and "b" not in sides) or (below < 0 and "a" not in sides)):
         return None
-    return Match(Place(reading.file.path, *padded(pin, reading, span), symbol.name), sides, span)
+    if "a" not in sides and _is_cut_anew(pin, reading, span):
+        return None  # A cited closing bracket may have given way to more code.
+    place = Place(reading.file.path, *padded(pin, reading, span), symbol.name)
+    return Match(place, "" if is_indented_anew and pin.is_short else sides, span)
+
+
+def _left_its_block(pin: Pin, reading: Reading, match: Match) -> bool:
+    """Whether it has other neighbours in another branch or rule, while its own is still there."""
+    if not pin.under or match.sides or reading.head_over(match.span) == pin.under:
+        return False
+    within = scopes(pin, reading)
+    openers = (opener for opener, _, head in reading.blocks if head == pin.under)
+    return any(scope.start <= opener < scope.end for opener in openers for scope in within)
 
 
 def _in_renamed_owner(pin: Pin, found: list[Match]) -> Match | None:
@@ -150,6 +165,15 @@ def _twin(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
     # Both its neighbours have changed. If one of them stands elsewhere, so may have its turn.
     traces = (reading.neighbours(scope, pin.before, pin.after) for scope in scopes(pin, reading))
     return None if any(starts or ends for starts, ends in traces) else in_turn
+
+
+def _in_its_seat(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:
+    """Edits within lines, as of a name, alter its neighbours but leave it where it was."""
+    seated = [match for match in own if seat_of(pin, reading, match.span) == pin.seat]
+    # Other code between its neighbours is its own successor, unless a copy had them too.
+    if len(seated) == 1 and (pin.alike.startswith("ba") or not was_replaced(pin, reading, own)):
+        return seated[0]
+    return None
 
 
 def _in_turn(pin: Pin, reading: Reading, own: list[Match]) -> Match | None:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from gitmem.code.checkout import MOST_CANDIDATES, Checkout
 from gitmem.code.digests import as_bytes, mark, words_in
+from gitmem.code.gaps import seat_of
 from gitmem.code.lexing.languages import TEXT, language_of
 from gitmem.code.matching import Match, is_kin, matches
 from gitmem.code.pins import DEFINITION, FILE, LINES, SYMBOL, Pin, leaf_of
@@ -63,6 +64,7 @@ def _placed(pin: Pin, reading: Reading, span: Span, by_name: bool) -> Pin:
         at=texts.index(anchor),
         before=before,
         after=after,
+        under=reading.head_over(span) if pin.is_bound else "",
     )
 
 
@@ -98,7 +100,8 @@ def _told_from_copies(pin: Pin, checkout: Checkout, file: SourceFile, words: lis
     if len(twins) > 1:
         reading = file.reading(pin.language)
         is_apart = [reading.around(match.span) for match in twins] == reading.named(pin.symbol)
-        pin = pin._replace(twin=(twins.index(own) + 1, len(twins)), apart=int(is_apart))
+        turn, seat = (twins.index(own) + 1, len(twins)), seat_of(pin, reading, own.span)
+        pin = pin._replace(twin=turn, seat=seat, apart=int(is_apart))
     if len(others) > MOST_CANDIDATES:
         return pin._replace(copies=_UNCOUNTED, abroad=_UNCOUNTED, alike="bak")
     return pin._replace(

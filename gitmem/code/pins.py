@@ -24,11 +24,12 @@ _IN_PIN = (
     "depth",
     "copies",
     "twin",
+    "seat",
     "apart",
     "abroad",
     "alike",
 )
-_IN_CLUES = ("blob", "text", "nth", "anchor", "at", "before", "after", "words")
+_IN_CLUES = ("blob", "text", "nth", "anchor", "at", "before", "after", "under", "words")
 
 
 class UnreadablePin(Exception):
@@ -53,13 +54,15 @@ class Pin(NamedTuple):
     """How many other places in the project had the same tokens."""
     twin: tuple[int, int] = (1, 1)
     """Which it was of how many copies in the same file and symbol."""
+    seat: tuple[int, int] = (0, 0)
+    """If it had such copies, on which of the symbol's lines of code it began, and of how many."""
     apart: int = 0
     """1 if the file had as many symbols of that name as copies, with one in each."""
     abroad: int = 0
     """How many copies other files had, in a symbol of the same name."""
     alike: str = ""
     """With `b`, one of those had the same tokens before it; with `a`, after it. With `k`, a copy
-    had both, in a symbol whose name only ends alike, such as that method of another class."""
+    had both, in a symbol of another name, such as that method of another class."""
     blob: str = ""
     """The start of git's id for the whole file, with plain line ends."""
     text: str = ""
@@ -71,6 +74,8 @@ class Pin(NamedTuple):
     at: int = 0
     before: str = ""
     after: str = ""
+    under: str = ""
+    """For short code, the mark of the head of the block that holds it."""
     words: str = ""
     """The marks of its rarest words, one after another."""
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.code.digests import as_bytes, digest, mark, marks_of, words_in
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 _CONTEXT = 12
 _MOST_NEIGHBOURS = 100
-_BY_LINE = ("text", "yaml", "shell", "prose")
+_BY_LINE = ("text", "yaml", "shell", "ini", "prose")
 _OPERATOR = re.compile(r"[-+*/%&|^<>=?.]+|!==?|and|or|not|in|is|instanceof|as")
+_BLOCKS = ("{", INDENT)
+_BEFORE_HEADS = frozenset((*_BLOCKS, END, DEDENT, ";", "}"))
 _STOPS = frozenset((*BETWEEN, ";", ":", "(", "[", "{"))
 
 
@@ -57,6 +59,15 @@ class Reading:
         if self.language in (*_BY_LINE, "toml", "lua", "sql"):
             return outline_lines.symbols_of(self.tokens, self.file.text, self.language)
         return outline_braces.symbols_of(self.tokens, self.language)
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, int, str]]:
+        """Each one's opener, its closer, and the mark of its head; inner ones first."""
+        pairs = self.tokens.pairs()[0].items()
+        return [(*pair, self._head(pair[0])) for pair in pairs if self.texts[pair[0]] in _BLOCKS]
+
+    def head_over(self, span: Span) -> str:
+        return next((head for start, end, head in self.blocks if start < span.start < end), "")
 
     def named(self, name: str) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.name == name]
@@ -149,6 +160,11 @@ class Reading:
     @cached_property
     def _marks(self) -> list[int]:
         return marks_of(self.counts)
+
+    def _head(self, opener: int) -> str:
+        end = self.trimmed(0, opener).end
+        backwards = reversed(self.texts[max(end - _CONTEXT, 0) : end])
+        return mark("\0".join(takewhile(lambda text: text not in _BEFORE_HEADS, backwards)))
 
     def _before(self, position: int, symbol: Symbol) -> str:
         return mark("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))

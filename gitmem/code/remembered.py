@@ -28,7 +28,7 @@ Answer: TypeAlias = tuple[str, str | None, int, int, str, str | None]
 """A state; the path, the lines and the symbol of the place; and the diff, once it is known."""
 
 # The number rises with any change to how verdicts are reached.
-_FILE = "verdicts-1.db"
+_FILE = "verdicts-2.db"
 _TABLE = """create table if not exists verdicts (
     key text primary key, state, path, first, last, symbol, diff, cited, stamps, listing, time
 ) without rowid"""

@@ -10,6 +10,7 @@ _LINES = re.compile(
     r"|:(\d{1,9})(?:-(\d{1,9})|:\d+)?)",
     re.IGNORECASE,
 )
+_RECEIVER = re.compile(r"^\(\*?(\w+)\)(?=\.)")  # Go's `(*Cart).Total`.
 
 
 class Target(NamedTuple):
@@ -29,9 +30,8 @@ def target_of(resource: str) -> Target | None:
     resource = resource.strip().replace("\\", "/")
     path, _, symbol = resource.partition("::")
     if symbol.strip():
-        return Target(
-            path.strip(), symbol=re.sub(r"::|(?<=\w)#", ".", symbol.strip().removesuffix("()"))
-        )
+        name = _RECEIVER.sub(r"\1", symbol.strip().removesuffix("()"))
+        return Target(path.strip(), symbol=re.sub(r"::|(?<=\w)#", ".", name))
     if found := _LINES.fullmatch(resource):
         first, *last = (int(number) for number in found.groups()[1:] if number)
         return Target(found[1].rstrip(), (first, last[0] if last else first))

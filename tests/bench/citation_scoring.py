@@ -72,7 +72,7 @@ def all_words(folder, suffix):
 
 def words(data):
     """Without all that might be layout, so that a line counts as lost only if it surely is."""
-    data = re.sub(rb"""(?m)(#|//).*$|\bu(?=['"])""", b"", data).lower()
+    data = re.sub(rb"""(?m)(#|//).*$|\b[uf](?=['"])""", b"", data).lower()
     return data.translate(None, b" \t\r\n'\"\\,;()")
 
 

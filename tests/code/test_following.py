@@ -79,6 +79,12 @@ def test_an_argument_is_followed_onto_a_shared_line_but_not_past_an_edit(fate):
     assert fate("a.py#L3", text, text.replace("30,", "30\n    * 60,")).startswith("changed")
 
 
+def test_a_cited_closing_bracket_that_gives_way_to_more_code(fate):
+    text = "x = (\n    a\n    or b\n)\n"
+    assert fate("a.py#L4", text, "x = a or b\n") == "moved a.py#L1-L1"
+    assert fate("a.py#L4", text, text.replace(")", ", c)"))[:4] in ("chan", "gone")
+
+
 def test_a_chained_call_on_the_next_line_changes_the_statement(fate):
     assert fate("a.js#L1", "x = load()\n", "x = load()\n  .filter(f)\n").startswith("changed")
 
@@ -94,9 +100,31 @@ class TestShortCode:
             fate("a.py#L3", in_class("A", TOTAL), "\n" + in_class("B", TOTAL)) == "moved a.py#L4-L4"
         )
 
+    def test_but_not_if_it_was_indented_too(self, fate):
+        after = in_class("B", TOTAL.replace("    return", "        return"))
+        assert fate("a.py#L6", in_class("A", TOTAL), after).startswith("changed")
+
+    def test_it_is_followed_when_its_function_is_renamed_unless_it_had_a_copy(self, fate):
+        after = "\n" + TOTAL.replace("total", "sum_up")
+        assert fate("a.py#L4", TOTAL, after) == "moved a.py#L5-L5"
+        assert fate("a.py#L4", TOTAL + after, after)[:4] in ("chan", "gone")
+
     def test_a_setting_is_not_mistaken_for_its_like_under_another_key(self, fate):
         text = "db:\n  timeout: {}\nweb:\n  timeout: {}\n"
         assert fate("a.yml#L2", text.format(30, 5), text.format(60, 30)) == "changed a.yml#L2-L2"
+
+    @pytest.mark.parametrize(
+        ("cite", "text"),
+        [
+            ("a.py#L3", "def f():\n    if a:\n        g(ONE)\n    else:\n        g(TWO)\n"),
+            ("a.js#L2", "if (a) {\n  g(ONE)\n} else {\n  g(TWO)\n}\n"),
+            ("a.css#L2", "a {\n  color: ONE;\n}\nb {\n  color: TWO;\n}\n"),
+            ("a.ini#L2", "[a]\ncolour = #ONE\n[b]\ncolour = #TWO\n"),
+        ],
+    )
+    def test_nor_for_one_in_another_block(self, fate, cite, text):
+        swapped = text.replace("ONE", "*").replace("TWO", "ONE").replace("*", "TWO")
+        assert fate(cite, text, swapped).startswith("changed")
 
     def test_a_line_of_plain_text_is_followed_to_another_file(self, fate):
         before = {"a.txt": "one\nthe cap is forty\nthree\n", "b.txt": "x\n"}
@@ -123,6 +151,14 @@ class TestCodeThatAppearsTwice:
         found = fates(cites, {"a.py": before}, {"a.py": in_class("B", TOTAL)})
         assert found == ["gone", "moved a.py#L2-L6"]
 
+    def test_nor_one_whose_branch_took_its_place(self, fate):
+        one, two = (
+            f"    if {x}.is_ready(a, b, c):\n        go()\n        {x}.end(a, b, c, d, e)\n"
+            for x in "xy"
+        )
+        after = f"def f():\n{two}{one.replace('go', 'stop')}"
+        assert fate("a.py#L3", f"def f():\n{one}{two}", after).startswith("changed")
+
     def test_nor_one_of_the_same_name(self, fates):
         cites = ["a.py#L1-L5", "a.py#L6-L10"]
         found = fates(cites, {"a.py": TOTAL * 2}, {"a.py": "\n" + TOTAL + self.EDITED})
@@ -135,6 +171,7 @@ class TestCodeThatAppearsTwice:
             ("open() sync() write() flush()", ["changed 3", "fresh 5"]),
             ("open() write() flush()", ["gone", "moved 4"]),
             ("open() flush() write()", ["fresh 3", "gone"]),
+            ("begin() flush() put() sync()", ["fresh 3", "changed 5"]),
             ("flush() open() flush() write() flush()", ["moved 4", "moved 6"]),
             ("open() sync() write() flush() close() flush()", ["changed 3", "moved 7"]),
         ],

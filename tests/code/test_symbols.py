@@ -37,6 +37,8 @@ CASES = {
         "  public Map<K, V> all(int a) throws X, Y {¶    for (;;) {}¶  }¶}",
         "A 1-7, A.LIMITS 2-2, A.all 3-6",
     ),
+    "I.java": ("interface I {¶  int[] f(int a);¶  static { a.g(1); }¶}", "I 1-4, I.f 2-2"),
+    "a.ini": ("[db]¶pool = 2¶[web]", "db 1-2, db.pool 2-2, web 3-3"),
     "a.cpp": (
         "#define LIMIT 3¶int declared(void);¶namespace shop {¶template <class T>¶"
         "const T&¶Cart::at(int i) const¶{¶}¶}¶typedef struct { int a; } pair;¶"

@@ -27,6 +27,7 @@ _CONTAINER = re.compile(
     rf"|record|protocol|message|service|macro_rules !) {_PATH}(?! [*&]| \w+ \().* \{{"
 )
 _METHOD = re.compile(rf"{_PATH}(?: \?)? \(.* \{{")
+_BODILESS = re.compile(rf"(?:(?:{_NAME}|[.?\[]) )*(?<![.] )(?<= )({_NAME}) \( (?:;$|throws |=> )")
 _WITHOUT_VALUE = re.compile(r"(?:# define|(?:pub )?(?:type|struct)) (\w+)|typedef .* (\w+) ;$")
 _KEYED = re.compile(rf"(?:[a-z]+ )*?{_PATH}(?: \?| !')? : ")
 
@@ -56,6 +57,9 @@ def defined_by(head: str, language: str, *, in_braces: bool) -> Definition | Non
         return _definition(found[1], CONTAINER)
     found = _METHOD.search(left) if language not in ("go", "rust", "css") and in_braces else None
     if found and found[1] not in ("function", "func", "async") and "=>" not in left:
+        return _definition(found[1], FUNCTION)
+    # Elsewhere, as in C, such a head comes beside a definition of the same name.
+    if language == "java" and in_braces and (found := _BODILESS.match(left)):
         return _definition(found[1], FUNCTION)
     if found := _WITHOUT_VALUE.match(left):
         return _definition(found[1] or found[2], VALUE)

@@ -1,6 +1,7 @@
-"""The tokens of text that is read line by line: YAML, shell, prose, and whatever is unknown."""
+"""The tokens of text that is read line by line: YAML, shell, INI, prose, and all unknown."""
 
 import re
+from collections.abc import Callable
 
 from gitmem.code.lexing.tokens import END, Indentation, Tokens
 
@@ -16,7 +17,11 @@ _HERE_DOCUMENT = re.compile(r"""(?<!<)<<[-~]?\s*['"]?([A-Za-z_]\w*)""")
 def tokens_of(text: str, language: str) -> Tokens:
     tokens = Tokens()
     indentation = Indentation(tokens)
-    words_of = _Yaml() if language == "yaml" else _Shell() if language == "shell" else _verbatim
+    words_of: Callable[[str], list[str]] = {
+        "yaml": _Yaml(),
+        "shell": _Shell(),
+        "ini": _setting,
+    }.get(language, _verbatim)
     for number, line in enumerate(text.split("\n"), start=1):
         if words := line.split() if language == "prose" else words_of(line):
             if language != "shell":
@@ -35,6 +40,14 @@ def width_of(line: str) -> int:
 def _verbatim(line: str) -> list[str]:
     words = _SPACED_WORD.findall(line.rstrip(" \t"))
     return ["\t", *words] if words and line[0] == "\t" else words  # To `make`, a tab is syntax.
+
+
+def _setting(line: str) -> list[str]:
+    """Only a whole line is surely a comment: `colour = #fff` has none."""
+    if line.lstrip().startswith(("#", ";")):
+        return []
+    key, equals, value = line.partition("=")
+    return [*key.split(), *equals, *_SPACED_WORD.findall(value.strip())]
 
 
 class _Yaml:

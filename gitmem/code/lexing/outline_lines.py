@@ -22,7 +22,7 @@ _DEEPEST = 1 << 20
 
 def symbols_of(tokens: Tokens, text: str, language: str) -> list[Symbol]:
     lines = text.split("\n")
-    levels = {"prose": _headings, "toml": _settings}.get(language)
+    levels = {"prose": _headings, "toml": _settings, "ini": _settings}.get(language)
     marked = (
         levels(lines) if levels else _indented(lines, _KEY if language == "yaml" else _DEFINITION)
     )
