@@ -30,6 +30,18 @@ class Mark(NamedTuple):
         size = self.size(labelled)
         return Box.at(Point(dot.x, dot.y - self.radius + size.height / 2), size)
 
+    def rim(self, dot: Point, goal: Point, labelled: bool) -> Point:
+        """Where a line toward the goal leaves the dot, and the label if that is in its way."""
+        length = math.dist(dot, goal) or 1
+        across, down = (goal.x - dot.x) / length, (goal.y - dot.y) / length
+        distance = self.radius
+        if labelled and down > 0:
+            width, height = self.size(labelled)
+            past_label = min(width / 2 / (abs(across) or 1e-9), (height - self.radius + 3) / down)
+            if past_label * down > self.radius + 3 and past_label < length:
+                distance = past_label
+        return Point(dot.x + across * (distance + 2), dot.y + down * (distance + 2))
+
 
 def mark_of(node: Node, degree: int, roomy: bool) -> Mark:
     radius = min((5 if roomy else 3) + 1.3 * math.sqrt(degree), 18)
