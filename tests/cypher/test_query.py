@@ -167,6 +167,8 @@ def test_memory_is_bounded(graph, query):
 def test_the_engines_errors_speak_of_the_query_as_typed(graph):
     assert failure(graph, "MATCH (m) /* x */ RETUR m").message.endswith("column 19: RETUR m")
     assert "{type: 'decision'}" in failure(graph, "MATCH (d:Decision) RETURN d").hint
+    assert "relation 'blocks'" in failure(graph, "MATCH (a)-[:blocks]->(b) RETURN a").message
+    assert "end needs backticks" in failure(graph, "MATCH (start)-->(end) RETURN start").hint
 
 
 def test_a_refused_word_in_a_names_place_is_only_a_name(graph, tmp_path):

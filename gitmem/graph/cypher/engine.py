@@ -14,6 +14,7 @@ from gitmem.extras import needing
 from gitmem.graph.cypher.guard import Statement, statement_of
 from gitmem.graph.cypher.results import Rows
 from gitmem.graph.cypher.tokens import BadQuery, place_of
+from gitmem.graph.cypher.vocabulary import KEYWORDS
 from gitmem.index.database import Damaged
 from gitmem.reads.pages import check_bounds
 
@@ -85,8 +86,7 @@ class Question:
         if kind == "Parser":
             return _misspelt(self._query, self._statement, detail)
         if missing := re.match(r"Table (.+) does not exist", detail):
-            typed = f"Memories of a type are (m:Memory {{type: '{missing[1].lower()}'}})."
-            return BadQuery(f"there is no label '{missing[1]}'", f"{_SEE_SCHEMA} {typed}")
+            return _unknown_label(self._statement, missing[1])
         return BadQuery((detail or error).partition("\n")[0].replace("`", "")[:500], _SEE_SCHEMA)
 
 
@@ -110,6 +110,13 @@ def call_worker(
     return {"error": f"Crash exception: the engine failed: {said or f'status {done.returncode}'}"}
 
 
+def _unknown_label(statement: Statement, label: str) -> BadQuery:
+    if re.search(rf"-\s*\[[^\]]*`{re.escape(label)}`", statement.text):
+        return BadQuery(f"no link has the relation '{label}'", _SEE_SCHEMA)
+    typed = f"Memories of a type are (m:Memory {{type: '{label.lower()}'}})."
+    return BadQuery(f"there is no label '{label}'", f"{_SEE_SCHEMA} {typed}")
+
+
 def _misspelt(query: str, statement: Statement, detail: str) -> BadQuery:
     """The engine counts lines and offsets in the statement, which is not what was typed."""
     hint = "A query is MATCH, WHERE, WITH or UNWIND clauses, and then RETURN."
@@ -122,4 +129,6 @@ def _misspelt(query: str, statement: Statement, detail: str) -> BadQuery:
         return BadQuery("the query ends too early", hint)
     typed = max((typed for written, typed in statement.places if written <= offset), default=0)
     near = " ".join(query[typed : typed + 30].split())
+    if (word := re.split(r"\W", near)[0]).upper() in KEYWORDS:
+        hint += f" As a name, the keyword {word} needs backticks."
     return BadQuery(f"the query cannot be read at {place_of(query, typed)}: {near}", hint)
