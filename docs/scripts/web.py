@@ -17,7 +17,7 @@ DECISION = "decision/retries-reuse-idempotency-key"
 # Each picture: its address, its colours, and what shows that it is complete.
 PICTURES = {
     "graph": ("/graph?", "dark", ".legend li"),
-    "memories": (f"/memories?q=retry&id={DECISION}&", "light", ".code"),
+    "memories": (f"/memories?q=charged+twice&id={DECISION}&", "light", ".code"),
     "review": ("/review?", "light", ".diff"),
     "sessions": ("/sessions?", "dark", ".step"),
 }

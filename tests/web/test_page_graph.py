@@ -195,6 +195,11 @@ def test_cypher_draws_its_result(visit, api, notes):
     expect(page.get_by_role("alert")).to_be_visible()
 
 
+def test_namesakes_are_told_apart_by_their_folders(visit, api, store):
+    write(store.path, {"en/pods.md": "# Pods", "fr/pods.md": "# Pods", "fr/nodes.md": "# Nodes"})
+    expect(visit(api).locator(".node-list .folder")).to_have_text(["en", "fr"])
+
+
 def test_an_empty_graph_leads_to_the_list_and_fills_live(visit, api, store):
     page = visit(api)
     expect(page.get_by_role("link", name="Go to the list")).to_have_attribute("href", "/memories")

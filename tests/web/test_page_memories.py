@@ -65,7 +65,7 @@ def test_finding_and_reading(visit, serve, story):
 
     page.get_by_label("Search memories").fill("")
     page.get_by_label("Type", exact=True).select_option("Function")
-    finder.get_by_role("link", name="is_final").click()
+    finder.get_by_role("link", name="price_of_swap").click()
     expect(memory).to_contain_text("Indexed source, not a memory")
     expect(memory.locator(".actions")).to_have_count(0)
 
@@ -125,12 +125,12 @@ def test_a_conflicting_edit_is_refused_shown_and_merged(visit, api, pool):
     page = visit(api, "/memories?id=pool&pane=edit", tolerating=["409"])
     text_area(page).fill("Mine.\n\nTwo.\n\nThree.")
     page.get_by_label("Tags").fill("mine")
-    theirs = pool.edit("pool", replace=("Three", "Theirs"), tag="theirs", actor="codex/1")
+    theirs = pool.edit("pool", body="Clash.\n\nTwo.\n\nTheirs.", tag="theirs", actor="codex/1")
     conflict = page.get_by_role("region", name="Conflict")
     expect(conflict.locator("ins", has_text="Theirs.")).to_be_visible()
     button(page, "Save").click()
     expect(conflict).to_contain_text("Not saved: codex/1 changed pool")
-    expect(conflict).to_contain_text("You both changed the tags")
+    expect(conflict).to_contain_text("You both changed the text")
     expect(text_area(page)).to_have_value("Mine.\n\nTwo.\n\nThree.")
     assert pool.show("pool").revision == theirs.revision
 
@@ -138,7 +138,7 @@ def test_a_conflicting_edit_is_refused_shown_and_merged(visit, api, pool):
     button(page, "Save").click()
     expect(page.get_by_role("article")).to_contain_text("Mine.")
     merged = pool.show("pool")
-    assert (merged.body, merged.tags) == ("Mine.\n\nTwo.\n\nTheirs.", ("mine",))
+    assert (merged.body, merged.tags) == ("Mine.\n\nTwo.\n\nTheirs.", ("theirs", "mine"))
 
 
 def test_a_save_whose_answer_is_lost_is_retried_and_made_once(visit, api, pool):

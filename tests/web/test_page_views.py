@@ -52,8 +52,19 @@ def test_review_accepts_and_rejects(visit, serve, story):
 
     merged = page.get_by_role("region", name="Sync conflicts")
     expect(merged.locator(".prose p")).to_contain_text(["05:00", "06:00"])
-    button(merged, "Reject").click()
+    expect(merged.locator("mark")).to_have_text(["06", "05"])
+    button(merged.get_by_role("group", name="The remote"), "Keep this side").click()
+    button(page.get_by_role("dialog"), "Keep this side").click()
     expect(merged).to_contain_text("All clear")
+    assert story.show("when-the-manifest-goes-out").body == "Drivers get the manifest at 05:00."
+
+    expired = page.get_by_role("article", name="Expired")
+    expired.get_by_role("link", name="Edit").click()
+    page.get_by_label("Title").fill("Capped for the winter")
+    button(page, "Save").click()
+    expect(expired).to_contain_text("Capped for the winter")
+    button(expired, "Reject").click()
+    expect(expired).to_have_count(0)
 
     stale = page.get_by_role("region", name="Stale citations")
     expect(stale.locator("del")).to_contain_text("min(")
@@ -124,6 +135,9 @@ def test_the_store_selector_the_theme_and_the_token(visit, api, tmp_path, access
     expect(page.get_by_role("link", name="Only in the vault")).to_be_visible()
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     expect(page.get_by_text("Index fresh")).to_be_visible()
+    page.goto(page.url + "-gone")
+    expect(page.get_by_text("does not offer that store")).to_be_visible()
+    page.go_back()
 
     page.evaluate("localStorage.setItem('token', 'of-an-earlier-run')")
     page.reload()

@@ -21,7 +21,12 @@ export function ago(time: string) {
   return unit ? relative.format(Math.trunc(seconds / unit[1]), unit[0]) : "just now";
 }
 
-export const dated = (time: string) => absolute.format(new Date(time));
+/** What is no time of day, as a bare date in a header, stays as it was typed. */
+export const dated = (time: string) =>
+  /^[\d-]+T/.test(time) && Date.parse(time) ? absolute.format(new Date(time)) : time;
+
+/** What tells two memories of one title apart. */
+export const folderOf = (id: string) => id.replace(/^code:|\/?[^/]*$/g, "");
 
 export const spaced = (name: string) => name.replaceAll(/[_-]/g, " ");
 

@@ -37,7 +37,7 @@ export function report({ changed, summary, commit, similar, notes }: Schema["Wri
   const alike = similar.length ? [`Similar to ${similar.join(", ")}.`] : [];
   const waits = changed && !commit ? ["It is not committed yet."] : [];
   say({
-    text: changed ? summary : "Nothing changed",
+    text: changed ? `Done: ${summary}` : "Nothing changed",
     notes: [...alike, ...waits, ...notes],
     undo: commit ? () => call("post", "/api/undo", { body: { commit } }).then(undone) : undefined,
   });

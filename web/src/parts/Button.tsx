@@ -1,4 +1,4 @@
-import { Check, Copy, type LucideIcon } from "lucide-preact";
+import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-preact";
 import type { ComponentProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { complain } from "../shell/Toast";
@@ -19,7 +19,7 @@ export function Button({ icon: Icon, tone, busy, children, onClick, ...rest }: B
       onClick={busy ? (event) => event.preventDefault() : onClick}
       {...rest}
     >
-      {Icon && <Icon />}
+      {Icon && (busy && children ? <LoaderCircle /> : <Icon />)}
       {children}
     </button>
   );

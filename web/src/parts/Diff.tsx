@@ -4,14 +4,15 @@ const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "gap"
 const LONGEST_COMPARED = 2000;
 
 /** A unified diff. Where one line replaced another, the words that differ stand out. */
-export function Diff({ unified }: { unified: string }) {
+export function Diff({ unified, only }: { unified: string; only?: "added" | "removed" }) {
   const all = unified.replace(/\n$/, "").split(/\r?\n/);
   const lines = all.slice(all.findIndex((line) => line.startsWith("@@")) + 1);
   if (!unified) return <p class="muted">Nothing differs.</p>;
   return (
-    <div class="diff">
+    <div class={only ? "diff one-side" : "diff"}>
       {lines.map((line, index) => {
         const kind = KINDS[line.charAt(0)];
+        if (only && kind !== only) return null;
         if (kind === "gap") return <div class="gap">{line.startsWith("@") ? "⋯" : line}</div>;
         if (!kind) return <div>{line.replace(/^ /, "") || " "}</div>;
         const Tag = kind === "added" ? "ins" : "del";

@@ -1,8 +1,12 @@
 import { capitalised } from "../words";
 
-/** A message from the server, whose commands stand in backticks. */
-export function Sentence({ text }: { text: string }) {
-  // One that starts with an id or a path keeps its case.
-  const parts = (/^[a-z]+ /.test(text) ? capitalised(text) : text).split(/`([^`]+)`/);
+/** A line of plain text, in which code stands in backticks. */
+export function WithCode({ text }: { text: string }) {
+  const parts = text.split(/`([^`]+)`/);
   return <>{parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }
+
+/** A message from the server. One that starts with a key, an id or a path keeps its case. */
+export const Sentence = ({ text }: { text: string }) => (
+  <WithCode text={/^(?!gitmem)[a-z]+ /.test(text) ? capitalised(text) : text} />
+);

@@ -9,6 +9,7 @@ import { NO_COLOURS, Palette } from "../colours";
 import { Loaded, Spinner } from "../parts/Loaded";
 import { Header } from "./Header";
 import { Locked } from "./Locked";
+import { NotOffered } from "./NotOffered";
 import { Toast } from "./Toast";
 import { viewAt } from "./views";
 
@@ -22,6 +23,7 @@ export function App() {
 
   if (stores.error instanceof Failure && stores.error.code === "unauthorized") return <Locked />;
   if (!stores.data) return <Loaded read={stores}>{() => null}</Loaded>;
+  if (key && !stores.data.results.some((one) => one.key === key)) return <NotOffered />;
   return <OneStore key={key} stores={stores.data} />;
 }
 

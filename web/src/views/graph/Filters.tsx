@@ -8,7 +8,7 @@ import { clipped } from "../../words";
 
 const narrow = (changes: Changes) => go(here({ ...changes, expand: null, cypher: null }));
 
-export function Filters() {
+export function Types() {
   const parameters = useParameters();
   const overview = useOverview().data;
   const chosen = parameters.getAll("type");
@@ -18,61 +18,66 @@ export function Filters() {
   );
   const toggled = (type: string) =>
     chosen.includes(type) ? chosen.filter((one) => one !== type) : [...chosen, type];
+  return (
+    <div class="chips graph-types" role="group" aria-label="Types">
+      <button aria-pressed={!isNarrowed} onClick={() => go(to("/graph"))}>
+        Show all
+      </button>
+      {around && (
+        <button aria-pressed onClick={() => narrow({ around: null })}>
+          Around {clipped(around, 40)} <X />
+        </button>
+      )}
+      {Object.keys(overview?.types ?? {}).map((type) => (
+        <button
+          key={type}
+          aria-pressed={chosen.includes(type)}
+          onClick={() => narrow({ type: toggled(type) })}
+        >
+          <TypeDot type={type} />
+          {type}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Layers() {
+  const parameters = useParameters();
+  const overview = useOverview().data;
   const hiding = (key: string) => ({
     value: !parameters.has(key),
     onChange: (on: boolean) => narrow({ [key]: !on }),
   });
   return (
-    <div class="graph-filters">
-      <div class="chips" role="group" aria-label="Types">
-        <button aria-pressed={!isNarrowed} onClick={() => go(to("/graph"))}>
-          Show all
-        </button>
-        {around && (
-          <button aria-pressed onClick={() => narrow({ around: null })}>
-            Around {clipped(around, 40)} <X />
-          </button>
-        )}
-        {Object.keys(overview?.types ?? {}).map((type) => (
-          <button
-            key={type}
-            aria-pressed={chosen.includes(type)}
-            onClick={() => narrow({ type: toggled(type) })}
-          >
-            <TypeDot type={type} />
-            {type}
-          </button>
+    <div class="row wrap layers">
+      <Select
+        label="Tier"
+        value={parameters.get("tier") ?? ""}
+        onChange={(tier) => narrow({ tier })}
+      >
+        <option value="">All tiers</option>
+        {TIERS.map((tier) => (
+          <option>{tier}</option>
         ))}
-      </div>
-      <div class="row wrap">
-        <Select
-          label="Tier"
-          value={parameters.get("tier") ?? ""}
-          onChange={(tier) => narrow({ tier })}
-        >
-          <option value="">All tiers</option>
-          {TIERS.map((tier) => (
-            <option>{tier}</option>
-          ))}
-        </Select>
-        <Select
-          label="Scope"
-          value={parameters.get("scope") ?? ""}
-          onChange={(scope) => narrow({ scope })}
-        >
-          <option value="">All scopes</option>
-          {Object.keys(overview?.scopes ?? {}).map((scope) => (
-            <option key={scope}>{scope}</option>
-          ))}
-        </Select>
-        <Switch label="Cited code" {...hiding("no-code")} />
-        {overview?.embedded && <Switch label="Similar" {...hiding("no-similar")} />}
-        <Switch
-          label="Inactive"
-          value={parameters.has("inactive")}
-          onChange={(inactive) => narrow({ inactive })}
-        />
-      </div>
+      </Select>
+      <Select
+        label="Scope"
+        value={parameters.get("scope") ?? ""}
+        onChange={(scope) => narrow({ scope })}
+      >
+        <option value="">All scopes</option>
+        {Object.keys(overview?.scopes ?? {}).map((scope) => (
+          <option key={scope}>{scope}</option>
+        ))}
+      </Select>
+      <Switch label="Cited code" {...hiding("no-code")} />
+      {overview?.embedded && <Switch label="Similar" {...hiding("no-similar")} />}
+      <Switch
+        label="Inactive"
+        value={parameters.has("inactive")}
+        onChange={(inactive) => narrow({ inactive })}
+      />
     </div>
   );
 }

@@ -1,12 +1,12 @@
 import { useContext, useEffect, useMemo, useState } from "preact/hooks";
-import { go, here, useParameters } from "../../address";
+import { here, useParameters } from "../../address";
 import { reducedMotion, useTheme } from "../../appearance";
 import { Palette } from "../../colours";
 import { Dialog } from "../../parts/Dialog";
-import { Detail } from "../memories/Detail";
+import { EditDialog } from "../memories/EditDialog";
 import { CypherBox } from "./CypherBox";
 import { neighbours } from "./drawn";
-import { Filters } from "./Filters";
+import { Types } from "./Filters";
 import { expand, select } from "./gestures";
 import { NodeList } from "./NodeList";
 import { NodePanel } from "./NodePanel";
@@ -17,8 +17,7 @@ import { useGraph } from "./useGraph";
 export function GraphView() {
   const graph = useGraph();
   const { drawn } = graph;
-  const parameters = useParameters();
-  const id = parameters.get("id");
+  const id = useParameters().get("id");
   const selected = drawn.nodes.find((node) => node.id === id);
   const [enlarged, setEnlarged] = useState(false);
   const scene = useMemo(() => new Scene({ select, expand }), []);
@@ -40,7 +39,7 @@ export function GraphView() {
   const panel = selected && <NodePanel key={selected.id} node={selected} drawn={drawn} />;
   return (
     <div class="graph">
-      <Filters />
+      <Types />
       <div class="graph-body">
         <NodeList nodes={drawn.nodes} selected={id} />
         <div class="graph-middle">
@@ -49,17 +48,7 @@ export function GraphView() {
         </div>
         {!enlarged && panel}
       </div>
-      {id && parameters.get("pane") === "edit" && (
-        <Dialog
-          title="Memory"
-          size="full"
-          onClose={() => go(here({ pane: null }), { replace: true })}
-        >
-          <div class="reader grow">
-            <Detail id={id} />
-          </div>
-        </Dialog>
-      )}
+      <EditDialog />
       {enlarged && (
         <Dialog title="Graph" size="full" onClose={() => setEnlarged(false)}>
           <div class="graph-body">

@@ -4,7 +4,9 @@ import { TypeDot } from "../../parts/Badge";
 import { SearchBox, useSettled } from "../../parts/Controls";
 import { Loaded } from "../../parts/Loaded";
 import { Rows } from "../../parts/Rows";
+import { folderOf } from "../../words";
 import type { Node } from "./drawn";
+import { Layers } from "./Filters";
 import { expand, select } from "./gestures";
 
 type Item = Pick<Node, "id" | "type" | "label">;
@@ -24,7 +26,10 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
   }
   function fromSearchBox(event: KeyboardEvent) {
     const first = (event.currentTarget as HTMLElement).querySelector<HTMLElement>("li button");
-    if (event.target instanceof HTMLInputElement && ["Enter", "ArrowDown"].includes(event.key)) {
+    if (
+      (event.target as Element).matches("[type=search]") &&
+      ["Enter", "ArrowDown"].includes(event.key)
+    ) {
       event.preventDefault();
       first?.focus();
       if (event.key === "Enter") first?.click();
@@ -33,6 +38,7 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
   const list = (items: Item[]) => {
     // The list is one stop for Tab; the arrow keys move within it.
     const stop = items.find(({ id }) => id === selected) ?? items[0];
+    const namesakes = Map.groupBy(items, ({ label }) => label);
     return (
       <Rows label="Nodes">
         {items.map((item) => (
@@ -44,7 +50,10 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
               onClick={() => choose(item.id)}
             >
               <TypeDot type={item.type} />
-              <span>{item.label}</span>
+              <span class="label">{item.label}</span>
+              {namesakes.get(item.label)!.length > 1 && (
+                <span class="folder">{folderOf(item.id)}</span>
+              )}
             </button>
           </li>
         ))}
@@ -55,6 +64,7 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
   return (
     <section class="node-list" aria-label="Find a node" onKeyDown={fromSearchBox}>
       <SearchBox label="Search the graph" value={typed} onChange={setTyped} />
+      <Layers />
       {q ? <Loaded read={search}>{({ results }) => list(found(results))}</Loaded> : list(sorted)}
     </section>
   );

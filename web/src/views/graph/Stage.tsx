@@ -8,7 +8,7 @@ import { Loaded } from "../../parts/Loaded";
 import { Sentence } from "../../parts/Sentence";
 import { counted, spaced } from "../../words";
 import { Canvas } from "./Canvas";
-import type { Edge } from "./drawn";
+import { edgesAt, type Edge } from "./drawn";
 import { Export } from "./Export";
 import { select } from "./gestures";
 import type { Scene } from "./scene";
@@ -27,13 +27,13 @@ type Props = {
 /** The canvas, with its counts, its legend and its buttons. */
 export function Stage({ scene, graph, lent, onEnlarge }: Props) {
   const stage = useRef<HTMLDivElement>(null);
+  const id = useParameters().get("id");
   // In the narrow layout the list lies below, out of its sight.
-  useEffect(
-    () => void stage.current?.scrollIntoView({ block: "nearest" }),
-    [useParameters().get("id")],
-  );
+  useEffect(() => void stage.current?.scrollIntoView({ block: "nearest" }), [id]);
   const { drawn, base, result, notes, limit } = graph;
   const memories = drawn.nodes.filter((node) => node.kind === "memory").length;
+  const code = drawn.nodes.filter(({ kind }) => kind === "code" || kind === "indexed").length;
+  const selectedEdges = id ? edgesAt(drawn, id) : [];
   const isEmpty = !drawn.nodes.some((node) => node.kind !== "self");
   return (
     <div class="stage" ref={stage}>
@@ -47,6 +47,7 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
         <div class="counts" role="status">
           <strong>
             {counted(memories, "memory")} · {counted(drawn.edges.length, "connection")}
+            {code > 0 && ` · ${counted(code, "code node")}`}
           </strong>
           {notes.map((note) => (
             <p>
@@ -72,7 +73,7 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
         {onEnlarge && <IconButton icon={Maximize2} label="Enlarge" onClick={onEnlarge} />}
         {onEnlarge && <Export scene={scene} graph={graph} />}
       </div>
-      <Legend edges={drawn.edges} />
+      <Legend edges={selectedEdges.length ? selectedEdges : drawn.edges} />
     </div>
   );
 }
@@ -95,7 +96,7 @@ function Legend({ edges }: { edges: Edge[] }) {
   );
   return (
     <ul class="legend wide-only" aria-label="Kinds of connection">
-      {commonest.slice(0, 12).map(([rel, [edge]]) => (
+      {commonest.map(([rel, [edge]]) => (
         <li key={rel}>
           <span
             class={edge?.kind === "link" ? "line" : "line dashed"}

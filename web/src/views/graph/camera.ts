@@ -5,7 +5,7 @@ import type { Body, Link } from "./paint";
 const GLIDE_MS = 400;
 const CLOSEST_FIT = 2.4;
 /** For the counts above and the legend below. */
-const MARGIN_PIXELS = 110;
+const MARGIN_PIXELS = 130;
 
 /** Keeps its subject in view, or with none the whole graph, until the user moves the view. */
 export class Camera {

@@ -13,6 +13,8 @@ export const NOTHING: Drawn = { nodes: [], edges: [] };
 
 export const edgeKey = ({ source, rel, target }: Edge) => JSON.stringify([source, rel, target]);
 
+export const isTyped = ({ rel }: Pick<Edge, "rel">) => rel !== "links_to";
+
 /** All the nodes of several graphs, once each, and the edges that join them. */
 export function united(graphs: Drawn[]): Drawn {
   const nodes = new Map(graphs.flatMap(({ nodes }) => nodes.map((node) => [node.id, node])));

@@ -5,8 +5,9 @@ import ForceGraph from "force-graph";
 import { reducedMotion } from "../../appearance";
 import { NO_COLOURS } from "../../colours";
 import { Camera } from "./camera";
-import { edgeKey, type Drawn } from "./drawn";
-import { linkColour, outline, paintLabels, paintNode, radiusOf, touches } from "./paint";
+import { edgeKey, isTyped, type Drawn } from "./drawn";
+import { paintLabels } from "./labels";
+import { linkColour, outline, paintNode, radiusOf, touches } from "./paint";
 import type { Body, Link, Look } from "./paint";
 import { listen, type Gestures } from "./pointer";
 
@@ -59,7 +60,9 @@ export class Scene {
     const shape = [...nodes.map(({ id }) => id), ...drawn.edges.map(edgeKey)].sort().join();
     if (shape !== this.shape) {
       this.shape = shape;
-      this.links = drawn.edges.map((edge) => ({
+      // Where two edges join the same nodes, the typed one lies on top.
+      const plainFirst = drawn.edges.toSorted((a, b) => Number(isTyped(a)) - Number(isTyped(b)));
+      this.links = plainFirst.map((edge) => ({
         ...edge,
         source: body(edge.source),
         target: body(edge.target),
@@ -132,15 +135,16 @@ export class Scene {
       );
   }
 
-  /** The pull to the middle is stronger downward, as screens are wide, and on nodes with no edge. */
+  /** The pull to the middle is stronger along the window's short side, and on nodes with no edge. */
   private setUpForces() {
     const pull = (strength: number) => (node: Body) => (node.degree ? strength : strength * 1.75);
+    const [across, down] = innerWidth > innerHeight ? [0.035, 0.085] : [0.06, 0.055];
     const room = (node: Body) => radiusOf(node) + 4;
     this.graph
       .d3AlphaDecay(0.04)
       .d3Force("center", null)
-      .d3Force("x", forceX().strength(pull(0.04)))
-      .d3Force("y", forceY().strength(pull(0.075)))
+      .d3Force("x", forceX().strength(pull(across)))
+      .d3Force("y", forceY().strength(pull(down)))
       .d3Force("collide", forceCollide(room))
       .onEngineTick(() => this.camera.frame())
       .onEngineStop(() => this.camera.frame());

@@ -49,7 +49,7 @@ export function useGraph() {
   const caps = [...(result.data ? [] : [base.data]), ...added].flatMap(
     (one) => one?.summary.notes ?? [],
   );
-  const failures = expansions.flatMap(({ error }) => (error ? [error.message] : []));
+  const failures = [known, ...expansions].flatMap(({ error }) => (error ? [error.message] : []));
   return { drawn, base, result, layers, limit, notes: [...new Set([...caps, ...failures])] };
 }
 

@@ -6,6 +6,7 @@ import { Facts } from "../../parts/Facts";
 import { Markdown } from "../../parts/Markdown";
 import { Notice } from "../../parts/Notice";
 import { Problems } from "../../parts/Problems";
+import { WithCode } from "../../parts/Sentence";
 import { capitalised, dated, spaced } from "../../words";
 import { Connections } from "./Connections";
 import { Evidence } from "./Evidence";
@@ -26,7 +27,11 @@ export function Contents({ detail }: { detail: Schema["Detail"] }) {
         )}
         {memory && <WhyInactive memory={memory} labels={labels} />}
         {memory && <Problems of={memory.problems} />}
-        {typeof description === "string" && <p class="muted description">{description}</p>}
+        {typeof description === "string" && (
+          <p class="muted description" dir="auto">
+            <WithCode text={description} />
+          </p>
+        )}
         {rendered ? (
           <Markdown tree={rendered.tree} title={rendered.title} />
         ) : (
@@ -81,7 +86,7 @@ export function MemoryFacts({ memory }: { memory: Memory }) {
         References: memory.references,
         Created: dated(memory.created),
         Updated: dated(memory.updated),
-        Expires: typeof stale_after === "string" && stale_after,
+        Expires: typeof stale_after === "string" && dated(stale_after),
         Written: written && <Signature of={written} />,
         Session: typeof session === "string" && (
           <a href={to("/sessions", { id: session })}>{session}</a>

@@ -57,21 +57,12 @@ function Version({
         {commit && (
           <div class="row">
             {hasText && !latest && (
-              <Action
+              <RestoreVersion
+                {...{ id, revision }}
+                at={commit}
                 label="Restore"
-                icon={ArchiveRestore}
                 tone="quiet"
-                send={(reason, op_id) =>
-                  call("post", "/api/restore/{id}", {
-                    id,
-                    body: { at: commit, reason, op_id, if_revision: revision },
-                  })
-                }
-                onDone={report}
-                ask={{
-                  title: "Restore this version",
-                  explanation: `A new commit brings back the text of ${dated(entry.time)}. History keeps all that came after.`,
-                }}
+                explanation={`A new commit brings back the text of ${dated(entry.time)}. History keeps all that came after.`}
               />
             )}
             <div class="segments">
@@ -92,6 +83,20 @@ function Version({
     </li>
   );
 }
+
+type Restoring = Subject & { at: string; label: string; explanation: string; tone?: "quiet" };
+
+export const RestoreVersion = ({ id, revision, at, explanation, ...look }: Restoring) => (
+  <Action
+    {...look}
+    icon={ArchiveRestore}
+    send={(reason, op_id) =>
+      call("post", "/api/restore/{id}", { id, body: { at, reason, op_id, if_revision: revision } })
+    }
+    onDone={report}
+    ask={{ title: "Restore this version", explanation }}
+  />
+);
 
 function Difference({ id, commit }: { id: string; commit: string }) {
   const read = useRead("/api/diff/{id}", { id, to: commit });

@@ -9,7 +9,7 @@ import { Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { Pager, type Paging } from "../../parts/Pager";
 import { Rows } from "../../parts/Rows";
-import { counted } from "../../words";
+import { counted, folderOf } from "../../words";
 
 type Listing = Arguments<"get", "/api/memories">;
 
@@ -59,7 +59,9 @@ export function Found({
           <Rows key={`${offset} ${query.q}`}>
             {results.map((hit) => (
               <Row key={hit.id} of={hit} title={marked(hit.title, hit.title_matches)}>
-                <span class="excerpt">{marked(hit.snippet, hit.snippet_matches)}</span>
+                <span class="excerpt" dir="auto">
+                  {marked(hit.snippet, hit.snippet_matches)}
+                </span>
               </Row>
             ))}
           </Rows>
@@ -82,20 +84,24 @@ function Row(props: {
     ...(stale ? ["stale"] : []),
     ...(trust === "unverified" ? [] : [trust]),
   ];
+  const folder = folderOf(id);
   return (
     <li>
       <a href={toMemory(id)} aria-current={useParameters().get("id") === id || undefined}>
-        <span class="title" dir="auto">
-          {props.title}
+        <span class="row headline">
+          <span class="title grow" dir="auto">
+            {props.title}
+          </span>
+          <Time of={updated} />
         </span>
         {props.children}
         <span class="row wrap meta">
           <TypeLabel type={type} />
+          {folder && folder !== type.toLowerCase() && <span class="folder">{folder}</span>}
           {props.status && <State of={props.status} />}
           {states.map((state) => (
             <State of={state} />
           ))}
-          <Time of={updated} />
         </span>
       </a>
     </li>

@@ -1,4 +1,4 @@
-import { to, toMemory } from "../../address";
+import { here, toMemory } from "../../address";
 import { useCanWrite, useRead } from "../../api/read";
 import { Badge, TypeLabel } from "../../parts/Badge";
 import { Time } from "../../parts/Facts";
@@ -7,6 +7,7 @@ import { Markdown } from "../../parts/Markdown";
 import { Accept, Retire } from "../memories/Actions";
 import { CitedCode } from "../memories/Sources";
 import { hasChanged, States } from "../memories/Standing";
+import { Sides } from "./Sides";
 
 /** A memory as a proposal's evidence, with the code that changed under it. */
 export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter?: string }) {
@@ -24,11 +25,7 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
                   <strong>{rendered.title}</strong>
                 </a>
                 {canWrite && (
-                  <a
-                    class="small"
-                    href={to("/memories", { id, pane: "edit" })}
-                    aria-label={`Edit ${id}`}
-                  >
+                  <a class="small" href={here({ id, pane: "edit" })} aria-label={`Edit ${id}`}>
                     Edit
                   </a>
                 )}
@@ -44,6 +41,7 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
               <div class="exhibit-text" tabIndex={0}>
                 <Markdown tree={rendered.tree} title={rendered.title} />
               </div>
+              {kind === "sync-conflict" && <Sides id={id} revision={rendered.revision} />}
               {kind === "stale" &&
                 cited.filter(hasChanged).map((one) => <CitedCode excerpt={one} />)}
               {kind === "stale" && memory && (

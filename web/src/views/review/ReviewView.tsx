@@ -7,6 +7,7 @@ import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { Pager, usePaging } from "../../parts/Pager";
 import { counted, figure } from "../../words";
+import { EditDialog } from "../memories/EditDialog";
 import { Proposal } from "./Proposal";
 
 const QUEUES = [
@@ -50,6 +51,7 @@ export function ReviewView() {
           </div>
         )}
       </Loaded>
+      <EditDialog />
     </div>
   );
 }

@@ -4,7 +4,7 @@ const percent = (rate: number | null) => (rate === null ? null : `${Math.round(r
 
 export function Metrics({ of }: { of: Schema["Metrics"] }) {
   const metrics = [
-    ["Memory reuse", percent(of.memory_reuse_rate), "sessions that recalled before they wrote"],
+    ["Memory reuse", percent(of.memory_reuse_rate), "sessions that recalled, then wrote"],
     ["Grounded cases", of.grounded_case_count, "memories that a run backs"],
     ["Fragile steps", percent(of.fragile_step_rate), "runs that disagreed on the same code"],
     ["Critic rejections", percent(of.critic_rejection_rate), "runs and reviews that rejected"],

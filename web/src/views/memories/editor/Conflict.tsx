@@ -4,7 +4,8 @@ import { Button } from "../../../parts/Button";
 import { Diff } from "../../../parts/Diff";
 import { Notice } from "../../../parts/Notice";
 import type { Draft } from "./draft";
-import { rebased, type Form } from "./form";
+import type { Form } from "./form";
+import { rebased } from "./rebase";
 
 type Props = { draft: Draft; theirs: Form; refusal: Error | null; onRebase: (form: Form) => void };
 

@@ -75,7 +75,7 @@ export function Editor({
           <input
             class="grow"
             aria-label="Reason"
-            placeholder="Reason, for the history (optional)"
+            placeholder="Reason (optional)"
             onInput={(event) => setReason(event.currentTarget.value)}
           />
           <Button onClick={onDiscard}>{changed.length ? "Discard" : "Cancel"}</Button>

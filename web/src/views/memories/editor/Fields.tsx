@@ -16,7 +16,7 @@ export function Fields({ form, isNew, wholeFile, onChange }: Props) {
     return (
       <label class="field">
         File
-        <textarea rows={26} spellcheck={false} {...bound("file")} />
+        <textarea class="text" rows={26} spellcheck={false} {...bound("file")} />
       </label>
     );
   }
@@ -29,6 +29,7 @@ export function Fields({ form, isNew, wholeFile, onChange }: Props) {
       <label class="field whole">
         Text
         <textarea
+          class="text"
           dir="auto"
           rows={12}
           required={isNew}
@@ -50,7 +51,7 @@ export function Fields({ form, isNew, wholeFile, onChange }: Props) {
       </label>
       <label class="field">
         Scope
-        <input list="scopes" placeholder="The default" {...bound("scope")} />
+        <input list="scopes" placeholder="Default" {...bound("scope")} />
       </label>
       <label class="field">
         Importance

@@ -6,7 +6,7 @@ import { Problems } from "../../../parts/Problems";
 import { Connections } from "../Connections";
 import { Reading } from "../Reading";
 import type { Draft } from "./draft";
-import { listed } from "./form";
+import { BLANK, listed } from "./form";
 
 type Props = { id?: string; draft: Draft; wholeFile: boolean };
 
@@ -20,7 +20,7 @@ export function Preview({ id, draft: { form }, wholeFile }: Props) {
     placeholderData: keepPreviousData,
   });
   const header = {
-    type: form.type || "note",
+    type: form.type || (id ? "note" : BLANK.type),
     tier: form.tier || "working",
     scope: form.scope || "default scope",
     tags: listed(form.tags, ","),
@@ -28,7 +28,7 @@ export function Preview({ id, draft: { form }, wholeFile }: Props) {
   return (
     <section class="field" aria-label="Preview">
       Preview
-      <div class="stack loose sheet">
+      <div class="stack loose sheet" tabIndex={0}>
         <Loaded read={read}>
           {(parsed) => (
             <>

@@ -1,6 +1,5 @@
 // What the editor holds, and the requests that are made of it.
 
-import { applyPatch, structuredPatch } from "diff";
 import type { Schema } from "../../../api/types";
 
 export const BLANK = {
@@ -77,23 +76,4 @@ export function editOf(base: Form, form: Form, lineEnd: string): Schema["Edit"] 
     cite: has.filter((source) => !had.includes(source)),
     uncite: had.filter((source) => !has.includes(source)),
   };
-}
-
-/** My changes on top of theirs. Where both changed the same thing mine stays, and is named. */
-export function rebased(base: Form, mine: Form, theirs: Form) {
-  const form = { ...theirs };
-  const clashes: Key[] = [];
-  for (const key of changedKeys(base, mine)) {
-    const merged =
-      mine[key] === theirs[key] ? mine[key] : mergedText(base[key], mine[key], theirs[key]);
-    form[key] = merged ?? mine[key];
-    if (merged === undefined) clashes.push(key);
-  }
-  return { form, clashes };
-}
-
-function mergedText(base: string, mine: string, theirs: string) {
-  const patch = structuredPatch("", "", `${base}\n`, `${theirs}\n`, "", "", { context: 1 });
-  const merged = applyPatch(`${mine}\n`, patch);
-  return merged === false ? undefined : merged.slice(0, -1);
 }
