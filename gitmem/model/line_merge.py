@@ -42,6 +42,9 @@ def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str])
         if len(group) == 1:
             merged.lines.extend(first or second)
             continue
+        if lines := _line_for_line(group):
+            merged.lines.extend(lines)
+            continue
         both_wrote = first and second
         if both_wrote and (whole := _covering(first, second)):
             merged.lines.extend(whole)
@@ -80,6 +83,18 @@ def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:
             groups.append([hunk])
         reach = max(reach, hunk.end)
     return groups
+
+
+def _line_for_line(group: list[_Hunk]) -> list[str] | None:
+    """A stretch whose lines were edited in place, alike wherever both sides edited one."""
+    edited: dict[int, str] = {}
+    for hunk in group:
+        if len(hunk.lines) != hunk.end - hunk.start or not hunk.lines:
+            return None
+        for place, line in enumerate(hunk.lines, hunk.start):
+            if edited.setdefault(place, line) != line:
+                return None
+    return [edited[place] for place in sorted(edited)]
 
 
 def _text_of(

@@ -32,6 +32,7 @@ def headed(*headers):
         ("a", "a|same", "a|same|more", "a|same|more"),
         ("a", "a||## Log||ours", "a||## Log||theirs", "a||## Log||theirs||ours"),
         ("a", "a|```|x|```", "a|```|y|```", "a|```|y|```|```|x|```"),
+        ("a|b|c", "A|B|c", "a|B|C", "A|B|C"),
         ("a|b", "new|a|b", "A|b", "new|A|b"),
         ("a |b |c", "a|b|c", "A |b |c", "A |b|c"),
     ],
