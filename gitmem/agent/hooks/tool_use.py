@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from contextlib import suppress
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from gitmem.agent.hooks.events import Event, text_in
@@ -24,6 +25,8 @@ _PATH_KEYS = (
 )
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.M)
 _READERS = {"cat", "sed", "head", "tail", "nl", "less", "bat", "rg", "grep", "awk", "Get-Content"}
+# After these, the exit status is another program's: `pytest | tail`, `make; echo done`.
+_MASKING = re.compile("[|;]")
 _STATED_STATUS = re.compile(
     r"^(?:(?:Process|Command) exited with|Exit) code:? (-?\d+)", re.I | re.M
 )
@@ -53,10 +56,10 @@ def tool_use(event: Event) -> ToolUse:
         return ToolUse([], error=error[-_LONGEST_ERROR:])
     patched = _PATCHED_FILE.findall(command)
     if _SHELL_TOOL.search(tool) and not patched:
-        read = _files_shown_by(
-            command, text_in(arguments, "workdir", "working_directory", "dir_path")
-        )
-        return ToolUse(_absolute(read), error=_error_in(event, guess=not read)[-_LONGEST_ERROR:])
+        folder = text_in(arguments, "workdir", "working_directory", "dir_path")
+        read = _files_shown_by(command, folder)
+        error = _error_in(event, guess=not read, is_masked=bool(_MASKING.search(command)))
+        return ToolUse(_absolute(read), error=error[-_LONGEST_ERROR:])
     edited = bool(patched or _EDITING_TOOL.search(tool))
     files = (
         _absolute(patched or _paths_in(arguments)) if edited or _READING_TOOL.search(tool) else []
@@ -78,8 +81,11 @@ def _files_shown_by(command: str, folder: str) -> list[str]:
     with suppress(ValueError):
         lexer = shlex.shlex(command[:_LONGEST_COMMAND], posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
-        for word in lexer:
-            if is_reading and os.path.isfile(path := os.path.join(folder, word)):
+        for before, word in pairwise(chain([""], lexer)):
+            path = os.path.join(folder, word)
+            if before == "cd" and os.path.isdir(path):
+                folder = path
+            elif is_reading and os.path.isfile(path):
                 files.append(path)
             is_reading = word in _READERS or (is_reading and bool(word.strip(";&|>")))
     return files
@@ -90,8 +96,8 @@ def _absolute(paths: list[str]) -> list[str]:
     return list(dict.fromkeys(files))[:_MOST_FILES]
 
 
-def _error_in(event: Event, guess: bool) -> str:
-    """A command's output, if it failed. Where a host gives no status, the output may show it."""
+def _error_in(event: Event, guess: bool, is_masked: bool) -> str:
+    """A command's output, if it failed. Where the status is not known, the output may show it."""
     response = _unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
     fields = response if isinstance(response, dict) else {"output": response}
     failure = fields.get("error")
@@ -99,10 +105,12 @@ def _error_in(event: Event, guess: bool) -> str:
     parts += [text_in(failure, "message")] if isinstance(failure, dict) else []
     output = "\n".join(filter(None, parts))
     stated = [fields.get("exit_code", fields.get("exitCode")), *_STATED_STATUS.findall(output)]
-    if (status := next((one for one in stated if one is not None), None)) is not None:
-        return "" if status in (0, "0") else output
-    shown = text_in(fields, "output", "stderr")[-_LONGEST_ERROR:]
-    return output if failure or (guess and _SIGN_OF_FAILURE.search(shown)) else ""
+    status = next((one for one in stated if one is not None), None)
+    if failure or status not in (None, 0, "0"):
+        return output
+    unjudged = text_in(fields, "output", "stderr") if status is None else ""
+    shown = output if is_masked else unjudged
+    return output if guess and _SIGN_OF_FAILURE.search(shown[-_LONGEST_ERROR:]) else ""
 
 
 def _unpacked(value: Any) -> Any:
