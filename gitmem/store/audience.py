@@ -85,7 +85,7 @@ class Audience(Generic[S]):
         found = self._gather(
             lambda view, reach: offers.bearing_on(view, reach, Failure(view, error), _MOST_READ)
         )
-        return self._noted("holding", self._delivery("They mention this error.", budget).of(*found))
+        return self._noted("failure", self._delivery("They mention this error.", budget).of(*found))
 
     def recall(self, query: str, budget: int, limit: int, **filters: Unpack[Filters]) -> Context:
         """A search: faded memories and those told before are found too."""
@@ -95,9 +95,15 @@ class Audience(Generic[S]):
         return self._noted("recall", delivery.of(*found), query)
 
     def tell(
-        self, memories: Iterable[tuple[S, str]], budget: int, *, heading: str, asked: bool = False
+        self,
+        tool: str,
+        memories: Iterable[tuple[S, str]],
+        budget: int,
+        *,
+        heading: str,
+        asked: bool = False,
     ) -> Context:
-        """Those of these memories that may be told, in this order."""
+        """Those of these memories that may be told, in this order. `tool` is for the journal."""
         order = [(store._home.layout.root, memory_id) for store, memory_id in memories]
         places = {key: place for place, key in reversed(list(enumerate(order)))}
         why = heading.rstrip(":.")
@@ -112,7 +118,7 @@ class Audience(Generic[S]):
         found = self._gather(question, wanted, words=False)
         found.best.sort(key=lambda offer: places[offer.hit.store, offer.hit.id])
         delivery = self._delivery(heading, budget, _MOST_NAMED, once=not asked)
-        return self._noted("tell", delivery.of(*found))
+        return self._noted(tool, delivery.of(*found), "" if asked else None)
 
     def forget(self) -> None:
         """After compaction, the session may be told everything again."""
@@ -150,12 +156,12 @@ class Audience(Generic[S]):
             layouts, self._session, self._listener, self._via, heading, budget, most, once
         )
 
-    def _noted(self, tool: str, context: Context, prompt: str = "") -> Context:
+    def _noted(self, tool: str, context: Context, question: str | None = None) -> Context:
         """A question is journalled in the first store even if nothing answered it."""
         for store in self.stores:
             layout = store._home.layout
             ids = [hit.id for hit in context.results if hit.store == layout.root]
-            if ids or (prompt and store is self.stores[0]):
+            if ids or (question is not None and store is self.stores[0]):
                 journal.record(
                     layout,
                     self._session,
@@ -163,6 +169,6 @@ class Audience(Generic[S]):
                     tool,
                     actor=self._actor,
                     read=ids,
-                    prompt=prompt,
+                    prompt=question or "",
                 )
         return context

@@ -141,6 +141,23 @@ async def test_an_id_in_both_stores_is_the_projects_unless_personal_is_set(store
         assert "Mine" in await agent("read", id="fact/style", personal=True)
 
 
+async def test_a_link_to_the_other_store_is_refused_as_that(store, connected):
+    ours, mine = store.add(KAFKA).id, Store.open(personal=True).add("I like tea").id
+    async with connected() as agent:
+        link = {"id": ours, "relation": "supports", "fails": True}
+        assert "in the other store" in await agent("link", target=mine, **link)
+        assert "no memory" in await agent("link", target="nothing", **link)
+
+
+async def test_a_question_is_journalled_by_its_tool_even_with_no_answer(store, connected):
+    async with connected() as agent:
+        await agent("why", path="src/pay.py")
+        await agent("remember", text=KAFKA)
+    lineage = store.sessions()
+    assert [node.label for node in lineage.nodes if node.type == "tool_call"] == ["why", "add"]
+    assert lineage.summary.metrics.memory_reuse_rate == 1
+
+
 async def test_500_long_matches_give_snippets_within_the_budget_and_a_count(store, connected):
     def note(number):
         return f"# Note {number}\n\nkafka " + f"partition{number} offset{number} " * 170

@@ -69,7 +69,7 @@ def _after_tool(event: Event, audience: Audience[Store]) -> str:
         _note(event, audience, journal.CODE_EDIT)
     citing = selections.citing(audience, use.files)
     heading = f"They cite {'this file' if len(use.files) == 1 else 'these files'}."
-    return audience.tell(citing, _TOOL_BUDGET, heading=heading).text if citing else ""
+    return audience.tell("file", citing, _TOOL_BUDGET, heading=heading).text if citing else ""
 
 
 def _note(event: Event, audience: Audience[Store], step: str) -> None:

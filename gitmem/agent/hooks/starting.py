@@ -38,7 +38,10 @@ def begin(event: Event, audience: Audience[Store]) -> str:
         "Open tasks.": selections.open_tasks(audience),
         "Stale: the code that they cite has changed.": selections.stale(audience),
     }
-    parts = (audience.tell(some, _BUDGET_OF_EACH_PART, heading=why) for why, some in offers.items())
+    parts = (
+        audience.tell("brief", some, _BUDGET_OF_EACH_PART, heading=why)
+        for why, some in offers.items()
+    )
     return "\n\n".join([HOW_TO_SAVE, *(part.text for part in parts if part.text)])
 
 

@@ -67,10 +67,10 @@ class Call:
         for store in self.audience.stores:
             if not personal or is_personal(store):
                 with suppress(NotFound):
-                    return store, self.find_in(store, name)
+                    return store, self._find_in(store, name)
         raise self._unknown(name)
 
-    def find_in(self, store: Store, name: str) -> Memory:
+    def _find_in(self, store: Store, name: str) -> Memory:
         """Errors name no other memory, as the agent may not be allowed to know of it."""
         try:
             memory = store.show(name)
@@ -79,6 +79,15 @@ class Call:
         if not self.audience.permits(store, memory.id):
             raise self._unknown(name)
         return memory
+
+    def find_beside(self, store: Store, name: str) -> str:
+        """The id of a memory that one of this store is to link to."""
+        try:
+            return self._find_in(store, name).id
+        except NotFound:
+            self.find(name, personal=False)
+        hint = "Nothing was saved. Only memories of one store can be linked."
+        raise InvalidInput(f"'{name}' is in the other store", hint)
 
     def _unknown(self, name: str) -> NotFound:
         hint = self.withheld or "`recall` finds memories, and gives their ids."

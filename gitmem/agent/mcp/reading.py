@@ -63,7 +63,9 @@ class Why(Tool):
 
     def run(self, call: Call) -> str:
         citing = selections.citing(call.audience, [self.path])
-        found = call.audience.tell(citing, self.budget, heading="They cite that code.", asked=True)
+        found = call.audience.tell(
+            self.name, citing, self.budget, heading="They cite that code.", asked=True
+        )
         return _answer(call, found, "No memory cites that code.")
 
 
@@ -77,7 +79,7 @@ class OpenTasks(Tool):
 
     def run(self, call: Call) -> str:
         tasks = selections.open_tasks(call.audience)
-        found = call.audience.tell(tasks, self.budget, heading="Open tasks.", asked=True)
+        found = call.audience.tell(self.name, tasks, self.budget, heading="Open tasks.", asked=True)
         return _answer(call, found, "No task is open.")
 
 

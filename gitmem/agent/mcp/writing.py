@@ -60,7 +60,7 @@ class Remember(Tool):
             tag=self.tags,
             importance=self.importance or None,
             scope=GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None,
-            supersedes=[call.find_in(store, name).id for name in self.supersedes],
+            supersedes=[call.find_beside(store, name) for name in self.supersedes],
             **call.options(self.reason),
         )
         lines = [_report(store, written, "Saved", "Already saved as")]
@@ -143,7 +143,7 @@ class MarkOutdated(Tool):
 
     def run(self, call: Call) -> str:
         store, memory = call.find(self.id, self.personal)
-        successor = call.find_in(store, self.superseded_by).id if self.superseded_by else None
+        successor = call.find_beside(store, self.superseded_by) if self.superseded_by else None
         written = store.retire(memory.id, superseded_by=successor, **call.options(self.reason))
         return _report(store, written, "Marked as outdated", "Already outdated:")
 
@@ -162,7 +162,7 @@ class Link(Tool):
             hint = f"Use one of {', '.join(SUGGESTED_RELATIONS)}."
             raise InvalidInput(f"'{self.relation}' is not a relation", hint)
         store, memory = call.find(self.id, self.personal)
-        target = call.find_in(store, self.target).id
+        target = call.find_beside(store, self.target)
         written = store.link(memory.id, self.relation, target, **call.options())
         return _report(store, written, "Linked", "The link was already in")
 
