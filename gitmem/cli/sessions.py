@@ -39,11 +39,17 @@ def prove(app: App, name: str, words: tuple[str, ...], **options: Any) -> None:
     """
     stream = (sys.stderr if app.json else sys.stdout).buffer
 
+    last = b"\n"
+
     def pass_on(output: bytes) -> None:
+        nonlocal last
+        last = output[-1:]
         stream.write(output)
         stream.flush()
 
     proof = app.store.prove(name, words, on_output=pass_on, **options)
+    if last != b"\n":
+        pass_on(b"\n")
     app.show(proof, _print_proof)
     for note in proof.notes:
         terminal.warn(note)

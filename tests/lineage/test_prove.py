@@ -92,6 +92,10 @@ def test_a_memory_that_changes_during_the_run_is_not_confirmed(store, kiln):
     assert "Other" in store.show(kiln).body
 
 
+def test_the_outcome_starts_a_line_of_its_own(cli, kiln):
+    assert cli("prove", kiln, "--", "printf", "hot").stdout.startswith("hot\npassed")
+
+
 def test_a_stored_command_is_never_run(store, cli, kiln, home):
     store.prove(kiln, ["touch", str(home / "ran")], confirm=True)
     (home / "ran").unlink()
