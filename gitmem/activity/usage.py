@@ -55,6 +55,7 @@ class Usage:
         """Each is a first id, a revision, and whether it has faded: that takes a confirmed use."""
         now = int(time.time())
         with suppress(OSError), self._changing() as database:
+            database.execute("delete from told where time < ?", (now - _SESSION_DAYS * DAY,))
             for memory, revision, faded in memories:
                 used = "" if faded else f", last = iif(irrelevant, last, {now})"
                 _update(database, memory, f"deliveries = deliveries + 1{used}")
@@ -67,9 +68,8 @@ class Usage:
         return {revision for (revision,) in rows}
 
     def forget(self, session: str) -> None:
-        long_ago = time.time() - _SESSION_DAYS * DAY
         with suppress(OSError), self._changing() as database:
-            database.execute("delete from told where session = ? or time < ?", (session, long_ago))
+            database.execute("delete from told where session = ?", (session,))
 
     def keep_telling(self, telling: str) -> None:
         with suppress(OSError), self._changing() as database:
