@@ -10,6 +10,7 @@ from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
 from gitmem.model.fading import DAY
+from gitmem.model.ids import last_segment
 from gitmem.model.printable import counted
 from gitmem.ranking import nearness_to
 from gitmem.ranking.rank import Question, rank
@@ -107,7 +108,8 @@ def _offers(
 def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
     contents = view.catalogue.contents(row.number)
     body = contents.body.removeprefix(f"# {row.title}\n").strip()
-    title = row.title[:_LONGEST_TITLE]
+    # The id already gives a title that is only the file's name.
+    title = "" if body and row.title == last_segment(row.id) else row.title[:_LONGEST_TITLE]
     texts = [body] * (len(body) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
     entry = Entry(_facts(hit, row, contents.sources), titled)

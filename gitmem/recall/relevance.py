@@ -32,6 +32,7 @@ _MOST_OF_THE_PROMPT = 0.7
 _CLOSE_IN_MEANING, _PER_COSINE = 0.35, 6.0
 _PARTICLES = frozenset(("back", "down", "in", "off", "on", "out", "over", "up"))
 _QUESTION = r"(?i)\W*(how|what|where|which|who|why|when)\b"
+_SLASH_COMMAND = r"\A/[\w:-]+(?!\S)"
 _CODE_LINE = r"^(\s{2,}|\t|[$>] )|[;{}]\s*$|\):\s*$|^\w+ = "
 
 
@@ -49,7 +50,7 @@ class Prompt:
         self._view = view
         if len(text) > 2 * _ENDS_READ:  # What is asked stands before or after what is pasted.
             text = f"{text[:_ENDS_READ]}\n{text[-_ENDS_READ:]}"
-        self.text = text
+        self.text = text = re.sub(_SLASH_COMMAND, "", text)
         self._is_question = re.match(_QUESTION, text) is not None
         prose, code = _prose_and_code(text.replace('"', " "))
         self._prose = read_query(prose)
@@ -110,19 +111,28 @@ class Prompt:
         )
         if telling:  # Beside a telling word, `index` or `retry` in a title is a subject.
             evidence += _CHATTER_IN_THE_NAME * (_worth(named) - _worth(_telling(named)))
-        if self._is_question and len(named) == len(self._terms) > 1:
-            return max(evidence, _ENOUGH)  # The title repeats the question, however plainly.
         whole = _worth(_telling(self._terms))
+        is_repeated = len(named) > 1 and _worth(named) >= _MOST_OF_THE_PROMPT * _worth(self._terms)
+        if self._is_question and is_repeated:
+            return max(evidence, _ENOUGH)  # The title repeats the question, however plainly.
         is_most = _worth(telling) >= _MOST_OF_THE_PROMPT * whole
         is_specific = any(term.worth >= SPECIFIC for term in shared) or len(_telling(named)) > 1
         if is_most and is_specific:
-            needed = SPECIFIC * min(in_body * _FOR_RARITY, 1)
+            in_passing = len(telling) == 1 and self._is_in_passing(telling[0], row)
+            needed = SPECIFIC * (1 if in_passing else min(in_body * _FOR_RARITY, 1))
         else:
             doublings = log2(max(self._view.text.size / _SMALL_STORE, 1))
             needed = _ENOUGH + _PER_DOUBLING_STORED * doublings
             if closeness < needed:  # A cosine allows for the length of the prompt already.
                 needed += _PER_DOUBLING_UNSHARED * log2(1 + max(whole - _worth(telling), 0))
         return evidence if evidence >= needed else 0
+
+    def _is_in_passing(self, term: Term, row: Row) -> bool:
+        """A long text holds many a plain word once, but not a name such as `Kafka` or `E212`."""
+        word = " ".join(term.clause.words)
+        if word not in re.findall(r"\b[a-z]+\b", self.text):
+            return False
+        return self._view.catalogue.contents(row.number).body.lower().count(term.stems.strip()) < 2
 
     def _term(self, clause: Clause, scale: float) -> Term:
         worths = [worth_of(word) for word in clause.words]

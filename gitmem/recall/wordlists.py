@@ -19,9 +19,14 @@ def worth_of(word: str) -> float:
     if word.isdigit():
         return COMMON if len(word) > 2 else CHATTER
     (stem,) = stems(word)
-    if stem in _stems_in("chatter.txt") or (len(word) == 1 and word.isascii()):
+    if stem in _stems_in("chatter.txt") or (len(word) == 1 and _says_little(word)):
         return CHATTER
     return COMMON if stem in _stems_in("common.txt") else SPECIFIC
+
+
+def _says_little(character: str) -> bool:
+    """A letter or a pictograph, unlike a character of a script without spaces."""
+    return character.isascii() or not character.isalpha()
 
 
 @cache

@@ -8,25 +8,30 @@ from support import Cli, code_repository, git, ids, shared, write
 from gitmem import Store
 from gitmem.store.audience import Audience
 
-PROMPTS = tomllib.loads(Path(__file__).with_name("prompts.toml").read_text("utf-8"))
 PROMPT = "how hot is the kiln fired for porcelain?"
 TEXT = "The kiln is fired to cone 10 for porcelain"
 
 
-def shares(store):
+def shares(store, file="prompts.toml"):
     """Of the on-topic prompts, those that get their memory; of the generic, those that get none."""
+    prompts = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
 
     def told(prompt):
         return {one.rpartition("/")[2] for one in ids(store.context(prompt, scope="larder"))}
 
-    found = [bool(told(case["prompt"]) & set(case["ids"])) for case in PROMPTS["on_topic"]]
-    silent = [not told(prompt) for prompt in PROMPTS["generic"]]
+    found = [bool(told(case["prompt"]) & set(case["ids"])) for case in prompts["on_topic"]]
+    silent = [not told(prompt) for prompt in prompts["generic"]]
     return sum(found) / len(found), sum(silent) / len(silent)
 
 
 def test_the_sample_answers_what_is_on_topic_and_nothing_else(sample):
     found, silent = shares(sample)
     assert found >= 0.9 and silent >= 0.95
+
+
+def test_harder_prompts_fare_no_worse_than_they_did(sample):
+    found, silent = shares(sample, "harder_prompts.toml")
+    assert found >= 0.86 and silent >= 0.95
 
 
 def test_that_holds_among_real_notes_on_other_subjects(sample, tmp_path):
@@ -44,6 +49,15 @@ def test_one_memory_is_enough_for_an_answer_and_for_silence(store, cli):
     assert f"- {kiln} (fact, from today, unverified)\n> {TEXT}\n" in told["text"]
     assert cli("context", "-", stdin=PROMPT).stdout == told["text"] + "\n"
     assert cli("context", "thanks, continue").stdout == ""
+
+
+def test_a_long_note_is_not_told_for_a_word_in_passing(holding):
+    filler = "The ledger is closed at the month's end. " * 100
+    store = holding({"a.md": f"{filler} A cumbersome glaze 👍. Glazes give E212, says Marjolein."})
+    for prompt in ("that is cumbersome", "👍", "/glaze"):
+        assert store.context(prompt).text == ""
+    for prompt in ("explain the glaze", "explain E212", "ask Marjolein"):
+        assert ids(store.context(prompt)) == ["a"]
 
 
 def test_a_script_without_spaces_is_told_and_spared(store):
