@@ -42,12 +42,12 @@ def in_cited_file(pin: Pin, file: SourceFile) -> Place | None:
         return Place(file.path, *pin.lines, pin.symbol)
     reading, found = file.reading(pin.language), matches(pin, file)
     own = [match for match in found if match.place.symbol == pin.symbol]
-    own = [match for match in own if not _left_its_block(pin, reading, match)]
     if pin.twin[1] > 1:
         best = _twin(pin, reading, own) or _in_its_seat(pin, reading, own)
     elif own:
         best = _likeliest(pin, own)
-        if pin.is_bound and not best.sides and was_replaced(pin, reading, own):
+        is_in_doubt = pin.is_bound and not best.sides
+        if is_in_doubt and (was_replaced(pin, reading, own) or _left_its_block(pin, reading, best)):
             best = None
     elif found and not pin.is_bound and not (pin.is_short and reading.named(pin.symbol)):
         best = _likeliest(pin, found)
@@ -136,8 +136,8 @@ def _match(pin: Pin, reading: Reading, span: Span) -> Match | None:
 
 
 def _left_its_block(pin: Pin, reading: Reading, match: Match) -> bool:
-    """Whether it has other neighbours in another branch or rule, while its own is still there."""
-    if not pin.under or match.sides or reading.head_over(match.span) == pin.under:
+    """Whether it stands in another branch or rule, while its own is still there."""
+    if not pin.under or reading.head_over(match.span) == pin.under:
         return False
     within = scopes(pin, reading)
     openers = (opener for opener, _, head in reading.blocks if head == pin.under)
