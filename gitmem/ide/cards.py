@@ -69,7 +69,7 @@ def card_of(store: Snapshot, row: Row, anchor: str = "") -> Card:
     if memory.fields.sources and stale_numbers(store.view, [row.number]):
         warnings.append("Stale: the code that it cites has changed")
     count = queries.backlink_count(store.view, row)
-    linking = [one.id for one in queries.latest_linking(store.view, row, _MOST_BACKLINKS)]
+    linking = queries.some_linking(store.view, row, _MOST_BACKLINKS)
     named = f": {', '.join(linking + ['…'] * (count > len(linking)))}" if linking else ""
     return Card(
         row.title,

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from gitmem.index.cache import View
@@ -14,6 +13,7 @@ from gitmem.model.ids import fold
 from gitmem.model.links import Rule, anchor_key
 
 _VALUES = {
+    "tags": "select value from memories, json_each(tags)",
     "type": "select type as value from memories",
     "scope": "select scope as value from memories",
     "status": "select status as value from memories",
@@ -84,14 +84,13 @@ def maybe_tagged(view: View, tag: str) -> list[Row]:
     return view.catalogue.select(Selection(f"instr(facets, ?) or {in_body}", values), "title", 0, 0)
 
 
-def tags_and_bodies(view: View) -> Iterator[tuple[list[str], str]]:
-    """Each header's tags, with the body if it may hold more."""
+def bodies_with_hashes(view: View) -> Iterator[tuple[list[str], str]]:
+    """Those that may hold a `#tag`, each after the tags of its header."""
     query = (
-        "select tags, iif(body glob '*#[^ #]*', body, '') as text"
-        " from memories join contents using (number) where tags != '[]' or text != ''"
+        "select tags, body from contents cross join memories using (number)"
+        " where body glob '*#[^ #]*'"
     )
-    listed = cache(json.loads)
-    return ((listed(tags), body) for tags, body in view.database.execute(query))
+    return ((json.loads(tags), body) for tags, body in view.database.execute(query))
 
 
 def holding(view: View, words: list[str], most: int) -> list[Row]:
@@ -124,9 +123,11 @@ def backlink_count(view: View, row: Row) -> int:
     return int(view.database.execute(query, (row.number,)).fetchone()[0])
 
 
-def latest_linking(view: View, row: Row, most: int) -> list[Row]:
-    linking = "number in (select source from links where target = ?) and number != ?"
-    return view.catalogue.select(Selection(linking, (row.number,) * 2), "updated", most, 0)
+def some_linking(view: View, row: Row, most: int) -> list[str]:
+    """The ids of a few of them."""
+    query = "select distinct source from links where target = ?1 and source != ?1 limit ?2"
+    numbers = [number for (number,) in view.database.execute(query, (row.number, most))]
+    return sorted(view.catalogue.ids_of(numbers).values())
 
 
 def is_uncommitted(view: View, row: Row) -> bool:

@@ -55,8 +55,8 @@ def uses_of(store: Snapshot, name: str) -> Iterator[Location]:
 
 def tags_in_use(store: Snapshot) -> dict[str, int]:
     """Each with how many memories have it, the commonest first."""
-    counts: Counter[str] = Counter()
-    for listed, body in queries.tags_and_bodies(store.view):
+    counts = Counter(queries.values_in_use(store.view, "tags"))
+    for listed, body in queries.bodies_with_hashes(store.view):
         # Parsing each body would be too slow for a keystroke, so code is told by its marks alone.
-        counts.update({*listed, *_IN_BODY.findall("`".join(body.split("`")[::2]))})
+        counts.update(set(_IN_BODY.findall("`".join(body.split("`")[::2]))).difference(listed))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

@@ -50,22 +50,22 @@ def _names(page: Page, typed: str, source: str, span: Span, wiki: bool) -> Itera
         relative = posixpath.relpath(f"/{path}", f"/{folder_of(source)}")
         return memory_id if wiki else re.sub(r"[\s()<>%#?]", lambda mark: quote(mark[0]), relative)
 
+    if page.memory and len(typed) >= _FEWEST_LETTERS_OF_A_DAY:
+        for words, day in named_days().items():
+            if words.startswith(fold(typed)):
+                note = note_for(store, day)
+                yield Item(
+                    words, "memory", span, spelt(note, note + EXTENSION), f"{day:%A}, {note}"
+                )
     for row, alias in queries.named_like(store.view, typed, MOST_ITEMS + 1):
         if row.id != source:
             about = " · ".join([row.id, *row.inactive, *([f"alias {alias}"] if alias else [])])
             label, text = one_line(row.title) or row.id, spelt(row.id, row.path)
             yield Item(label, "memory", span, text, about, bool(row.inactive), store.file(row.path))
-    if not page.memory:
-        return
-    for words, day in named_days().items() if len(typed) >= _FEWEST_LETTERS_OF_A_DAY else ():
-        if words.startswith(fold(typed)):
-            note = note_for(store, day)
-            yield Item(words, "memory", span, spelt(note, note + EXTENSION), f"{day:%A}, {note}")
-    for name in (
-        queries.unwritten_names(store.view, typed, (page.memory.path, span[0])) if wiki else ()
-    ):
-        if not resolve_name(name, store.names, source=source):
-            yield Item(one_line(name), "memory", span, name, _UNWRITTEN)
+    if page.memory and wiki:
+        for name in queries.unwritten_names(store.view, typed, (page.memory.path, span[0])):
+            if not resolve_name(name, store.names, source=source):
+                yield Item(one_line(name), "memory", span, name, _UNWRITTEN)
 
 
 def _places(page: Page, row: Row, typed: str, span: Span, wiki: bool) -> Iterator[Item]:
