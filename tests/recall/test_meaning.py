@@ -108,9 +108,9 @@ def test_weights_without_an_onnx_file_agree_with_it_and_replace_the_older_vector
     assert cosine() == pytest.approx(before, abs=0.03)
 
 
-def test_a_failed_download_leaves_search_as_it_was(store, cli):
+def test_a_failed_download_leaves_search_as_it_was(store, cli, tmp_path):
     write(store.path, FILES)
-    error = cli.error("embed", status=1, env={"HF_HUB_OFFLINE": "1"})
+    error = cli.error("embed", status=1, env={"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)})
     assert error["code"] == "download" and "--model DIR" in error["hint"]
     assert cli("search", "sponge").stderr == ""
 
