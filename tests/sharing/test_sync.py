@@ -105,7 +105,7 @@ def test_two_new_memories_with_one_name_keep_their_own_links_and_history(pair):
 
 def test_undo_passes_over_what_a_sync_wrote(pair):
     a, b = pair
-    a.mv("pool", "db-pool")
+    a.mv("pool", "db-pool", actor="human:a")
     write(b.path, {"use.md": "[[pool]]\n"})
     added = b.add("Beta")
     meet(a, b)
