@@ -139,8 +139,8 @@ class _Sync:
         held = self._committed.held
         if paths := [path for path in uncommitted_paths(self._git, "") if path not in held]:
             yield (
-                f"Only memories and settings are committed for you, so not {some_of(paths, 3)}. "
-                "To share those, commit them with git."
+                f"Not shared: {some_of(paths, 3)}. "
+                "Sync commits only memories and settings; commit other files with git."
             )
 
     def _result(self, head: str, tip: str | None) -> Synced:
