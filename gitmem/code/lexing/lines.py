@@ -17,11 +17,9 @@ _HERE_DOCUMENT = re.compile(r"""(?<!<)<<[-~]?\s*['"]?([A-Za-z_]\w*)""")
 def tokens_of(text: str, language: str) -> Tokens:
     tokens = Tokens()
     indentation = Indentation(tokens)
-    words_of: Callable[[str], list[str]] = {
-        "yaml": _Yaml(),
-        "shell": _Shell(),
-        "ini": _setting,
-    }.get(language, _verbatim)
+    readers: dict[str, Callable[[str], list[str]]]
+    readers = {"yaml": _Yaml(), "shell": _Shell(), "ini": _setting}
+    words_of = readers.get(language, _verbatim)
     for number, line in enumerate(text.split("\n"), start=1):
         if words := line.split() if language == "prose" else words_of(line):
             if language != "shell":
