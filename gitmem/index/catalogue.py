@@ -62,6 +62,17 @@ class Contents(NamedTuple):
     summary: str
     sources: list[str]
     anchors: list[str]
+    extras: dict[str, str]
+    """The searchable text of each header key that is not ours."""
+
+    @property
+    def prose(self) -> list[str]:
+        """All that is searched besides its names."""
+        return [self.summary, self.body, *self.extras.values()]
+
+    @property
+    def extras_shown(self) -> str:
+        return "; ".join(f"{key}: {text}" for key, text in self.extras.items())
 
 
 class Citation(NamedTuple):

@@ -1,6 +1,7 @@
 """Writes memories into the catalogue, then settles what depends on several: links, lifecycle."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator, Set
 from functools import cache
@@ -13,13 +14,14 @@ from gitmem.model.ids import fold, folder_of, id_of
 from gitmem.model.lifecycle import Standing, judge, needs_judging
 from gitmem.model.links import WrittenLink, leaf_of, names_of, points_elsewhere, resolve_link
 from gitmem.model.problems import problem
-from gitmem.model.vocabulary import OPEN_STATUSES
+from gitmem.model.vocabulary import OPEN_STATUSES, is_known_key
 
 if TYPE_CHECKING:
     from gitmem.model.header import Value
     from gitmem.model.parsing import Parsed
 
 _UNRESOLVED = -1
+_NO_SUBJECT = r"(?i)\[\[|^\d{4}-\d\d|^(true|false|yes|no|null|)$"
 # A key is stored again with each item under it.
 _LONGEST_FILTER_KEY = 200
 
@@ -117,6 +119,7 @@ class Ingest:
             "summary": memory.document.header if memory.document.error else fields.description,
             "sources": fields.sources,
             "anchors": memory.markup.anchors,
+            "extras": dict(_extras(memory)),
         }
         run("insert into contents values (?, ?, ?)", (number, json.dumps(details), body))
         run("replace into unindexed values (?)", (number,))
@@ -207,6 +210,16 @@ def _cited(memory: "Parsed") -> Iterator[tuple[str, "Value"]]:
 
     for entry in source_entries(memory.document) if memory.fields.sources else ():
         yield str(entry["resource"]), entry
+
+
+def _extras(memory: "Parsed") -> Iterator[tuple[str, str]]:
+    """What the user's own keys say, such as a ticket's number: no link, date, switch or map."""
+    for entry in memory.document.entries:
+        if not is_known_key(entry.name):
+            values = value if isinstance(value := entry.node.value, list) else [value]
+            texts = [v for v in values if isinstance(v, str) and not re.search(_NO_SUBJECT, v)]
+            if texts:
+                yield entry.name, ", ".join(texts)
 
 
 def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:

@@ -31,9 +31,7 @@ def _nearest(text: TextIndex, catalogue: Catalogue, word: str) -> str | None:
         nearby = set()
         for row in catalogue.numbered(numbers).values():
             contents = catalogue.contents(row.number)
-            whole = " ".join(
-                [row.title, *row.tags, *contents.aliases, contents.summary, contents.body]
-            )
+            whole = " ".join([row.title, *row.tags, *contents.aliases, *contents.prose])
             nearby.update(" ".join(index_texts(whole)).split())
         ranked = [
             (SequenceMatcher(None, word, other).ratio(), text.frequency(other), other)

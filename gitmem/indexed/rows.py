@@ -113,6 +113,7 @@ class RootRows:
             "summary": path,
             "sources": [],
             "anchors": [],
+            "extras": {},
         }
         self._run(
             "replace into contents values (?, ?, ?)", (number, json.dumps(details), entry.body)

@@ -49,6 +49,10 @@ def canonical_key(key: str) -> str:
     return _KNOWN_KEYS.get(folded.replace("_", "").replace("-", "").replace(" ", ""), folded)
 
 
+def is_known_key(name: str) -> bool:
+    return name in _KNOWN_KEYS.values()
+
+
 def project_in(scope: str) -> str:
     """A scope without its branch."""
     return scope.partition(":")[0]

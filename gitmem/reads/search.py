@@ -161,4 +161,7 @@ def _passage(view: View, row: Row, highlighter: Highlighter) -> tuple[str, list[
         passages.append(highlighter.snippet(text))
         if passages[-1][1]:
             break
+    else:
+        if (in_header := highlighter.snippet(contents.extras_shown))[1]:
+            return in_header
     return max(passages, key=lambda passage: (bool(passage[1]), bool(passage[0])))

@@ -110,7 +110,9 @@ def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
     body = contents.body.removeprefix(f"# {row.title}\n").strip()
     # The id already gives a title that is only the file's name.
     title = "" if body and row.title == last_segment(row.id) else row.title[:_LONGEST_TITLE]
-    texts = [body] * (len(body) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
+    is_for_a_key = hit.snippet_matches and hit.snippet == contents.extras_shown
+    whole = f"{body}\n{hit.snippet}" if is_for_a_key else body
+    texts = [whole] * (len(whole) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
     entry = Entry(_facts(hit, row, contents.sources), titled)
     return Offer(Delivered(**vars(hit), why=why), row, body, entry)

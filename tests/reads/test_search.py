@@ -18,6 +18,8 @@ from support import ids, write
         ("---\naliases: [Walrus]\n---\nx", "walrus"),
         ("---\ntags: [walrus]\n---\nx", "walrus"),
         ("---\ndescription: A walrus\n---\nx", "walrus"),
+        ("---\nticket: OPS-42\n---\nx", "ops-42"),
+        ("---\nseen_by: [Ada, Walrus]\n---\nx", "walrus"),
         ("Only one word fits", "fits nowhere else"),
         ("To be or not to be", "to be"),
     ],
@@ -26,6 +28,15 @@ def test_a_word_is_found_in_its_other_forms_and_places(store, text, query):
     write(store.path, {"one.md": text, "two.md": "Something different"})
     hits = store.search(query)
     assert (ids(hits), hits.corrected) == (["one"], {})
+
+
+def test_a_users_own_key_is_shown_where_it_matched_and_ours_are_not_searched(store):
+    header = "ticket: OPS-42\ndraft: false\nseen: 2031-04-05\ntier: core"
+    write(store.path, {"one.md": f"---\n{header}\n---\nSend offsets"})
+    assert store.search("OPS-42").results[0].snippet == "ticket: OPS-42"
+    assert store.search("offsets").results[0].snippet == "Send offsets"
+    assert "> Send offsets\n> ticket: OPS-42" in store.context("what about OPS-42?").text
+    assert ids(store.search('"false" "2031" "core" "ticket"')) == []
 
 
 def test_a_title_outranks_a_mention(store):

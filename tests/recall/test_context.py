@@ -31,7 +31,7 @@ def test_the_sample_answers_what_is_on_topic_and_nothing_else(sample):
 
 def test_harder_prompts_fare_no_worse_than_they_did(sample):
     found, silent = shares(sample, "harder_prompts.toml")
-    assert found >= 0.86 and silent >= 0.95
+    assert found >= 0.88 and silent >= 0.95
 
 
 def test_that_holds_among_real_notes_on_other_subjects(sample, tmp_path):
