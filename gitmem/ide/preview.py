@@ -6,6 +6,7 @@ catalogue of the files that hold those words gives the answers that the whole on
 """
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import unquote
@@ -57,7 +58,7 @@ class Preview:
         words = words - self._sought - {""}
         if len(words) > _MOST_WORDS:
             return False
-        paths = {path for word in words for path, text in self._unread.items() if word in text}
+        paths = {path for word in words for path in self._holding(word)}
         if len(paths) > _MOST_FILES:
             return False
         if paths:
@@ -68,6 +69,11 @@ class Preview:
             write_state(view.database, unread=len(self._unread))
         self._sought |= words
         return True
+
+    def _holding(self, word: str) -> list[str]:
+        """Not as part of a longer word: nearly every file holds `ci` that way."""
+        whole = re.compile(rf"{(name := re.escape(word))}(?![^\W_])(?<![^\W_]{name})").search
+        return [path for path, text in self._unread.items() if word in text and whole(text)]
 
     def _read(self, path: str) -> bytes | None:
         file = self.view.layout.file(path)

@@ -1,0 +1,28 @@
+"""While a large store is first read, a few of its files must give the answers that all will."""
+
+from contextlib import closing
+
+from support import ids, write
+
+from gitmem import Store
+from gitmem.ide.preview import Preview
+from gitmem.reads.show import show
+
+
+def test_each_memory_has_the_links_and_lifecycle_that_the_whole_store_gives_it(sample):
+    for memory_id in ids(sample.list(inactive=True, limit=0)):
+        whole, preview = sample.show(memory_id), Preview(sample._cache)
+        with closing(preview.view.database):
+            assert preview.cover([memory_id, *(link.target or "" for link in whole.links)])
+            early = show(preview.view, memory_id, None)
+        for key in ("links", "backlinks", "inactive", "updated"):
+            assert getattr(early, key) == getattr(whole, key), (memory_id, key)
+
+
+def test_a_short_name_is_not_sought_inside_other_words(store):
+    notes = {"a.md": "---\naliases: [CI]\n---\n", "b.md": "See [[ci]].", "c.md": "A decision"}
+    write(store.path, notes)
+    preview = Preview(Store.open(store.path)._cache)
+    with closing(preview.view.database):
+        assert preview.cover(["ci"])
+        assert sorted(preview.view.catalogue.revisions()) == ["a.md", "b.md"]
