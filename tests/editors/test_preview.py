@@ -9,7 +9,8 @@ from gitmem.ide.preview import Preview
 from gitmem.reads.show import show
 
 
-def test_each_memory_has_the_links_and_lifecycle_that_the_whole_store_gives_it(sample):
+def test_each_memory_has_the_links_and_lifecycle_that_the_whole_store_gives_it(tmp_path):
+    sample = Store.init(tmp_path / "sample", sample=True)
     for memory_id in ids(sample.list(inactive=True, limit=0)):
         whole, preview = sample.show(memory_id), Preview(sample._cache)
         with closing(preview.view.database):
@@ -20,9 +21,13 @@ def test_each_memory_has_the_links_and_lifecycle_that_the_whole_store_gives_it(s
 
 
 def test_a_short_name_is_not_sought_inside_other_words(store):
-    notes = {"a.md": "---\naliases: [CI]\n---\n", "b.md": "See [[ci]].", "c.md": "A decision"}
+    notes = {
+        "build.md": "---\naliases: [CI]\n---\n",
+        "links.md": "See [[ci]].",
+        "other.md": "A decision",
+    }
     write(store.path, notes)
     preview = Preview(Store.open(store.path)._cache)
     with closing(preview.view.database):
         assert preview.cover(["ci"])
-        assert sorted(preview.view.catalogue.revisions()) == ["a.md", "b.md"]
+        assert sorted(preview.view.catalogue.revisions()) == ["build.md", "links.md"]
