@@ -25,6 +25,12 @@ class App:
         return Store.open(self.store_folder, **self.opening)
 
     @property
+    def reader(self) -> Store:
+        """The store, for a command that makes one read and no write."""
+        self.store._cache.send_scout()
+        return self.store
+
+    @property
     def opening(self) -> dict[str, Any]:
         """The arguments with which the command line opens or makes a store."""
         if self.personal and self.store_folder is not None:

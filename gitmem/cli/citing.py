@@ -39,7 +39,7 @@ def why(app: App, place: str, **options: Any) -> None:
 
     They are found wherever the code now stands. PATH is a file or a folder.
     """
-    page = app.store.why(place, **options)
+    page = app.reader.why(place, **options)
     app.show(page, _print_citers)
     if not app.json and not page.total:
         report_nothing(app, f"No memory cites {place}.")

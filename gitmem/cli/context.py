@@ -43,7 +43,7 @@ def context(app: App, words: tuple[str, ...], last: bool, **options: Any) -> Non
     prompt = (
         sys.stdin.buffer.read().decode(errors="replace") if words == ("-",) else " ".join(words)
     )
-    told = app.store.context(prompt, last=last, **options)
+    told = app.reader.context(prompt, last=last, **options)
     app.show(told, _print_last if last else _print_text)
     for note in told.notes:
         terminal.warn(note)

@@ -37,7 +37,7 @@ def log(app: App, **options: Any) -> None:
 
     With an ID it follows that memory through its moves. Times are in UTC.
     """
-    page = app.store.log(**options)
+    page = app.reader.log(**options)
     app.show(page, _print_log)
     if not app.json:
         if not page.total:

@@ -42,7 +42,7 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
     ID is an id, its last part, a former id, an alias or a title.
     """
     if not raw or app.json:
-        app.show(app.store.show(name, at=at), print_memory)
+        app.show(app.reader.show(name, at=at), print_memory)
     elif terminal.is_attended(sys.stdout):
         terminal.say_text(app.store.raw(name, at=at).decode(errors="backslashreplace").rstrip())
     else:
@@ -66,7 +66,7 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
 @page_options(limit=50)
 def list_memories(app: App, **options: Any) -> None:
     """List memories, the latest first."""
-    page = app.store.list(**options)
+    page = app.reader.list(**options)
     column = "created" if options["sort"] == "created" else "updated"
     app.show(page, lambda page: print_entries(page, column))
     if not app.json:

@@ -40,7 +40,7 @@ def search(app: App, words: tuple[str, ...], **options: Any) -> None:
     only as a whole. If nothing matches, near spellings are tried.
     """
     query = " ".join(words)
-    hits = app.store.search(query, **options)
+    hits = app.reader.search(query, **options)
     if hits.corrected:
         meant = ", ".join(f"'{new}' for '{old}'" for old, new in hits.corrected.items())
         terminal.warn(f"No exact match, so a near spelling was used: {meant}.")

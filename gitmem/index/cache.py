@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gitmem.errors import GitmemError
 from gitmem.index import database as tables
-from gitmem.index.assurance import resident_assures
+from gitmem.index.assurance import address_file, resident_assures
 from gitmem.index.catalogue import Catalogue
 from gitmem.index.database import Damaged, Progress
 from gitmem.index.freshness import holds_but_for_files, observe
@@ -18,6 +18,7 @@ from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive, shared
 
 if TYPE_CHECKING:
+    from gitmem.index.scout import Scout
     from gitmem.index.text import TextIndex
     from gitmem.index.wear import Wear
     from gitmem.vcs.program import Git
@@ -28,6 +29,8 @@ _CATALOGUE = "catalogue.db"
 _TEXT = "text"
 _IN_USE = ".readers"
 _LEAST_ROOM_BYTES = 4 << 20
+# The catalogue of some 2,000 memories. Fewer are scanned in the time that a fork takes.
+_BYTES_WORTH_A_SCOUT = 6 << 20
 
 
 class View:
@@ -73,6 +76,7 @@ class Cache:
         self.progress: Progress = progress or (lambda task, done, total: None)
         self.assurance: Callable[[], int | None] | None = None
         """Set by a resident in this process, to answer as `resident_assures` does."""
+        self._scout: Scout | None = None
 
     @property
     def exists(self) -> bool:
@@ -91,6 +95,15 @@ class Cache:
 
         name = hashlib.sha256(os.fsencode(own)).hexdigest()[:16]
         return os.path.join(user_cache_dir("gitmem", appauthor=False), name)
+
+    def send_scout(self) -> None:
+        """Only for a process that reads and soon ends, as it will miss later changes."""
+        with suppress(OSError):
+            is_large = os.path.getsize(self._catalogue) >= _BYTES_WORTH_A_SCOUT
+            if is_large and hasattr(os, "fork") and not os.path.exists(address_file(self.folder)):
+                from gitmem.index.scout import Scout
+
+                self._scout = Scout(self.layout, lambda: open_catalogue(self.folder))
 
     def read(self, question: Callable[[View], T], *, words: bool = False, lag: int = 0) -> T:
         """Ask about the files as they are now. With `words`, the view can be searched.
@@ -144,19 +157,21 @@ class Cache:
             yield View(self, database, None)
 
     @property
-    def _has_catalogue(self) -> bool:
-        return os.path.exists(os.path.join(self.folder, _CATALOGUE))
+    def _catalogue(self) -> str:
+        return os.path.join(self.folder, _CATALOGUE)
 
     def _outwait_readers_of_a_deleted_cache(self) -> None:
         """SQLite finds a database's shared memory by name, so they would crash in a new one's."""
-        if not self._has_catalogue:
+        if not os.path.exists(self._catalogue):
             with exclusive(self.folder + _IN_USE):
                 pass
 
     def _read(self, question: Callable[[View], T], words: bool, lag: int) -> T:
-        if not self._has_catalogue:
+        if not os.path.exists(self._catalogue):
             with locked(self.folder):
                 create_catalogue(self.folder)
+        if self._scout and (answers := self._read_ahead(self._scout, question, words)):
+            return answers[0]
         with closing(open_catalogue(self.folder)) as database:
             view = View(self, database, self.folder)
             self._refresh(view)
@@ -165,6 +180,20 @@ class Cache:
                     index_words(database, self.folder, self.progress)
             database.execute("begin")
             return question(view)
+
+    def _read_ahead(self, scout: "Scout", question: Callable[[View], T], words: bool) -> list[T]:
+        """The answer of the caches as they are, if the scout meanwhile finds them fresh."""
+        with closing(open_catalogue(self.folder)) as database, suppress(GitmemError, OSError):
+            database.execute("begin")
+            is_likely = holds_but_for_files(database, self.layout, generation=1)
+            if is_likely and (not words or words_are_fresh(database, self.folder)):
+                answer = question(View(self, database, self.folder))
+                if scout.generation and holds_but_for_files(
+                    database, self.layout, scout.generation
+                ):
+                    return [answer]
+        self._scout = None
+        return []
 
     def _read_elsewhere(self, question: Callable[[View], T], words: bool) -> T:
         """On a full disk: slowly, from a cache in memory that is then thrown away."""

@@ -6,9 +6,8 @@ import os
 import time
 from typing import BinaryIO
 
-from gitmem.agent.hooks.answers import answer
 from gitmem.agent.hooks.events import read_event, session_id
-from gitmem.agent.hosts import END, host_named
+from gitmem.agent.hosts import COMPACT, END, STOP, host_named
 from gitmem.agent.opening import open_store
 from gitmem.errors import InvalidInput
 
@@ -37,7 +36,12 @@ def run_hook(host: str, stream: BinaryIO, named: str | None, personal: bool, rem
         _give_up_after(_PATIENCE_AT_END_SECONDS)
     if not event.session:
         event = event._replace(session=session_id(os.environ.get("GITMEM_SESSION", "")))
-    output = answer(event, open_store(event.folders, named, personal, "hook"), remind)
+    store = open_store(event.folders, named, personal, "hook")
+    if event.moment not in (COMPACT, STOP, END):
+        store._cache.send_scout()
+    from gitmem.agent.hooks.answers import answer  # While the scout scans.
+
+    output = answer(event, store, remind)
     return json.dumps(output) if output else ""
 
 
