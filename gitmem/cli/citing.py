@@ -1,6 +1,6 @@
 """The commands about cited code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -91,24 +91,27 @@ def verify(app: App, form: str, **options: Any) -> None:
 
 
 def print_checked(results: Iterable["Checked"], whole_diffs: bool) -> None:
-    for one in results:
-        is_elsewhere = one.now and one.now != one.resource
-        arrow = " → likely " if one.state == "changed" else " → "
-        where: list[Piece] = [(arrow, "faint"), one.now or ""] if is_elsewhere else []
-        if one.state in ("fresh", "moved", "unpinned"):
-            say(_state(one.state, 11), (one.id, "id"), "  ", one.resource, *where)
-            continue
-        say(_state(one.state, 11), (one.id, "id"), "  ", (one.title, "strong"))
-        say(" " * 11, one.resource, *where)
-        if one.reason and not one.diff:
-            say(" " * 11, (one.reason, "faint"))
-        lines = (one.diff or "").split("\n")[2:-1]
-        shown = lines if whole_diffs else lines[:_MOST_DIFF_LINES]
-        for line in shown:
-            say(" " * 11, (line.expandtabs(4), _DIFF_STYLES.get(line[0], "")))
-        if len(shown) < len(lines):
-            rest = f"… `gitmem verify {for_shell(one.id)}` shows {len(lines) - len(shown)} more"
-            say(" " * 11, (rest, "faint"))
+    terminal.say_lines(line for one in results for line in _lines_about(one, whole_diffs))
+
+
+def _lines_about(one: "Checked", whole_diff: bool) -> Iterator[list[Piece]]:
+    is_elsewhere = one.now and one.now != one.resource
+    arrow = " → likely " if one.state == "changed" else " → "
+    where: list[Piece] = [(arrow, "faint"), one.now or ""] if is_elsewhere else []
+    if one.state in ("fresh", "moved", "unpinned"):
+        yield [_state(one.state, 11), (one.id, "id"), "  ", one.resource, *where]
+        return
+    yield [_state(one.state, 11), (one.id, "id"), "  ", (one.title, "strong")]
+    yield [" " * 11, one.resource, *where]
+    if one.reason and not one.diff:
+        yield [" " * 11, (one.reason, "faint")]
+    lines = (one.diff or "").split("\n")[2:-1]
+    shown = lines if whole_diff else lines[:_MOST_DIFF_LINES]
+    for line in shown:
+        yield [" " * 11, (line.expandtabs(4), _DIFF_STYLES.get(line[0], ""))]
+    if len(shown) < len(lines):
+        rest = f"… `gitmem verify {for_shell(one.id)}` shows {len(lines) - len(shown)} more"
+        yield [" " * 11, (rest, "faint")]
 
 
 def _print_citers(page: "Page[Citer]") -> None:

@@ -1,4 +1,4 @@
-"""Prints. All text goes through `say`, so no control character of a memory gets through."""
+"""Prints. All text goes through `say_lines`, so no control character of a memory gets through."""
 
 import os
 import sys
@@ -10,6 +10,7 @@ import click
 
 from gitmem.errors import GitmemError
 from gitmem.home import short_path as short_path
+from gitmem.model.printable import day as day
 from gitmem.model.printable import printable, to_json
 
 _STYLES: dict[str, dict[str, Any]] = {
@@ -34,10 +35,15 @@ Piece: TypeAlias = str | tuple[str, str]
 
 def say(*pieces: Piece, err: bool = False) -> None:
     """Print one line."""
+    say_lines([pieces], err)
+
+
+def say_lines(lines: Iterable[Sequence[Piece]], err: bool = False) -> None:
+    """Print many lines at once, which is much quicker than one by one."""
     stream = sys.stderr if err else sys.stdout
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    line = "".join(_paint(*_styled(piece), colour) for piece in pieces)
-    click.echo(line.rstrip(" "), file=stream, color=colour)
+    painted = ("".join([_paint(piece, colour) for piece in line]).rstrip(" ") for line in lines)
+    click.echo("".join(f"{line}\n" for line in painted), file=stream, nl=False, color=colour)
 
 
 def say_text(text: str, style: str = "", wrap: bool = False) -> None:
@@ -135,10 +141,6 @@ def highlighted(text: str, spans: Iterable[tuple[int, int]], style: str = "") ->
     return [*pieces, (text[done:], style)]
 
 
-def day(timestamp: str) -> str:
-    return timestamp[:10]
-
-
 def is_attended(*streams: TextIO) -> bool:
     return all(stream is not None and stream.isatty() for stream in streams)
 
@@ -177,6 +179,7 @@ def _styled(piece: Piece) -> tuple[str, str]:
     return (piece, "") if isinstance(piece, str) else piece
 
 
-def _paint(text: str, style: str, colour: bool) -> str:
+def _paint(piece: Piece, colour: bool) -> str:
+    text, style = _styled(piece)
     text = printable(text)
     return click.style(text, **_STYLES[style]) if colour and style and text else text

@@ -18,7 +18,7 @@ from gitmem.sharing.incoming import Incoming, refuse_unfit
 from gitmem.sharing.results import Synced
 from gitmem.vcs.checkout import InTheWay
 from gitmem.vcs.driver import register_driver
-from gitmem.vcs.layout import Layout
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, names_in
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, set_upstream
@@ -31,6 +31,7 @@ from gitmem.writes.writer import Writer
 
 _ATTEMPTS = 12
 _PAUSE_SECONDS = 0.05
+_NOTHING = Written(None, None, None, changed=False, store="", summary="")
 _USE_GIT = (
     "This store is tracked by the code's repository, which gitmem never pushes or merges. "
     "Use git as usual: commit, `git pull` and `git push`. Memories then merge by meaning."
@@ -59,7 +60,7 @@ class _Sync:
         self._writer, self._layout, self._git = writer, layout, git
         self._request, self._intent = request, intent
         self._incoming = Incoming(writer, layout, git, intent)
-        self._committed = self._commit_hand_edits()
+        self._committed = self._commit_hand_edits() if self._may_have_edits() else _NOTHING
         self._to: Destination = destination_of(layout, git, request)
         self._url = without_credentials(self._to.upstream.url)
         self._place = f"{self._url} {self._to.upstream.branch}"
@@ -89,6 +90,13 @@ class _Sync:
             self._git.ask("update-ref", upstream.tracking, head)
         records.remember(self._layout, "sync", self._place, head)
         return self._result(head, tip)
+
+    def _may_have_edits(self) -> bool:
+        """Git tells that sooner than the caches, which a sync otherwise has no need of."""
+        if self._layout.repository.obstacle() or names_in(self._layout.waiting):
+            return True
+        paths = uncommitted_paths(self._git, "")
+        return any(is_memory_path(path) or path == SETTINGS_FILE for path in paths)
 
     def _commit_hand_edits(self) -> Written:
         return self._writer.write("commit", commit, self._intent._replace(actor=GIT_USER), None)

@@ -63,7 +63,7 @@ def report_graph(serving, program):
             page.goto(serving["url"], wait_until="commit")
             page.wait_for_function(PAINTED, polling=50)
             painted.append(time.perf_counter() - started)
-            page.locator(".node-list li button").first.dispatch_event("click")
+            page.locator(".node-list li button").nth(1).dispatch_event("click")  # Past Self.
             page.wait_for_function("() => document.querySelector('.node-panel .facts')", polling=50)
             selected.append(time.perf_counter() - started)
             said = " ".join(page.locator(".counts").inner_text().split())
