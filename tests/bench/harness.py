@@ -46,9 +46,10 @@ def compare(name, bound, runs, floor, ours):
     rounds = [(floor(number), ours(number)) for number in range(runs + 1)][1:]
     floor_time, our_time = (statistics.median(times) for times in zip(*rounds, strict=True))
     ratio = our_time / floor_time
+    judged = f" (bound {bound}: {verdict(ratio <= bound)})" if bound else ""
     print(
         f"{name:28} {our_time * 1000:5.0f} ms   floor {floor_time * 1000:4.0f} ms"
-        f"   {ratio:.2f} times (bound {bound}: {verdict(ratio <= bound)})"
+        f"   {ratio:.2f} times{judged}"
     )
 
 
