@@ -22,6 +22,8 @@ from gitmem.vcs.program import decode
 if TYPE_CHECKING:
     from gitmem.index.cache import View
 
+_USUAL_CACHE_KB = 2000
+
 
 def refresh(view: "View", seen: Observation) -> None:
     with updating(view.database):
@@ -111,6 +113,8 @@ class _Refresh:
             path: after and is_memory_path(path) and path not in ignored and not excluded(path)
             for path, (_, after) in differences(remembered, self.listing).items()
         }
+        # About a kilobyte of each memory is in SQL's indexes, which are written all over.
+        self.database.execute(f"pragma cache_size = -{_USUAL_CACHE_KB + len(changed)}")
         touched = set(map(_storable, changed))
         if not remembered:
             ingest.remove_all_but(touched)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -20,7 +21,10 @@ from harness import (
 
 
 def first_indexes(small, large):
-    (base, _), (took, peak) = (measure(store, GITMEM, "reindex") for store in (small, large))
+    """The small one is timed before and after, as a machine's speed drifts."""
+    runs = [measure(store, GITMEM, "reindex") for store in (small, small, large, small, small)]
+    took, peak = runs.pop(2)
+    base = statistics.median(seconds for seconds, _ in runs)
     print(
         f"{'first index':28} {took:5.1f} s    a tenth of it {base:.1f} s   {took / base:.1f} times"
         f" (bound 12: {verdict(took <= 12 * base)})"
