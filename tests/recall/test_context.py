@@ -38,8 +38,9 @@ def test_that_holds_among_real_notes_on_other_subjects(sample, tmp_path):
     shutil.copytree(sample.path, tmp_path / "mixed")
     for folder in ("foam-docs", "madr-decisions", "cncf-glossary/en"):
         shutil.copytree(shared(f"data/notes/{folder}"), tmp_path / "mixed" / folder)
-    found, silent = shares(Store.open(tmp_path / "mixed"))
-    assert found >= 0.9 and silent >= 0.95
+    for file, least in (("prompts.toml", 0.9), ("harder_prompts.toml", 0.86)):
+        found, silent = shares(Store.open(tmp_path / "mixed"), file)
+        assert found >= least and silent >= 0.95
 
 
 def test_one_memory_is_enough_for_an_answer_and_for_silence(store, cli):
