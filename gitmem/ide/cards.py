@@ -12,6 +12,7 @@ from gitmem.index.history import Event
 from gitmem.model.dates import iso
 from gitmem.model.document import tidy_body
 from gitmem.model.fields import keyed
+from gitmem.model.ids import last_segment
 from gitmem.model.parsing import Parsed
 from gitmem.model.printable import counted, printable
 from gitmem.reads.show import successors
@@ -69,7 +70,7 @@ def card_of(store: Snapshot, row: Row, anchor: str = "") -> Card:
     if memory.fields.sources and stale_numbers(store.view, [row.number]):
         warnings.append("Stale: the code that it cites has changed")
     count = queries.backlink_count(store.view, row)
-    linking = queries.some_linking(store.view, row, _MOST_BACKLINKS)
+    linking = list(map(last_segment, queries.some_linking(store.view, row, _MOST_BACKLINKS)))
     named = f": {', '.join(linking + ['…'] * (count > len(linking)))}" if linking else ""
     return Card(
         row.title,

@@ -52,7 +52,8 @@ def test_review_accepts_and_rejects(visit, serve, story):
 
     merged = page.get_by_role("region", name="Sync conflicts")
     expect(merged.locator(".prose p")).to_contain_text(["05:00", "06:00"])
-    expect(merged.locator("mark")).to_have_text(["06", "05"])
+    # The times of the two edits are marked too, if they fell in different seconds.
+    expect(merged.locator("mark").filter(has_not_text="Z")).to_contain_text(["06", "05"])
     button(merged.get_by_role("group", name="The remote"), "Keep this side").click()
     button(page.get_by_role("dialog"), "Keep this side").click()
     expect(merged).to_contain_text("All clear")
