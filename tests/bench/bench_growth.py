@@ -1,6 +1,6 @@
 """Adds memories one at a time, and compares the size of `.git` with that of the files.
 
-The bound is for `--count 10000`, which takes a quarter of an hour.
+The bound is for `--count 10000`, which takes some twenty minutes.
 """
 
 import runpy
