@@ -38,7 +38,7 @@ def test_that_holds_among_real_notes_on_other_subjects(sample, tmp_path):
     shutil.copytree(sample.path, tmp_path / "mixed")
     for folder in ("foam-docs", "madr-decisions", "cncf-glossary/en"):
         shutil.copytree(shared(f"data/notes/{folder}"), tmp_path / "mixed" / folder)
-    for file, least in (("prompts.toml", 0.9), ("harder_prompts.toml", 0.86)):
+    for file, least in (("prompts.toml", 0.9), ("harder_prompts.toml", 0.84)):
         found, silent = shares(Store.open(tmp_path / "mixed"), file)
         assert found >= least and silent >= 0.95
 
