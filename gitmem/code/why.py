@@ -23,7 +23,7 @@ class Cited(NamedTuple):
 def why(view: View, typed: str, inactive: bool) -> list[Citer]:
     """Each memory once. For lines, the closest citation comes first; else they go down the file."""
     asked = target_of(typed.strip())
-    if not (asked and asked.path):
+    if not (asked and asked.path) or "\0" in typed:
         raise InvalidInput(f"'{typed}' is not a path", "Give PATH, PATH:LINE or PATH::symbol.")
     roots = Roots(view.layout)
     is_absolute = os.path.isabs(asked.path)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 11
+VERSION = 12
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the name of a long task, how many of its steps are done, and how many it has."""

@@ -1,6 +1,7 @@
 """Finds the links, headings and anchors of a document. Nothing in code is one of them."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -211,6 +212,14 @@ class _BodyReader:
 
     def _definition(self, label: str) -> re.Match[str] | None:
         if self.definitions is None:
-            found = reversed(list(_DEFINITION.finditer(self.body)) if "]:" in self.body else [])
+            found = reversed(self._real_definitions() if "]:" in self.body else [])
             self.definitions = {" ".join(one["label"].casefold().split()): one for one in found}
         return self.definitions.get(" ".join(label.casefold().split()))
+
+    def _real_definitions(self) -> list[re.Match[str]]:
+        """Not their likenesses in a paragraph or a code block, which the parser gives as text."""
+        events: Any = pyromark.events_with_range(self.body, options=_OPTIONS)
+        texts = (span for event, span in events if isinstance(event, dict) and "Text" in event)
+        edges = sorted(self._offset(span[edge]) for span in texts for edge in ("start", "end"))
+        found = _DEFINITION.finditer(self.body)
+        return [one for one in found if bisect_right(edges, one.start("label")) % 2 == 0]

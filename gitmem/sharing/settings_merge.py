@@ -30,7 +30,10 @@ def merge_settings(base: str, ours: str, theirs: str) -> Merged:
         for comment in (*added, *conflicts):
             table.add(tomlkit.comment(comment))
 
-    return Merged(edited_toml(theirs.encode(), change).decode(), conflicts)
+    text = edited_toml(theirs.encode(), change).decode()
+    if not _says(text, values):  # Editing a table that is spelt in several places can spoil it.
+        text = edited_toml(b"", change).decode()
+    return Merged(text, conflicts)
 
 
 def _values(text: str) -> dict[str, Any]:

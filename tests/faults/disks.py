@@ -41,9 +41,9 @@ def attempt(trial):
 
 def read_everything(trial):
     store = Store.open(trial.path)
-    assert ids(store.search("ten connections"))
-    assert store.show("a").links[0].target
-    assert store.log("a").total and store.status().counts.memories and store.check().ok
+    found = ids(store.search("ten connections pool", inactive=True))  # The write may remove one.
+    assert store.show(found[0]).body and store.log(found[0]).total
+    assert store.status().counts.memories and store.check().ok
 
 
 def full(trial, disk):

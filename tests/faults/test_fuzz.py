@@ -224,6 +224,13 @@ def test_an_edit_of_any_header_changes_only_its_key_or_is_refused(chance):
     assert made > len(rounds(500))
 
 
+def test_a_move_rewrites_the_definition_and_not_its_likeness(store):
+    likeness = "```\n[p]: pool.md\n```\n\nSee [p].\n\n"
+    write(store.path, {"pool.md": "Ten", "a.md": f"{likeness}[p]: pool.md\n"})
+    store.mv("pool", "db/pool")
+    assert store.raw("a").decode() == f"{likeness}[p]: db/pool.md\n"
+
+
 def test_a_move_keeps_every_link_in_any_markdown(store, chance):
     texts = {f"n{number}.md": mix(chance, LINKS, 10) for number in rounds(100)}
     write(store.path, {"db/pool.md": "## Size", **texts})
