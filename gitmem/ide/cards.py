@@ -14,7 +14,7 @@ from gitmem.model.document import tidy_body
 from gitmem.model.fields import keyed
 from gitmem.model.ids import last_segment
 from gitmem.model.parsing import Parsed
-from gitmem.model.printable import counted, printable
+from gitmem.model.printable import counted, minute, printable
 from gitmem.reads.show import successors
 
 _EXCERPT_LINES = 12
@@ -99,7 +99,7 @@ def pending_state(store: Snapshot, row: Row) -> str | None:
 
 
 def when(event: Event) -> str:
-    return iso(event.time)[:16].replace("T", " ") + " UTC"
+    return f"{minute(iso(event.time))} UTC"
 
 
 def _last_change(store: Snapshot, row: Row) -> list[str]:
