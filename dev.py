@@ -3,7 +3,7 @@
 python3 dev.py setup    only install
 python3 dev.py demo     search, correct and trace a memory of the sample store
 python3 dev.py test     run the tests; further arguments go to pytest
-python3 dev.py lint     run ruff, mypy and import-linter
+python3 dev.py lint     run ruff, mypy, import-linter and deptry
 python3 dev.py bench    run the benchmarks, or those named, such as `speed`
 """
 
@@ -71,6 +71,7 @@ def lint(arguments: Sequence[str]) -> None:
     run("ruff", "format", "--check", ".")
     run("mypy")
     run("lint-imports")
+    run("deptry", "gitmem", "lsp/gitmem_lsp")
 
 
 def bench(arguments: Sequence[str]) -> None:

@@ -7,8 +7,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gitmem.activity.sightings import Sighting
-    from gitmem.code.results import Checked, Citer, Excerpt, Verification
+    from gitmem.citations.results import Checked, Citer, Excerpt, Verification
+    from gitmem.delivery.context import Context
+    from gitmem.delivery.offers import Delivered
     from gitmem.errors import (
         AmbiguousName,
         Conflict,
@@ -21,18 +22,21 @@ if TYPE_CHECKING:
     from gitmem.exchange.results import Exported, Imported, Skipped
     from gitmem.graph.cypher.results import EdgeLabel, GraphSchema, NodeLabel, Rows
     from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
-    from gitmem.health import Status
     from gitmem.index.filters import Filters
-    from gitmem.indexed.results import (
-        Coverage,
-        Gap,
-        IndexedRoot,
-        IndexedSource,
-        Ingested,
-        Job,
-        Resolution,
-    )
-    from gitmem.lineage.results import (
+    from gitmem.local_state.sightings import Sighting
+    from gitmem.model.problems import Problem
+    from gitmem.model.written import Written
+    from gitmem.reads.check import Report
+    from gitmem.reads.diff import Diff
+    from gitmem.reads.listing import Entry
+    from gitmem.reads.log import LogEntry
+    from gitmem.reads.pages import Page
+    from gitmem.reads.search import Hit, Hits
+    from gitmem.reads.show import Backlink, Link, Memory, Source
+    from gitmem.reads.status import Counts, Fault, IndexHealth, Uncommitted
+    from gitmem.search.embeddings.status import Embeddings
+    from gitmem.search.score import Explanation
+    from gitmem.sessions.results import (
         Call,
         Lineage,
         LineageEdge,
@@ -44,27 +48,23 @@ if TYPE_CHECKING:
         Session,
         Turn,
     )
-    from gitmem.model.problems import Problem
-    from gitmem.ranking.embeddings import Embeddings
-    from gitmem.ranking.score import Explanation
-    from gitmem.reads.check import Report
-    from gitmem.reads.diff import Diff
-    from gitmem.reads.listing import Entry
-    from gitmem.reads.log import LogEntry
-    from gitmem.reads.pages import Page
-    from gitmem.reads.search import Hit, Hits
-    from gitmem.reads.show import Backlink, Link, Memory, Source
-    from gitmem.reads.status import Counts, Fault, IndexHealth, Uncommitted
-    from gitmem.recall.delivery import Context
-    from gitmem.recall.offers import Delivered
-    from gitmem.recall.tidying.finding import Proposal
-    from gitmem.recall.using import Used
     from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
+    from gitmem.source_index.results import (
+        Coverage,
+        Gap,
+        IndexedRoot,
+        IndexedSource,
+        Ingested,
+        Job,
+        Resolution,
+    )
     from gitmem.store import Store
+    from gitmem.store.health import Status
+    from gitmem.tidy.finding import Proposal
     from gitmem.writes.intent import WriteOptions
-    from gitmem.writes.result import Written
     from gitmem.writes.settings import Config, Setting
     from gitmem.writes.trust import Trust
+    from gitmem.writes.used import Used
 
 __all__ = [
     "AmbiguousName",
@@ -150,7 +150,7 @@ _MODULES = (
     "index.filters",
     "model.problems",
     "reads.pages",
-    "ranking.score",
+    "search.score",
     "reads.search",
     "reads.show",
     "reads.listing",
@@ -159,23 +159,23 @@ _MODULES = (
     "reads.check",
     "reads.status",
     "writes.intent",
-    "writes.result",
+    "model.written",
     "writes.settings",
-    "recall.offers",
-    "recall.delivery",
-    "code.results",
+    "delivery.offers",
+    "delivery.context",
+    "citations.results",
     "graph.results",
-    "lineage.results",
+    "sessions.results",
     "sharing.results",
     "exchange.results",
     "writes.trust",
-    "activity.sightings",
-    "ranking.embeddings",
-    "indexed.results",
+    "local_state.sightings",
+    "search.embeddings.status",
+    "source_index.results",
     "graph.cypher.results",
-    "recall.using",
-    "recall.tidying.finding",
-    "health",
+    "writes.used",
+    "tidy.finding",
+    "store.health",
 )
 
 

@@ -1,3 +1,3 @@
-from gitmem.cli import main
+from gitmem.frontends.cli import main
 
 main()

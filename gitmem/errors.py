@@ -53,6 +53,13 @@ class StaleRevision(Conflict):
         super().__init__(message, "Nothing was saved. Read it again, then apply your edit.")
 
 
+class UnsavedEdits(Conflict):
+    code = "unsaved"
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} has unsaved edits", "Nothing was changed. Save it, then retry.")
+
+
 class SecretFound(GitmemError):
     """The write would put a credential into history."""
 
@@ -74,7 +81,7 @@ class TooLarge(GitmemError):
 
 
 def explained(error: Exception) -> GitmemError:
-    """Any failure, as one that a front end can report."""
+    """Turn any exception into an error that a front end can report."""
     if isinstance(error, GitmemError):
         return error
     if isinstance(error, OSError):
@@ -88,12 +95,12 @@ def explained(error: Exception) -> GitmemError:
 
 
 def require_one_of(choices: Collection[str], value: str, what: str) -> None:
-    """`what` is with its article, as in "an order"."""
+    """Refuse a value that is not among the choices. `what` names one, as in "an order"."""
     if value not in choices:
         raise InvalidInput(f"'{value}' is not {what}", f"Use one of {', '.join(choices)}.")
 
 
 def some_of(names: Sequence[str], most: int = 8) -> str:
-    """Names for a message, with a count in place of a long tail."""
+    """Join names with commas for a message, as in "a, b and 3 more" if there are over `most`."""
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")

@@ -8,7 +8,7 @@ from gitmem.errors import GitmemError
 
 @contextmanager
 def needing(extra: str) -> Iterator[None]:
-    """Put this around the imports that the extra makes possible."""
+    """Wrap imports in this, so that a missing module says how to install the extra."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,35 +1,51 @@
-"""Files that are replaced whole and reach the disk, and the ids of their contents."""
+"""Helpers for paths and files. A file may be absent when read, and is replaced only whole.
 
-import hashlib
+Every command loads this module, so it must stay cheap to import.
+"""
+
 import os
 import stat
-import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-# Past this, one wait for the disk, one pack or one listing is quicker than one for each file.
-MANY_FILES = 50
+_FLUSHING_THREADS = 16
 
 
-def blob_id(data: bytes) -> str:
-    """The revision of these bytes: git's id for them."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+def is_within(path: str, folder: str) -> bool:
+    """Whether a path is this folder or lies below it."""
+    return (path + os.sep).startswith(folder + os.sep)
 
 
-def revision_of(data: bytes | None) -> str | None:
-    return None if data is None else blob_id(data)
+def folders_upward(folder: str) -> list[str]:
+    folders = [folder]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
 
 
-def read_start(path: str, most: int) -> tuple[bytes, str]:
-    """Up to `most` bytes of a file of any size, and the revision of all of it."""
-    with open(path, "rb") as file:
-        size = os.fstat(file.fileno()).st_size
-        if size < most:
-            data = file.read()
-            return data, blob_id(data)
-        data = file.read(most)
-        whole = hashlib.sha1(b"blob %d\0%b" % (size, data), usedforsecurity=False)
-        return data, hashlib.file_digest(file, lambda: whole).hexdigest()
+def read_small(path: str) -> str:
+    """The text of a one-line file, or the empty string if it is absent."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read()).strip()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return ""
+
+
+def file_stamp(path: str) -> str:
+    """Text that changes whenever the file does."""
+    try:
+        stat = os.stat(path)
+    except OSError:
+        return "-"
+    return f"{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_size}:{stat.st_ino}"
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return []
 
 
 def read_bytes(path: str) -> bytes | None:
@@ -41,7 +57,7 @@ def read_bytes(path: str) -> bytes | None:
 
 
 def is_gone(path: str) -> bool:
-    """A file in a folder that cannot be read is not gone."""
+    """Whether nothing is at this path. A file in a folder that cannot be read is not gone."""
     try:
         os.lstat(path)
     except OSError as error:
@@ -50,7 +66,10 @@ def is_gone(path: str) -> bool:
 
 
 def replace_file(path: str, data: bytes, *, flush: bool = True) -> None:
-    """Writers to one folder must take turns. Without `flush`, a `flush_files` has to follow."""
+    """Write a file atomically. Writes to one folder share a temporary name, so must not overlap.
+
+    Without `flush`, a power cut can lose the file until `flush_files` has been called.
+    """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     temporary = temporary_beside(path)
@@ -68,23 +87,45 @@ def replace_file(path: str, data: bytes, *, flush: bool = True) -> None:
         remove_file(temporary)
         raise
     if flush:
-        sync_folder(folder)
+        flush_path(folder)
 
 
-def flush_files(paths: Collection[str]) -> None:
-    """Wait until these files and their names are on the disk."""
-    if len(paths) > MANY_FILES and sys.platform == "linux":  # Elsewhere `sync` does not wait.
-        os.sync()
-        return
-    for path in paths:
-        if not os.path.islink(path):
-            _flush(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
-    for folder in set(map(os.path.dirname, paths)):
-        sync_folder(folder)
+def flush_path(path: str) -> None:
+    """Wait until a file's bytes, or the names in a folder, are on the disk."""
+    if os.name == "posix" or os.path.isfile(path):  # Windows cannot flush a folder.
+        descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def flush_files(paths: Collection[str], root: str) -> None:
+    """Wait until these written or deleted files, and their folders up to `root`, are on the disk.
+
+    Threads flush at the same time, so that the file system can serve many with one disk write.
+    """
+    parents = set(map(os.path.dirname, paths))
+    folders = {folder for parent in parents for folder in folders_upward(parent)}
+    places = [*paths, *(folder for folder in folders if is_within(folder, root))]
+
+    def flush_share(first: int) -> None:
+        for path in places[first::_FLUSHING_THREADS]:
+            if not is_gone(path) and not os.path.islink(path):
+                flush_path(path)
+
+    try:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(_FLUSHING_THREADS) as pool:
+            list(pool.map(flush_share, range(_FLUSHING_THREADS)))  # Raises any thread's error.
+    except RuntimeError:  # Python refuses a pool once the main thread has ended, as in `atexit`.
+        for first in range(_FLUSHING_THREADS):
+            flush_share(first)
 
 
 def add_lines(path: str, lines: Sequence[str]) -> None:
-    """Append those of the lines that a file lacks."""
+    """Append each of these lines that the file lacks."""
     text = read_bytes(path) or b""
     missing = [line + b"\n" for line in map(os.fsencode, lines) if line not in text.splitlines()]
     if missing:
@@ -92,7 +133,10 @@ def add_lines(path: str, lines: Sequence[str]) -> None:
 
 
 def temporary_beside(path: str) -> str:
-    """One name a folder serves, as writers take turns, and recovery knows what to remove."""
+    """The temporary file for writes in this file's folder.
+
+    Its name is fixed, so that recovery after a crash knows what to remove.
+    """
     return os.path.join(os.path.dirname(path), ".gitmem-write.tmp")
 
 
@@ -106,16 +150,3 @@ def remove_empty_folders(folder: str, root: str) -> None:
         while folder != root and folder != os.getcwd():
             os.rmdir(folder)
             folder = os.path.dirname(folder)
-
-
-def sync_folder(folder: str) -> None:
-    if os.name == "posix":
-        _flush(folder, os.O_RDONLY)
-
-
-def _flush(path: str, access: int) -> None:
-    descriptor = os.open(path, access)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

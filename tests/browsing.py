@@ -7,8 +7,8 @@ from pathlib import Path
 
 from support import ROOT, git, write
 
-from gitmem.store.shelf import Shelf
-from gitmem.tui.app import Browser
+from gitmem.frontends.tui.app import Browser
+from gitmem.store.browsing import BrowsedStores
 
 STUDIO = """
 === fact/kiln.md
@@ -75,7 +75,7 @@ class Session:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            if not (len(key) == 1 and self.focus == "Filter"):
+            if not (len(key) == 1 and self.focus == "FilterInput"):
                 await self.settle()
         await self.settle()
 
@@ -100,7 +100,7 @@ class Session:
         return "\n".join(self.lines)
 
     @property
-    def masthead(self):
+    def title_bar(self):
         return self.lines[0].strip()
 
     @property
@@ -118,7 +118,7 @@ class Session:
 
     def check_snapshot(self, name):
         """RENEW_SNAPSHOTS=1 writes them anew."""
-        file = Path(ROOT, "tests/tui/snapshots", f"{name}.txt")
+        file = Path(ROOT, "tests/frontends/tui/snapshots", f"{name}.txt")
         shown = re.sub(r"\b[0-9a-f]{7}\b", "0000000", self.screen) + "\n"
         if os.environ.get("RENEW_SNAPSHOTS"):
             write(file.parent, {file.name: shown})
@@ -129,7 +129,7 @@ def browse(*stores, size=(110, 32)):
     """Runs the function that it decorates, with a session on these stores."""
 
     async def run(script):
-        app = Browser(Shelf([str(store.path) for store in stores]))
+        app = Browser(BrowsedStores([str(store.path) for store in stores]))
         async with app.run_test(size=size, notifications=True) as pilot:
             await (session := Session(pilot)).settle()
             await script(session)

@@ -1,10 +1,11 @@
 """Every test gets a home folder and a git config of its own, and starts in an empty folder."""
 
 import os
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Cli
+from support import Cli, write
 
 from gitmem import Store
 
@@ -62,3 +63,30 @@ def store(tmp_path):
 def cli(store):
     """The installed program, run inside `store`."""
     return Cli(store.path)
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """For reads only."""
+    return Store.init(tmp_path_factory.mktemp("sample") / "sample", sample=True)
+
+
+@pytest.fixture
+def store_with(store):
+    """The store, with these files in it."""
+
+    def fill(files):
+        write(store.path, files)
+        store.commit()
+        return store
+
+    return fill
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    def move(days):
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + days * 86_400)
+
+    return move

@@ -11,7 +11,7 @@ import pytest
 from support import PROGRAM, ROOT
 
 import gitmem
-from gitmem.cli.root import gitmem as root_command
+from gitmem.frontends.cli.root import gitmem as root_command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES[1:])

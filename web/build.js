@@ -1,10 +1,12 @@
 // Bundles the page into the Python package. With --check, it only compares.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
-const TARGET = "../gitmem/web/static";
+const TARGET = "../gitmem/frontends/web/static";
+const PRINT_STALE = "import json, gitmem.model.vocabulary as v; print(json.dumps(v.STALE))";
 
 const { outputFiles, metafile } = await build({
   entryPoints: { page: "src/main.tsx" },
@@ -17,6 +19,7 @@ const { outputFiles, metafile } = await build({
   target: ["chrome123", "firefox120", "safari17.5"],
   loader: { ".woff2": "file" },
   assetNames: "inter",
+  define: { STALE_STATES: execFileSync("python", ["-c", PRINT_STALE], { encoding: "utf8" }) },
   legalComments: "none",
   banner: { js: "/* Built from web/. Third-party notices: licences.txt */" },
   // As published, both add <style> elements, which the content policy forbids.

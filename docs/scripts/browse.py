@@ -7,14 +7,14 @@ import tempfile
 from pathlib import Path
 
 from gitmem import Store
-from gitmem.store.shelf import Shelf
-from gitmem.tui.app import Browser
+from gitmem.frontends.tui.app import Browser
+from gitmem.store.browsing import BrowsedStores
 
 PICTURE = Path(__file__).parents[1] / "images" / "browse.svg"
 
 
 async def screenshot(store: Store) -> str:
-    browser = Browser(Shelf([str(store.path)]))
+    browser = Browser(BrowsedStores([str(store.path)]))
     async with browser.run_test(size=(112, 32)) as pilot:
         await pilot.press("down", "down", "down", "down", "space", "down", "down")
         await pilot.pause(3)

@@ -13,7 +13,7 @@ from gitmem import Store
 ROOT = Path(__file__).parents[2]
 sys.path.append(str(ROOT / "tests"))
 
-from editors.programs import from_palette, vscode  # noqa: E402
+from frontends.editor.programs import from_palette, vscode  # noqa: E402
 
 LOOK = {
     "workbench.colorTheme": "Default Dark Modern",

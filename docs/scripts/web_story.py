@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 from gitmem import Store
-from gitmem.projects import working_in
-from gitmem.store.audience import Audience
+from gitmem.settings.projects import working_in
+from gitmem.store.agents import Agent
 
 CHECKS = {
     "money-in-pence": "from src.money import *\nassert price_for_weight(435, 1000) == 435\n",
@@ -41,7 +41,7 @@ def work_in_sessions(store):
         ("b85f2a71", "claude-code/2.1", "mcp-stdio", "money-in-pence", 5),
     ]:
         agent, who = Store.open(store.path, origin=origin), {"session": session, "actor": actor}
-        Audience(agent, session, via=origin, actor=actor).recall(checked.replace("-", " "), 600, 2)
+        Agent(agent, session, actor).recall(checked.replace("-", " "), 600, 2)
         script = f"check_{checked.split('-')[0]}.py"
         (store.path / script).write_text(CHECKS[checked])
         agent.prove(checked, ["python3", "-B", script], confirm=True, **who)

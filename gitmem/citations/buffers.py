@@ -4,19 +4,19 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from gitmem.code import guessing
-from gitmem.code.judging import in_own_file
-from gitmem.code.pins import pin_of
-from gitmem.code.resources import Target
-from gitmem.code.roots import BadCitation, Roots
-from gitmem.code.selecting import lines_named
-from gitmem.code.sources import SourceFile
-from gitmem.code.verdicts import cited_target
-from gitmem.code.why import Cited, cited_at
+from gitmem.citations import guessing
+from gitmem.citations.judging import in_own_file
+from gitmem.citations.pins import pin_of
+from gitmem.citations.resources import Target
+from gitmem.citations.roots import BadCitation, Roots
+from gitmem.citations.selecting import lines_named
+from gitmem.citations.source_file import SourceFile
+from gitmem.citations.verdicts import cited_target
+from gitmem.citations.why import JudgedCitation, cited_at
 from gitmem.index.cache import View
 
 
-class InBuffer(NamedTuple):
+class BufferCitation(NamedTuple):
     number: int
     resource: str
     state: str
@@ -27,8 +27,8 @@ class InBuffer(NamedTuple):
     whole_file: bool
 
 
-def cited_in(view: View, file: str, text: str) -> list[InBuffer]:
-    """The citations of the file at this absolute path, were `text` its content."""
+def cited_in(view: View, file: str, text: str) -> list[BufferCitation]:
+    """The citations of the file at this absolute path, located in its unsaved `text`."""
     roots = Roots(view.layout)
     root = roots.seen_from(os.path.realpath(os.path.dirname(file)))
     path = root and root.relative(file)
@@ -39,22 +39,24 @@ def cited_in(view: View, file: str, text: str) -> list[InBuffer]:
     for cited in cited_at(view, roots, root, path):
         target = cited_target(cited.citation) or Target(path)
         state, first, last = _locate(cited, target, buffer)
-        about = cited.citation.number, cited.citation.resource, state, cited.verdict.state
-        located.append(InBuffer(*about, first, last, not (target.lines or target.symbol)))
+        common = cited.citation.number, cited.citation.resource, state, cited.verdict.state
+        located.append(BufferCitation(*common, first, last, not (target.lines or target.symbol)))
     return located
 
 
-def _locate(cited: Cited, target: Target, buffer: SourceFile) -> tuple[str, int | None, int | None]:
+def _locate(
+    cited: JudgedCitation, target: Target, buffer: SourceFile
+) -> tuple[str, int | None, int | None]:
     state = cited.verdict.state
     if state in ("unpinned", "unchecked"):
         with suppress(BadCitation):
             return state, *lines_named(buffer, target)
         return state, None, None
     pin = pin_of(cited.citation.entry)
-    # Code that is stale on disk and belongs elsewhere must not be mistaken for a copy here.
-    is_at_home = target.path == buffer.path
-    found = in_own_file(target, pin, buffer) if is_at_home or state == "moved" else None
+    # A match in another file is only a copy, unless the code is known to have moved there.
+    is_cited_file = target.path == buffer.path
+    found = in_own_file(target, pin, buffer) if is_cited_file or state == "moved" else None
     if found and found.place:
-        return found.state if is_at_home else "moved", found.place.first, found.place.last
+        return found.state if is_cited_file else "moved", found.place.first, found.place.last
     place = guessing.in_cited_file(pin, buffer)
     return ("changed", place.first, place.last) if place else ("gone", None, None)

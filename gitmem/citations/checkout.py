@@ -4,14 +4,14 @@ import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from gitmem.code.digests import word_marks
-from gitmem.code.lexing.languages import may_hold
-from gitmem.code.pins import Pin
-from gitmem.code.roots import CodeRoot
-from gitmem.code.sources import SourceFile
+from gitmem.citations.digests import word_checksums
+from gitmem.citations.lexing.languages import may_hold
+from gitmem.citations.pins import Pin
+from gitmem.citations.roots import CodeRoot
+from gitmem.citations.source_file import SourceFile
 
 MOST_CANDIDATES = 200
-"""Of files that hold the right words, this many are cut into tokens, the likeliest first."""
+"""At most this many files that contain a pin's words are tokenised, the likeliest first."""
 _MOST_BYTES_KEPT = 64 << 20
 
 
@@ -37,8 +37,8 @@ class Checkout:
             self._files[path] = file
         return file
 
-    def holding(self, language: str, words: Iterable[bytes], beside: str) -> list[SourceFile]:
-        """The other files that hold all of these words, if only within longer ones."""
+    def files_containing(self, language: str, words: list[bytes], beside: str) -> list[SourceFile]:
+        """The language's files, except `beside`, that contain every word as a substring."""
         if language not in self._of_language:
             self._of_language[language] = [one for one in self.paths if may_hold(language, one)]
         files = (self.file(path) for path in self._of_language[language] if path != beside)
@@ -48,9 +48,9 @@ class Checkout:
     def candidates(
         self, lost: Sequence[tuple[str, Pin]], among: Iterable[str]
     ) -> list[tuple[list[str], list[str]]]:
-        """For each path and pin: the other files that may hold its code, and a changed form of it.
+        """For each path and pin, two lists of other files that may now hold its code.
 
-        One pass over the files serves all pins.
+        The first is for the same code, the second for an edited form. One pass serves all pins.
         """
         languages = {pin.language for _, pin in lost}
         wanted = set[int]().union(*(pin.rare_words | pin.name_words for _, pin in lost))
@@ -61,7 +61,7 @@ class Checkout:
             if fitting and (file := self.file(path)):
                 for language in fitting:
                     readable[language].add(path)
-                for word in wanted & word_marks(file.data):
+                for word in wanted & word_checksums(file.data):
                     holders[word].add(path)
         return [_candidates(path, pin, readable[pin.language], holders) for path, pin in lost]
 
@@ -71,19 +71,19 @@ def _candidates(
 ) -> tuple[list[str], list[str]]:
     rare = [holders[word] for word in pin.rare_words]
     named = readable.intersection(*(holders[word] for word in pin.name_words))
-    same = (named if pin.is_bound else readable).intersection(*rare)
+    same = (named if pin.is_tied_to_symbol else readable).intersection(*rare)
     enough = len(rare) / 2 if pin.symbol else max(len(rare) - 1, 2)
-    name = "/" + posixpath.basename(path)
-    like = [
-        other
-        for other in named
-        if f"/{other}".endswith(name) or sum(other in some for some in rare) >= enough
-    ]
-    return _likeliest(path, same), _likeliest(path, like)
+    name = posixpath.basename(path)
+    similar = {other for other in named if sum(other in some for some in rare) >= enough}
+    similar.update(other for other in named if posixpath.basename(other) == name)
+    return _likeliest(path, same), _likeliest(path, similar)
 
 
 def _likeliest(path: str, others: Iterable[str]) -> list[str]:
-    """Files move with their names, and folders with their contents."""
+    """The other paths, those that end like this one first, then those that start like it.
+
+    Code that moves tends to keep its file's name or its folder.
+    """
     parts = path.split("/")
 
     def distance(other: str) -> tuple[int, int, str]:

@@ -3,54 +3,54 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitmem.code import guessing, matching
-from gitmem.code.checkout import Checkout
-from gitmem.code.matching import Place
-from gitmem.code.pins import FILE, Pin
-from gitmem.code.resources import Target
-from gitmem.code.sources import SourceFile
+from gitmem.citations import guessing, matching
+from gitmem.citations.checkout import Checkout
+from gitmem.citations.matching import CodePlace
+from gitmem.citations.pins import FILE, Pin
+from gitmem.citations.resources import Target
+from gitmem.citations.source_file import SourceFile
 
 _MOST_GUESSED = 10
 
 
-class Finding(NamedTuple):
+class Judgement(NamedTuple):
     state: str
-    place: Place | None
+    place: CodePlace | None
 
 
-def judge(checkout: Checkout, cited: Sequence[tuple[Target, Pin]]) -> list[Finding]:
+def judge(checkout: Checkout, cited: Sequence[tuple[Target, Pin]]) -> list[Judgement]:
     findings = [in_own_file(target, pin, checkout.file(target.path)) for target, pin in cited]
     lost = [position for position, found in enumerate(findings) if found is None]
     wanted = [(cited[position][0].path, cited[position][1]) for position in lost]
     candidates = checkout.candidates(wanted, checkout.paths) if lost else []
-    for position, (path, pin), (same, like) in zip(lost, wanted, candidates, strict=True):
-        findings[position] = _elsewhere(checkout, path, pin, same, like)
+    for position, (path, pin), (same, similar) in zip(lost, wanted, candidates, strict=True):
+        findings[position] = _elsewhere(checkout, path, pin, same, similar)
     return list(filter(None, findings))
 
 
-def in_own_file(target: Target, pin: Pin, file: SourceFile | None) -> Finding | None:
-    """Fresh or moved, if the code is in that file."""
+def in_own_file(target: Target, pin: Pin, file: SourceFile | None) -> Judgement | None:
+    """Fresh or moved if the pinned code is still in the cited file, or else None."""
     place = matching.in_cited_file(pin, file) if file else None
     if place is None:
         return None
     if target.lines:
         is_as_cited = target.lines == (place.first, place.last)
     else:
-        is_as_cited = pin.of == FILE or place.symbol == pin.symbol
-    return Finding("fresh" if is_as_cited else "moved", place)
+        is_as_cited = pin.kind == FILE or place.symbol == pin.symbol
+    return Judgement("fresh" if is_as_cited else "moved", place)
 
 
 def _elsewhere(
-    checkout: Checkout, path: str, pin: Pin, same: list[str], like: list[str]
-) -> Finding:
+    checkout: Checkout, path: str, pin: Pin, same: list[str], similar: list[str]
+) -> Judgement:
     def files(paths: list[str]) -> list[SourceFile]:
         return list(filter(None, map(checkout.file, paths)))
 
     file = checkout.file(path)
     may_have_left = same and matching.may_have_left(pin, file)
     if may_have_left and (place := matching.in_other_files(pin, files(same))):
-        return Finding("moved", place)
+        return Judgement("moved", place)
     place = guessing.in_cited_file(pin, file) if file else None
-    if place is None and not (file and file.reading(pin.language).named(pin.symbol)):
-        place = guessing.in_other_files(pin, path, files(like[:_MOST_GUESSED]))
-    return Finding("changed" if place else "gone", place)
+    if place is None and not (file and file.lexed(pin.language).named(pin.symbol)):
+        place = guessing.in_other_files(pin, path, files(similar[:_MOST_GUESSED]))
+    return Judgement("changed" if place else "gone", place)

@@ -1,4 +1,4 @@
-"""One tokeniser's view of a file: its tokens and symbols, and the questions that pins ask."""
+"""A file as one tokeniser reads it: its tokens and symbols, and the searches that pins need."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,14 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import compress, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from gitmem.code.digests import as_bytes, digest, mark, marks_of, words_in
-from gitmem.code.lexing.tokens import BETWEEN, CLOSERS, DEDENT, END, INDENT, Symbol, Tokens
+from gitmem.citations.digests import checksum, checksums_of, digest
+from gitmem.citations.lexing.tokens import BETWEEN, CLOSERS, DEDENT, END, INDENT, Symbol, Tokens
 from gitmem.model.printable import printable
-
-if TYPE_CHECKING:
-    from gitmem.code.sources import SourceFile
 
 _CONTEXT = 12
 _MOST_NEIGHBOURS = 100
@@ -32,11 +29,10 @@ class Span(NamedTuple):
     end: int
 
 
-class Reading:
-    def __init__(self, file: "SourceFile", language: str) -> None:
-        self.file = file
-        self.language = language
-        self.tokens = _tokens_of(file.text, language)
+class LexedFile:
+    def __init__(self, path: str, text: str, lines: list[str], language: str) -> None:
+        self.path, self.text, self.lines, self.language = path, text, lines, language
+        self.tokens = _tokens_of(text, language)
         self.texts = self.tokens.texts
         self.everything = Symbol("", 0, 0, len(self.texts))
         """The file, as the symbol with no name."""
@@ -48,25 +44,25 @@ class Reading:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        """Each before those within it, and named so that a header can hold the name."""
+        """The symbols, outer before inner. Names are made printable, as pins store them."""
         return [one._replace(name=printable(one.name).strip()) for one in self._outline()]
 
     def _outline(self) -> list[Symbol]:
-        from gitmem.code.lexing import outline_braces, outline_lines, outline_python
+        from gitmem.citations.lexing import outline_braces, outline_lines, outline_python
 
         if self.language == "python":
             return outline_python.symbols_of(self.tokens)
         if self.language in (*_BY_LINE, "toml", "lua", "sql"):
-            return outline_lines.symbols_of(self.tokens, self.file.text, self.language)
+            return outline_lines.symbols_of(self.tokens, self.text, self.language)
         return outline_braces.symbols_of(self.tokens, self.language)
 
     @cached_property
     def blocks(self) -> list[tuple[int, int, str]]:
-        """Each one's opener, its closer, and the mark of its head; inner ones first."""
+        """Each block's opener and closer positions and its head's checksum, inner blocks first."""
         pairs = self.tokens.pairs()[0].items()
         return [(*pair, self._head(pair[0])) for pair in pairs if self.texts[pair[0]] in _BLOCKS]
 
-    def head_over(self, span: Span) -> str:
+    def block_head(self, span: Span) -> str:
         return next((head for start, end, head in self.blocks if start < span.start < end), "")
 
     def named(self, name: str) -> list[Symbol]:
@@ -80,7 +76,7 @@ class Reading:
         return self.everything
 
     def span_of(self, first: int, last: int) -> Span:
-        """The tokens of these lines, and of the lines that a string joins to them."""
+        """The tokens of these lines, widened to more lines where a token runs past either end."""
         tokens = self.tokens
         while True:
             span = self.trimmed(bisect_left(tokens.lasts, first), bisect_right(tokens.firsts, last))
@@ -92,15 +88,11 @@ class Reading:
             first, last = min(first, start), max(last, end)
 
     def trimmed(self, start: int, end: int) -> Span:
-        while start < end and self.texts[start] in BETWEEN:
-            start += 1
-        while start < end and self.texts[end - 1] in BETWEEN:
-            end -= 1
-        return Span(start, max(start, end))
+        return Span(*self.tokens.trimmed(start, end))
 
     def lines_of(self, span: Span | Symbol) -> tuple[int, int]:
-        """The end of a block that runs to the file's end lies past the last line."""
-        last = min(self.tokens.lasts[span.end - 1], len(self.file.lines))
+        """A span's first and last line. A block that ends the file closes on its last line."""
+        last = min(self.tokens.lasts[span.end - 1], len(self.lines))
         return self.tokens.firsts[span.start], last
 
     def free_lines(self, span: Span) -> tuple[int, int]:
@@ -108,11 +100,11 @@ class Reading:
         first, last = self.lines_of(span)
         before, after = self.trimmed(0, span.start), self.trimmed(span.end, len(self.texts))
         above = self.lines_of(before)[1] if before.start < before.end else 0
-        below = self.lines_of(after)[0] if after.start < after.end else len(self.file.lines) + 1
+        below = self.lines_of(after)[0] if after.start < after.end else len(self.lines) + 1
         return first - above - 1, below - last - 1
 
     def digest_of(self, span: Span) -> str:
-        """Of the tokens, and of whether an expression runs on past either end."""
+        """The digest of these tokens, and of whether an expression runs on past either end."""
         edges = f"{self._runs_on(span.start):d}{self._runs_on(span.end):d}"
         return digest([edges, *self.texts[span.start : span.end]])
 
@@ -122,55 +114,44 @@ class Reading:
         return between.count(INDENT) - between.count(DEDENT)
 
     def surroundings(self, span: Span, symbol: Symbol) -> tuple[str, str]:
-        """Marks of the tokens before and after these, as far as the symbol reaches."""
-        start, end = (
-            self.trimmed(symbol.start, span.start).end,
-            self.trimmed(span.end, symbol.end).start,
-        )
+        """The checksums of the few tokens before the span and the few after, within the symbol."""
+        start = self.trimmed(symbol.start, span.start).end
+        end = self.trimmed(span.end, symbol.end).start
         return self._before(start, symbol), self._after(end, symbol)
 
     def neighbours(self, symbol: Symbol, before: str, after: str) -> tuple[list[int], list[int]]:
-        """The positions in a symbol that have that mark before them; and that one after."""
+        """Where in a symbol code could start and end, given the checksums of its neighbours."""
         positions = range(symbol.start, symbol.end + 1)
         if symbol not in self._windows:
             leading = [self._before(position, symbol) for position in positions[:_CONTEXT]]
             self._windows[symbol] = leading + [self._after(one, symbol) for one in positions]
-        marks = self._windows[symbol]
-        return (
-            list(compress(positions, map(before.__eq__, marks)))[:_MOST_NEIGHBOURS],
-            list(compress(positions, map(after.__eq__, marks[-len(positions) :])))[
-                :_MOST_NEIGHBOURS
-            ],
-        )
+        checksums = self._windows[symbol]
+        starts = compress(positions, map(before.__eq__, checksums))
+        ends = compress(positions, map(after.__eq__, checksums[-len(positions) :]))
+        return list(starts)[:_MOST_NEIGHBOURS], list(ends)[:_MOST_NEIGHBOURS]
 
-    def positions_of(self, token_mark: str) -> Iterator[int]:
-        for text in compress(self.counts, map(int(token_mark or "0", 16).__eq__, self._marks)):
+    def positions_of(self, token_checksum: str) -> Iterator[int]:
+        wanted = int(token_checksum or "0", 16)
+        for text in compress(self.counts, map(wanted.__eq__, self._checksums)):
             position = -1
             with suppress(ValueError):
                 while True:
                     yield (position := self.texts.index(text, position + 1))
 
-    def words_of(self, span: Span) -> set[bytes]:
-        """The words of these tokens that stand in the file just so, in any layout."""
-        first, last = self.lines_of(span)
-        as_typed = "\n".join(self.file.lines[first - 1 : last])
-        as_read = " ".join(self.texts[span.start : span.end])
-        return set(words_in(as_bytes(as_typed))).intersection(words_in(as_bytes(as_read)))
-
     @cached_property
-    def _marks(self) -> list[int]:
-        return marks_of(self.counts)
+    def _checksums(self) -> list[int]:
+        return checksums_of(self.counts)
 
     def _head(self, opener: int) -> str:
         end = self.trimmed(0, opener).end
         backwards = reversed(self.texts[max(end - _CONTEXT, 0) : end])
-        return mark("\0".join(takewhile(lambda text: text not in _BEFORE_HEADS, backwards)))
+        return checksum("\0".join(takewhile(lambda text: text not in _BEFORE_HEADS, backwards)))
 
     def _before(self, position: int, symbol: Symbol) -> str:
-        return mark("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))
+        return checksum("\0".join(self.texts[max(position - _CONTEXT, symbol.start) : position]))
 
     def _after(self, position: int, symbol: Symbol) -> str:
-        return mark("\0".join(self.texts[position : min(position + _CONTEXT, symbol.end)]))
+        return checksum("\0".join(self.texts[position : min(position + _CONTEXT, symbol.end)]))
 
     def _runs_on(self, position: int) -> bool:
         left, right = self.tokens.at(position - 1), self.tokens.at(position)
@@ -183,14 +164,14 @@ class Reading:
 
 def _tokens_of(text: str, language: str) -> Tokens:
     if language == "python":
-        from gitmem.code.lexing import python
+        from gitmem.citations.lexing import python
 
         return python.tokens_of(text)
     if language in ("script", "json"):
-        from gitmem.code.lexing import script
+        from gitmem.citations.lexing import script
 
         return script.tokens_of(text)
-    from gitmem.code.lexing import braces, lines
+    from gitmem.citations.lexing import braces, lines
 
     tokens_of = lines.tokens_of if language in _BY_LINE else braces.tokens_of
     return tokens_of(text, language)

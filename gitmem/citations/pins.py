@@ -7,29 +7,32 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gitmem.code.digests import MARK_DIGITS, as_bytes, word_marks
-from gitmem.code.lexing.languages import LANGUAGES, VERSION
+from gitmem.citations.digests import CHECKSUM_DIGITS, as_bytes, word_checksums
+from gitmem.citations.lexing.languages import LANGUAGES, VERSION
 
 KEYS = ("project", "commit", "symbol", "pin", "clues")
 LINES, DEFINITION, SYMBOL, FILE = "lines", "definition", "symbol", "file"
-"""What a pin is of. A `definition` is lines that were a whole symbol, decorators aside."""
+"""The kinds of pin. A `definition` cites by line numbers a whole symbol, decorators aside."""
 
 _FEWEST_TELLING_TOKENS = 20
-_IN_PIN = (
-    "code",
-    "tokens",
-    "lines",
-    "of",
-    "pad",
-    "depth",
-    "copies",
-    "twin",
-    "seat",
-    "apart",
-    "abroad",
-    "alike",
-)
+_ABOUT_COPIES = ("copies", "twin", "seat", "apart", "abroad", "alike")
+_IN_PIN = ("code", "tokens", "lines", "of", "pad", "depth", *_ABOUT_COPIES)
 _IN_CLUES = ("blob", "text", "nth", "anchor", "at", "before", "after", "under", "words")
+# The field of `Pin` for each stored key that has another name there.
+_FIELDS = {
+    "code": "digest",
+    "tokens": "token_count",
+    "of": "kind",
+    "twin": "nth_copy",
+    "seat": "line_in_scope",
+    "apart": "one_per_symbol",
+    "abroad": "copies_elsewhere",
+    "alike": "shared_sides",
+    "text": "text_digest",
+    "nth": "nth_as_typed",
+    "at": "anchor_offset",
+    "under": "block_head",
+}
 
 
 class UnreadablePin(Exception):
@@ -42,42 +45,41 @@ class Pin(NamedTuple):
     commit: str = ""
     symbol: str = ""
     """The innermost definition that holds the code, with the names of those around it."""
-    code: str = ""
-    """The digest of the tokens."""
-    tokens: int = 0
+    digest: str = ""
+    token_count: int = 0
     lines: tuple[int, int] = (0, 0)
-    of: str = LINES
+    kind: str = LINES
     pad: tuple[int, int] = (0, 0)
     """How many cited lines lie above the first token, and below the last."""
     depth: int = 0
     copies: int = 0
     """How many other places in the project had the same tokens."""
-    twin: tuple[int, int] = (1, 1)
-    """Which it was of how many copies in the same file and symbol."""
-    seat: tuple[int, int] = (0, 0)
-    """If it had such copies, on which of the symbol's lines of code it began, and of how many."""
-    apart: int = 0
+    nth_copy: tuple[int, int] = (1, 1)
+    """Which copy it was, and of how many, in the same file and symbol."""
+    line_in_scope: tuple[int, int] = (0, 0)
+    """If it had such copies: its line, counting only its scope's code lines, and their total."""
+    one_per_symbol: int = 0
     """1 if the file had as many symbols of that name as copies, with one in each."""
-    abroad: int = 0
+    copies_elsewhere: int = 0
     """How many copies other files had, in a symbol of the same name."""
-    alike: str = ""
-    """With `b`, one of those had the same tokens before it; with `a`, after it. With `k`, a copy
-    had both, in a symbol of another name, such as that method of another class."""
+    shared_sides: str = ""
+    """Has `b` if a copy in a symbol of that name had the same tokens before it, `a` if after,
+    and `k` if a copy had both in a symbol of another name, such as another class's method."""
     blob: str = ""
     """The start of git's id for the whole file, with plain line ends."""
-    text: str = ""
-    """The digest of the cited lines as typed."""
-    nth: tuple[int, int] = (1, 1)
-    """Which they were of how many such runs of lines in the file."""
+    text_digest: str = ""
+    """The digest of the cited lines as typed, where `digest` is of their tokens."""
+    nth_as_typed: tuple[int, int] = (1, 1)
+    """Which occurrence of exactly those lines it was, and of how many, in the file."""
     anchor: str = ""
-    """The mark of its rarest token, which is `at` tokens from its start."""
-    at: int = 0
+    """The checksum of its rarest token, which is `anchor_offset` tokens from its start."""
+    anchor_offset: int = 0
     before: str = ""
     after: str = ""
-    under: str = ""
-    """For short code, the mark of the head of the block that holds it."""
+    block_head: str = ""
+    """If `is_tied_to_symbol`, the checksum of the enclosing block's head, such as `if ready:`."""
     words: str = ""
-    """The marks of its rarest words, one after another."""
+    """The checksums of its rarest words, one after another."""
 
     @property
     def length(self) -> int:
@@ -85,25 +87,25 @@ class Pin(NamedTuple):
 
     @property
     def is_short(self) -> bool:
-        return self.tokens < _FEWEST_TELLING_TOKENS
+        return self.token_count < _FEWEST_TELLING_TOKENS
 
     @property
-    def is_whole(self) -> bool:
-        return self.of in (DEFINITION, SYMBOL)
+    def is_whole_symbol(self) -> bool:
+        return self.kind in (DEFINITION, SYMBOL)
 
     @property
-    def is_bound(self) -> bool:
-        """Whether the same tokens in another symbol would prove nothing."""
-        return self.copies > 0 or (self.is_short and self.of == LINES)
+    def is_tied_to_symbol(self) -> bool:
+        """Whether only a match in the pinned symbol counts, as the code is short or has copies."""
+        return self.copies > 0 or (self.is_short and self.kind == LINES)
 
     @property
     def rare_words(self) -> set[int]:
-        return {int(one, 16) for one in re.findall(f"[0-9a-f]{{{MARK_DIGITS}}}", self.words)}
+        return {int(one, 16) for one in re.findall(f"[0-9a-f]{{{CHECKSUM_DIGITS}}}", self.words)}
 
     @property
     def name_words(self) -> set[int]:
         """Words that any file that defines its symbol must hold."""
-        return word_marks(as_bytes(leaf_of(self.symbol)))
+        return word_checksums(as_bytes(leaf_of(self.symbol)))
 
 
 def leaf_of(symbol: str) -> str:
@@ -111,14 +113,14 @@ def leaf_of(symbol: str) -> str:
 
 
 def keys_of(pin: Pin) -> dict[str, str]:
-    """The keys of its entry. An empty one is not written."""
+    """A pin as the keys of a `sources` entry. Fields that have their default are left out."""
 
-    def spelled(names: tuple[str, ...]) -> str:
-        values = {name: getattr(pin, name) for name in names}
+    def spelled(keys: tuple[str, ...]) -> str:
+        names = {key: _FIELDS.get(key, key) for key in keys}
         return " ".join(
-            f"{name}={'{},{}'.format(*value) if isinstance(value, tuple) else value}"
-            for name, value in values.items()
-            if value != Pin._field_defaults[name]
+            f"{key}={'{},{}'.format(*value) if isinstance(value, tuple) else value}"
+            for key, name in names.items()
+            if (value := getattr(pin, name)) != Pin._field_defaults[name]
         )
 
     tokeniser = f"{pin.language}/{VERSION}"
@@ -133,13 +135,14 @@ def pin_of(entry: Mapping[str, Any]) -> Pin:
     if version.isdecimal() and (language not in LANGUAGES or version != str(VERSION)):
         raise UnreadablePin("it was pinned by a newer gitmem")
     values: dict[str, Any] = {}
-    for name, _, text in (field.partition("=") for field in fields):
-        if name in _IN_PIN or name in _IN_CLUES:
+    for key, _, text in (field.partition("=") for field in fields):
+        if key in _IN_PIN or key in _IN_CLUES:
+            name = _FIELDS.get(key, key)
             values[name] = _value(text, Pin._field_defaults[name])
     read = Pin(language, project, commit, symbol, **values)
-    is_whole = version.isdecimal() and None not in read and read.code and read.blob
+    is_complete = version.isdecimal() and None not in read and read.digest and read.blob
     is_hex = not (read.anchor or "").strip("0123456789abcdef")
-    if not (is_whole and is_hex and 0 < read.lines[0] <= read.lines[1]):
+    if not (is_complete and is_hex and 0 < read.lines[0] <= read.lines[1]):
         raise UnreadablePin("its pin is damaged")
     return read
 

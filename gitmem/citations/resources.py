@@ -24,7 +24,7 @@ def is_url(resource: str) -> bool:
 
 
 def target_of(resource: str) -> Target | None:
-    """None for a URL."""
+    """The path, and the lines or symbol, that a source names. None for a URL."""
     if is_url(resource):
         return None
     resource = resource.strip().replace("\\", "/")

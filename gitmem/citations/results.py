@@ -1,10 +1,8 @@
 """What the reads about cited code return."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from gitmem.writes.result import Written
+from gitmem.model.written import Written
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Verification:
     truncated: bool
     counts: dict[str, int]
     ok: bool
-    updated: "Written | None" = None
+    updated: Written | None = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The folder that cited paths start from, and the only way in to the files below it."""
+"""Code roots: the folders that cited paths start from. Cited files are read only through them."""
 
 import os
 import posixpath
@@ -7,18 +7,19 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from gitmem.config import Settings, load_settings
 from gitmem.errors import GitmemError
+from gitmem.files import is_within
 from gitmem.model.ids import EXTENSION, fold
 from gitmem.model.vocabulary import project_in
-from gitmem.projects import (
+from gitmem.settings.config import Settings, load_settings
+from gitmem.settings.projects import (
     checkout_of,
     code_repository,
     project_of,
     surrounding_repository,
     working_folder,
 )
-from gitmem.vcs.layout import Layout, Repository, find_repository, is_within
+from gitmem.vcs.layout import Layout, Repository, find_repository
 
 LARGEST_FILE = 8 << 20
 _SNIFFED_BYTES = 8000  # As git does.
@@ -47,7 +48,7 @@ class CodeRoot(NamedTuple):
         return os.path.join(self.folder, path)
 
     def relative(self, file: str) -> str | None:
-        """An absolute path as it is cited, or None if it lies outside."""
+        """An absolute path made relative to the root, or None if it lies outside."""
         folder, name = os.path.split(os.path.normpath(file))
         for spelling in (os.path.join(folder, name), os.path.join(os.path.realpath(folder), name)):
             if is_within(spelling, self.folder):
@@ -55,37 +56,41 @@ class CodeRoot(NamedTuple):
         return None
 
     def as_cited(self, typed: str, folder: str, *, prefer_folder: bool = False) -> str:
-        """A path as typed in a folder. It starts from the root unless only the folder has it."""
+        """A path typed in `folder`, made relative to the root.
+
+        It is read from the root, or from `folder` if it exists only there. `prefer_folder`,
+        or a leading `./` or `../`, tries `folder` first.
+        """
         if os.path.isabs(typed):
             return self.relative(typed) or typed
         from_root, nearby = posixpath.normpath(typed), self.relative(os.path.join(folder, typed))
-        readings = [from_root, nearby or from_root]
+        spellings = [from_root, nearby or from_root]
         if prefer_folder or typed.startswith(("./", "../")):
-            readings.reverse()
-        return next((one for one in readings if os.path.lexists(self.file(one))), readings[0])
+            spellings.reverse()
+        return next((one for one in spellings if os.path.lexists(self.file(one))), spellings[0])
 
     def files(self) -> list[str]:
-        """What git tracks here or would offer to. Some may be deleted, or be links."""
+        """The tracked paths, and untracked ones not ignored. Some may be deleted, or be links."""
         from gitmem.vcs.program import Git
 
         listing = Git(self.folder).run("ls-files", "-zco", "--exclude-standard", "--deduplicate")
         return os.fsdecode(listing).split("\0")[:-1]
 
     def files_but_memories(self, store_folder: str) -> list[str]:
-        """A memory that quotes code is no place for that code to have moved to."""
+        """The files that code could have moved to. A memory that quotes code is not one."""
         inside = self.relative(store_folder)
         prefix = "" if inside == "." else f"{inside}/"
         paths = self.files()
         return [one for one in paths if not (one.startswith(prefix) and one.endswith(EXTENSION))]
 
     def read(self, path: str) -> bytes:
-        """A text file inside the root. For anything else, `BadCitation` names the cause."""
+        """The bytes of a text file inside the root. For all else, `BadCitation` says why not."""
+        only_inside = f"Only files inside {self.folder} can be cited."
         if "\0" in path or os.path.isabs(path) or posixpath.normpath(path).split("/")[0] == "..":
-            raise self.outside(path)
+            raise BadCitation(f"{path} is outside the code root", only_inside)
         real = os.path.realpath(self.file(path))
         if not is_within(real, self.folder):
-            hint = f"Only files inside {self.folder} can be cited."
-            raise BadCitation(f"{path} is a link that leads outside the code root", hint)
+            raise BadCitation(f"{path} is a link that leads outside the code root", only_inside)
         if ".git" in real[len(self.folder) :].lower().split(os.sep):
             raise BadCitation(f"{path} is one of git's own files", "Cite a file of the project.")
         try:
@@ -107,10 +112,6 @@ class CodeRoot(NamedTuple):
         with suppress(BadCitation):
             return self.read(path)
         return None
-
-    def outside(self, path: str) -> BadCitation:
-        hint = f"Only files inside {self.folder} can be cited."
-        return BadCitation(f"{path} is outside the code root", hint)
 
 
 class Roots:
@@ -137,13 +138,13 @@ class Roots:
         return CodeRoot(moved, current, True) if is_within(moved, current.work_tree) else home
 
     def standing_in(self, root: CodeRoot | None) -> "Roots":
-        """The same, as if the command ran in that root."""
+        """A copy of these roots, as if the command ran in `root`."""
         roots = Roots(self._layout, self.settings)
         roots.here = root
         return roots
 
     def for_unpinned(self, scope: str) -> CodeRoot | None:
-        """A citation typed by hand is of its memory's project, or else of the one at hand."""
+        """The root for a citation with no pin: its memory's project's, or else the current one."""
         named = fold(project_in(scope))
         project = next((name for name in self.settings.projects if fold(name) == named), None)
         return self.of_project(project) if project and self._home is None else self.here
@@ -153,7 +154,7 @@ class Roots:
         return project_of(self._layout, known, root.repository, around=root.is_home)
 
     def of_project(self, name: str) -> CodeRoot | None:
-        """Its checkout on this machine, if the store knows of one."""
+        """A project's checkout on this machine, if the store knows of one."""
         if name not in self._by_project:
             if self.here and self.project_of(self.here) == name:
                 self._by_project[name] = self.here

@@ -3,16 +3,16 @@
 from collections import Counter
 from functools import cached_property
 
-from gitmem.code.digests import as_bytes, digest, word_marks, words_in
-from gitmem.code.reading import Reading
-from gitmem.vcs.files import blob_id
+from gitmem.citations.digests import as_bytes, digest, word_checksums, words_in
+from gitmem.citations.lexed import LexedFile
+from gitmem.vcs.blobs import blob_id
 
 
 class SourceFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        self._readings: dict[str, Reading] = {}
+        self._lexed: dict[str, LexedFile] = {}
 
     @cached_property
     def text(self) -> str:
@@ -27,21 +27,21 @@ class SourceFile:
         return blob_id(self.data)
 
     def shown(self, first: int, last: int) -> list[str]:
-        """Those lines, fit to print whatever the file's encoding."""
+        """These lines, fit to print whatever the file's encoding."""
         return [as_bytes(line).decode(errors="replace") for line in self.lines[first - 1 : last]]
 
-    def reading(self, language: str) -> Reading:
-        if language not in self._readings:
-            self._readings[language] = Reading(self, language)
-        return self._readings[language]
+    def lexed(self, language: str) -> LexedFile:
+        if language not in self._lexed:
+            self._lexed[language] = LexedFile(self.path, self.text, self.lines, language)
+        return self._lexed[language]
 
-    def copies(self, text_digest: str, length: int) -> list[int]:
-        """The lines at which that many lines have this digest."""
+    def starts_with_digest(self, text_digest: str, length: int) -> list[int]:
+        """The first line of each run of `length` lines that has this digest."""
         starts = range(1, len(self.lines) - length + 2)
         return [first for first in starts if self.text_digest(first, length) == text_digest]
 
-    def runs_like(self, first: int, length: int) -> list[int]:
-        """Where else these very lines stand, and where they do."""
+    def starts_of_same_lines(self, first: int, length: int) -> list[int]:
+        """The first line of each occurrence of these lines in the file, this one included."""
         lines, run = self.lines, self.lines[first - 1 : first - 1 + length]
         starts = (start for start, line in enumerate(lines) if line == run[0])
         return [start + 1 for start in starts if lines[start : start + length] == run]
@@ -55,4 +55,4 @@ class SourceFile:
 
     @cached_property
     def line_words(self) -> list[set[int]]:
-        return [word_marks(line) for line in self.data.split(b"\n")]
+        return [word_checksums(line) for line in self.data.split(b"\n")]

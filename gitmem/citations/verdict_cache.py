@@ -1,4 +1,4 @@
-"""A cache of verdicts. Deleted, damaged or read-only, it costs only time.
+"""A cache of verdicts. If it is deleted, damaged or read-only, only time is lost.
 
 A verdict holds while the cited file, and the one in which the code was found, keep their stamps.
 Code that has changed or is gone could turn up in any file, so such a verdict also needs the
@@ -12,20 +12,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from gitmem.code import STALE
-from gitmem.code.roots import CodeRoot
+from gitmem.citations.roots import CodeRoot
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
 from gitmem.index.scan import clock_grain
+from gitmem.model.vocabulary import STALE
 
 if TYPE_CHECKING:
-    from gitmem.code.checkout import Checkout
-
-Answer: TypeAlias = tuple[str, str | None, int, int, str, str | None]
-"""A state; the path, the lines and the symbol of the place; and the diff, once it is known."""
+    from gitmem.citations.checkout import Checkout
 
 # The number rises with any change to how verdicts are reached.
 _FILE = "verdicts-2.db"
@@ -35,21 +32,25 @@ _TABLE = """create table if not exists verdicts (
 _MOST_BYTES = 64 << 20
 
 
+class CachedVerdict(NamedTuple):
+    state: str
+    path: str | None = None
+    first: int = 0
+    last: int = 0
+    symbol: str = ""
+    diff: str | None = None
+
+
 class _Row(NamedTuple):
     key: str
-    state: str
-    path: str | None
-    first: int
-    last: int
-    symbol: str
-    diff: str | None
-    cited: str
+    verdict: CachedVerdict
+    cited_path: str
     stamps: str
     listing: int
     time: int
 
 
-class Remembered:
+class VerdictCache:
     def __init__(self, view: View, root: CodeRoot) -> None:
         self._view = view
         self._root = root
@@ -59,61 +60,59 @@ class Remembered:
 
     @cached_property
     def checkout(self) -> "Checkout":
-        from gitmem.code.checkout import Checkout
+        from gitmem.citations.checkout import Checkout
 
         return Checkout(self._root, lambda: self._paths)
 
-    def recall(self, citations: Sequence[Citation]) -> dict[int, Answer]:
-        """The verdicts that still hold, by position."""
+    def lookup(self, citations: Sequence[Citation]) -> dict[int, CachedVerdict]:
+        """The cached verdicts that still hold, by their citations' positions."""
         keys = [self._key(citation) for citation in citations]
         rows: dict[str, _Row] = {}
         with self._database() as database:
             query = "select * from verdicts where key in (select value from json_each(?))"
-            rows = {row[0]: _Row._make(row) for row in database.execute(query, (json.dumps(keys),))}
-        held = {
+            found = database.execute(query, (json.dumps(keys),))
+            rows = {row[0]: _Row(row[0], CachedVerdict(*row[1:7]), *row[7:]) for row in found}
+        valid = {
             position: row
             for position, row in enumerate(map(rows.get, keys))
-            if row and row.stamps == self._stamps_of(row.cited, row.path)
+            if row and row.stamps == self._stamps_of(row.cited_path, row.verdict.path)
         }
-        stale = {position: row for position, row in held.items() if row.state in STALE}
+        stale = {position: row for position, row in valid.items() if row.verdict.state in STALE}
         for position in self._in_doubt(stale, citations) if stale else ():
-            del held[position]
-        return {position: row[1:7] for position, row in held.items()}
+            del valid[position]
+        return {position: row.verdict for position, row in valid.items()}
 
-    def note(self, citation: Citation, cited: str, answer: Answer) -> None:
-        state, path, *_ = answer
-        if all(self._stamp(one)[1] < self._began for one in (cited, path or cited)):
-            listing = self._listing if state in STALE else 0
-            stamps = self._stamps_of(cited, path)
-            self._new.append(
-                _Row(self._key(citation), *answer, cited, stamps, listing, self._began)
-            )
+    def add(self, citation: Citation, cited: str, verdict: CachedVerdict) -> None:
+        """Keep a verdict for `save`, unless its files are too new to trust their stamps."""
+        if all(self._stamp(one)[1] < self._began for one in (cited, verdict.path or cited)):
+            listing = self._listing if verdict.state in STALE else 0
+            key, stamps = self._key(citation), self._stamps_of(cited, verdict.path)
+            self._new.append(_Row(key, verdict, cited, stamps, listing, self._began))
 
     def save(self) -> None:
         if self._new:
             with self._database() as database, database:
-                marks = ", ".join("?" * len(_Row._fields))
-                database.executemany(f"replace into verdicts values ({marks})", self._new)
+                rows = [(key, *verdict, *rest) for key, verdict, *rest in self._new]
+                database.executemany("replace into verdicts values (?,?,?,?,?,?,?,?,?,?,?)", rows)
 
     def _in_doubt(self, stale: dict[int, _Row], citations: Sequence[Citation]) -> list[int]:
+        """The positions of the stale verdicts whose code may since have turned up in a file."""
         if any(row.listing != self._listing for row in stale.values()):
             return list(stale)
         oldest = min(row.time for row in stale.values())
         touched = [path for path in self._paths if self._stamp(path)[1] >= oldest]
         if not touched:
             return []
-        from gitmem.code.pins import pin_of
+        from gitmem.citations.pins import pin_of
 
-        lost = [(row.cited, pin_of(citations[position].entry)) for position, row in stale.items()]
-        doubted = []
-        for position, (same, like) in zip(
-            stale, self.checkout.candidates(lost, touched), strict=True
-        ):
-            if same or like:
-                doubted.append(position)
+        lost = [(row.cited_path, pin_of(citations[at].entry)) for at, row in stale.items()]
+        candidates, doubtful = self.checkout.candidates(lost, touched), []
+        for position, (same, similar) in zip(stale, candidates, strict=True):
+            if same or similar:
+                doubtful.append(position)
             else:
                 self._new.append(stale[position]._replace(time=self._began))
-        return doubted
+        return doubtful
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -124,16 +123,14 @@ class Remembered:
         return crc32(os.fsencode("\0".join(self._paths)))
 
     def _key(self, citation: Citation) -> str:
-        get = citation.entry.get
-        return (
-            f"{self._root.folder} {citation.resource} {get('pin')} {get('clues')} {get('symbol')}"
-        )
+        pin, clues, symbol = map(citation.entry.get, ("pin", "clues", "symbol"))
+        return f"{self._root.folder} {citation.resource} {pin} {clues} {symbol}"
 
     def _stamps_of(self, cited: str, found: str | None) -> str:
         return self._stamp(cited)[0] + self._stamp(found or cited)[0]
 
     def _stamp(self, path: str) -> tuple[str, int]:
-        """Its stamp, and the time until which a change could leave that stamp as it is."""
+        """A file's stamp, and the time until which an edit could leave that stamp as it is."""
         if path not in self._stamps:
             try:
                 found = os.stat(f"{self._root.folder}/{path}")
@@ -146,7 +143,7 @@ class Remembered:
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        """One that fails is deleted. So is one that pins long since replaced have bloated."""
+        """Open the cache. It is deleted after an error, or once outdated rows make it too large."""
         path = os.path.join(self._view.cache.folder, _FILE)
         try:
             database = sqlite3.connect(path, timeout=1)
@@ -157,9 +154,9 @@ class Remembered:
                 with suppress(sqlite3.Error):
                     database.execute(_TABLE)
                 yield database
-            is_worn = os.path.getsize(path) > _MOST_BYTES
+            should_delete = os.path.getsize(path) > _MOST_BYTES
         except (sqlite3.Error, OSError, UnicodeError) as error:
-            is_worn = "locked" not in str(error)
-        if is_worn:
+            should_delete = "locked" not in str(error)
+        if should_delete:
             with suppress(OSError):
                 os.unlink(path)

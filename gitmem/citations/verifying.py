@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gitmem.code import STALE
-from gitmem.code.resources import Target
-from gitmem.code.results import Checked, Excerpt, Verification
-from gitmem.code.verdicts import Verdict, cited_target, verdicts_of
+from gitmem.citations.results import Checked, Excerpt, Verification
+from gitmem.citations.unpinned import with_unpinned_placed
+from gitmem.citations.verdicts import CitationVerdict, cited_path, verdicts_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation, Row
 from gitmem.index.filters import EVERYTHING
+from gitmem.model.vocabulary import STALE
 
 STATES = ("fresh", "moved", "changed", "gone", "unpinned", "unchecked")
 
@@ -18,10 +18,13 @@ _MOST_EXCERPT_CHARACTERS = 64_000
 
 
 def chosen_rows(view: View, named: Sequence[Row], inactive: bool) -> dict[int, Row]:
-    """Those named, or else the memories that cite something. A retired one may well be stale."""
+    """The memories named, or else all that cite something.
+
+    Inactive ones are often stale, so they are left out unless named or asked for.
+    """
     if named:
         return {row.number: row for row in named}
-    citing = EVERYTHING.narrowed("number in (select number from citations)")
+    citing = EVERYTHING.citing()
     rows = view.catalogue.select(citing if inactive else citing.active(), "title", 0, 0)
     return {row.number: row for row in rows}
 
@@ -38,7 +41,7 @@ def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -
             state=verdict.state,
             now=verdict.now,
             project=str(citation.entry.get("project", "")) or None,
-            file=_in_repository(citation, verdict),
+            file=verdict.root and verdict.root.prefix + (verdict.path or cited_path(citation)),
             reason=_reason(citation, verdict),
             diff=(verdict.diff or None) if with_diffs else None,
         )
@@ -50,34 +53,27 @@ def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -
 
 
 def excerpts_of(view: View, row: Row) -> tuple[Excerpt, ...]:
-    from gitmem.code.unpinned import with_unpinned_placed
-
     citations = view.catalogue.citations([row.number])
     verdicts = with_unpinned_placed(view, citations, verdicts_of(view, citations, diffs=True))
     return tuple(map(_excerpt, citations, verdicts))
 
 
-def _excerpt(citation: Citation, verdict: Verdict) -> Excerpt:
-    from gitmem.code.sources import SourceFile
+def _excerpt(citation: Citation, verdict: CitationVerdict) -> Excerpt:
+    from gitmem.citations.source_file import SourceFile
 
     diff = verdict.diff or None
-    told = citation.resource, verdict.state, verdict.now, _reason(citation, verdict), diff
+    common = citation.resource, verdict.state, verdict.now, _reason(citation, verdict), diff
     root, path = verdict.root, verdict.path
     data = root.read_if_text(path) if root and path else None
     if root is None or path is None or data is None:
-        return Excerpt(*told, None, None, None, None, False)
+        return Excerpt(*common, None, None, None, None, False)
     whole = SourceFile(path, data).shown(verdict.first, verdict.last)
     text = "\n".join(whole[:_MOST_EXCERPT_LINES])[:_MOST_EXCERPT_CHARACTERS]
     truncated = len(whole) > _MOST_EXCERPT_LINES or len(text) == _MOST_EXCERPT_CHARACTERS
-    return Excerpt(*told, root.file(path), verdict.first, verdict.last, text, truncated)
+    return Excerpt(*common, root.file(path), verdict.first, verdict.last, text, truncated)
 
 
-def _in_repository(citation: Citation, verdict: Verdict) -> str | None:
-    path = verdict.path or (cited_target(citation) or Target("")).path
-    return verdict.root and verdict.root.prefix + path
-
-
-def _reason(citation: Citation, verdict: Verdict) -> str | None:
+def _reason(citation: Citation, verdict: CitationVerdict) -> str | None:
     if verdict.state == "moved":
         return "the same code stands elsewhere"
     if verdict.state == "unpinned":

@@ -1,27 +1,30 @@
-"""The memories that cite a piece of code, wherever it stood when they did."""
+"""Finds the memories that cite a piece of code, even if it has moved since they did."""
 
 import os
 from typing import NamedTuple
 
-from gitmem.code import STALE, is_pinned
-from gitmem.code.resources import Target, target_of
-from gitmem.code.results import Citer
-from gitmem.code.roots import CodeRoot, Roots
-from gitmem.code.unpinned import with_unpinned_placed
-from gitmem.code.verdicts import Verdict, cited_target, verdicts_of
+from gitmem.citations.resources import Target, target_of
+from gitmem.citations.results import Citer
+from gitmem.citations.roots import CodeRoot, Roots
+from gitmem.citations.unpinned import with_unpinned_placed
+from gitmem.citations.verdicts import CitationVerdict, cited_target, verdicts_of
 from gitmem.errors import InvalidInput
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
-from gitmem.projects import working_folder
+from gitmem.model.vocabulary import STALE, is_pinned
+from gitmem.settings.projects import working_folder
 
 
-class Cited(NamedTuple):
+class JudgedCitation(NamedTuple):
     citation: Citation
-    verdict: Verdict
+    verdict: CitationVerdict
 
 
 def why(view: View, typed: str, inactive: bool) -> list[Citer]:
-    """Each memory once. For lines, the closest citation comes first; else they go down the file."""
+    """The memories that cite this code, each once, in order of path and line.
+
+    If lines or a symbol were asked for, the narrowest citation comes first.
+    """
     asked = target_of(typed.strip())
     if not (asked and asked.path) or "\0" in typed:
         raise InvalidInput(f"'{typed}' is not a path", "Give PATH, PATH:LINE or PATH::symbol.")
@@ -38,51 +41,53 @@ def why(view: View, typed: str, inactive: bool) -> list[Citer]:
     rows, citers = view.catalogue.numbered(one.citation.number for one in found), {}
     for citation, verdict in found:
         row = rows[citation.number]
-        is_news = row.id not in citers or verdict.state in STALE
-        if is_news and (inactive or not row.inactive):
-            about = row.id, row.title, row.type, row.trust, citation.resource
-            citers[row.id] = Citer(*about, verdict.state, verdict.now, row.inactive)
+        is_better = row.id not in citers or verdict.state in STALE
+        if is_better and (inactive or not row.inactive):
+            common = row.id, row.title, row.type, row.trust, citation.resource
+            citers[row.id] = Citer(*common, verdict.state, verdict.now, row.inactive)
     return list(citers.values())
 
 
-def cited_at(view: View, roots: Roots, root: CodeRoot | None, path: str) -> list[Cited]:
-    """The citations whose code is in this file or folder, or was and is nowhere now."""
+def cited_at(view: View, roots: Roots, root: CodeRoot | None, path: str) -> list[JudgedCitation]:
+    """The citations whose code is in this file or folder, or was there and is nowhere now."""
     project = root and roots.project_of(root)
-    citations = [
-        one
-        for one in view.catalogue.citations()
-        if (one.entry.get("project", project) == project if is_pinned(one) else _names(one, path))
-    ]
+    citations = [one for one in view.catalogue.citations() if _may_be_at(one, project, path)]
     seen_here = roots.standing_in(root)
     verdicts = verdicts_of(view, citations, seen_here)
     verdicts = with_unpinned_placed(view, citations, verdicts, seen_here)
     was_removed = root is None or not os.path.lexists(root.file(path))
     found = [
-        Cited(citation, verdict)
+        JudgedCitation(citation, verdict)
         for citation, verdict in zip(citations, verdicts, strict=True)
         if verdict.root == root
         and (
             (verdict.path and _is_in(verdict.path, path))
-            or ((was_removed or not verdict.path) and _names(citation, path))
+            or ((was_removed or not verdict.path) and _cites_path(citation, path))
         )
     ]
     return sorted(found, key=lambda one: (not one.verdict.path, one.verdict[1:4], one.citation[:2]))
 
 
+def _may_be_at(citation: Citation, project: str | None, path: str) -> bool:
+    if is_pinned(citation.entry):  # Its code may have moved anywhere in its project.
+        return bool(citation.entry.get("project", project) == project)
+    return _cites_path(citation, path)
+
+
 def _lines(root: CodeRoot, asked: Target) -> tuple[int, int] | None:
     if not asked.symbol:
         return asked.lines
-    from gitmem.code.selecting import lines_named
-    from gitmem.code.sources import SourceFile
+    from gitmem.citations.selecting import lines_named
+    from gitmem.citations.source_file import SourceFile
 
     return lines_named(SourceFile(asked.path, root.read(asked.path)), asked)
 
 
-def _overlaps(verdict: Verdict, path: str, first: int, last: int) -> bool:
+def _overlaps(verdict: CitationVerdict, path: str, first: int, last: int) -> bool:
     return verdict.path == path and verdict.first <= last and first <= verdict.last
 
 
-def _names(citation: Citation, path: str) -> bool:
+def _cites_path(citation: Citation, path: str) -> bool:
     target = cited_target(citation)
     return target is not None and _is_in(target.path, path)
 

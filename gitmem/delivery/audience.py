@@ -1,29 +1,26 @@
-"""An agent, as the stores see it. Hooks, MCP and `context` learn here all that they may tell it."""
-
-from __future__ import annotations
+"""Decides which memories one agent is told, from the project's store and the personal one."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar, Unpack
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TypeAlias, TypeVar, Unpack
 
-from gitmem.activity import journal
-from gitmem.activity.usage import Usage
+from gitmem.delivery import offers
+from gitmem.delivery.context import Context, Delivery, last_told
+from gitmem.delivery.failures import FailedCommand
+from gitmem.delivery.offers import Offers
+from gitmem.delivery.relevance import Prompt
+from gitmem.delivery.visibility import Visibility, scope_at
+from gitmem.gateway import Gateway
 from gitmem.index.cache import View
 from gitmem.index.filters import Filters, selection_of
-from gitmem.projects import working_folder, working_in
-from gitmem.reads.search import Request
-from gitmem.recall import offers
-from gitmem.recall.delivery import Context, Delivery, last_told
-from gitmem.recall.offers import Offers
-from gitmem.recall.reach import Reach, scope_at
-from gitmem.recall.relevance import Prompt
+from gitmem.local_state import journal
+from gitmem.local_state.usage import Usage
+from gitmem.reads.search import SearchRequest
+from gitmem.settings.projects import working_folder, working_in
 
-if TYPE_CHECKING:
-    from gitmem.store.base import Base
-
-S = TypeVar("S", bound="Base")
 T = TypeVar("T")
+Question: TypeAlias = Callable[[View, Visibility], T]
 
 _MOST_UNASKED = 5
 # More are read than can be told, as some may repeat others or have been told already.
@@ -31,144 +28,133 @@ _MOST_READ = 12
 _MOST_NAMED = 60
 
 
-class Audience(Generic[S]):
-    """`via` is the origin that the journal records. `scope` overrides that of the `folder`.
+class Audience:
+    """One agent, at work in the current folder. `scope` overrides that folder's scope.
 
     Each `listener` of a session, such as a subagent, is told a memory once.
     """
 
     def __init__(
         self,
-        store: S,
+        gateway: Gateway,
         session: str | None,
         *,
-        via: str,
-        folder: str | os.PathLike[str] | None = None,
         scope: str | None = None,
         actor: str = "",
         listener: str = "",
     ) -> None:
-        self._store, self._session, self._via, self._actor = store, session, via, actor
-        self._folder = os.path.realpath(folder or working_folder())
+        self._gateway, self._session, self._actor = gateway, session, actor
+        self._folder = os.path.realpath(working_folder())
         self._scope = scope
         self._listener = session and f"{session} {listener}"
 
     @cached_property
-    def stores(self) -> list[S]:
+    def gateways(self) -> list[Gateway]:
         """This store if it is trusted, and the personal one if it exists."""
-        return [one for one in self._store._with_personal() if one._home.is_trusted]
+        return [one for one in self._gateway.with_personal() if one.location.is_trusted]
 
-    def scope_in(self, store: S) -> str:
-        return self._scope or scope_at(store._home.layout, self._folder)
-
-    def permits(self, store: S, memory_id: str) -> bool:
+    def permits(self, gateway: Gateway, memory_id: str) -> bool:
         """Whether a memory may be read when it is asked for, even if it is inactive."""
 
-        def question(view: View, reach: Reach) -> bool:
+        def question(view: View, visibility: Visibility) -> bool:
             row = view.catalogue.get(memory_id)
-            return row is not None and reach.permits(row)
+            return row is not None and visibility.permits(row)
 
-        return store._home.is_trusted and self._ask(store, question, words=False)
+        return gateway.location.is_trusted and self._ask(gateway, question, words=False)
 
     def context(self, prompt: str, budget: int) -> Context:
-        """What bears on a prompt, if anything does."""
-        found = self._gather(
-            lambda view, reach: offers.bearing_on(view, reach, Prompt(view, prompt), _MOST_READ)
-        )
-        delivery = self._delivery("They may bear on this prompt.", budget)
-        return self._noted(journal.PROMPT, delivery.of(*found), prompt)
+        """The memories that bear on a prompt, if any do."""
+        found = self._relevant_to(Prompt, prompt)
+        return self._deliver(journal.PROMPT, found, "They may bear on this prompt.", budget, prompt)
 
-    def holding(self, error: str, budget: int) -> Context:
-        """The memories that hold the error in a failed command's output."""
-        from gitmem.recall.failures import Failure
-
-        found = self._gather(
-            lambda view, reach: offers.bearing_on(view, reach, Failure(view, error), _MOST_READ)
-        )
-        return self._noted("failure", self._delivery("They mention this error.", budget).of(*found))
+    def memories_for_error(self, error: str, budget: int) -> Context:
+        """The memories that mention the error in a failed command's output."""
+        found = self._relevant_to(FailedCommand, error)
+        return self._deliver("failure", found, "They mention this error.", budget)
 
     def recall(self, query: str, budget: int, limit: int, **filters: Unpack[Filters]) -> Context:
-        """A search: faded memories and those told before are found too."""
-        request = Request(query, selection_of(filters), filters.get("inactive", False), limit)
-        found = self._gather(lambda view, reach: offers.searched(view, reach, request))
-        delivery = self._delivery("They match the query.", budget, limit or _MOST_NAMED, once=False)
-        return self._noted("recall", delivery.of(*found), query)
+        """Search on the agent's request. This also finds faded memories and those told before."""
+        request = SearchRequest(query, selection_of(filters), filters.get("inactive", False), limit)
+        found = self._gather(partial(offers.searched, request), self.gateways)
+        heading, most = "They match the query.", limit or _MOST_NAMED
+        return self._deliver("recall", found, heading, budget, query, most, once=False)
 
     def tell(
         self,
         tool: str,
-        memories: Iterable[tuple[S, str]],
+        memories: Sequence[tuple[str, str]],
         budget: int,
         *,
         heading: str,
         asked: bool = False,
     ) -> Context:
-        """Those of these memories that may be told, in this order. `tool` is for the journal."""
-        order = [(store._home.layout.root, memory_id) for store, memory_id in memories]
-        places = {key: place for place, key in reversed(list(enumerate(order)))}
+        """Format these memories for the agent, in order, leaving out any that it may not see.
+
+        Each is given as its store's folder and its id. The read is journalled as `tool`.
+        """
+        places = {key: place for place, key in enumerate(dict.fromkeys(memories))}
         why = heading.rstrip(":.")
 
-        def question(view: View, reach: Reach) -> Offers:
-            ids = [
-                memory_id for root, memory_id in dict.fromkeys(order) if root == view.layout.root
-            ]
-            return offers.named(view, reach, ids, asked, why, _MOST_NAMED)
+        def question(view: View, visibility: Visibility) -> Offers:
+            ids = [memory_id for root, memory_id in places if root == view.layout.root]
+            return offers.named(view, visibility, ids, asked, why, _MOST_NAMED)
 
-        wanted = [one for one in self.stores if any(one._home.layout.root == r for r, _ in places)]
+        wanted = [one for one in self.gateways if any(one.layout.root == r for r, _ in places)]
         found = self._gather(question, wanted, words=False)
         found.best.sort(key=lambda offer: places[offer.hit.store, offer.hit.id])
-        delivery = self._delivery(heading, budget, _MOST_NAMED, once=not asked)
-        return self._noted(tool, delivery.of(*found), "" if asked else None)
+        query = "" if asked else None
+        return self._deliver(tool, found, heading, budget, query, _MOST_NAMED, once=not asked)
 
     def forget(self) -> None:
-        """After compaction, the session may be told everything again."""
-        for store in self.stores:
-            Usage(store._home.layout).forget(self._listener or "")
+        """Let memories be told again, as compacting the agent's context has dropped them."""
+        for gateway in self.gateways:
+            Usage(gateway.layout).forget(self._listener or "")
 
     def last(self) -> Context:
-        return last_told([store._home.layout for store in self._store._with_personal()])
+        return last_told([gateway.layout for gateway in self._gateway.with_personal()])
 
-    def _ask(self, store: S, question: Callable[[View, Reach], T], words: bool) -> T:
-        scope = self.scope_in(store)
+    def _ask(self, gateway: Gateway, question: Question[T], words: bool) -> T:
+        scope = self._scope or scope_at(gateway.layout, self._folder)
         with working_in(self._folder):
-            return store._read(lambda view: question(view, Reach(view, scope)), words=words)
+            return gateway.read(lambda view: question(view, Visibility(view, scope)), words=words)
+
+    def _relevant_to(self, kind: type[Prompt | FailedCommand], text: str) -> Offers:
+        return self._gather(partial(offers.relevant, kind, text, _MOST_READ), self.gateways)
 
     def _gather(
-        self,
-        question: Callable[[View, Reach], Offers],
-        stores: Sequence[S] | None = None,
-        words: bool = True,
+        self, question: Question[Offers], gateways: Sequence[Gateway], words: bool = True
     ) -> Offers:
-        each = [
-            self._ask(one, question, words) for one in (self.stores if stores is None else stores)
-        ]
+        """Ask each of these stores, and merge their offers with the best first."""
+        each = [self._ask(gateway, question, words) for gateway in gateways]
         best = sorted((one for found in each for one in found.best), key=lambda one: -one.hit.score)
         notes = [note for found in each for note in found.notes]
-        if self._store._home.exists and self._store not in self.stores:
-            notes.append(f"{self._store.path} is not trusted, so it tells nothing: `gitmem trust`.")
+        if self._gateway.location.exists and self._gateway not in self.gateways:
+            root = self._gateway.layout.root
+            notes.append(f"{root} is not trusted, so it tells nothing: `gitmem trust`.")
         return Offers(best, sum(found.more for found in each), tuple(notes))
 
-    def _delivery(
-        self, heading: str, budget: int, most: int = _MOST_UNASKED, once: bool = True
-    ) -> Delivery:
-        layouts = [store._home.layout for store in self.stores]
-        return Delivery(
-            layouts, self._session, self._listener, self._via, heading, budget, most, once
-        )
-
-    def _noted(self, tool: str, context: Context, question: str | None = None) -> Context:
-        """A question is journalled in the first store even if nothing answered it."""
-        for store in self.stores:
-            layout = store._home.layout
-            ids = [hit.id for hit in context.results if hit.store == layout.root]
-            if ids or (question is not None and store is self.stores[0]):
-                journal.record(
-                    layout,
-                    self._session,
-                    self._via,
-                    tool,
-                    actor=self._actor,
-                    read=ids,
-                    prompt=question or "",
-                )
+    def _deliver(
+        self,
+        tool: str,
+        found: Offers,
+        heading: str,
+        budget: int,
+        query: str | None = None,
+        most: int = _MOST_UNASKED,
+        once: bool = True,
+    ) -> Context:
+        """Format and journal the offers. The first store journals a `query` even with no hits."""
+        layouts, via = [gateway.layout for gateway in self.gateways], self._gateway.origin
+        delivery = Delivery(layouts, self._session, self._listener, via, once)
+        context = delivery.deliver(found, heading, budget, most)
+        for gateway in self.gateways:
+            ids = [hit.id for hit in context.results if hit.store == gateway.layout.root]
+            if ids or (query is not None and gateway is self.gateways[0]):
+                self._record(gateway, tool, read=ids, prompt=query or "")
         return context
+
+    def _record(
+        self, gateway: Gateway, tool: str, read: list[str] | None = None, prompt: str = ""
+    ) -> None:
+        layout, via, session = gateway.layout, gateway.origin, self._session
+        journal.record(layout, session, via, tool, actor=self._actor, read=read, prompt=prompt)

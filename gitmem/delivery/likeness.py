@@ -1,4 +1,4 @@
-"""Whether two texts say the same, or the same with another value or a negation."""
+"""Tells whether two texts say the same, or contradict each other by a value or a negation."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,9 +11,9 @@ from gitmem.index.text import stems
 from gitmem.model.ids import fold, last_segment
 
 _COMPARED_CHARACTERS, _ALIGNED_WORDS = 50_000, 400
-# An agent is told no more than a passage, and a hook has little time.
-_GLANCE = 4000
-# A number with its sign or bound; a character of a script without spaces; a word, as `c++`.
+# Only the start is compared, as an agent is told just a passage and a hook has little time.
+_START = 4000
+# A number, as in `-3` or `>=5`; one Chinese, Japanese or Korean character; or a word, even `c++`.
 _TOKEN = (
     r"(?:(?<=[\s=])-|[<>]=? ?(?<!\n> ))?\d+(?:[-.,:]\d+)*"
     r"|[\u3040-\u9fff\uac00-\ud7ff]|[^\W\d]+(?:'[a-z]+|\+\+|#)?"
@@ -27,32 +27,32 @@ _LONGEST_VALUE, _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 2, 2, 25
 
 
 class Difference(NamedTuple):
-    """What stands in each text where the other says otherwise."""
+    """The words in which two texts contradict each other."""
 
     one: str
     other: str
 
 
 def statement_of(row: Row, body: str) -> str:
-    """What to compare. Copies often differ in title; but a task or a stub is told by its title."""
+    """The text to compare. Duplicates may differ in title, so only a task's or stub's counts."""
     is_named = row.title != last_segment(row.id) and not body.startswith(row.title)
     is_task = fold(row.type) == "task"
     return f"{row.title}\n{body}" if is_named and (is_task or is_stub(body)) else body
 
 
 def is_stub(body: str) -> bool:
-    """Whether it has at most one word, such as `TODO`, beside its headings."""
+    """Whether a body has at most one word, such as `TODO`, beside its headings."""
     prose = re.sub(r"(?m)^#+ .*", "", body[:_COMPARED_CHARACTERS])
     return len(list(islice(re.finditer(_TOKEN, prose), 2))) < 2
 
 
 class Wording:
-    """A text's telling words in order: as stems to compare, and as written to show."""
+    """A text's words without stop words: `stems` for comparing, and `written` for messages."""
 
     def __init__(self, text: str) -> None:
         text = fold(text[:_COMPARED_CHARACTERS]).replace("’", "'")
-        self._tokens = [token.replace(" ", "") for token in re.findall(_TOKEN, text)]
-        self.written = [token for token in self._tokens if token not in _FILLERS]
+        self.tokens = [token.replace(" ", "") for token in re.findall(_TOKEN, text)]
+        self.written = [token for token in self.tokens if token not in _FILLERS]
         plain = (_NEGATION if _is_negation(token) else token for token in self.written)
         self.stems = stems(" ".join(plain))
         self.set = frozenset(self.stems)
@@ -61,7 +61,10 @@ class Wording:
         return len(self.set & other.set) / (len(self.set | other.set) or 1)
 
     def differs_decisively(self, other: "Wording") -> bool:
-        return any(map(_is_decisive, self.set ^ other.set)) or bool(self.contradiction(other))
+        """Whether only one text has a negation or some number, or they contradict each other."""
+        unshared = self.set ^ other.set
+        is_decisive = _NEGATION in unshared or any(map(_is_number, unshared))
+        return is_decisive or bool(self.contradiction(other))
 
     def repeats(self, other: "Wording") -> bool:
         is_close = self.overlap(other) >= _SAME and not self.differs_decisively(other)
@@ -71,7 +74,7 @@ class Wording:
 
     def contradiction(self, other: "Wording") -> Difference | None:
         if self.set == other.set:
-            return self._exchange(other)
+            return self._swap(other)
         if self.overlap(other) < _WORTH_ALIGNING or len(self.stems) > _ALIGNED_WORDS:
             return None
         from difflib import SequenceMatcher
@@ -86,9 +89,9 @@ class Wording:
                 return Difference(" ".join(self.written[ours]), " ".join(other.written[theirs]))
         return None
 
-    def _exchange(self, other: "Wording") -> Difference | None:
-        """Two words that have changed places, as in `pnpm, not npm`."""
-        ours, theirs = self._tokens, other._tokens
+    def _swap(self, other: "Wording") -> Difference | None:
+        """Find two words that have changed places, as in `pnpm, not npm` and `npm, not pnpm`."""
+        ours, theirs = self.tokens, other.tokens
         places = [at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
         if len(places) != 2:
             return None
@@ -100,19 +103,22 @@ class Wording:
 
 
 def repeats_any(text: str, others: Iterable[str]) -> bool:
-    """Most texts can be told apart without reading them closely."""
+    """Whether a text repeats one of the others. A cheap test rules out most of them first."""
     ours = _chunks(text)
     alike = (one for one in others if len(ours & _chunks(one)) >= _WORTH_ALIGNING * len(ours))
-    return any(Wording(text[:_GLANCE]).repeats(Wording(other[:_GLANCE])) for other in alike)
+    return any(Wording(text[:_START]).repeats(Wording(other[:_START])) for other in alike)
 
 
 def _chunks(text: str) -> set[str]:
-    start = text[:_GLANCE].lower()
+    start = text[:_START].lower()
     return set(start.split() if start.isascii() else start)
 
 
 def _opposes(ours: Sequence[str], theirs: Sequence[str], is_first: bool, kept: int) -> bool:
-    """A statement's first word or date is its subject: with another, it is about something else."""
+    """Whether replacing `ours` with `theirs` contradicts a statement that keeps `kept` words.
+
+    Replacing its first word or a leading date only changes the subject.
+    """
     if {*ours, *theirs} == {_NEGATION}:
         return not (ours and theirs)
     if not (0 < len(ours) <= _LONGEST_VALUE and 0 < len(theirs) <= _LONGEST_VALUE):
@@ -128,7 +134,3 @@ def _is_number(stem: str) -> bool:
 
 def _is_negation(token: str) -> bool:
     return token in _NEGATIONS or token.endswith("n't")
-
-
-def _is_decisive(stem: str) -> bool:
-    return stem == _NEGATION or _is_number(stem)

@@ -1,27 +1,28 @@
-"""What one store has for an agent, before the budget and the session have had their say."""
+"""Finds offers: one store's candidate memories, before those too long or repeated are dropped."""
 
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from gitmem.home import personal_folder
+from gitmem.delivery.failures import FailedCommand
+from gitmem.delivery.framing import QuotedNote
+from gitmem.delivery.relevance import Prompt
+from gitmem.delivery.visibility import Visibility
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
 from gitmem.model.fading import DAY
 from gitmem.model.ids import last_segment
 from gitmem.model.printable import counted
-from gitmem.ranking import nearness_to
-from gitmem.ranking.rank import Question, rank
-from gitmem.ranking.score import Score
-from gitmem.reads.search import Hit, Request, hits_of, search
-from gitmem.recall.framing import Entry
-from gitmem.recall.reach import Reach
+from gitmem.reads.search import Hit, SearchRequest, hits_of, search
+from gitmem.search.embeddings.optional import nearness_to
+from gitmem.search.rank import RankedQuery, rank
+from gitmem.search.score import Score
+from gitmem.settings.locations import personal_folder
 
 _CANDIDATES = 30
-# Of the best score.
-_WEAKEST = 0.3
+_WEAKEST = 0.3  # As a share of the best score.
 _WHOLE_TEXT_UP_TO = 900
 _LONGEST_TITLE, _LONGEST_FACT, _MOST_SOURCES = 160, 120, 2
 
@@ -37,37 +38,30 @@ class Offer(NamedTuple):
     hit: Delivered
     row: Row
     body: str
-    entry: Entry
+    note: QuotedNote
 
 
 class Offers(NamedTuple):
-    """`more` counts those that follow the best."""
+    """The best offers, and how many `more` matched."""
 
     best: list[Offer]
     more: int = 0
     notes: tuple[str, ...] = ()
 
 
-class Occasion(Protocol):
-    """A prompt or a failure: something that memories may bear on."""
-
-    text: str
-
-    @property
-    def clauses(self) -> list[Clause]: ...
-
-    def reasons(self, rows: Sequence[Row], cosines: dict[int, float]) -> dict[int, str]: ...
-
-
-def bearing_on(view: View, reach: Reach, occasion: Occasion, most: int) -> Offers:
+def relevant(
+    kind: type[Prompt | FailedCommand], text: str, most: int, view: View, visibility: Visibility
+) -> Offers:
+    """The best memories that bear on a prompt, or on a failed command's output."""
+    occasion = kind(view, text)
     if not (clauses := occasion.clauses):
         return Offers([])
     nearness, notes = nearness_to(view, occasion.text) if occasion.text else (None, ())
-    among = reach.among._replace(without=view.catalogue.inactive_numbers())
-    ranking = rank(view, Question("", clauses, among, nearness), _CANDIDATES)
+    among = visibility.among._replace(without=view.catalogue.inactive_numbers())
+    ranking = rank(view, RankedQuery("", clauses, among, nearness), _CANDIDATES)
     own = (number for number, score in ranking.scores.items() if not score.is_borrowed)
     rows = [ranking.rows[number] for number in own if number in ranking.rows]
-    rows = [row for row in rows if reach.offers(row, asked=False)][:_CANDIDATES]
+    rows = [row for row in rows if visibility.may_offer(row, asked=False)][:_CANDIDATES]
     cosines = nearness.cosines([row.number for row in rows]) if nearness else {}
     reasons = occasion.reasons(rows, cosines) if rows else {}
     best = {row.number: ranking.scores[row.number] for row in rows if row.number in reasons}
@@ -78,21 +72,23 @@ def bearing_on(view: View, reach: Reach, occasion: Occasion, most: int) -> Offer
     return Offers(_offers(view, scores, clauses, reasons), total - len(scores), notes)
 
 
-def searched(view: View, reach: Reach, request: Request) -> Offers:
-    found = search(view, request._replace(among=reach.among, borrowing=False, comparable=True))
+def searched(request: SearchRequest, view: View, visibility: Visibility) -> Offers:
+    found = search(view, request._replace(among=visibility.among, borrowing=False, comparable=True))
     rows = {hit.id: view.catalogue.get(hit.id) for hit in found.results}
     best = [
         _offer(view, hit, row, "matches the query")
         for hit in found.results
-        if (row := rows[hit.id]) and reach.permits(row)
+        if (row := rows[hit.id]) and visibility.permits(row)
     ]
     return Offers(best, found.total - len(found.results), found.notes)
 
 
-def named(view: View, reach: Reach, ids: Sequence[str], asked: bool, why: str, most: int) -> Offers:
+def named(
+    view: View, visibility: Visibility, ids: Sequence[str], asked: bool, why: str, most: int
+) -> Offers:
     rows = [row for memory_id in ids if (row := view.catalogue.get(memory_id))]
-    view.wear.prepare(rows)
-    numbers = [row.number for row in rows if reach.offers(row, asked)]
+    view.fading.prepare(rows)
+    numbers = [row.number for row in rows if visibility.may_offer(row, asked)]
     scores = {number: Score({}, {}) for number in numbers[:most]}
     return Offers(_offers(view, scores, (), dict.fromkeys(scores, why)), len(numbers[most:]))
 
@@ -110,21 +106,17 @@ def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
     body = contents.body.removeprefix(f"# {row.title}\n").strip()
     # The id already gives a title that is only the file's name.
     title = "" if body and row.title == last_segment(row.id) else row.title[:_LONGEST_TITLE]
-    is_for_a_key = hit.snippet_matches and hit.snippet == contents.extras_shown
-    whole = f"{body}\n{hit.snippet}" if is_for_a_key else body
-    texts = [whole] * (len(whole) <= _WHOLE_TEXT_UP_TO) + [hit.snippet, ""]
+    matches_in_header = hit.snippet_matches and hit.snippet == contents.extras_shown
+    whole = f"{body}\n{hit.snippet}" if matches_in_header else body
+    texts = [whole, hit.snippet, ""] if len(whole) <= _WHOLE_TEXT_UP_TO else [hit.snippet, ""]
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
-    entry = Entry(_facts(hit, row, contents.sources), titled)
-    return Offer(Delivered(**vars(hit), why=why), row, body, entry)
+    note = QuotedNote(_facts(hit, row, contents.sources), titled)
+    return Offer(Delivered(**vars(hit), why=why), row, body, note)
 
 
 def _facts(hit: Hit, row: Row, sources: list[str]) -> str:
-    facts = [
-        row.type[:_LONGEST_FACT],
-        _age(int(time.time()) - row.updated),
-        row.trust,
-        *row.inactive,
-    ]
+    age = _age(int(time.time()) - row.updated)
+    facts = [row.type[:_LONGEST_FACT], age, row.trust, *row.inactive]
     if hit.store == personal_folder():
         facts.append("personal")
     facts += [f"cites {source[:_LONGEST_FACT]}" for source in sources[:_MOST_SOURCES]]

@@ -1,7 +1,7 @@
-"""Decides whether a memory bears on a prompt. Ranking always has a best hit; this can say none.
+"""Decides whether a memory is relevant to a prompt. Unlike ranking, it can reject every hit.
 
-The evidence is the words that they share, each worth what it tells. A long prompt, a long
-memory or a large store shares more by chance, and so needs more.
+The evidence is the words that they share, each weighted by how specific it is. A long prompt,
+a long memory or a large store shares more by chance, and so needs more.
 """
 
 import re
@@ -10,18 +10,20 @@ from itertools import pairwise
 from math import log2
 from typing import NamedTuple
 
+from gitmem.delivery.wordlists import CHATTER, COMMON, SPECIFIC, worth_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause, close_pairs, read_query
-from gitmem.index.text import Among, stems
+from gitmem.index.text import SearchFilter, stems
 from gitmem.index.words import index_texts
-from gitmem.recall.wordlists import CHATTER, COMMON, SPECIFIC, worth_of
 
 _ENDS_READ = 4000
 _MOST_TERMS, _MOST_SHOWN = 32, 6
+# The evidence that is needed, and how it rises with unshared words and with the store's size.
 _ENOUGH, _PER_DOUBLING_UNSHARED = 1.1, 0.25
 _SMALL_STORE, _PER_DOUBLING_STORED = 200, 0.1
 _OF_THE_BEST, _AMPLE = 0.6, 2.0
+# What a shared word counts for, by where it stands and how rare it is.
 _SHORT_MEMORY, _LENGTH_POWER = 700, 0.3
 _IN_THE_NAME, _CHATTER_IN_THE_NAME = 1.5, 2.0
 _FOR_RARITY, _RARE_SHARE, _RARE_COUNT = 1.3, 0.005, 2
@@ -42,7 +44,8 @@ class Term(NamedTuple):
     clause: Clause
     stems: str
     worth: float
-    holders: int
+    matches: int
+    """About how many memories have it."""
 
 
 class Prompt:
@@ -55,38 +58,38 @@ class Prompt:
         prose, code = _prose_and_code(text.replace('"', " "))
         self._prose = read_query(prose)
         found = [self._term(one, _IN_PASTED_CODE) for one in read_query(code)]
-        found += [term for one in _joined(prose) if (term := self._term(one, COMMON)).holders]
+        found += [term for one in _joined(prose) if (term := self._term(one, COMMON)).matches]
         found += [self._term(one, 1) for one in self._prose]
         self._terms = [*{term.stems: term for term in found if term.worth}.values()]
-        held = sorted((one for one in self._terms if one.holders), key=lambda one: -one.worth)
-        self._held = held[:_MOST_TERMS]
+        known = sorted((one for one in self._terms if one.matches), key=lambda one: -one.worth)
+        self._known = known[:_MOST_TERMS]
 
     @property
     def clauses(self) -> list[Clause]:
-        """What to search for, in the order of the prompt. None, if it is all chatter."""
-        if not (self._is_question or _telling(self._terms)):
+        """What to search for, in the prompt's order, or nothing if it names no subject."""
+        if not (self._is_question or _topical(self._terms)):
             return []
         # If no memory holds any of its words, a model may still find one by meaning.
-        terms = [term for term in self._terms if term in self._held] or self._terms[:_MOST_TERMS]
+        terms = [term for term in self._terms if term in self._known] or self._terms[:_MOST_TERMS]
         return [term.clause._replace(weight=min(term.worth + COMMON, 1)) for term in terms]
 
     def reasons(self, rows: Sequence[Row], cosines: dict[int, float]) -> dict[int, str]:
-        """For each of these memories that bears on the prompt, why."""
-        among = Among([row.number for row in rows])
+        """Why each of these memories bears on the prompt, by number. The others are left out."""
+        among = SearchFilter([row.number for row in rows])
 
-        def holders(clause: Clause) -> dict[int, float]:
+        def having(clause: Clause) -> dict[int, float]:
             return self._view.text.search([clause], among, len(rows)).scores
 
-        holding = {term: holders(term.clause) for term in self._held}
-        telling = {term.clause.words for term in _telling(self._held)}
+        by_term = {term: having(term.clause) for term in self._known}
+        topical = {term.clause.words for term in _topical(self._known)}
         pairs = [
-            holders(pair._replace(slop=0))
+            having(pair._replace(slop=0))
             for pair in close_pairs(self._prose)
-            if all((word,) in telling for word in pair.words)
+            if all((word,) in topical for word in pair.words)
         ]
         found = {}
         for row in rows:
-            shared = [term for term, numbers in holding.items() if row.number in numbers]
+            shared = [term for term, numbers in by_term.items() if row.number in numbers]
             together = _FOR_STANDING_TOGETHER * sum(row.number in numbers for numbers in pairs)
             closeness = max(cosines.get(row.number, 0) - _CLOSE_IN_MEANING, 0) * _PER_COSINE
             if evidence := self._evidence(row, shared, together, closeness):
@@ -96,39 +99,41 @@ class Prompt:
         return {number: why for number, (evidence, why) in found.items() if evidence >= weakest}
 
     def _evidence(self, row: Row, shared: list[Term], together: float, closeness: float) -> float:
-        """0 where it is not enough."""
+        """How strongly this memory bears on the prompt, or 0 if too weakly to tell."""
         name = _stems_of(index_texts(" ".join([row.title, *row.tags])))
         named = [term for term in shared if term.stems in name]
-        telling = _telling(shared)
+        topical = _topical(shared)
         in_body = min(_SHORT_MEMORY / max(row.length, 1), 1) ** _LENGTH_POWER
         rare = max(_RARE_COUNT, _RARE_SHARE * self._view.text.size)
         evidence = together + closeness
         evidence += sum(
             term.worth
             * (_IN_THE_NAME if term in named else in_body)
-            * (_FOR_RARITY if term.holders <= rare else 1)
-            for term in telling
+            * (_FOR_RARITY if term.matches <= rare else 1)
+            for term in topical
         )
-        if telling:  # Beside a telling word, `index` or `retry` in a title is a subject.
-            evidence += _CHATTER_IN_THE_NAME * (_worth(named) - _worth(_telling(named)))
-        whole = _worth(_telling(self._terms))
-        is_repeated = len(named) > 1 and _worth(named) >= _MOST_OF_THE_PROMPT * _worth(self._terms)
-        if self._is_question and is_repeated:
-            return max(evidence, _ENOUGH)  # The title repeats the question, however plainly.
-        is_most = _worth(telling) >= _MOST_OF_THE_PROMPT * whole
-        is_specific = any(term.worth >= SPECIFIC for term in shared) or len(_telling(named)) > 1
+        if topical:  # Generic title words such as `retry` count once a topical word matches.
+            evidence += _CHATTER_IN_THE_NAME * (_worth(named) - _worth(_topical(named)))
+        whole = _worth(_topical(self._terms))
+        repeats_prompt = len(named) > 1 and _worth(named) >= _MOST_OF_THE_PROMPT * _worth(
+            self._terms
+        )
+        if self._is_question and repeats_prompt:
+            return max(evidence, _ENOUGH)  # The title repeats the question, even in generic words.
+        is_most = _worth(topical) >= _MOST_OF_THE_PROMPT * whole
+        is_specific = any(term.worth >= SPECIFIC for term in shared) or len(_topical(named)) > 1
         if is_most and is_specific:
-            in_passing = len(telling) == 1 and self._is_in_passing(telling[0], row)
+            in_passing = len(topical) == 1 and self._is_in_passing(topical[0], row)
             needed = SPECIFIC * (1 if in_passing else min(in_body * _FOR_RARITY, 1))
         else:
             doublings = log2(max(self._view.text.size / _SMALL_STORE, 1))
             needed = _ENOUGH + _PER_DOUBLING_STORED * doublings
             if closeness < needed:  # A cosine allows for the length of the prompt already.
-                needed += _PER_DOUBLING_UNSHARED * log2(1 + max(whole - _worth(telling), 0))
+                needed += _PER_DOUBLING_UNSHARED * log2(1 + max(whole - _worth(topical), 0))
         return evidence if evidence >= needed else 0
 
     def _is_in_passing(self, term: Term, row: Row) -> bool:
-        """A long text holds many a plain word once, but not a name such as `Kafka` or `E212`."""
+        """Whether the body has the word at most once. False for a capitalised name, as `Kafka`."""
         word = " ".join(term.clause.words)
         if word not in re.findall(r"\b[a-z]+\b", self.text):
             return False
@@ -142,15 +147,16 @@ class Prompt:
             worth = _TWO_CHARACTERS
         else:
             worth = min(2 * sum(worths), _A_WHOLE_NAME) if max(worths) > CHATTER else CHATTER
-        holders = self._view.text.holders(clause) if worth else 0
-        return Term(clause, _stems_of(clause.words), worth, holders)
+        matches = self._view.text.count_matches(clause) if worth else 0
+        return Term(clause, _stems_of(clause.words), worth, matches)
 
 
 def _stems_of(words: Sequence[str]) -> str:
     return f" {' '.join(stems(' '.join(words)))} "
 
 
-def _telling(terms: Sequence[Term]) -> list[Term]:
+def _topical(terms: Sequence[Term]) -> list[Term]:
+    """The terms that name a subject, unlike generic programming words (`chatter.txt`)."""
     return [term for term in terms if term.worth > CHATTER]
 
 
@@ -159,7 +165,7 @@ def _worth(terms: Sequence[Term]) -> float:
 
 
 def _joined(prose: str) -> list[Clause]:
-    """A verb and its particle as the noun that they make: `timed out` as `timeout`."""
+    """Join each verb and its particle into a noun: `timed out` becomes `timeout`."""
     pairs = pairwise(re.findall(r"[a-z]+", prose.lower()))
     return [Clause((stems(verb)[0] + then,)) for verb, then in pairs if then in _PARTICLES]
 
@@ -167,13 +173,15 @@ def _joined(prose: str) -> list[Clause]:
 def _prose_and_code(text: str) -> tuple[str, str]:
     pieces = text.split("```")
     prose: list[str] = []
-    code = [re.sub(r"^[\w+#-]+\r?\n", "", piece) for piece in pieces[1::2]]  # Less its language.
+    code = [re.sub(r"^[\w+#-]+\r?\n", "", piece) for piece in pieces[1::2]]  # Drop the language.
     for line in "\n".join(pieces[::2]).split("\n"):
         (code if "\n" in text and re.search(_CODE_LINE, line) else prose).append(line)
     return "\n".join(prose), "\n".join(code)
 
 
 def _reason(shared: list[Term], is_close: bool) -> str:
-    words = [" ".join(term.clause.words) for term in _telling(shared) or shared][:_MOST_SHOWN]
+    words = [" ".join(term.clause.words) for term in _topical(shared) or shared][:_MOST_SHOWN]
     reasons = [f"shares {', '.join(words)}"] if words else []
-    return "; ".join([*reasons, *["is close in meaning"] * is_close])
+    if is_close:
+        reasons.append("is close in meaning")
+    return "; ".join(reasons)

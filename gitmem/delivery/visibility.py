@@ -1,55 +1,52 @@
-"""Which of a store's memories an agent that works in some folder may be told."""
+"""Decides which memories an agent may be told, by scope, review and uncommitted secrets."""
 
-from gitmem.config import load_local_settings, load_settings
-from gitmem.home import personal_folder
+from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.index.text import Among
+from gitmem.index.text import SearchFilter
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE, scopes_around
-from gitmem.projects import code_repository, project_name_here
-from gitmem.vcs.layout import Layout, is_within
+from gitmem.settings.config import load_local_settings, load_settings
+from gitmem.settings.locations import personal_folder
+from gitmem.settings.projects import code_repository, project_name_here
+from gitmem.vcs.layout import Layout
 
 _REVIEWED = "human-reviewed"
 
 
-class Reach:
+class Visibility:
     def __init__(self, view: View, scope: str) -> None:
         self._view = view
         self._scopes = [fold(one) for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
-
-    @property
-    def among(self) -> Among:
-        return Among(scopes=self._scopes, trust=self._trust)
+        self.among = SearchFilter(scopes=self._scopes, trust=self._trust)
 
     def permits(self, row: Row) -> bool:
-        """Whether it may be read when it is asked for by name."""
+        """Whether a memory may be read when it is asked for by name."""
         is_open = fold(row.scope) in self._scopes and self._trust in (None, row.trust)
         return is_open and not self._holds_a_secret(row)
 
-    def offers(self, row: Row, asked: bool) -> bool:
-        is_archival = row.tier == "archival" or self._view.wear.is_faded(row)
+    def may_offer(self, row: Row, asked: bool) -> bool:
+        is_archival = row.tier == "archival" or self._view.fading.is_faded(row)
         return not row.inactive and (asked or not is_archival) and self.permits(row)
 
     def _holds_a_secret(self, row: Row) -> bool:
         if self._view.history.recorded(row.path) == row.revision:
             return False
         from gitmem.reads.hand_edits import new_secret
-        from gitmem.vcs.files import read_bytes
 
         data = read_bytes(self._view.layout.file(row.path))
         return data is None or new_secret(self._view, data, [row.path]) is not None
 
 
 def scope_at(layout: Layout, folder: str) -> str:
-    """The narrowest scope that holds in a folder: its project and branch, as a store names them."""
+    """The scope of work in this folder: `project:branch`, `project`, or the global scope."""
     known = load_settings(layout).projects
     repository = code_repository(folder)
     is_own = len(known) == 1 and layout.root != personal_folder()
     if is_own and (repository is None or is_within(folder, layout.root)):
-        project = next(iter(known))  # Away from any code, a store for one project stands for it.
+        project = next(iter(known))  # Outside any code, assume the store's only project.
     elif not (project := project_name_here(layout, known, folder) or ""):
         return GLOBAL_SCOPE
     branch = repository and repository.branch_ref

@@ -1,6 +1,6 @@
-"""How much a word tells about what a prompt is about.
+"""Rates how much a word says about a prompt's subject.
 
-`chatter.txt` has the words of any talk about code, and `common.txt` those of everyday English.
+`chatter.txt` lists generic programming words, and `common.txt` everyday English words.
 Both are model-written. Every other word is specific.
 """
 
@@ -19,14 +19,11 @@ def worth_of(word: str) -> float:
     if word.isdigit():
         return COMMON if len(word) > 2 else CHATTER
     (stem,) = stems(word)
-    if stem in _stems_in("chatter.txt") or (len(word) == 1 and _says_little(word)):
+    # A lone letter or pictograph says little, unlike a character of a script without spaces.
+    is_lone_sign = len(word) == 1 and (word.isascii() or not word.isalpha())
+    if is_lone_sign or stem in _stems_in("chatter.txt"):
         return CHATTER
     return COMMON if stem in _stems_in("common.txt") else SPECIFIC
-
-
-def _says_little(character: str) -> bool:
-    """A letter or a pictograph, unlike a character of a script without spaces."""
-    return character.isascii() or not character.isalpha()
 
 
 @cache

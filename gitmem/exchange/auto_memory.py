@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gitmem.exchange.notes import note_bytes, note_files
-from gitmem.exchange.records import Source
+from gitmem.exchange.records import ImportSource
+from gitmem.files import names_in
 from gitmem.model.fields import keyed
 from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
-from gitmem.vcs.layout import names_in
 
 INDEX = "MEMORY.md"
 _HOME = re.compile(r"(?:[A-Za-z]-)?-(?:(?:home|Users)-[^-]+|root)-+")
@@ -22,11 +22,11 @@ _PROSE_VALUE = re.compile(rb"(?m)^((?:name|description): +)(?![|>][-+]?$)(.+)$")
 
 class ClaudeProject(NamedTuple):
     name: str
-    """Readable, and unlike that of the others."""
+    """A readable name that no other project has."""
     checkout: str | None
     """The folder that Claude Code worked in, if it is on this machine."""
     files: list[tuple[str, Path]]
-    """Each after its path in the memory folder; the index is first."""
+    """Each file's path in the memory folder, and on the disk. The index is first."""
 
 
 def claude_folder() -> Path:
@@ -34,19 +34,20 @@ def claude_folder() -> Path:
 
 
 def memory_folders(folder: Path) -> list[Path]:
-    """In Claude Code's folder, its `projects`, one project's folder, or a memory folder."""
+    """Find the memory folders, given `~/.claude`, its `projects`, a project or a memory folder."""
     if folder.name == "memory" and folder.parent.parent.name == "projects":
         return [folder]
-    patterns = {"projects": "*/memory"}.get(folder.name, "projects/*/memory")
-    found = [*folder.glob(patterns), *([folder / "memory"] * (folder.parent.name == "projects"))]
-    indexed = [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
+    found = list(folder.glob("*/memory" if folder.name == "projects" else "projects/*/memory"))
+    if folder.parent.name == "projects":
+        found.append(folder / "memory")
+    found += [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
     with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError):
         settings = json.loads((folder / "settings.json").read_bytes())
         found.append(Path(settings["autoMemoryDirectory"]).expanduser())
-    return sorted(set(filter(os.path.isdir, [*found, *indexed])))
+    return sorted(set(filter(os.path.isdir, found)))
 
 
-def projects_in(source: Source, folders: list[Path]) -> list[ClaudeProject]:
+def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject]:
     projects = []
     for folder in folders:
         files = sorted(note_files(source, folder), key=lambda pair: (pair[0] != INDEX, pair[0]))
@@ -64,7 +65,7 @@ def projects_in(source: Source, folders: list[Path]) -> list[ClaudeProject]:
 
 
 def read_memory(path: str, file: Path) -> Parsed:
-    """Agents write these headers, and often leave prose with a colon in it unquoted."""
+    """Parse a memory file, mending the unquoted prose that agents often leave in its header."""
     data = note_bytes(file)
     note = parse(path, data)
     if note.document.error and note.document.has_header:
@@ -75,7 +76,7 @@ def read_memory(path: str, file: Path) -> Parsed:
 
 
 def header_of(note: Parsed) -> dict[str, Value]:
-    """Some versions put `type` and other keys under `metadata`."""
+    """A memory's header, with the keys that some versions put under `metadata` lifted out."""
     header = keyed(note.document.fields)
     return keyed(header.get("metadata", "")) | header
 
@@ -100,13 +101,13 @@ def _without_home(slug: str, own_only: bool = False) -> str:
 
 
 def _folder_named(slug: str) -> str | None:
-    """The slug has `-` for every other character than a letter or digit, so only the disk knows."""
+    """Search the disk for a slug's folder, as a `-` in it may stand for any punctuation."""
     drive = re.match("([A-Za-z])--", slug)
     waiting = [f"{drive[1]}:\\" if drive else "/"]
     while waiting:
         folder = waiting.pop()
         with suppress(OSError):
-            for path in (os.path.join(folder, name) for name in sorted(names_in(folder))):
+            for path in (os.path.join(folder, name) for name in names_in(folder)):
                 if _slug_of(path) == slug and os.path.isdir(path):
                     return path
                 if slug.startswith(_slug_of(path) + "-"):

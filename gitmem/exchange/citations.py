@@ -13,7 +13,7 @@ _FILE_NAME = re.compile(r"\w\w\.[A-Za-z][A-Za-z0-9]{0,7}\Z")
 
 
 def resource_named(word: str) -> str | None:
-    """A URL, or a file with any lines, as gitmem writes it. Other words give None."""
+    """The URL, or file and lines, that a word names, in gitmem's spelling. Otherwise None."""
     word = word.lstrip("(<\"'`").rstrip(".,;:)>\"'`")
     if re.match(r"https?://\S", word):
         return word
@@ -32,6 +32,6 @@ def labelled_in(text: str) -> list[str]:
 
 
 def cite(fields: dict[str, Value], resources: Iterable[str]) -> None:
-    """Give a header these sources, unless it has its own."""
-    if entries := [{"resource": resource} for resource in dict.fromkeys(resources)]:
-        fields.setdefault("sources", [dict(entry) for entry in entries])
+    """Set `sources` in the header fields, unless it is set already."""
+    if unique := dict.fromkeys(resources):
+        fields.setdefault("sources", [{"resource": resource} for resource in unique])

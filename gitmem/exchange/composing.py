@@ -1,11 +1,11 @@
-"""Makes a memory's file of a record."""
+"""Turns an import record into the text of a memory."""
 
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 
 from gitmem.errors import InvalidInput
-from gitmem.exchange.records import Damage, Record
+from gitmem.exchange.records import Damage, ImportRecord
 from gitmem.model import editing
 from gitmem.model.dates import iso, parse_date
 from gitmem.model.document import Document, tidy_body
@@ -18,17 +18,17 @@ from gitmem.writes.add import title_from
 from gitmem.writes.link import relation_named
 
 _LONGEST_TITLE = 1000
-# Past this a value goes into the body, so that a hub of a thousand links fits in a header.
+# Past this a value goes into the body, or a thousand links would overfill the header.
 _LONGEST_VALUE = MAX_HEADER_BYTES // 8
 
 
-def kind_and_title(record: Record) -> tuple[str, str]:
+def kind_and_title(record: ImportRecord) -> tuple[str, str]:
     kind, title = (" ".join(str(record.fields.get(key, "")).split()) for key in ("type", "title"))
     return kind or "note", title[:_LONGEST_TITLE] or title_from(tidy_body(record.body))
 
 
-def links_of(record: Record, ids: Mapping[str, str]) -> dict[str, Value]:
-    """Its relations as header keys. One to a record that is not there keeps the other's name."""
+def links_of(record: ImportRecord, ids: Mapping[str, str]) -> dict[str, Value]:
+    """A record's relations as header keys. A target that is not in `ids` keeps its own name."""
     taken = set(map(canonical_key, record.fields))
     links: dict[str, dict[str, None]] = {}
     for name, key in record.relations:
@@ -37,8 +37,8 @@ def links_of(record: Record, ids: Mapping[str, str]) -> dict[str, Value]:
     return {rel: list(targets) for rel, targets in links.items()}
 
 
-def new_text(record: Record, added: dict[str, Value], last: dict[str, Value]) -> str:
-    """gitmem's own keys come first, then the `added` ones, the unmapped ones, and `last`."""
+def new_text(record: ImportRecord, added: dict[str, Value], last: dict[str, Value]) -> str:
+    """A new memory's text. Keys go in this order: gitmem's own, `added`, unknown, `last`."""
     kind, title = kind_and_title(record)
     given = {**record.fields, **added, "type": kind, "title": title}
     ours = {canonical_key(key): value for key, value in given.items()}
@@ -79,6 +79,7 @@ def with_fields(document: Document, fields: dict[str, Value]) -> str:
 
 
 def _relation(name: str, taken: set[str]) -> str:
+    """The header key for another tool's relation, avoiding the keys that are taken."""
     words = slugify(name.replace("_", " "), "related to", 50).replace("-", " ")
     # Some verbs, such as `created`, are keys with another meaning.
     for spelling in (words, f"{words} link", f"link {words}"):

@@ -1,13 +1,12 @@
 """Fills the draft of an import, which adds what is new and leaves every later edit alone."""
 
 from collections import defaultdict
+from copy import deepcopy
 from functools import cache
 
 from gitmem.exchange import composing
-from gitmem.exchange.ledger import STAMP_KEY, Ledger, Stamp, was_undone
-from gitmem.exchange.records import Damage, Record, Source
-from gitmem.exchange.results import Skips
-from gitmem.home import short_path
+from gitmem.exchange.earlier_imports import STAMP_KEY, EarlierImports, ImportStamp, was_undone
+from gitmem.exchange.records import Damage, ImportRecord, ImportSource
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.fields import as_list
@@ -19,38 +18,41 @@ from gitmem.model.printable import counted, printable
 from gitmem.model.relinking import Move, relink
 from gitmem.model.secrets import find_secrets
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.settings.locations import short_path
 from gitmem.writes import projects
 from gitmem.writes.draft import Draft
 from gitmem.writes.placement import Placement
 
 
 class Drafting:
-    """Fills a draft, and keeps count. `scope` is for the records that have none."""
+    """Fills a draft with a source's records. `scope` is for the records that have none."""
 
-    def __init__(self, draft: Draft, format: str, source: Source, scope: str | None) -> None:
-        self.skips = Skips(source.skips)
+    def __init__(self, draft: Draft, format: str, source: ImportSource, scope: str | None) -> None:
+        self.skips = deepcopy(source.skips)
         self.new: list[str] = []
         self.updated: list[str] = []
         self._draft, self._format, self._source, self._scope = draft, format, source, scope
         self._project_of = cache(lambda folder: projects.project_here(draft, folder))
         self._ids: dict[str, str] = {}
-        """For each record's key, the memory that it is or will be."""
-        self._warned = 0
+        """For each record's key, the id of the memory that it became or will become."""
+        self._with_problems = 0
         origin = printable(short_path(str(source.path)))
         self._stamps = {
-            key: Stamp(format, origin, printable(key), record.digest())
+            key: ImportStamp(format, origin, printable(key), record.digest())
             for key, record in source.records.items()
         }
 
     def fill(self) -> None:
         draft = self._draft
-        paths = self._paths()
-        move = self._move()
+        paths = self._choose_paths()
+        move = self._link_changes()
         for done, (key, path) in enumerate(paths.items(), 1):
             record = self._source.records[key]
             with self._source.reading(record.where, self.skips):
                 is_new = draft.read(path) is None
-                draft.put(path, self._checked(record, path, self._data(record, path, move)))
+                data = self._file_bytes(record, path, move)
+                self._check(record, path, data)
+                draft.put(path, data)
                 (self.new if is_new else self.updated).append(id_of(path))
             draft.view.cache.progress("Importing", done, len(paths))
         for name, project in self._source.projects.items() if self.new else ():
@@ -58,23 +60,23 @@ class Drafting:
                 projects.enter_project(draft, name, project)
         count = counted(len(self.new) + len(self.updated), "memory")
         draft.subject = f"Import {count} from {printable(self._source.path.name)} ({self._format})"
-        if self._warned:
-            warned = counted(self._warned, "memory")
+        if self._with_problems:
+            warned = counted(self._with_problems, "memory")
             draft.notes.append(f"`gitmem check` names the values that cannot be read in {warned}.")
 
-    def _paths(self) -> dict[str, str]:
-        """Where each record that is to be written goes."""
+    def _choose_paths(self) -> dict[str, str]:
+        """The path of each record that is to be written, by key. The others count as skipped."""
         view, records = self._draft.view, self._source.records
-        ledger, paths = Ledger(view, self._stamps), {}
+        earlier_imports, paths = EarlierImports(view, self._stamps), {}
         for key, record in records.items():
-            if (earlier := ledger.earlier(record)) is None:
+            if (earlier := earlier_imports.find(record)) is None:
                 continue
             self._ids[key] = earlier.id
             if earlier.row is None:
                 self.skips.add("imported before, and deleted since", earlier.id)
             elif not earlier.source_changed:
                 self.skips.add("already in the store", earlier.id)
-            elif ledger.is_as_imported(earlier.row):
+            elif earlier_imports.is_as_imported(earlier.row):
                 paths[key], record.date = earlier.row.path, earlier.row.created
             else:
                 self.skips.add("edited in the store, whose text is kept", earlier.id)
@@ -89,8 +91,8 @@ class Drafting:
             paths[key], self._ids[key] = path, id_of(path)
         return paths
 
-    def _move(self) -> Move | None:
-        """How the notes' links must change to find, in the store, what they found in the source."""
+    def _link_changes(self) -> Move | None:
+        """How to rewrite the notes' links so that they reach the same notes after the import."""
         notes = {key: one.note for key, one in self._source.records.items() if one.note}
         new_ids = {id_of(note.path): self._ids[key] for key, note in notes.items()}
         catalogue = self._draft.view.catalogue
@@ -102,7 +104,7 @@ class Drafting:
         after = cache(lambda key: list({*catalogue.names(key), *added(key)}))
         return Move(new_ids, before, after, exists=lambda path: False)
 
-    def _data(self, record: Record, path: str, move: Move | None) -> bytes:
+    def _file_bytes(self, record: ImportRecord, path: str, move: Move | None) -> bytes:
         note = record.note
         added = {**self._defaults(record), **composing.links_of(record, self._ids)}
         stamp: dict[str, Value] = {STAMP_KEY: dict(self._stamps[record.key]._asdict())}
@@ -112,7 +114,7 @@ class Drafting:
         if move and (text := relink(note, move)) != document.text:
             document = Document(text)
         if record.exact is not None:
-            # An exported memory stays byte for byte, unless that would lose its day or its place.
+            # An exported memory keeps its bytes, unless it needs a new date, scope, link or path.
             if str(added.get("created"))[:10] == iso(self._draft.now)[:10]:
                 del added["created"]
             if note.errors or not (added or document is not note.document or path != note.path):
@@ -122,11 +124,10 @@ class Drafting:
                 added[rel] = [*as_list(entry.node.value), *as_list(added[rel])]
         return _encoded(composing.with_fields(document, {**record.fields, **added, **stamp}))
 
-    def _defaults(self, record: Record) -> dict[str, Value]:
+    def _defaults(self, record: ImportRecord) -> dict[str, Value]:
         def lacks(key: str) -> bool:
-            return key not in record.fields and not (
-                record.note and record.note.document.entry(key)
-            )
+            in_note = record.note and record.note.document.entry(key)
+            return key not in record.fields and not in_note
 
         defaults: dict[str, Value] = {}
         if self._scope and lacks("scope"):
@@ -137,7 +138,7 @@ class Drafting:
             defaults["created"] = iso(record.date)
         return defaults
 
-    def _checked(self, record: Record, path: str, data: bytes) -> bytes:
+    def _check(self, record: ImportRecord, path: str, data: bytes) -> None:
         if len(data) > MAX_MEMORY_BYTES:
             raise Damage("the memory would be over 1 MiB; split it", code="too-large")
         if not self._draft.intent.allow_secret:
@@ -145,15 +146,16 @@ class Drafting:
                 raise Damage(f"it holds what looks like {secret.kind}", code="secret")
         if record.note is None:
             memory = parse(path, data)
-            for error in memory.errors:  # Its line would count in a file that no one will see.
+            for error in memory.errors:  # With no line number, as no one will see this file.
                 raise Damage(error.message, code=error.code)
-            self._warned += bool(memory.problems)
+            if memory.problems:
+                self._with_problems += 1
         elif data is not record.exact:
-            # The note has been parsed, and only its header can have become too large.
+            # The note was parsed earlier and only its header has changed, so check only that.
             if fault := Document(data.decode()).error:
                 raise Damage(str(fault), code=fault.code)
-            self._warned += bool(record.note.problems)
-        return data
+            if record.note.problems:
+                self._with_problems += 1
 
 
 def _names(notes: dict[str, Parsed]) -> Names:

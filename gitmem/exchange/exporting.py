@@ -1,22 +1,26 @@
-"""What the exporters share: the memories that may leave, and a target to fill."""
+"""What the exporters share: the memories to export, the target, and markdown escaping."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from gitmem.errors import InvalidInput
 from gitmem.exchange.results import Skips
+from gitmem.files import read_bytes, replace_file
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import Selection
+from gitmem.model.printable import printable
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 from gitmem.reads.hand_edits import hand_edits
-from gitmem.vcs.files import read_bytes, replace_file
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
 
 class Export(NamedTuple):
-    """One export under way."""
+    """The inputs of one export, and what it has skipped so far."""
 
     view: View
     selection: Selection
@@ -24,7 +28,7 @@ class Export(NamedTuple):
     skips: Skips
 
     def memories(self) -> Iterator[tuple[Row, bytes]]:
-        """By title, each with its file's bytes. A secret that gitmem holds back does not leave."""
+        """The selected memories by title, with their bytes, but none with an uncommitted secret."""
         view = self.view
         rows = view.catalogue.select(self.selection, "title", 0, 0)
         held = {edit.path for edit in hand_edits(view) if edit.secret} if rows else set()
@@ -38,12 +42,18 @@ class Export(NamedTuple):
                 yield row, read_bytes(file) or b""
 
     def earlier_file(self) -> bytes:
-        """What a target that must be a file holds now."""
+        """The bytes that the target holds now. It must be a plain file, or absent."""
         if self.target.exists() and not self.target.is_file():
             raise InvalidInput(f"{self.target} is not a plain file", "Name a file to write.")
         return read_bytes(str(self.target)) or b""
 
     def replace_file(self, earlier: bytes, data: bytes) -> bool:
+        """Write the target unless it already holds `data`. Gives whether it was written."""
         if changed := data != earlier or not self.target.exists():
             replace_file(str(self.target), data)
         return changed
+
+
+def escaped(text: str) -> str:
+    """Text as one line of markdown that renders as it was typed."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(text))

@@ -1,11 +1,10 @@
 """The formats that can be imported, and how to tell which one a file or folder has."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.exchange import auto_memory
@@ -22,41 +21,37 @@ from gitmem.exchange.importers import (
 )
 from gitmem.exchange.json_lines import lines_of, object_in
 from gitmem.exchange.notes import note_bytes, note_files
-from gitmem.exchange.records import Damage, Source
+from gitmem.exchange.records import Damage, ImportSource
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed
 from gitmem.model.header import Value
 
-_SAMPLE = 20
-
-
-class Format(NamedTuple):
-    read: Callable[[Source], None]
-    takes_folder: bool
+_SAMPLE_SIZE = 20
 
 
 FORMATS = {
-    "basic-memory": Format(basic_memory.read, True),
-    "claude-auto-memory": Format(claude_code.read, True),
-    "grag": Format(grag.read, False),
-    "jsonl": Format(jsonl.read, False),
-    "mait-code": Format(mait_code.read, True),
-    "markdown": Format(markdown.read, True),
-    "mcp-memory": Format(mcp_memory.read, False),
-    "ormah": Format(ormah.read, True),
-    "rules": Format(rules.read, False),
+    "basic-memory": basic_memory.read,
+    "claude-auto-memory": claude_code.read,
+    "grag": grag.read,
+    "jsonl": jsonl.read,
+    "mait-code": mait_code.read,
+    "markdown": markdown.read,
+    "mcp-memory": mcp_memory.read,
+    "ormah": ormah.read,
+    "rules": rules.read,
 }
+_ONE_FILE_FORMATS = ("grag", "jsonl", "mcp-memory", "rules")
 _CHOICES = f"--from takes {', '.join(FORMATS)}."
 
 
 def read_source(
     path: str | os.PathLike[str], format: str | None, store_root: str, skip_damaged: bool
-) -> tuple[str, Source]:
-    """The format's name, and all that the file or folder holds."""
+) -> tuple[str, ImportSource]:
+    """Read a file or folder whole, detecting its format unless one is given."""
     if format is not None and format not in FORMATS:
         raise InvalidInput(f"'{format}' is not a format that can be imported", _CHOICES)
     given = Path(path).expanduser()
-    # A link's own name may tell the format, as that of `CLAUDE.md` does.
+    # A symlinked file is not resolved, as its name, such as `CLAUDE.md`, may tell the format.
     place = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
     if not (place.is_file() or place.is_dir()):
         cause = "is neither a file nor a folder" if place.exists() else "does not exist"
@@ -64,29 +59,28 @@ def read_source(
     if place.is_dir() and place.is_relative_to(store_root):
         hint = "Its notes are memories already; `gitmem commit` records new ones."
         raise InvalidInput(f"{place} is part of the store", hint)
-    wants_file = format is not None and not FORMATS[format].takes_folder
-    if place.is_dir() and (wants_file or (format is None and not _headers(place))):
+    wants_file = format in _ONE_FILE_FORMATS
+    if place.is_dir() and (wants_file or (format is None and not _sample_headers(place))):
         saved = [file for file in place.glob("*.jsonl") if file.is_file()]
         if len(saved) == 1 and format != "rules":
             place = saved[0]
         elif wants_file:
             raise InvalidInput(f"{place} is a folder", f"The format {format} is one file; name it.")
-    format = format or (_of_folder(place) if place.is_dir() else _of_file(place))
-    source = Source(place, store_root, skip_damaged)
-    FORMATS[format].read(source)
+    format = format or (_format_of_folder(place) if place.is_dir() else _format_of_file(place))
+    source = ImportSource(place, store_root, skip_damaged)
+    FORMATS[format](source)
     return format, source
 
 
-def _of_folder(folder: Path) -> str:
+def _format_of_folder(folder: Path) -> str:
     if (folder / mait_code.DATABASE).is_file() and _is_database(folder / mait_code.DATABASE):
         return "mait-code"
     is_memory_folder = folder.name == "memory" and (folder / auto_memory.INDEX).is_file()
-    if is_memory_folder or _is_claudes(folder):
+    if is_memory_folder or _is_claude_folder(folder):
         return "claude-auto-memory"
-    nodes = ormah.nodes_folder(folder)
-    if any(map(_is_ormahs, _headers(nodes or folder))):
+    if _is_ormah(ormah.nodes_folder(folder) or folder):
         return "ormah"
-    headers = _headers(folder)
+    headers = _sample_headers(folder)
     if not headers:
         raise _unknown(folder, "it has no markdown files and no file of a known tool")
     # Site generators have permalinks too, but theirs start with a slash.
@@ -94,20 +88,21 @@ def _of_folder(folder: Path) -> str:
     return "basic-memory" if permalinks * 2 >= len(headers) else "markdown"
 
 
-def _is_claudes(folder: Path) -> bool:
-    """A vault may have `projects/NAME/memory` too, but its names are no paths."""
+def _is_claude_folder(folder: Path) -> bool:
+    """Whether this holds Claude Code's project folders, which have names like `-home-ann-app`."""
     slugs = (memory.parent.name for memory in auto_memory.memory_folders(folder))
     return folder == auto_memory.claude_folder() or any("-" in slug[:2] for slug in slugs)
 
 
-def _is_ormahs(header: dict[str, Value]) -> bool:
-    return "id" in header and not {"stability", "last_accessed", "space"}.isdisjoint(header)
+def _is_ormah(place: Path) -> bool:
+    keys = {"stability", "last_accessed", "space"}
+    return any("id" in header and not keys.isdisjoint(header) for header in _sample_headers(place))
 
 
-def _headers(folder: Path) -> list[dict[str, Value]]:
-    """Those of its first few notes."""
+def _sample_headers(folder: Path) -> list[dict[str, Value]]:
+    """The headers of the first few notes in a folder."""
     headers = []
-    for _, file in islice(note_files(Source(folder, "", True), folder), _SAMPLE):
+    for _, file in islice(note_files(ImportSource(folder, "", True), folder), _SAMPLE_SIZE):
         with suppress(Damage):
             headers.append(keyed(Document(note_bytes(file).decode(errors="replace")).fields))
     return headers
@@ -118,18 +113,18 @@ def _is_database(file: Path) -> bool:
         return stream.read(16) == b"SQLite format 3\0"
 
 
-def _of_file(file: Path) -> str:
+def _format_of_file(file: Path) -> str:
     if _is_database(file):
         return "mait-code"
     if file.name.lower() in rules.NAMES or file.suffix == ".mdc":
         return "rules"
     if file.suffix.lower() in (".md", ".markdown"):
-        return "ormah" if any(map(_is_ormahs, _headers(file))) else "markdown"
-    lines = list(islice(lines_of(file), _SAMPLE))
+        return "ormah" if _is_ormah(file) else "markdown"
+    lines = list(islice(lines_of(file), _SAMPLE_SIZE))
     faults = []
     for where, line in lines:
         try:
-            if format := _of_line(object_in(line)):
+            if format := _format_of_line(object_in(line)):
                 return format
         except Damage as damage:
             faults.append(f"line {where.rpartition(':')[2]}: {damage}")
@@ -138,7 +133,7 @@ def _of_file(file: Path) -> str:
     raise _unknown(file, faults[0] if faults else "its first lines are of no known tool")
 
 
-def _of_line(line: dict[str, Any]) -> str | None:
+def _format_of_line(line: dict[str, Any]) -> str | None:
     kind = line.get("type")
     if "gitmem" in line or ("id" in line and "body" in line):
         return "jsonl"

@@ -3,16 +3,16 @@
 import os
 import time
 
-from gitmem.config import load_settings
 from gitmem.errors import InvalidInput
 from gitmem.exchange.drafting import Drafting
-from gitmem.exchange.formats import read_source
+from gitmem.exchange.import_formats import read_source
 from gitmem.exchange.results import Imported
 from gitmem.index.cache import View
 from gitmem.model.fields import scope_of
+from gitmem.model.written import Written
+from gitmem.settings.config import load_settings
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import WriteOptions, intent_of
-from gitmem.writes.result import Written
 
 
 class Import:
@@ -36,13 +36,13 @@ class Import:
         self._drafting.fill()
 
     def rehearse(self, view: View, options: WriteOptions) -> None:
-        """Fill a draft that no writer will see."""
+        """Fill a draft that is never written, for a dry run where no store exists yet."""
         settings, intent = load_settings(view.layout), intent_of(options, "python")
         self.fill(Draft(view, settings, intent, int(time.time())))
 
     def result(self, written: Written | None, dry_run: bool) -> Imported:
         drafting = self._drafting
-        # A repeated op id fills no draft, and has only the first write's result.
+        # A retry with the same op id skips `fill`, so only the first write's result is known.
         new = drafting.new if drafting else list(written.ids if written else ())
         updated = drafting.updated if drafting else []
         skips = drafting.skips if drafting else self._source.skips

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from gitmem.errors import GitmemError
-from gitmem.exchange.records import Damage, Source
+from gitmem.exchange.records import Damage, ImportSource
 
 # A memory of 1 MiB fits twice, with every character escaped.
 LONGEST_LINE = 16 * 1024 * 1024
 
 
 def lines_of(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line that is not blank, after its place."""
+    """The place (`file:number`) and text of each line that is not blank."""
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 2), ""), 1):
             if len(line.rstrip("\n")) > LONGEST_LINE:
@@ -43,7 +43,7 @@ def object_in(line: str) -> dict[str, Any]:
     return data
 
 
-def read_objects(source: Source, take: Callable[[str, dict[str, Any]], None]) -> None:
+def read_objects(source: ImportSource, take: Callable[[str, dict[str, Any]], None]) -> None:
     """Call `take` with the place and the object of each line."""
     for where, line in lines_of(source.path):
         with source.reading(where):

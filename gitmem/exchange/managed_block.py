@@ -2,6 +2,7 @@
 
 import re
 
+from gitmem.exchange.records import Damage
 from gitmem.model.document import Document
 from gitmem.model.markup import read_markup
 
@@ -10,14 +11,8 @@ END = "<!-- gitmem:end -->"
 _MARKER = re.compile(rf"(?<![^\r\n\ufeff])({BEGIN}|{END})[ \t]*(?![^\r\n])")
 
 
-class BrokenBlock(Exception):
-    def __init__(self, line: int) -> None:
-        super().__init__(f"gitmem's block needs one `{BEGIN}` line, and one `{END}` line after it")
-        self.line = line
-
-
 def find_block(document: Document) -> tuple[int, int] | None:
-    """From the start of the first marker to the end of the second. Code only shows markers."""
+    """The block's start and end, markers included. Markers in code blocks do not count."""
     code = read_markup(document).code_blocks
     markers = [
         found
@@ -27,5 +22,6 @@ def find_block(document: Document) -> tuple[int, int] | None:
     if not markers:
         return None
     if [found[1] for found in markers] != [BEGIN, END]:
-        raise BrokenBlock(document.line_at(markers[-1].start()))
+        message = f"gitmem's block needs one `{BEGIN}` line, and one `{END}` line after it"
+        raise Damage(message, document.line_at(markers[-1].start()))
     return markers[0].start(), markers[1].end()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from gitmem.exchange.records import Damage, Record, Source
+from gitmem.exchange.records import Damage, ImportRecord, ImportSource
 from gitmem.model.dates import parse_date
 from gitmem.model.ids import EXTENSION
 from gitmem.model.parsing import Parsed, parse
@@ -16,8 +16,8 @@ _SUFFIX = re.compile(r"(?i)(?<=.)\.(md|markdown)\Z")
 _NEVER_NOTES = ("node_modules", "__pycache__")
 
 
-def note_files(source: Source, folder: Path) -> Iterator[tuple[str, Path]]:
-    """The markdown files under a folder, each after its path there. A file stands for itself."""
+def note_files(source: ImportSource, folder: Path) -> Iterator[tuple[str, Path]]:
+    """The relative path and the file of each note under a folder, or of one given file."""
     if not folder.is_dir():
         yield _SUFFIX.sub("", folder.name) + EXTENSION, folder
         return
@@ -40,7 +40,7 @@ def note_files(source: Source, folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def note_bytes(file: Path) -> bytes:
-    """Enough of a file to tell that it is too large, if it is."""
+    """A file's bytes with LF line ends. An oversized file is cut off one byte past the limit."""
     try:
         with file.open("rb") as stream:
             data = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_MEMORY_BYTES) + 1)
@@ -51,18 +51,18 @@ def note_bytes(file: Path) -> bytes:
     return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def sound(note: Parsed) -> Parsed:
+def require_valid(note: Parsed) -> Parsed:
     for error in note.errors:
         raise Damage(error.message, error.line, error.code)
     return note
 
 
 def read_note(path: str, file: Path) -> Parsed:
-    return sound(parse(path, note_bytes(file)))
+    return require_valid(parse(path, note_bytes(file)))
 
 
-def record_of(note: Parsed, file: Path) -> Record:
-    return Record(str(file), note.path, note=note, date=date_of(note, file))
+def record_of(note: Parsed, file: Path) -> ImportRecord:
+    return ImportRecord(str(file), note.path, note=note, date=date_of(note, file))
 
 
 def date_of(note: Parsed, file: Path) -> int:

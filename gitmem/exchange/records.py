@@ -1,4 +1,4 @@
-"""What every importer makes of its format: records, and a list of what it left out."""
+"""What every importer produces: a record for each memory, and a list of what it left out."""
 
 import hashlib
 import json
@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gitmem.config import Project
 from gitmem.errors import GitmemError
 from gitmem.exchange.results import Skips
 from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed
 from gitmem.model.vocabulary import MAX_HEADER_DEPTH
+from gitmem.settings.config import Project
 
 MOST_RECORDS = 200_000
 
 
 class Damage(Exception):
-    """Part of a source cannot be read. `line` counts within the file that is being read."""
+    """Part of a file cannot be read. `line` counts within that file."""
 
     def __init__(self, message: str, line: int | None = None, code: str = "damaged") -> None:
         super().__init__(message)
@@ -27,25 +27,25 @@ class Damage(Exception):
 
 
 @dataclass(slots=True)
-class Record:
-    """A memory to be. It is made of `fields` and `body`, or is a `note` with `fields` added."""
+class ImportRecord:
+    """A memory to import: either `fields` and a `body`, or a `note` with `fields` to add."""
 
     where: str
-    """Its place in the source, for messages."""
+    """The record's place in the source, for messages."""
     key: str
-    """What the source calls it, the same each time that the source is read."""
+    """The source's name for the record, the same each time that the source is read."""
     fields: dict[str, Value] = field(default_factory=dict)
     body: str = ""
     relations: list[tuple[str, str]] = field(default_factory=list)
-    """Each a relation's name and the other record's key."""
+    """Pairs of a relation's name and the target record's key."""
     note: Parsed | None = None
-    """A markdown file, which keeps its text and, if that is free, its path."""
+    """A markdown file to import with its own text, and under its own path unless that is taken."""
     exact: bytes | None = None
     """The bytes of a memory that gitmem exported."""
     date: int | None = None
-    """When it was made, for want of a `created`."""
+    """When the memory was made, used if it has no `created`."""
     checkout: str | None = None
-    """A folder of the project that it is about."""
+    """A folder of the project that the memory is about."""
     key_is_unique: bool = False
     """Whether no other source could use the key for something else."""
 
@@ -55,18 +55,18 @@ class Record:
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
-class Source:
+class ImportSource:
     """A file or folder, and what has been read from it."""
 
     def __init__(self, path: Path, store_root: str, skip_damaged: bool) -> None:
         self.path = path
         self.store_root = store_root
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, ImportRecord] = {}
         self.projects: dict[str, Project] = {}
         self.skips = Skips()
         self._skip_damaged = skip_damaged
 
-    def add(self, record: Record) -> None:
+    def add(self, record: ImportRecord) -> None:
         if len(self.records) >= MOST_RECORDS:
             message = f"{self.path} holds over {MOST_RECORDS:,} memories"
             raise GitmemError(message, "Nothing was imported. Split it.", code="too-large")
@@ -79,7 +79,7 @@ class Source:
 
     @contextmanager
     def reading(self, where: str, skips: Skips | None = None) -> Iterator[None]:
-        """Damage to this part ends the import or, if that was asked for, costs only the part."""
+        """`Damage` in this block ends the import or, with `skip_damaged`, skips just this part."""
         try:
             yield
         except Damage as damage:
@@ -92,7 +92,7 @@ class Source:
 
 
 def as_value(data: object, depth: int = 0) -> Value:
-    """JSON or SQL data as a header holds it."""
+    """Convert JSON or SQL data to a header value, in which every scalar is text."""
     if depth > MAX_HEADER_DEPTH:
         raise Damage(f"a value nests over {MAX_HEADER_DEPTH} deep", code="too-large")
     if isinstance(data, dict):
@@ -105,12 +105,12 @@ def as_value(data: object, depth: int = 0) -> Value:
 
 
 def values_of(data: Mapping[str, object]) -> dict[str, Value]:
-    """The keys that say something."""
+    """Convert a mapping to header values, leaving out the empty ones."""
     return {key: as_value(item) for key, item in data.items() if item not in (None, "", [], {})}
 
 
 def take_text(values: dict[str, Value], *keys: str, required: bool = False) -> str:
-    """Remove and give the first of these keys that is there."""
+    """Pop these keys in turn until one has text, and give that text or the empty string."""
     for key in keys:
         if key in values:
             text = values.pop(key)

@@ -17,7 +17,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Imported:
-    """`imported` counts new memories, and `updated` those that followed a change in the source."""
+    """What an import did. `imported` counts new memories, `updated` those whose source changed."""
 
     format: str
     source: str
@@ -47,11 +47,8 @@ class Exported:
 class Skips:
     """The names of what is left out, by reason."""
 
-    def __init__(self, *earlier: "Skips") -> None:
+    def __init__(self) -> None:
         self._names: dict[str, list[str]] = defaultdict(list)
-        for skips in earlier:
-            for reason, names in skips._names.items():
-                self._names[reason] += names
 
     def add(self, reason: str, name: str) -> None:
         self._names[reason].append(name)

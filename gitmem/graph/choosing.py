@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gitmem.errors import InvalidInput, NotFound
-from gitmem.graph import edges as sources
-from gitmem.graph.edges import Arc
-from gitmem.graph.results import SELF, SIMILAR, Graph, GraphEdge, GraphNode, GraphSummary
+from gitmem.graph.edges import RawEdge, about_the_user, citations, links, similar
+from gitmem.graph.kinds import SIMILAR
+from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import Selection
 from gitmem.model.indexed import PREFIX, is_indexed_id
 from gitmem.model.printable import counted
+from gitmem.model.vocabulary import SELF
 from gitmem.reads.names import find
 from gitmem.reads.pages import check_bounds
 
@@ -20,7 +21,7 @@ MOST_NODES = 20_000
 MOST_EDGES = 100_000
 
 
-class Request(NamedTuple):
+class GraphRequest(NamedTuple):
     name: str | None
     depth: int
     similar: bool
@@ -30,7 +31,7 @@ class Request(NamedTuple):
     selection: Selection
 
 
-def graph(view: View, request: Request) -> Graph:
+def graph(view: View, request: GraphRequest) -> Graph:
     check_bounds(request.limit, 0)
     if request.depth < 0:
         raise InvalidInput("the depth is negative", "A depth of 1 shows the direct neighbours.")
@@ -41,7 +42,9 @@ def graph(view: View, request: Request) -> Graph:
     edges = _edges(view, ids, request)
     neighbours = _neighbours(edges)
     depths = None if root is None else _depths(root, neighbours, request.depth)
-    found = set(depths or [*ids.values(), *neighbours, *[SELF] * request.self_])
+    found = set(depths or [*ids.values(), *neighbours])
+    if request.self_ and not depths:
+        found.add(SELF)
     kept = sorted(found, key=lambda id_: (depths[id_] if depths else 0, -len(neighbours[id_]), id_))
     kept = kept[: request.limit or None]
     shown = set(kept)
@@ -80,12 +83,12 @@ def graph(view: View, request: Request) -> Graph:
 
 
 def _memory_named(view: View, name: str) -> Row | None:
-    """None for the Self node and for a cited file, unless a memory has that very id."""
+    """The memory that a graph starts from, or None if it starts from Self or a cited file."""
     if name == SELF:
         return view.catalogue.get(SELF)
     if is_indexed_id(name) and not view.catalogue.get(name):
         everything = view.catalogue.ids_of(one.number for one in view.catalogue.citations())
-        if any(edge.target == name for edge in sources.citations(view, everything)):
+        if any(edge.target == name for edge in citations(view, everything)):
             return None
         hint = (
             "`gitmem graph` shows the cited files, and `gitmem show` what indexed source links to."
@@ -94,19 +97,19 @@ def _memory_named(view: View, name: str) -> Row | None:
     return find(view, name)
 
 
-def _edges(view: View, ids: Mapping[int, str], request: Request) -> list[Arc]:
-    """What people wrote comes first, and so is the last to be cut."""
-    edges = list(sources.links(view, ids))
+def _edges(view: View, ids: Mapping[int, str], request: GraphRequest) -> list[RawEdge]:
+    """All edges asked for. Written links come first, so that a cap cuts them last."""
+    edges = list(links(view, ids))
     if request.code:
-        edges += sources.citations(view, ids)
+        edges += citations(view, ids)
     if request.self_ or request.name == SELF:
-        edges += sources.about_the_user(view, ids)
+        edges += about_the_user(view, ids)
     if request.similar:
-        edges += sources.alike(view, ids)
+        edges += similar(view, ids)
     return list(dict.fromkeys(edges))
 
 
-def _neighbours(edges: list[Arc]) -> dict[str, set[str]]:
+def _neighbours(edges: list[RawEdge]) -> dict[str, set[str]]:
     neighbours = defaultdict(set)
     for edge in edges:
         neighbours[edge.source].add(edge.target)

@@ -1,8 +1,8 @@
 """Places boxes that edges join, with Graphviz running as WebAssembly in this process.
 
-Graphviz shapes each connected part, and is given only numbers. This build of it removes overlap
-by spreading a drawing too far to be read, and its packing takes minutes for thousands of parts,
-so `spacing` does those two.
+Graphviz lays out each connected part, and sees only node numbers. `spacing` removes overlap and
+packs the parts, as this build of Graphviz spreads a drawing too far to be read, and takes minutes
+to pack thousands of parts.
 """
 
 import cmath
@@ -22,14 +22,14 @@ _MOST_FOR_STRESS = 150
 """Up to here `neato` gives the clearer picture; beyond, `sfdp` is far faster."""
 _ROOM = 3.0
 """The area that a part gets, as a multiple of what its boxes cover."""
-_engine = threading.Lock()  # All callers share one instance of the module.
+_engine = threading.Lock()  # All callers share one WebAssembly instance.
 
 Links = tuple[tuple[int, int], ...]
 
 
 def lay_out(sizes: Sequence[Size], pairs: Iterable[tuple[int, int]], length: float) -> list[Point]:
-    """The centre of each box, with none overlapping and the usual edge at least `length` long."""
-    shape = cache(_shape)  # Small parts are mostly alike.
+    """Place the boxes without overlap, and return their centres. Edges aim to be `length` long."""
+    shape = cache(_shape)  # Many small parts have the same links.
     order, parts = [], []
     for boxes, links in _parts(len(sizes), pairs):
         own = [sizes[box] for box in boxes]
@@ -40,7 +40,7 @@ def lay_out(sizes: Sequence[Size], pairs: Iterable[tuple[int, int]], length: flo
 
 
 def _parts(count: int, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[list[int], Links]]:
-    """The boxes of each connected part, best connected first, and its links by place among them."""
+    """Each connected part's boxes, best connected first, and its links as indexes into them."""
     neighbours = defaultdict(set)
     for one, other in pairs:
         if one != other:
@@ -75,11 +75,11 @@ def _shape(links: Links) -> list[Point]:
         raise GitmemError(f"the layout failed: {error}", hint, code="layout") from None
     rows = (line.split() for line in plain.splitlines() if line.startswith("node "))
     places = {int(box): Point(float(x), float(y)) for _, box, x, y, *_ in rows}
-    return _lying_flat([places[box] for box in range(count)])
+    return _levelled([places[box] for box in range(count)])
 
 
-def _lying_flat(shape: list[Point]) -> list[Point]:
-    """Turned until its long axis is level, as screens are wide."""
+def _levelled(shape: list[Point]) -> list[Point]:
+    """Turn a shape until its long axis is level, as screens are wide."""
     points = [complex(*point) for point in shape]
     middle = sum(points) / len(points)
     turn = cmath.rect(1, -cmath.phase(sum((point - middle) ** 2 for point in points)) / 2)
@@ -87,11 +87,12 @@ def _lying_flat(shape: list[Point]) -> list[Point]:
 
 
 def _spread(shape: list[Point], sizes: list[Size], links: Links, length: float) -> list[Point]:
+    """Scale a shape up to have room for its boxes, and for edges of the wanted length."""
     middle = Point(*map(statistics.median, zip(*shape, strict=True)))
     inner_radius = statistics.median(math.dist(middle, point) for point in shape) or 1
     half_the_area = _ROOM * sum(width * height for width, height in sizes) / 2
     for_boxes = math.sqrt(half_the_area / math.pi) / inner_radius
     for_edges = length / (statistics.median(math.dist(shape[a], shape[b]) for a, b in links) or 1)
-    # Long edges would make a chain of thousands endless.
+    # Capped, or a chain of thousands of nodes would be far too long.
     scale = max(for_boxes, min(for_edges, 3 * for_boxes))
     return [Point(x * scale, y * scale) for x, y in shape]

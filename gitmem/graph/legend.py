@@ -8,7 +8,7 @@ from wcwidth import wrap
 
 from gitmem.graph import styles
 from gitmem.graph.marks import add
-from gitmem.graph.styles import FAINT, PAPER, Edge, Key, Node, drawable
+from gitmem.graph.styles import FAINT, PAPER, EdgeToDraw, LegendKey, NodeToDraw, drawable
 from gitmem.model.printable import counted
 
 LEGEND_WIDTH = 200
@@ -18,9 +18,9 @@ _CELLS = 30
 
 
 def add_legend(
-    parent: Element, nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]
+    parent: Element, nodes: Sequence[NodeToDraw], edges: Sequence[EdgeToDraw], notes: Sequence[str]
 ) -> int:
-    """Gives its height."""
+    """Draw the legend, and return its height."""
     legend = add(parent, "g", id="legend")
     rows = count(28, _ROW)
     add(legend, "text", x=_LEFT, y=next(rows), font_size=13, font_weight="bold").text = "Legend"
@@ -44,9 +44,9 @@ def add_legend(
 
 
 def _section(
-    legend: Element, heading: str, keys: dict[str, Key], rows: Iterator[int]
-) -> Iterator[tuple[str, Key, int]]:
-    """Writes the names, and gives the height at which each needs its sample."""
+    legend: Element, heading: str, keys: dict[str, LegendKey], rows: Iterator[int]
+) -> Iterator[tuple[str, LegendKey, int]]:
+    """Write a heading and its rows, yielding the y at which each needs its colour sample."""
     add(legend, "text", x=_LEFT, y=next(rows), fill=FAINT).text = heading
     for name, key in islice(keys.items(), _MOST_KEYS):
         yield name, key, _row(legend, name, key.uses, next(rows))

@@ -7,31 +7,35 @@ from xml.etree.ElementTree import Element, SubElement
 from wcwidth import wcswidth, wrap
 
 from gitmem.graph.spacing import Box, Point, Size
-from gitmem.graph.styles import PAPER, Node, drawable
+from gitmem.graph.styles import PAPER, NodeToDraw, drawable
 
 LINE_HEIGHT = 13
 _CELL_WIDTH = 6
-"""Of a character, on average. The viewer's font is not known."""
+"""The average width of a character, as the viewer's font is not known."""
 _LABEL_CELLS = 24
 _LABEL_LINES = 3
 
 
 class Mark(NamedTuple):
+    """A node as it is drawn: a dot, and below it the lines of a label if `is_labelled`."""
+
     radius: float
     lines: list[str]
+    is_labelled: bool = True
+    dot: Point = Point(0, 0)
 
     def size(self, labelled: bool) -> Size:
         lines = self.lines if labelled else []
         width = max([2 * self.radius, *(wcswidth(line) * _CELL_WIDTH for line in lines)])
         return Size(width, 2 * self.radius + len(lines) * LINE_HEIGHT)
 
-    def bounds(self, dot: Point, labelled: bool) -> Box:
-        """With the dot at that point, and the label below it."""
-        size = self.size(labelled)
-        return Box.at(Point(dot.x, dot.y - self.radius + size.height / 2), size)
+    def bounds(self) -> Box:
+        size = self.size(self.is_labelled)
+        return Box.at(Point(self.dot.x, self.dot.y - self.radius + size.height / 2), size)
 
-    def rim(self, dot: Point, goal: Point, labelled: bool) -> Point:
-        """Where a line toward the goal leaves the dot, and the label if that is in its way."""
+    def rim(self, goal: Point, avoid_label: bool) -> Point:
+        """Where an edge toward `goal` starts: outside the dot, or past a label in its way."""
+        dot, labelled = self.dot, avoid_label and self.is_labelled
         length = math.dist(dot, goal) or 1
         across, down = (goal.x - dot.x) / length, (goal.y - dot.y) / length
         distance = self.radius
@@ -43,10 +47,10 @@ class Mark(NamedTuple):
         return Point(dot.x + across * (distance + 2), dot.y + down * (distance + 2))
 
 
-def mark_of(node: Node, degree: int, roomy: bool) -> Mark:
-    radius = min((5 if roomy else 3) + 1.3 * math.sqrt(degree), 18)
+def mark_of(node: NodeToDraw, degree: int, is_small: bool) -> Mark:
+    radius = min((5 if is_small else 3) + 1.3 * math.sqrt(degree), 18)
     label = drawable(node.label)
-    if not roomy:
+    if not is_small:
         return Mark(radius, [drawable(label, _LABEL_CELLS + 8)])
     lines = wrap(label, _LABEL_CELLS)
     if len(lines) > _LABEL_LINES:
@@ -65,6 +69,6 @@ def add(parent: Element, tag: str, **attributes: object) -> Element:
 
 
 def add_text(parent: Element, text: str, x: float, y: float) -> None:
-    """With a halo, so that it can be read over edges."""
+    """Add text with a halo, so that it can be read over edges."""
     halo = {"stroke": PAPER, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
     add(parent, "text", x=x, y=y, **halo).text = text

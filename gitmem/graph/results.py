@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-SELF = "self"
-SIMILAR, CITES, ABOUT = "similar", "cites", "about"
+from gitmem.graph.drawing import draw
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,4 @@ class Graph:
 
     def draw(self, format: str = "svg") -> str:
         """As `svg`, `dot` or `mermaid`."""
-        from gitmem.graph.drawing import draw
-
         return draw(self.nodes, self.edges, format, self.summary.notes)

@@ -1,4 +1,4 @@
-"""Keeps boxes clear of each other: within a connected part, and part beside part."""
+"""Keeps boxes from overlapping, within a connected part of a graph and between parts."""
 
 import math
 from collections import defaultdict
@@ -43,14 +43,14 @@ class Box(NamedTuple):
         return Size(self.right - self.left, self.bottom - self.top)
 
 
-class Plane:
-    """Boxes that do not overlap, found by the cells that they touch."""
+class OccupiedArea:
+    """The boxes placed so far, indexed by the grid cells that they touch."""
 
     def __init__(self) -> None:
         self._cells: dict[tuple[int, int], list[Box]] = defaultdict(list)
 
     def claim(self, box: Box) -> bool:
-        """Add a box if there is room for it."""
+        """Add a box unless it overlaps an earlier one. Returns whether it was added."""
         west, north, east, south = (int(side // _CELL) for side in box)
         cells = [self._cells[at] for at in product(range(west, east + 1), range(north, south + 1))]
         for cell in cells:
@@ -63,33 +63,33 @@ class Plane:
 
 
 def without_overlap(centres: Sequence[Point], sizes: Sequence[Size]) -> list[Point]:
-    """Each box in turn takes the nearest place that is free."""
-    plane = Plane()
+    """Move each box in turn to the nearest place that is free."""
+    taken = OccupiedArea()
     return [
-        next(at for at in _spiral(centre, min(size) / 3) if plane.claim(Box.at(at, size)))
+        next(at for at in _spiral(centre, min(size) / 3) if taken.claim(Box.at(at, size)))
         for centre, size in zip(centres, sizes, strict=True)
     ]
 
 
 def packed(parts: Sequence[Sequence[tuple[Point, Size]]]) -> list[Point]:
-    """The centres of all boxes. The parts go on shelves, tallest first, stacked where they fit."""
+    """Pack the parts in rows, tallest first, stacked where they fit. Returns all centres."""
     frames = [Box.around(Box.at(*box) for box in part) for part in parts]
     sizes = [Size(frame.size.width + _GAP, frame.size.height + _GAP) for frame in frames]
     room = math.sqrt(_ASPECT * sum(width * height for width, height in sizes))
     room = max([room, *(size.width for size in sizes)])
     corners = {}
-    shelf = column = Box(0, 0, 0, 0)
+    row = column = Box(0, 0, 0, 0)
     for part in sorted(range(len(parts)), key=lambda part: -sizes[part].height):
         width, height = sizes[part]
-        if column.bottom + height <= shelf.bottom and column.left + width <= room:
+        if column.bottom + height <= row.bottom and column.left + width <= room:
             left, top = column.left, column.bottom
-        elif height <= shelf.size.height and shelf.right + width <= room:
-            left, top = shelf.right, shelf.top
+        elif height <= row.size.height and row.right + width <= room:
+            left, top = row.right, row.top
         else:
-            left, top = 0, shelf.bottom
-            shelf = Box(0, top, 0, top + height)
+            left, top = 0, row.bottom
+            row = Box(0, top, 0, top + height)
         column = Box(left, top, left + width, top + height)
-        shelf = Box.around([shelf, column])
+        row = Box.around([row, column])
         corners[part] = Point(left - frames[part].left, top - frames[part].top)
     return [
         Point(x + corners[number].x, y + corners[number].y)
@@ -99,7 +99,7 @@ def packed(parts: Sequence[Sequence[tuple[Point, Size]]]) -> list[Point]:
 
 
 def _spiral(centre: Point, step: float) -> Iterator[Point]:
-    """Ever faster outward, so that a crowded place is soon left."""
+    """Points around a centre, ever faster outward, so that a crowded place is soon left."""
     for turn in count():
         radius, angle = step * turn**0.75, turn * _GOLDEN_ANGLE
         yield Point(centre.x + radius * math.cos(angle), centre.y + radius * math.sin(angle))

@@ -1,11 +1,11 @@
-"""What every drawing takes, and how each type and relation looks in it."""
+"""The node and edge types that drawings accept, and the colour of each type and relation."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple, Protocol
 
-from gitmem.graph.results import ABOUT, CITES, SIMILAR
+from gitmem.graph.kinds import ABOUT, CITES, SIMILAR
 from gitmem.model.printable import shortened
 from gitmem.model.vocabulary import PLAIN_RELATION
 
@@ -47,7 +47,7 @@ _RELATIONS = {
 _OTHERS = ("#f08a8a", "#3fbf8f", "#b491e0", "#c2a878", "#38bdf8", "#a3c93a", "#e879f9", "#92400e")
 
 
-class Node(Protocol):
+class NodeToDraw(Protocol):
     @property
     def id(self) -> str: ...
     @property
@@ -56,7 +56,7 @@ class Node(Protocol):
     def label(self) -> str: ...
 
 
-class Edge(Protocol):
+class EdgeToDraw(Protocol):
     @property
     def source(self) -> str: ...
     @property
@@ -65,18 +65,18 @@ class Edge(Protocol):
     def rel(self) -> str: ...
 
 
-class Key(NamedTuple):
-    """A line of a legend."""
+class LegendKey(NamedTuple):
+    """The colour of a type or relation, and how many nodes or edges have it."""
 
     colour: str
     uses: int
 
 
-def type_keys(nodes: Iterable[Node]) -> dict[str, Key]:
+def type_keys(nodes: Iterable[NodeToDraw]) -> dict[str, LegendKey]:
     return _keys((node.type for node in nodes), _TYPES)
 
 
-def relation_keys(edges: Iterable[Edge]) -> dict[str, Key]:
+def relation_keys(edges: Iterable[EdgeToDraw]) -> dict[str, LegendKey]:
     return _keys((edge.rel for edge in edges), _RELATIONS)
 
 
@@ -89,7 +89,7 @@ def relation_colours(names: Iterable[str]) -> dict[str, str]:
 
 
 def is_derived(rel: str) -> bool:
-    """Such an edge is no link between memories, and is dashed."""
+    """Whether gitmem computes this relation instead of reading it from links. It is dashed."""
     return rel in (CITES, SIMILAR, ABOUT)
 
 
@@ -97,17 +97,17 @@ def has_direction(rel: str) -> bool:
     return rel != SIMILAR
 
 
-def is_inactive(node: Node) -> bool:
+def is_inactive(node: NodeToDraw) -> bool:
     return bool(getattr(node, "inactive", ()))
 
 
 def drawable(text: str, most: int = 80) -> str:
-    """One line with no control character, also none of the two that XML alone forbids."""
+    """Text as one short line, without control characters or the two more that XML forbids."""
     return shortened(text, most).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
-def _keys(names: Iterable[str], usual: dict[str, str]) -> dict[str, Key]:
-    """The most used first."""
+def _keys(names: Iterable[str], usual: dict[str, str]) -> dict[str, LegendKey]:
+    """A legend key for each name, the most used first."""
     others = cycle(_OTHERS)
     counts = Counter(names).most_common()
-    return {name: Key(usual.get(name) or next(others), uses) for name, uses in counts}
+    return {name: LegendKey(usual.get(name) or next(others), uses) for name, uses in counts}

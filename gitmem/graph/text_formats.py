@@ -1,16 +1,16 @@
-"""A graph in the languages of other programs: Graphviz's DOT, and Mermaid."""
+"""Writes a graph for other programs to draw: in Graphviz's DOT, or in Mermaid."""
 
 import re
 from collections.abc import Sequence
 
 from gitmem.graph import styles
-from gitmem.graph.styles import Edge, Node, drawable
+from gitmem.graph.styles import EdgeToDraw, NodeToDraw, drawable
 from gitmem.model.printable import to_json
 
 _LONGEST_NOTE = 400
 
 
-def dot(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) -> str:
+def dot(nodes: Sequence[NodeToDraw], edges: Sequence[EdgeToDraw], notes: Sequence[str]) -> str:
     types, relations = styles.type_keys(nodes), styles.relation_keys(edges)
     lines = [
         "graph [rankdir=LR, overlap=false]",
@@ -33,8 +33,8 @@ def dot(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) -> s
     return "digraph gitmem {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
-def mermaid(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) -> str:
-    """Mermaid's ids cannot be quoted, so nodes and classes are numbered."""
+def mermaid(nodes: Sequence[NodeToDraw], edges: Sequence[EdgeToDraw], notes: Sequence[str]) -> str:
+    """A flowchart whose nodes and classes are numbered, as Mermaid cannot quote an id."""
     names = {node.id: f"n{number}" for number, node in enumerate(nodes)}
     types = styles.type_keys(nodes)
     classes = {name: f"t{number}" for number, name in enumerate(types)}
@@ -52,7 +52,7 @@ def mermaid(nodes: Sequence[Node], edges: Sequence[Edge], notes: Sequence[str]) 
 
 
 def _dot_id(node_id: str) -> str:
-    """Different ids stay different, none can end its quotes, and XML can hold each."""
+    """Quote and escape an id for DOT, keeping different ids distinct and valid in XML."""
     return re.sub("[\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], to_json(node_id))
 
 
@@ -62,7 +62,7 @@ def _dot_text(text: str, most: int = 80) -> str:
 
 
 def _mermaid_text(text: str, most: int = 80) -> str:
-    """A label is markdown and HTML at once, so any mark that either may read is an entity."""
+    """Escape markdown and HTML syntax as entities, as Mermaid reads both in a label."""
     marks = r"[!-'*+:-@\[-`{-~]|(?<![^\W_])[-_]|(?<=\d)[.)](?!\w)|(?<=www)\."
-    marks = rf"(?!(?<=[^\W_])_(?=[^\W_]))(?:{marks})"  # Within a word, `_` is no mark.
+    marks = rf"(?!(?<=[^\W_])_(?=[^\W_]))(?:{marks})"  # `_` inside a word is not syntax.
     return re.sub(marks, lambda mark: f"#{ord(mark[0])};", drawable(text, most).strip()) or " "

@@ -1,1 +1,1 @@
-"""The caches. They hold nothing that the files and git do not, and follow both."""
+"""The caches: SQLite and Tantivy. All they hold is derived from the files and git."""

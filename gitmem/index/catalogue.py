@@ -1,4 +1,4 @@
-"""Questions to the catalogue of memories."""
+"""Queries on the catalogue, the SQLite cache of what was parsed from each memory."""
 
 import json
 import sqlite3
@@ -6,7 +6,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gitmem.index.filters import Selection
+from gitmem.index.database import read_state, write_state
+from gitmem.index.filters import EVERYTHING, Selection
+from gitmem.index.scan import Folder, Listing
 from gitmem.model.ids import fold
 
 if TYPE_CHECKING:
@@ -49,11 +51,6 @@ class Row(NamedTuple):
     tags: tuple[str, ...]
     inactive: tuple[str, ...]
 
-    @property
-    def is_turn(self) -> bool:
-        """An event of a session, which says little without those around it."""
-        return self.class_ == "episodic" and bool(self.session)
-
 
 class Contents(NamedTuple):
     body: str
@@ -67,7 +64,7 @@ class Contents(NamedTuple):
 
     @property
     def prose(self) -> list[str]:
-        """All that is searched besides its names."""
+        """The texts that are searched besides the title, aliases and tags."""
         return [self.summary, self.body, *self.extras.values()]
 
     @property
@@ -76,7 +73,7 @@ class Contents(NamedTuple):
 
 
 class Citation(NamedTuple):
-    """One of a memory's sources. `entry` has all its keys, those of a pin among them."""
+    """One item of a memory's `sources`. `entry` is the whole mapping, including any pin."""
 
     number: int
     resource: str
@@ -84,7 +81,7 @@ class Citation(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """A link with its ends. An `optional` one may mean an attachment."""
+    """A link with its two ends. An `optional` link may mean an attachment, not a memory."""
 
     link: "WrittenLink"
     source: str
@@ -99,13 +96,27 @@ _ROWS = f"select {', '.join(name.rstrip('_') for name in Row._fields)} from memo
 
 
 def text_key(text: str) -> str:
-    """Equal for texts that differ only in case and spacing. Others may rarely share it."""
+    """A short hash of a text, ignoring case and spacing. Different texts may rarely share it."""
     return f"{zlib.crc32(fold(text).encode()):08x}"
 
 
 class Catalogue:
     def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
         self._run = database.execute
+
+    def state(self) -> dict[str, Any]:
+        """What the last refresh recorded. Its `generation` rises with every change."""
+        return read_state(self._database)
+
+    def listing(self) -> Listing:
+        """The folders and their files' stamps, as the last refresh saw them."""
+        return {row[0]: Folder(*row[1:]) for row in self._run("select * from folders")}
+
+    def fingerprint(self) -> str | None:
+        """Text that changes whenever a memory's bytes, dates or lifecycle do."""
+        columns = "path || revision || inactive || created || updated"
+        return self._run(f"select group_concat({columns}) from memories").fetchone()[0] or None
 
     def get(self, memory_id: str) -> Row | None:
         return next(self._rows("id = ?", memory_id), None)
@@ -129,6 +140,7 @@ class Catalogue:
         return sorted(self._rows("uncommitted"), key=lambda row: row.path)
 
     def in_cycles(self) -> list[Row]:
+        # The first condition makes SQLite use the partial index, as in `inactive_numbers`.
         return list(self._rows("(inactive != '' or in_cycle) and in_cycle"))
 
     def sharing_an_id(self) -> list[Row]:
@@ -150,8 +162,15 @@ class Catalogue:
         return self.numbers(Selection("(inactive != '' or in_cycle) and inactive != ''"))
 
     def unindexed(self) -> list[int]:
-        """The memories, present or gone, that the text index has yet to catch up with."""
+        """The memories that were added, changed or removed since the text index was written."""
         return [number for (number,) in self._run("select number from unindexed")]
+
+    def mark_all_unindexed(self) -> None:
+        self._run("replace into unindexed select number from memories")
+
+    def mark_all_indexed(self, checksum: int | None) -> None:
+        self._run("delete from unindexed")
+        write_state(self._database, text=checksum)
 
     def ids(self) -> list[str]:
         return [memory_id for (memory_id,) in self._run("select id from memories order by id")]
@@ -168,15 +187,14 @@ class Catalogue:
         return dict(self._run(query))
 
     def type_counts(self) -> dict[str, int]:
-        return dict(
-            self._run("select lower(type), count(*) from memories group by 1 order by 2 desc, 1")
-        )
+        query = "select lower(type), count(*) from memories group by 1 order by 2 desc, 1"
+        return dict(self._run(query))
 
     def scope_counts(self) -> dict[str, int]:
         return dict(self._run("select scope, count(*) from memories group by 1 order by 2 desc, 1"))
 
     def authors(self) -> list[str]:
-        """Found by skipping through the index, which `distinct` would read whole."""
+        """Every author, by one index seek each: `select distinct` would read the whole index."""
         later = "select min(author) from memories where author >"
         query = (
             f"with recursive found(name) as ({later} '' union all"
@@ -186,7 +204,7 @@ class Catalogue:
         return [name for (name,) in self._run(query)]
 
     def in_session(self, session: str) -> list[tuple[int, str, int]]:
-        """The number, class and traits of each memory that it saved, in order."""
+        """The number, class and traits of each memory that a session saved, in order."""
         query = "select number, class, traits from memories where session = ? and session != ''"
         return self._run(f"{query} order by created, last_change, id", (session,)).fetchall()
 
@@ -198,17 +216,37 @@ class Catalogue:
         body, details = self._run(query, (number,)).fetchone()
         return Contents(body, **json.loads(details))
 
+    def headers(self, selection: Selection) -> dict[str, dict[str, Any]]:
+        """The header of each selected memory, by its id."""
+        query = "select id, details from memories join contents using (number)"
+        rows = self._run(f"{query} where {selection.condition}", selection.values)
+        return {memory_id: json.loads(details)["fields"] for memory_id, details in rows}
+
+    def outlines(self) -> list[tuple[str, str, str, str, int, str, int]]:
+        """Each memory's (id, title, type, scope, created, inactive, has problem), newest first."""
+        has_problem = "number in (select number from problems)"
+        columns = f"id, title, type, scope, created, inactive, {has_problem}"
+        return self._run(f"select {columns} from memories order by {ORDERS['created']}").fetchall()
+
+    def bodies(self) -> list[tuple[str, str, str]]:
+        """Each memory's (id, labels, body). Labels are tags, aliases and summary, one a line."""
+        return self._run(
+            "select id, (select group_concat(value, char(10)) from"
+            " (select value from json_each(tags)"
+            " union all select value from json_each(details, '$.aliases')"
+            " union all select json_extract(details, '$.summary'))), body"
+            " from memories join contents using (number)"
+        ).fetchall()
+
     def citations(self, numbers: Iterable[int] | None = None) -> list[Citation]:
-        """Those of these memories, or of all, in the order in which they are written."""
-        query = "select number, resource, entry from citations"
-        if numbers is None:
-            rows = self._run(f"{query} order by rowid")
-        else:
-            among = "where number in (select value from json_each(?)) order by rowid"
-            rows = self._run(f"{query} {among}", (json.dumps(list(numbers)),))
+        """The sources of these memories, or of all, in the order in which they are written."""
+        selection = EVERYTHING if numbers is None else EVERYTHING.among(numbers)
+        query = f"select number, resource, entry from citations where {selection.condition}"
+        rows = self._run(f"{query} order by rowid", selection.values)
         return [Citation(number, resource, json.loads(entry)) for number, resource, entry in rows]
 
     def names(self, key: str) -> list[tuple[int, str]]:
+        """A (rule, id) for each memory with this name key. The rule is why the name matches."""
         query = "select rule, id from names join memories using (number) where key = ?"
         return self._run(query, (key,)).fetchall()
 
@@ -216,18 +254,21 @@ class Catalogue:
         from gitmem.model.problems import problem
 
         query = "select path, line, code, message from problems join memories using (number)"
-        if number is None:
-            closed = self._run("select path from folders where own_stamp = x''")
-            message = "the folder cannot be read, so its memories are missing"
-            folders = [
-                (path.decode(errors="replace"), 1, "unreadable", message) for (path,) in closed
-            ]
-            return [problem(*row) for row in (*self._run(query), *folders)]
-        return [problem(*row) for row in self._run(f"{query} where number = ?", (number,))]
+        if number is not None:
+            return [problem(*row) for row in self._run(f"{query} where number = ?", (number,))]
+        closed = self._run("select path from folders where own_stamp = x''")
+        message = "the folder cannot be read, so its memories are missing"
+        folders = [(path.decode(errors="replace"), 1, "unreadable", message) for (path,) in closed]
+        return [problem(*row) for row in (*self._run(query), *folders)]
 
     def connections(self) -> list[tuple[int, str, int]]:
         """Each (source, relation, target) between two memories, once."""
         query = "select distinct source, rel, target from links where target != source"
+        return self._run(query).fetchall()
+
+    def first_links(self) -> list[tuple[int, str, int, int]]:
+        """Each (source, relation, target) once, with the first line on which it is written."""
+        query = "select source, rel, target, min(line) from links group by 1, 2, 3"
         return self._run(query).fetchall()
 
     def links_among(self, numbers: Iterable[int]) -> list[tuple[int, int]]:
@@ -245,14 +286,13 @@ class Catalogue:
         return self._edges("leaf = ?", leaf)
 
     def edges_to_check(self) -> list[Edge]:
-        """Those that found no single memory, or name a place within one."""
+        """The links that are unresolved or ambiguous, or that point to a heading or block."""
         return self._edges("target is null or target_anchor != ''")
 
     def _rows(self, condition: str, *values: object) -> Iterator[Row]:
         for *columns, tags, inactive in self._run(f"{_ROWS} where {condition}", values):
-            yield Row._make(
-                [*columns, tuple(json.loads(tags)) if tags != "[]" else (), tuple(inactive.split())]
-            )
+            tags = tuple(json.loads(tags)) if tags != "[]" else ()
+            yield Row._make([*columns, tags, tuple(inactive.split())])
 
     def _edges(self, condition: str, *values: object) -> list[Edge]:
         from gitmem.model.links import WrittenLink

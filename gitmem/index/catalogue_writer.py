@@ -1,4 +1,4 @@
-"""Writes memories into the catalogue, then settles what depends on several: links, lifecycle."""
+"""Writes memories into the catalogue, then resolves their links and judges which are inactive."""
 
 import json
 import re
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from gitmem.index.catalogue import LINK_COLUMNS, Catalogue, text_key
 from gitmem.index.database import facet, write_state
-from gitmem.index.freshness import verdicts_hold
+from gitmem.index.freshness import lifecycle_is_current
+from gitmem.index.scan import Listing, with_recent_stamps_spoiled
 from gitmem.model.ids import fold, folder_of, id_of
-from gitmem.model.lifecycle import Standing, judge, needs_judging
+from gitmem.model.lifecycle import LifecycleFacts, judge, needs_judging
 from gitmem.model.links import WrittenLink, leaf_of, names_of, points_elsewhere, resolve_link
 from gitmem.model.problems import problem
 from gitmem.model.vocabulary import OPEN_STATUSES, is_known_key
@@ -21,17 +22,23 @@ if TYPE_CHECKING:
     from gitmem.model.parsing import Parsed
 
 _UNRESOLVED = -1
-_NO_SUBJECT = r"(?i)\[\[|^\d{4}-\d\d|^(true|false|yes|no|null|)$"
-# A key is stored again with each item under it.
+_UNRESOLVE = f"update links set target = {_UNRESOLVED}"
+_USUAL_CACHE_KB = 2000
+_NOT_PROSE = r"(?i)\[\[|^\d{4}-\d\d|^(true|false|yes|no|null|)$"
+# Longer keys cannot be filtered on, as `facets` repeats a key for each item under it.
 _LONGEST_FILTER_KEY = 200
 
 
-class Ingest:
+class CatalogueWriter:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._changed = False
         self._was_empty = not database.execute("select 1 from memories limit 1").fetchone()
         self._leaves: set[str] = set()
+
+    def expect(self, count: int) -> None:
+        """Enlarge SQLite's page cache: each memory adds about a kilobyte all over its indexes."""
+        self._database.execute(f"pragma cache_size = -{_USUAL_CACHE_KB + count}")
 
     def put(self, path: str, data: bytes, revision: str, modified: int) -> None:
         unchanged = "select 1 from memories where path = ? and revision = ?"
@@ -50,23 +57,29 @@ class Ingest:
         number, names = self._forget(path)
         if number is not None:
             self._leaves.update(leaf_of(key) for key, _ in names)
-            self._database.execute(
-                f"update links set target = {_UNRESOLVED} where target = ?", (number,)
-            )
+            self._database.execute(f"{_UNRESOLVE} where target = ?", (number,))
 
     def remove_all_but(self, paths: Set[str]) -> None:
         for (path,) in self._database.execute("select path from memories").fetchall():
             if path not in paths:
                 self.remove(path)
 
+    def put_listing(self, old: Listing, new: Listing, scanned_at: int) -> None:
+        """Remember the stamps of each folder that changed, for the next read to compare with."""
+        gone = [(path,) for path in old.keys() - new.keys()]
+        self._database.executemany("delete from folders where path = ?", gone)
+        changed = (path for path in new if old.get(path) != new[path])
+        rows = ((path, *with_recent_stamps_spoiled(new[path], scanned_at)) for path in changed)
+        self._database.executemany("replace into folders values (?, ?, ?, ?, ?)", rows)
+
     def finish(self, now: int, state: dict[str, Any]) -> None:
         if self._changed:
             self._resolve_links()
-        if self._changed or not verdicts_hold(state, now):
+        if self._changed or not lifecycle_is_current(state, now):
             self._judge(now)
 
     def _forget(self, path: str) -> tuple[int | None, set[tuple[str, int]]]:
-        """Drop a memory's rows. Gives the number and the names that it had."""
+        """Delete a memory's rows, and return the number and the names that it had."""
         run = self._database.execute
         row = run("select number from memories where path = ?", (path,)).fetchone()
         if row is None:
@@ -80,12 +93,14 @@ class Ingest:
         return row[0], names
 
     def _put(self, memory: "Parsed", revision: str, modified: int) -> None:
+        from gitmem.model.fields import source_entries
+
         number, old_names = self._forget(memory.path)
         self._changed = True
         memory_id, fields, body = id_of(memory.path), memory.fields, memory.document.body
-        standing = Standing(*(getattr(fields, name) for name in Standing._fields))
+        lifecycle = LifecycleFacts(*(getattr(fields, name) for name in LifecycleFacts._fields))
         row = {
-            **standing._asdict(),
+            **lifecycle._asdict(),
             "number": number,
             "id": memory_id,
             "path": memory.path,
@@ -100,7 +115,7 @@ class Ingest:
             "tags": json.dumps(fields.tags),
             "stated_created": fields.created,
             "modified": modified,
-            "needs_judging": needs_judging(standing),
+            "needs_judging": needs_judging(lifecycle),
             "is_open_task": fold(fields.type) == "task"
             and fold(fields.status).replace(" ", "_") in OPEN_STATUSES,
             **_for_ranking(memory),
@@ -125,7 +140,8 @@ class Ingest:
         run("replace into unindexed values (?)", (number,))
         problems = [(number, found.line, found.code, found.message) for found in memory.problems]
         run_many("insert into problems values (?, ?, ?, ?)", problems)
-        citations = [(number, resource, json.dumps(entry)) for resource, entry in _cited(memory)]
+        sources = source_entries(memory.document) if fields.sources else ()
+        citations = [(number, str(source["resource"]), json.dumps(source)) for source in sources]
         run_many("insert into citations values (?, ?, ?)", citations)
         names = names_of(memory_id, fields.title, fields.aliases)
         run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
@@ -140,12 +156,10 @@ class Ingest:
         )
 
     def _resolve_links(self) -> None:
-        """Resolve new links, and those that could match a name that came or went."""
+        """Resolve new links, and those that could match a name that was added or removed."""
         run = self._database.execute
         leaves = [(leaf,) for leaf in (*self._leaves, ".", "..") if self._leaves]
-        self._database.executemany(
-            f"update links set target = {_UNRESOLVED} where leaf = ?", leaves
-        )
+        self._database.executemany(f"{_UNRESOLVE} where leaf = ?", leaves)
         names = cache(Catalogue(self._database).names)
         number_of = cache(
             lambda id_: run("select number from memories where id = ?", (id_,)).fetchone()[0]
@@ -162,25 +176,26 @@ class Ingest:
         self._database.executemany(update, resolved)
 
     def _judge(self, now: int) -> None:
+        """Mark the inactive memories. Record the last and next expiry, to know when to redo it."""
         run = self._database.execute
         links = run(
             "select source, rel, target from links indexed by links_supersession"
             " where rel in ('supersedes', 'superseded_by') and target is not null"
         ).fetchall()
         linked = json.dumps([number for source, _, target in links for number in (source, target)])
-        select = f"select number, {', '.join(Standing._fields)} from memories where"
+        select = f"select number, {', '.join(LifecycleFacts._fields)} from memories where"
         rows = run(
             f"{select} needs_judging union {select} number in (select value from json_each(?))",
             (linked,),
         )
-        standings = {number: Standing(*columns) for number, *columns in rows}
-        verdicts = judge(standings, links, now)
+        facts = {number: LifecycleFacts(*columns) for number, *columns in rows}
+        verdicts = judge(facts, links, now)
         run("update memories set inactive = '', in_cycle = 0 where inactive != '' or in_cycle")
         self._database.executemany(
             "update memories set inactive = ?, in_cycle = ? where number = ?",
             [(" ".join(why), in_cycle, number) for number, (why, in_cycle) in verdicts.items()],
         )
-        expiries = [one.stale_after for one in standings.values() if one.stale_after is not None]
+        expiries = [one.stale_after for one in facts.values() if one.stale_after is not None]
         since = max((moment for moment in expiries if moment <= now), default=None)
         until = min((moment for moment in expiries if moment > now), default=None)
         write_state(self._database, judged_for=(since, until))
@@ -204,26 +219,18 @@ def _for_ranking(memory: "Parsed") -> dict[str, object]:
     }
 
 
-def _cited(memory: "Parsed") -> Iterator[tuple[str, "Value"]]:
-    """Each source, with the keys of its entry."""
-    from gitmem.model.fields import source_entries
-
-    for entry in source_entries(memory.document) if memory.fields.sources else ():
-        yield str(entry["resource"]), entry
-
-
 def _extras(memory: "Parsed") -> Iterator[tuple[str, str]]:
-    """What the user's own keys say, such as a ticket's number: no link, date, switch or map."""
+    """The searchable text of unknown header keys, without links, dates, booleans and mappings."""
     for entry in memory.document.entries:
         if not is_known_key(entry.name):
             values = value if isinstance(value := entry.node.value, list) else [value]
-            texts = [v for v in values if isinstance(v, str) and not re.search(_NO_SUBJECT, v)]
+            texts = [v for v in values if isinstance(v, str) and not re.search(_NOT_PROSE, v)]
             if texts:
                 yield entry.name, ", ".join(texts)
 
 
 def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:
-    """What filters can match: our keys as they were understood, and all others as typed."""
+    """The (key, value) pairs that filters match: parsed for gitmem's main keys, else as typed."""
     fields = memory.fields
     understood: dict[str, Value] = {
         "type": fields.type,

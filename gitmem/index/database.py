@@ -1,4 +1,4 @@
-"""The catalogue's tables. There are no migrations: another version is built again."""
+"""The catalogue's tables. There are no migrations: a catalogue of another version is rebuilt."""
 
 import json
 import sqlite3
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 VERSION = 12
 
 Progress: TypeAlias = Callable[[str, int, int], None]
-"""Told the name of a long task, how many of its steps are done, and how many it has."""
+"""A callback for a long task, given its name, the steps done and the steps in all."""
 
 _TABLES = """
 create table state (key text primary key, value text not null) without rowid;
@@ -103,8 +103,13 @@ def connect(path: str) -> sqlite3.Connection:
     return database
 
 
-def is_current(database: sqlite3.Connection) -> bool:
-    return bool(database.execute("pragma user_version").fetchone()[0] == VERSION)
+def connect_current(path: str) -> sqlite3.Connection:
+    """Open a catalogue, or raise `Damaged` if it is of another version."""
+    database = connect(path)
+    if database.execute("pragma user_version").fetchone()[0] != VERSION:
+        database.close()
+        raise Damaged("the catalogue is of another version")
+    return database
 
 
 def create_tables(database: sqlite3.Connection) -> None:
@@ -119,6 +124,11 @@ def updating(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def begin_reading(database: sqlite3.Connection) -> None:
+    """Make all later queries see one state, whatever other processes write meanwhile."""
+    database.execute("begin")
+
+
 def read_state(database: sqlite3.Connection) -> dict[str, Any]:
     rows = database.execute("select key, value from state")
     return {key: json.loads(value) for key, value in rows}
@@ -130,5 +140,5 @@ def write_state(database: sqlite3.Connection, **values: object) -> None:
 
 
 def facet(key: str, value: str) -> str:
-    """One `key=value` of a memory, in the form that filters look for."""
+    """A header key and value as stored in the `facets` column, which filters search."""
     return f"\x1e{key}\x1f{value}\x1e"

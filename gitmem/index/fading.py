@@ -1,18 +1,18 @@
-"""Use and fading, which depend on this clone and on the clock, and so are never cached."""
+"""Memories' use counts and fading. They depend on this clone and the clock, so are not cached."""
 
 import time
 from collections.abc import Iterable
 from functools import cached_property
 
-from gitmem.activity.usage import Usage
 from gitmem.index.catalogue import Row
+from gitmem.local_state.usage import Usage
 from gitmem.model.fading import Use, is_faded, retrievability
 
 _UNUSED = Use()
 
 
-class Wear:
-    """Without `usage`, as in the past, nothing is used and nothing fades."""
+class Fading:
+    """How used and how faded each memory is. Without `usage`, as in a past view, none fades."""
 
     def __init__(self, usage: Usage | None) -> None:
         self._usage = usage
@@ -36,7 +36,7 @@ class Wear:
         return is_faded(row.tier, row.class_, row.touched, self.use(row), self._now)
 
     def faded_in_sql(self, first_id: str, class_: str, touched: int) -> bool:
-        """For a condition on all working memories."""
+        """The SQL function `faded`, which a filter calls for every memory of the working tier."""
         return is_faded("working", class_, touched, self._all.get(first_id, _UNUSED), self._now)
 
     @cached_property

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from gitmem.errors import InvalidInput
 from gitmem.index.database import facet
+from gitmem.model.dates import parse_bound
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS, canonical_key, scopes_around
 
@@ -35,10 +36,13 @@ class Filters(TypedDict, total=False):
 
 
 class Selection(NamedTuple):
+    """Some of the memories, as an SQL condition. Each method gives a narrower selection."""
+
     condition: str = "1"
     values: tuple[object, ...] = ()
 
     def narrowed(self, condition: str, *values: object) -> "Selection":
+        """Add an SQL condition. Only `index` calls this: other packages use the named methods."""
         return Selection(f"{self.condition} and ({condition})", (*self.values, *values))
 
     def active(self) -> "Selection":
@@ -47,11 +51,44 @@ class Selection(NamedTuple):
     def faded(self) -> "Selection":
         return self.narrowed(_FADED)
 
+    def expired(self) -> "Selection":
+        return self.narrowed("inactive = 'expired'")
+
+    def core(self) -> "Selection":
+        return self.narrowed("tier = 'core'")
+
+    def about_the_user(self) -> "Selection":
+        return self.narrowed("tier = 'core' or lower(type) in ('preference', 'goal')")
+
+    def citing(self) -> "Selection":
+        return self.narrowed("number in (select number from citations)")
+
+    def by_author(self, author: str) -> "Selection":
+        return self.narrowed("author = ?", author)
+
+    def created_between(self, start: int, end: int) -> "Selection":
+        return self.narrowed("created between ? and ?", start, end)
+
+    def with_value(self, key: str, value: str) -> "Selection":
+        return self.narrowed("instr(facets, ?)", facet(key, value))
+
+    def with_keys_under(self, key: str) -> "Selection":
+        """The memories whose header has a mapping, or a list of mappings, under this key."""
+        return self.narrowed("instr(facets, ?)", facet(f"{key}.", "")[:-2])
+
+    def maybe_with_key(self, key: str) -> "Selection":
+        """Every memory whose header has this key, and some that only mention its name."""
+        in_details = "number in (select number from contents where details like ?)"
+        return self.narrowed(in_details, f'%"{key}"%')
+
     def among(self, numbers: Iterable[int]) -> "Selection":
         return self.narrowed(_AMONG, str(list(numbers)))
 
     def open_tasks(self) -> "Selection":
         return self.narrowed("is_open_task")
+
+    def without_open_tasks(self) -> "Selection":
+        return self.narrowed("not is_open_task")
 
     def to_review(self, stale: Iterable[int]) -> "Selection":
         unsure = f"trust != 'human-reviewed' or {_AMONG}"
@@ -76,7 +113,7 @@ def pairs_of(
 
 
 def selection_of(filters: Filters) -> Selection:
-    """All filters but `inactive` and `as_of`, which each read applies in its own way."""
+    """What the filters select, but for `inactive` and `as_of`, which each read applies itself."""
     if unknown := filters.keys() - Filters.__optional_keys__:
         raise TypeError(f"unexpected keyword argument '{unknown.pop()}'")
     selection = EVERYTHING
@@ -96,8 +133,6 @@ def selection_of(filters: Filters) -> Selection:
 
 
 def moment_of(text: str, *, end: bool) -> int:
-    from gitmem.model.dates import parse_bound
-
     try:
         return parse_bound(str(text), end=end)
     except ValueError as error:
@@ -106,7 +141,7 @@ def moment_of(text: str, *, end: bool) -> int:
 
 
 def _wanted(filters: Filters) -> list[tuple[str, list[str]]]:
-    """Keys, each with the values of which a memory must have one."""
+    """The filters as (header key, accepted values). A memory must match every pair."""
     wanted = [("type", one_or_many(filters.get("type")))]
     wanted += [("tags", [tag.strip().lstrip("#")]) for tag in one_or_many(filters.get("tag"))]
     if scope := filters.get("scope"):

@@ -1,18 +1,18 @@
 """Tells whether the catalogue still agrees with the files, with git and with the clock."""
 
 import os
-import sqlite3
 import sys
 import time
 from typing import Any, NamedTuple
 
-from gitmem.index.database import read_state
-from gitmem.index.scan import Folder, Listing, scan
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, file_stamp, names_in
+from gitmem.files import file_stamp, names_in
+from gitmem.index.catalogue import Catalogue
+from gitmem.index.scan import Listing, scan
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
 
 
 class Observation(NamedTuple):
-    """The world as it was just seen, beside what the catalogue remembers of it."""
+    """The files and git as they were just seen, beside what the catalogue remembers of them."""
 
     state: dict[str, Any]
     remembered: Listing
@@ -25,13 +25,12 @@ class Observation(NamedTuple):
         return (
             self.listing == self.remembered
             and self.stamps == self.state.get("stamps")
-            and verdicts_hold(self.state, self.time_ns // 10**9)
+            and lifecycle_is_current(self.state, self.time_ns // 10**9)
         )
 
 
-def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
-    state = read_state(database)
-    remembered = {row[0]: Folder(*row[1:]) for row in database.execute("select * from folders")}
+def observe(catalogue: Catalogue, layout: Layout) -> Observation:
+    state, remembered = catalogue.state(), catalogue.listing()
     now = time.time_ns()
     stamps = _stamps(layout, state)
     # Before git has first said what it ignores, a scan could wander through a huge folder.
@@ -39,13 +38,12 @@ def observe(database: sqlite3.Connection, layout: Layout) -> Observation:
     return Observation(state, remembered, listing, stamps, now)
 
 
-def holds_but_for_files(database: sqlite3.Connection, layout: Layout, generation: int) -> bool:
-    """Whether the catalogue is fresh, given that no file has changed since that generation."""
-    state = read_state(database)
+def is_fresh_if_no_file_changed(state: dict[str, Any], layout: Layout, generation: int) -> bool:
+    """Whether the catalogue is fresh, given a watcher saw no file change since `generation`."""
     return (
         state.get("generation", 0) >= generation
         and _stamps(layout, state) == state.get("stamps")
-        and verdicts_hold(state, int(time.time()))
+        and lifecycle_is_current(state, int(time.time()))
     )
 
 
@@ -58,12 +56,12 @@ def _stamps(layout: Layout, state: dict[str, Any]) -> dict[str, str]:
 
 
 def rules_stamp(layout: Layout, rule_files: list[str]) -> str:
-    """Changes with whatever decides which files are memories, and how their names are read."""
+    """Text that changes with `gitmem.toml`, git's ignore files or the file-name encoding."""
     stamps = map(file_stamp, [layout.file(SETTINGS_FILE), *rule_files])
     return " ".join([sys.getfilesystemencoding(), *stamps])
 
 
-def verdicts_hold(state: dict[str, Any], now: int) -> bool:
+def lifecycle_is_current(state: dict[str, Any], now: int) -> bool:
     """Whether no memory has expired, or ceased to be expired, since they were last judged."""
     since, until = state.get("judged_for", (None, None))
     return (since is None or since <= now) and (until is None or now < until)

@@ -1,17 +1,21 @@
-"""Questions to the history tables. An operation whose commit waits has no commit id."""
+"""Queries on the history tables, which list the commits, then operations not yet committed."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gitmem.index.filters import EVERYTHING, Selection
 
-FIRST_WAITING = 1 << 40
+FIRST_WAITING = 1 << 40  # The position of the first waiting operation, after every commit.
 _END = 1 << 60
+
+REVIEWS = Selection("action = 'review'")
+DISPUTES = REVIEWS.narrowed("instr(subject, 'Dispute ' || first_id)")
 
 
 class Event(NamedTuple):
-    """A commit, or an operation that waits for one."""
+    """A commit, or an operation that waits for one and so has no `commit` yet."""
 
     position: int
     commit: str | None
@@ -31,7 +35,7 @@ class Event(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        """What a later undo may call it: it had no commit yet if that was waiting."""
+        """The commit id and op id. An undo may cite either, as there may be no commit yet."""
         return {name for name in (self.commit, self.op) if name}
 
 
@@ -52,6 +56,18 @@ _STEPS = (
     "select position, time, changes.id, path, before, after, former_path, former_id"
     " from changes join commits using (position)"
 )
+
+
+def events_where(
+    *, positions: list[int] | None, actors: list[str] | None, since: int | None, session: str | None
+) -> Selection:
+    """The events that meet every condition that is not None."""
+    selection = EVERYTHING if session is None else in_session(session)
+    for column, values in (("position", positions), ("actor", actors)):
+        if values is not None:
+            among = f"{column} in (select value from json_each(?))"
+            selection = selection.narrowed(among, json.dumps(values))
+    return selection if since is None else selection.narrowed("time >= ?", since)
 
 
 def in_session(session: str | None = None) -> Selection:
@@ -84,7 +100,7 @@ class History:
     def events(
         self, selection: Selection = EVERYTHING, limit: int = 0, offset: int = 0
     ) -> Iterator[Event]:
-        """Newest first."""
+        """The selected events, newest first."""
         query = f"select * from commits where {selection.condition} order by position desc"
         rows = self._run(f"{query} limit ? offset ?", (*selection.values, limit or -1, offset))
         return map(Event._make, rows)
@@ -102,7 +118,7 @@ class History:
         return [session for (session,) in rows]
 
     def undone(self) -> set[str]:
-        """The names of the events that an undo took back, unless that was itself undone."""
+        """The commit and op ids of undone events, except where the undo was itself undone."""
         undone: set[str] = set()
         for event in self.events(Selection("undoes != ''")):
             if undone.isdisjoint(event.names):
@@ -121,19 +137,18 @@ class History:
         return Event(*row) if row else None
 
     def waiting_count(self) -> int:
-        row = self._run("select count(*) from commits where position >= ?", (FIRST_WAITING,))
-        return int(row.fetchone()[0])
+        return self.count(Selection("position >= ?", (FIRST_WAITING,)))
 
     def steps_at(self, position: int) -> list[Step]:
         return list(map(Step._make, self._run(f"{_STEPS} where position = ?", (position,))))
 
     def ids_changed(self, event: Event) -> tuple[str, ...]:
-        """First the memory that it was about."""
+        """The ids of the memories that an event changed, with `event.first_id` first."""
         ids = (step.id for step in self.steps_at(event.position) if step.id)
         return tuple(sorted(ids, key=lambda memory_id: memory_id != event.first_id))
 
     def steps(self, memory_id: str) -> list[Step]:
-        """A memory's life, newest first, through its moves."""
+        """Every change to a memory, newest first, followed back through its moves."""
         life: list[Step] = []
         name: str | None = memory_id
         before = _END
@@ -153,7 +168,7 @@ class History:
         return life
 
     def latest_name(self, memory_id: str, after: int = 0) -> str:
-        """The id that a memory came to have through the moves since a position."""
+        """The id that a memory ends up with, following its moves later than position `after`."""
         move = "select id, position from changes where former_id = ? and position > ? order by 2"
         while row := self._run(move, (memory_id, after)).fetchone():
             memory_id, after = row

@@ -1,21 +1,25 @@
-"""Fills the history tables: from git's commits, then from the operations whose commit waits."""
+"""Fills the history tables: from git's commits, then from the operations whose commit waits.
+
+The tables put all clones' commits in one order, by date. A clone uses a moved memory's old path
+until it syncs, so a change does not always belong to the memory that its path names.
+"""
 
 import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from gitmem.index.crossings import ids_of, leaf_key
 from gitmem.index.database import read_state, write_state
 from gitmem.index.history import FIRST_WAITING, History
-from gitmem.model.ids import is_memory_path
+from gitmem.model.ids import id_of, is_memory_path, last_segment, name_key
 from gitmem.vcs import log
+from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.contents import as_committed
-from gitmem.vcs.files import revision_of
 from gitmem.vcs.layout import Layout
+from gitmem.vcs.message import SYNC_ACTION
 from gitmem.vcs.operations import still_waiting, waiting_records
 from gitmem.vcs.program import Git
 
-_LATEST = 2 * FIRST_WAITING
+_UNCOMMITTED_POSITION = 2 * FIRST_WAITING
 
 
 class Dates(NamedTuple):
@@ -29,7 +33,7 @@ class Dates(NamedTuple):
 def follow_commit(
     database: sqlite3.Connection, git: Git, layout: Layout, new: str | None
 ) -> set[str]:
-    """Make the tables tell the history of a commit. Gives the paths whose history changed."""
+    """Make the tables hold the history of commit `new`. Gives the paths whose history changed."""
     state, depth = read_state(database), layout.repository.depth_stamp()
     # When a shallow clone is deepened, commits appear below those that are known.
     old = state.get("commit") if state.get("depth") == depth else None
@@ -37,7 +41,7 @@ def follow_commit(
         return set()
     touched: set[str] = set()
     blobs: dict[str, str | None]
-    route = log.route(git, old, new) if old and new else None
+    route = log.catch_up_route(git, old, new) if old and new else None
     if old and new and route:
         blobs = log.tree_changes(git, layout.prefix, old, new)
     else:
@@ -101,7 +105,7 @@ def date_memories(
         uncommitted = committed[path] != converted.get(path, revision)
         steps = history.steps(memory_id)
         created = steps[-1].time if steps else modified
-        position, updated = _LATEST, modified
+        position, updated = _UNCOMMITTED_POSITION, modified
         if steps and (not uncommitted or steps[0].after == revision):
             position, updated = steps[0].position, steps[0].time
         dates[path] = Dates(
@@ -140,8 +144,8 @@ def _insert(database: sqlite3.Connection, position: int, commit: log.Commit) -> 
     for change in commit.changes:
         memory_id = former_id = None
         if is_memory_path(change.path):
-            memory_id, former_id = ids_of(database, message.action, change)
-        rows.append((position, memory_id, memory_id and leaf_key(memory_id), *change, former_id))
+            memory_id, former_id = _ids_of(database, message.action, change)
+        rows.append((position, memory_id, memory_id and _leaf_key(memory_id), *change, former_id))
     database.executemany("insert into changes values (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
@@ -149,3 +153,34 @@ def _plain_action(changes: list[log.Change]) -> str:
     """What a commit made with plain git did, in the words of our commands."""
     actions = {change.action for change in changes}
     return actions.pop() if len(actions) == 1 else "edit"
+
+
+def _ids_of(
+    database: sqlite3.Connection, action: str, change: log.Change
+) -> tuple[str, str | None]:
+    """The id of the memory that a change is to, and its former id if the change is a move."""
+    memory_id, history = id_of(change.path), History(database)
+    if change.former_path is None:
+        if change.before and not history.committed(change.path):
+            # This may be an edit under a name that another clone had moved away from.
+            last = "select coalesce(max(position), 0) from changes where id = ?"
+            (position,) = database.execute(last, (memory_id,)).fetchone()
+            memory_id = history.latest_name(memory_id, position)
+        return memory_id, None
+    if action == SYNC_ACTION:
+        _reassign_changes(database, id_of(change.former_path), memory_id, change.before)
+        return memory_id, None
+    return memory_id, id_of(change.former_path)
+
+
+def _reassign_changes(database: sqlite3.Connection, old: str, new: str, blob: str | None) -> None:
+    """After `sync` renames a clashing memory, move its changes to `new`, tracing `blob` back."""
+    step = "select rowid, before from changes where id = ? and after = ? order by position desc"
+    while blob and (found := database.execute(step, (old, blob)).fetchone()):
+        row, blob = found
+        rename = "update changes set id = ?, leaf = ? where rowid = ?"
+        database.execute(rename, (new, _leaf_key(new), row))
+
+
+def _leaf_key(memory_id: str) -> str:
+    return name_key(last_segment(memory_id))

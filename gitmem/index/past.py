@@ -1,15 +1,22 @@
-"""The store as it once was: a second cache, which follows whichever commit is asked for."""
+"""Reads the store as of a past commit, from a second cache that is updated to that commit."""
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import NamedTuple, TypeVar
 
 from gitmem.errors import InvalidInput, NotFound
-from gitmem.index import chronicle
-from gitmem.index.cache import View, create_catalogue, index_words, locked, open_catalogue
-from gitmem.index.database import read_state, updating
-from gitmem.index.ingest import Ingest
-from gitmem.index.refresh import matching
+from gitmem.index import history_writer
+from gitmem.index.cache import (
+    PAST_SUFFIX,
+    View,
+    create_catalogue,
+    index_words,
+    locked,
+    open_catalogue,
+)
+from gitmem.index.catalogue_writer import CatalogueWriter
+from gitmem.index.database import updating
+from gitmem.index.refresh import ignore_matcher
 from gitmem.model.dates import parse_bound
 from gitmem.model.ids import is_memory_path
 from gitmem.vcs.contents import checked_out
@@ -22,7 +29,7 @@ _BATCH = 5000
 
 class Moment(NamedTuple):
     name: str
-    """As the caller gave it."""
+    """The commit or date, as the caller gave it."""
     commit: str | None
     """None before the first commit."""
     time: int
@@ -37,7 +44,7 @@ def commit_named(view: View, name: str) -> str:
 
 
 def moment_named(view: View, name: str) -> Moment:
-    """A commit, else a date."""
+    """The moment that a name means: a commit if there is one so named, or else a date."""
     if name.isprintable() and (commit := view.git.commit(name)):
         stamp = view.git.run("rev-list", "-1", "--no-commit-header", "--format=%at", commit)
         return Moment(name, commit, int(stamp))
@@ -46,7 +53,7 @@ def moment_named(view: View, name: str) -> Moment:
     except ValueError as error:
         hint = "Give a commit from `gitmem log`, a date like 2026-03-02, or a span like 7d."
         raise InvalidInput(f"there is no such commit, and {error}", hint) from None
-    # By author time, which is what `log` shows.
+    # Commits are dated by author time, which is what `log` shows.
     line = ("rev-list", "--first-parent", "--no-commit-header", "--format=%at %H", "HEAD")
     stamps = (text.split() for text in (view.git.ask(*line) or "").splitlines())
     return Moment(name, next((commit for at, commit in stamps if int(at) <= time), None), time)
@@ -61,11 +68,11 @@ def texts_of(view: View, blobs: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def read_past(present: View, moment: Moment, question: Callable[[View], T], *, words: bool) -> T:
-    cache = present.cache
+    cache, layout = present.cache, present.layout
     if moment.commit is None:
         with cache.scratch() as nothing:
             return question(nothing)
-    folder = cache.past_folder
+    folder = cache.folder + PAST_SUFFIX
 
     def attempt() -> T:
         with locked(folder):
@@ -73,7 +80,13 @@ def read_past(present: View, moment: Moment, question: Callable[[View], T], *, w
             with closing(open_catalogue(folder)) as database:
                 view = View(cache, database, folder)
                 with updating(database):
-                    _follow(view, present, moment)
+                    touched = history_writer.follow_commit(
+                        database, view.git, layout, moment.commit
+                    )
+                    touched |= load_blobs(
+                        view, present, view.history.committed_files(), moment.time
+                    )
+                    history_writer.date_memories(database, view.git, layout, touched)
                 if words:
                     index_words(database, folder, cache.progress)
                 return question(view)
@@ -81,24 +94,18 @@ def read_past(present: View, moment: Moment, question: Callable[[View], T], *, w
     return cache.rebuilding(folder, attempt)
 
 
-def load(view: View, present: View, blobs: Mapping[str, str], time: int) -> set[str]:
+def load_blobs(view: View, present: View, blobs: Mapping[str, str], time: int) -> set[str]:
     """Make a view's catalogue hold exactly these files. Gives the paths that it had to read."""
-    excluded = matching(read_state(present.database).get("globs", []))
+    excluded = ignore_matcher(present.catalogue.state().get("globs", []))
     wanted = {path for path in blobs if is_memory_path(path) and not excluded(path)}
     held = view.catalogue.revisions()
     missing = sorted(path for path in wanted if held.get(path) != blobs[path])
-    ingest = Ingest(view.database)
-    ingest.remove_all_but(wanted)
+    writer = CatalogueWriter(view.database)
+    writer.remove_all_but(wanted)
     for start in range(0, len(missing), _BATCH):
         batch = {path: blobs[path] for path in missing[start : start + _BATCH]}
         for done, (path, data) in enumerate(texts_of(present, batch).items(), start + 1):
-            ingest.put(path, data, blobs[path], time)
+            writer.put(path, data, blobs[path], time)
             view.cache.progress("Reading history", done, len(missing))
-    ingest.finish(time, read_state(view.database))
+    writer.finish(time, view.catalogue.state())
     return set(missing)
-
-
-def _follow(view: View, present: View, moment: Moment) -> None:
-    touched = chronicle.follow_commit(view.database, view.git, view.layout, moment.commit)
-    touched |= load(view, present, view.history.committed_files(), moment.time)
-    chronicle.date_memories(view.database, view.git, view.layout, touched)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from gitmem.index.irregular import other_forms
 from gitmem.index.words import Word, words_in
 
 _MOST_CLAUSES = 256
@@ -22,6 +21,19 @@ STOP_WORDS = frozenset(
     to too very was we were what what's when where which while who whom whose why will with would
     you your yours""".split()  # noqa: SIM905
 )
+# English forms that no stemmer joins. A question asks `did we choose`; a memory says `chose`.
+_IRREGULAR = """become,became begin,began,begun break,broke,broken bring,brought build,built
+    buy,bought catch,caught child,children choose,chose,chosen come,came draw,drew,drawn
+    drink,drank drive,drove,driven eat,ate,eaten fall,fell,fallen feed,fed feel,felt fight,fought
+    find,found fly,flew,flown forget,forgot,forgotten freeze,froze,frozen get,got,gotten
+    give,gave,given go,goes,went,gone grow,grew,grown hang,hung hear,heard hide,hid,hidden
+    hold,held index,indices keep,kept know,knew,known lead,led learn,learnt lose,lost make,made
+    man,men mean,meant meet,met pay,paid person,people ride,rode,ridden rise,rose,risen run,ran
+    say,said see,saw,seen sell,sold send,sent shoot,shot show,shown sing,sang,sung sit,sat
+    sleep,slept speak,spoke,spoken spend,spent stand,stood steal,stole,stolen stick,stuck
+    swim,swam take,took,taken teach,taught tell,told think,thought throw,threw,thrown
+    understand,understood wake,woke wear,wore,worn win,won woman,women write,wrote,written
+    rewrite,rewrote,rewritten overwrite,overwrote,overwritten"""
 
 
 class Clause(NamedTuple):
@@ -35,7 +47,12 @@ class Clause(NamedTuple):
 
     @property
     def other_forms(self) -> list[str]:
-        return [] if self.quoted or len(self.words) > 1 else other_forms(self.words[0])
+        """The irregular forms of a single word that is not quoted."""
+        if not self.quoted and len(self.words) == 1 and (word := self.words[0]) in _IRREGULAR:
+            for family in _IRREGULAR.split():
+                if word in (forms := family.split(",")):
+                    return [form for form in forms if form != word]
+        return []
 
 
 def read_query(text: str) -> list[Clause]:
@@ -55,7 +72,7 @@ def read_query(text: str) -> list[Clause]:
 
 
 def close_pairs(clauses: Sequence[Clause]) -> list[Clause]:
-    """Words that follow each other in a query say more where they stand close in a memory."""
+    """A clause for each two adjacent query words, which matches where they are close together."""
     words = [clause.words[0] for clause in clauses if len(clause.words) == 1]
     pairs = pairwise(words[: _MOST_PAIRS + 1])
     return [Clause(pair, _PAIR_WEIGHT, slop=_PAIR_SLOP) for pair in pairs]

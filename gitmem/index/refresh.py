@@ -1,37 +1,27 @@
 """Brings the catalogue up to date, doing work only for what has changed."""
 
 import os
+import sqlite3
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from gitmem.config import BadSettings, load_settings
-from gitmem.index import chronicle
-from gitmem.index.database import updating, write_state
+from gitmem.index import history_writer
+from gitmem.index.catalogue_writer import CatalogueWriter
+from gitmem.index.database import Progress, write_state
 from gitmem.index.freshness import Observation, rules_stamp
 from gitmem.index.history import History
-from gitmem.index.ingest import Ingest
-from gitmem.index.scan import IGNORE_FILE, Listing, differences, distrusting_recent, scan
+from gitmem.index.scan import IGNORE_FILE, Listing, differences, scan
 from gitmem.model.ids import folder_of, is_memory_path, last_segment
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.settings.config import BadSettings, load_settings
 from gitmem.vcs import ignores
-from gitmem.vcs.files import read_start
-from gitmem.vcs.layout import SETTINGS_FILE
-from gitmem.vcs.program import decode
-
-if TYPE_CHECKING:
-    from gitmem.index.cache import View
-
-_USUAL_CACHE_KB = 2000
+from gitmem.vcs.blobs import read_start
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
+from gitmem.vcs.program import Git, decode
 
 
-def refresh(view: "View", seen: Observation) -> None:
-    with updating(view.database):
-        _Refresh(view, seen).run()
-
-
-def matching(globs: list[str]) -> Callable[[str], bool]:
-    """The `ignore` setting, whose globs read as lines of a `.gitignore` do."""
+def ignore_matcher(globs: list[str]) -> Callable[[str], bool]:
+    """A test of paths against the `ignore` setting, whose globs read as `.gitignore` lines."""
     if not globs:
         return lambda path: False
     from pathspec import GitIgnoreSpec
@@ -42,13 +32,18 @@ def matching(globs: list[str]) -> Callable[[str], bool]:
         raise BadSettings(SETTINGS_FILE, f"ignore: {error}") from None
 
 
-class _Refresh:
-    def __init__(self, view: "View", seen: Observation) -> None:
-        self.database = view.database
-        self.layout = view.layout
+class Refresh:
+    """One refresh. Run it in a transaction, under the cache's lock."""
+
+    def __init__(
+        self, database: sqlite3.Connection, layout: Layout, seen: Observation, progress: Progress
+    ) -> None:
+        self.database = database
+        self.layout = layout
         self.seen = seen
-        self.progress = view.cache.progress
-        self.git = view.git
+        self.progress = progress
+        self.git = Git(layout.root)
+        self.writer = CatalogueWriter(database)
         self.state = dict(seen.state)
         self.stamps = dict(seen.stamps)
         self.listing = seen.listing
@@ -56,16 +51,20 @@ class _Refresh:
     def run(self) -> None:
         touched: set[str] = set()
         if self._differs("head"):
-            touched = chronicle.follow_commit(self.database, self.git, self.layout, self.git.head())
+            touched = history_writer.follow_commit(
+                self.database, self.git, self.layout, self.git.head()
+            )
         remembered = self.seen.remembered
         if self._ignore_rules_may_differ(touched) and self._ask_what_is_ignored():
             remembered = {}
-        ingest = Ingest(self.database)
-        touched |= self._read_changed_files(ingest, remembered)
-        ingest.finish(self.seen.time_ns // 10**9, self.seen.state)
-        touched |= chronicle.follow_waiting(self.database, self.layout)
-        chronicle.date_memories(self.database, self.git, self.layout, touched)
-        self._remember()
+        touched |= self._read_changed_files(remembered)
+        self.writer.finish(self.seen.time_ns // 10**9, self.seen.state)
+        touched |= history_writer.follow_waiting(self.database, self.layout)
+        history_writer.date_memories(self.database, self.git, self.layout, touched)
+        self.writer.put_listing(self.seen.remembered, self.listing, self.seen.time_ns)
+        # Taken from the clock, so that a rebuilt catalogue never repeats an earlier generation.
+        generation = max(self.state.get("generation", 0) + 1, self.seen.time_ns)
+        write_state(self.database, stamps=self.stamps, generation=generation)
 
     def _differs(self, stamp: str) -> bool:
         return bool(self.stamps[stamp] != self.state.get("stamps", {}).get(stamp))
@@ -92,7 +91,7 @@ class _Refresh:
         return False
 
     def _ask_what_is_ignored(self) -> bool:
-        """Whether the answer is new, and so every file has to be considered again."""
+        """Reload the ignore rules. True if the result changed, so every file must be reread."""
         rule_files = ignores.rule_files(self.git, self.layout)
         self.stamps["rules"] = rules_stamp(self.layout, rule_files)
         answer = {
@@ -107,56 +106,40 @@ class _Refresh:
             self.listing = scan(self.layout.root, set(answer["ignored"]), {})
         return is_new
 
-    def _read_changed_files(self, ingest: Ingest, remembered: Listing) -> set[str]:
-        ignored, excluded = set(self.state["ignored"]), matching(self.state["globs"])
+    def _read_changed_files(self, remembered: Listing) -> set[str]:
+        ignored, excluded = set(self.state["ignored"]), ignore_matcher(self.state["globs"])
         changed = {
             path: after and is_memory_path(path) and path not in ignored and not excluded(path)
             for path, (_, after) in differences(remembered, self.listing).items()
         }
-        # About a kilobyte of each memory is in SQL's indexes, which are written all over.
-        self.database.execute(f"pragma cache_size = -{_USUAL_CACHE_KB + len(changed)}")
+        self.writer.expect(len(changed))
         touched = set(map(_storable, changed))
         if not remembered:
-            ingest.remove_all_but(touched)
+            self.writer.remove_all_but(touched)
         for done, (path, is_memory) in enumerate(changed.items(), start=1):
             if is_memory:
-                self._read_file(ingest, path)
+                self._read_file(path)
             else:
-                ingest.remove(_storable(path))
+                self.writer.remove(_storable(path))
             self.progress("Reading memories", done, len(changed))
         return touched
 
-    def _read_file(self, ingest: Ingest, path: str) -> None:
+    def _read_file(self, path: str) -> None:
         if _storable(path) != path:
-            ingest.put_unreadable(_storable(path), "its name, or the locale, is not UTF-8")
+            self.writer.put_unreadable(_storable(path), "its name, or the locale, is not UTF-8")
             return
         file = self.layout.file(path)
         try:
             data, revision = read_start(file, MAX_MEMORY_BYTES + 1)
             modified = int(os.stat(file).st_mtime)
         except FileNotFoundError:
-            ingest.remove(path)
+            self.writer.remove(path)
         except OSError as error:
-            ingest.put_unreadable(path, error.strerror or str(error))
+            self.writer.put_unreadable(path, error.strerror or str(error))
         else:
-            ingest.put(path, data, revision, modified)
-
-    def _remember(self) -> None:
-        old, listing = self.seen.remembered, self.listing
-        gone = [(folder,) for folder in old.keys() - listing.keys()]
-        self.database.executemany("delete from folders where path = ?", gone)
-        self.database.executemany(
-            "replace into folders values (?, ?, ?, ?, ?)",
-            (
-                (path, *distrusting_recent(folder, self.seen.time_ns))
-                for path, folder in listing.items()
-                if old.get(path) != folder
-            ),
-        )
-        # By the clock, so that a catalogue that is built again never repeats an earlier one's.
-        generation = max(self.state.get("generation", 0) + 1, self.seen.time_ns)
-        write_state(self.database, stamps=self.stamps, generation=generation)
+            self.writer.put(path, data, revision, modified)
 
 
 def _storable(path: str) -> str:
+    """A path as SQLite can store it, which differs if its name is not UTF-8."""
     return path if path.isascii() else decode(os.fsencode(path))

@@ -1,7 +1,7 @@
-"""Stamps every file of the store. Each read does this, so it must cost little more than stat.
+"""Takes each file's stamp: mtime, ctime, size and inode. Every read does, so it must be cheap.
 
-A folder's stamps are packed into bytes, so an unchanged folder is one comparison. Its names are
-listed again only if its own stamp has changed; an edit in place changes only the file's.
+A folder's stamps are packed into bytes, so an unchanged folder is one comparison. A folder is
+listed again only if its own stamp has changed; an edit in place changes only the file's stamp.
 """
 
 import marshal
@@ -17,7 +17,7 @@ IGNORE_FILE = ".gitignore"
 
 _SECOND = 10**9
 _FINE_GRAIN, _COARSE_GRAIN = _SECOND // 30, 2 * _SECOND
-# Later versions pack equal values differently, depending on who else refers to them.
+# Later versions of marshal pack equal values differently, depending on who else refers to them.
 _MARSHAL_VERSION = 2
 _stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
@@ -25,7 +25,7 @@ Stamp: TypeAlias = tuple[int, int, int, int]
 
 
 class Folder(NamedTuple):
-    """Names are joined by slashes, and stamps are packed."""
+    """What a scan saw of one folder. Names are joined by slashes, and stamps are packed."""
 
     own_stamp: bytes
     subfolders: bytes
@@ -36,7 +36,7 @@ class Folder(NamedTuple):
 UNREADABLE = Folder(b"", b"", b"", marshal.dumps([], _MARSHAL_VERSION))
 
 Listing: TypeAlias = dict[bytes, Folder]
-"""By path, which is empty or ends in a slash."""
+"""Each folder by its path in the store, which is empty or ends in a slash."""
 
 
 def scan(root: str, ignored: Container[str], remembered: Listing) -> Listing:
@@ -45,13 +45,14 @@ def scan(root: str, ignored: Container[str], remembered: Listing) -> Listing:
     while paths:
         path = paths.pop()
         try:
-            folder = listing[path] = _look_at(top + path, remembered.get(path), is_root=not path)
+            folder = _scan_folder(top + path, remembered.get(path), is_root=not path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except PermissionError:
             if not path:
                 raise
-            folder = listing[path] = UNREADABLE
+            folder = UNREADABLE
+        listing[path] = folder
         inside = (path + name + b"/" for name in _split(folder.subfolders))
         paths += [one for one in inside if os.fsdecode(one) not in ignored]
     return listing
@@ -70,12 +71,12 @@ def differences(old: Listing, new: Listing) -> dict[str, tuple[Stamp | None, Sta
 
 
 def clock_grain(changed: int) -> int:
-    """For how many nanoseconds after this time of change another write could get the same."""
+    """The file system's timestamp resolution in nanoseconds, guessed from the ctime `changed`."""
     return _FINE_GRAIN if changed % _SECOND else _COARSE_GRAIN
 
 
-def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
-    """Spoil the stamps that are so fresh that another write could leave them the same."""
+def with_recent_stamps_spoiled(folder: Folder, scanned_at: int) -> Folder:
+    """Force a recheck (size -1) of stamps so recent that another write might not change them."""
     if folder == UNREADABLE:
         return folder
     latest = time.time_ns() + _COARSE_GRAIN
@@ -90,7 +91,7 @@ def distrusting_recent(folder: Folder, scanned_at: int) -> Folder:
     return folder._replace(own_stamp=_pack(own), stamps=_pack(files))
 
 
-def _look_at(path: bytes, remembered: Folder | None, is_root: bool) -> Folder:
+def _scan_folder(path: bytes, remembered: Folder | None, is_root: bool) -> Folder:
     own = _stamp_of(os.stat(path))
     # File systems with whole seconds, such as FAT, may not stamp a folder when a name changes.
     if remembered and own[1] % _SECOND and remembered.own_stamp == _pack(own):

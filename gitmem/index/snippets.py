@@ -34,7 +34,7 @@ class Highlighter:
 
     def spans(self, text: str) -> list[Span]:
         """Where the query's words stand in a text, in order."""
-        return _joined((start, end) for start, end, _ in self._places(text))
+        return _merged((start, end) for start, end, _ in self._places(text))
 
     def snippet(self, text: str) -> tuple[str, list[Span]]:
         """One line around the place where most of the query's words meet, and their spans."""
@@ -56,13 +56,14 @@ class Highlighter:
         end = start + _LENGTH
         if end < len(text):
             end = max(text.rfind(" ", end - _LEAD_IN // 2, end + 1), 0) or end
-        lead = _ELLIPSIS * (start > 0)
+        lead = _ELLIPSIS if start else ""
+        trail = _ELLIPSIS if end < len(text) else ""
         shift = len(lead) - start
         inside = ((at + shift, min(to, end) + shift) for at, to, _ in places if start <= at < end)
-        return lead + text[start:end] + _ELLIPSIS * (end < len(text)), _joined(inside)
+        return lead + text[start:end] + trail, _merged(inside)
 
     def _window(self, text: str) -> Span:
-        """Where to look closely in a long text, which is slow to do throughout."""
+        """The part of a long text with most of the query's words, as reading all of it is slow."""
         if len(text) <= (_LONGEST_READ_WHOLE if text.isascii() else _BLOCK):
             return 0, len(text)
         runs = [f" {' '.join(run)} " for starting in self._runs.values() for run in starting]
@@ -77,6 +78,7 @@ class Highlighter:
         return max(best - _LENGTH, 0), best + _BLOCK + _LENGTH
 
     def _places(self, text: str) -> list[tuple[int, int, str]]:
+        """The start, end and stems of each match."""
         return [
             (offset + start, offset + end, term)
             for offset, stop in self._stretches(text)
@@ -84,7 +86,7 @@ class Highlighter:
         ]
 
     def _stretches(self, text: str) -> list[Span]:
-        """The only parts that are worth cutting into words: a stem keeps its word's beginning."""
+        """The spans that may hold a match, found by prefix, as a stem starts like its word."""
         if not text.isascii():
             return [(0, len(text))]
         lowered, stretches = text.lower() + " ", []
@@ -96,7 +98,7 @@ class Highlighter:
                 end = lowered.find(" ", min(at + reach, len(text)))
                 stretches.append((lowered.rfind(" ", 0, at) + 1, end))
                 at = lowered.find(beginning, at + 1)
-        return _joined(sorted(stretches))
+        return _merged(sorted(stretches))
 
     def _places_in(self, text: str) -> list[tuple[int, int, str]]:
         words = list(words_in(text))
@@ -113,11 +115,11 @@ class Highlighter:
         return places
 
 
-def _joined(spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
     for start, end in spans:
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
-            joined.append((start, end))
-    return joined
+            merged.append((start, end))
+    return merged

@@ -4,9 +4,6 @@ It holds nothing that the catalogue does not, so there is no repair and no migra
 that is unreadable, or is not the one that the catalogue last wrote, is built again.
 """
 
-import os
-import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +14,7 @@ import tantivy
 from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
 
 from gitmem.index.catalogue import Catalogue, Row
-from gitmem.index.database import Damaged, Progress, read_state, updating, write_state
+from gitmem.index.database import Damaged, Progress
 from gitmem.index.query import Clause
 from gitmem.index.words import index_texts
 from gitmem.model.ids import fold
@@ -41,13 +38,13 @@ class Matches(NamedTuple):
     total: int
 
 
-class Among(NamedTuple):
-    """The memories to search: only some numbers, or all, without some others."""
+class SearchFilter(NamedTuple):
+    """Which memories a search may find: the numbers in `only`, or all, except `without`."""
 
     only: Sequence[int] | None = None
     without: Sequence[int] = ()
     scopes: Sequence[str] = ()
-    """If any are given, only those of one of these folded scopes."""
+    """If any are given, a memory must have one of these folded scopes."""
     trust: str | None = None
 
 
@@ -57,9 +54,8 @@ def _schema() -> tantivy.Schema:
     schema.add_unsigned_field("number", indexed=True, fast=True)
     for field in _WEIGHTS:
         schema.add_text_field(field, tokenizer_name="stems")
-    for field in ("scope", "trust"):
+    for field in ("scope", "trust", "names"):
         schema.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    schema.add_text_field("names", tokenizer_name="raw", index_option="basic")
     schema.add_text_field("spellings", tokenizer_name="whitespace", index_option="basic")
     return schema.build()
 
@@ -93,36 +89,34 @@ class TextIndex:
             self._index.register_tokenizer("stems", _stemmer())
             self._index.config_reader("manual")
             self._searcher = self._index.searcher()
-
-    @property
-    def size(self) -> int:
-        return self._searcher.num_docs
+        self.size = self._searcher.num_docs
 
     def whole_score(self, clauses: Sequence[Clause]) -> float:
         """About what a memory with all of these words scores. It differs from store to store."""
-        counts = [count for clause in clauses if (count := self.holders(clause))] or [1]
+        counts = [count for clause in clauses if (count := self.count_matches(clause))] or [1]
         rarities = [log((self.size + 1) / (count + 0.5)) for count in counts]
         return max(len(clauses) * sum(rarities) / len(rarities), _LEAST_WHOLE_SCORE)
 
     def search(
         self,
         clauses: Sequence[Clause],
-        among: Among,
+        among: SearchFilter,
         limit: int,
         name: str = "",
         ties: bool = False,
     ) -> Matches:
-        """At least the `limit` best matches, or all for 0; with `ties`, all that equal the last.
+        """At least the `limit` best matches (0 for all); with `ties`, also any tied with the last.
 
         A memory whose title or alias is `name` comes first.
         """
-        parts = [(Occur.Must, _any_of([_clause_query(clause) for clause in clauses]))]
+        any_clause = [(Occur.Should, _clause_query(clause)) for clause in clauses]
+        parts = [(Occur.Must, Query.boolean_query(any_clause))]
         for form in _name_forms(name) if name else ():
             whole = Query.term_query(_schema(), "names", form, "basic")
             bonus = _WHOLE_NAME_PER_CLAUSE * len(clauses)
             parts.append((Occur.Should, Query.const_score_query(whole, bonus)))
         query = Query.boolean_query([*parts, *_conditions(among)])
-        asked = limit and limit + (limit if ties else 1)
+        asked = limit + 1 if limit and not ties else 2 * limit
         while True:
             found = self._run(query, asked)
             scores = list(found.scores.values())
@@ -130,13 +124,13 @@ class TextIndex:
                 return found
             asked *= 8
 
-    def allowed(self, among: Among, numbers: Iterable[int]) -> set[int]:
-        """Those of these memories that a search could find."""
+    def allowed(self, among: SearchFilter, numbers: Iterable[int]) -> set[int]:
+        """Which of these memories a search with this filter could find."""
         wanted = list(numbers)
-        query = Query.boolean_query([(Occur.Must, _numbered(wanted)), *_conditions(among)])
+        query = Query.boolean_query([(Occur.Must, _one_of("number", wanted)), *_conditions(among)])
         return set(self._run(query, len(wanted)).scores) if wanted else set()
 
-    def holders(self, clause: Clause) -> int:
+    def count_matches(self, clause: Clause) -> int:
         """About how many memories hold a word in any of its forms, or several in a row."""
         if len(clause.words) > 1:
             return self._run(_clause_query(clause), 1).total
@@ -154,24 +148,25 @@ class TextIndex:
         return list(self._run(near, limit).scores)
 
     def _run(self, query: Query, limit: int) -> Matches:
-        documents = self._searcher.num_docs
         with _as_damage():
             # Tantivy panics at a limit of 0, and reserves memory for a large one.
-            limit = max(1, min(limit or documents, documents))
+            limit = max(1, min(limit or self.size, self.size))
             result: Any = self._searcher.search(query, limit)
             numbers = self._searcher.fast_field_values("number", [at for _, at in result.hits])
-        scores = zip(
-            numbers, (round(score, _SCORE_DIGITS) for score, _ in result.hits), strict=True
-        )
-        return Matches({int(number or 0): score for number, score in scores}, result.count)
+        # A very common word's score would round to 0, which means no match, so it stays unrounded.
+        scores = (round(score, _SCORE_DIGITS) or score for score, _ in result.hits)
+        pairs = zip(numbers, scores, strict=True)
+        return Matches({int(number or 0): score for number, score in pairs}, result.count)
 
-    def write(self, catalogue: Catalogue, numbers: list[int], progress: Progress) -> None:
+    def write(self, catalogue: Catalogue, progress: Progress) -> None:
+        """Index the memories that the catalogue lists as unindexed; drop any that are gone."""
+        numbers = catalogue.unindexed()
         with _as_damage():
             writer = self._index.writer(_WRITER_HEAP_BYTES, num_threads=1)
             try:
                 writer.garbage_collect_files()  # A killed writer's files would block their names.
-                if self._searcher.num_docs:
-                    writer.delete_documents_by_query(_numbered(numbers))
+                if self.size:
+                    writer.delete_documents_by_query(_one_of("number", numbers))
                 for start in range(0, len(numbers), _BATCH):
                     for row in catalogue.numbered(numbers[start : start + _BATCH]).values():
                         writer.add_document(_document(catalogue, row))
@@ -179,36 +174,6 @@ class TextIndex:
                 writer.commit()
             finally:
                 writer.wait_merging_threads()
-
-
-def is_fresh(database: sqlite3.Connection, folder: str, lag: int) -> bool:
-    return len(Catalogue(database).unindexed()) <= lag and _is_ours(database, folder)
-
-
-def catch_up(database: sqlite3.Connection, folder: str, progress: Progress) -> None:
-    with updating(database):
-        if not _is_ours(database, folder):
-            import shutil
-
-            shutil.rmtree(folder, ignore_errors=True)
-            os.makedirs(folder)
-            database.execute("replace into unindexed select number from memories")
-        catalogue = Catalogue(database)
-        TextIndex(folder).write(catalogue, catalogue.unindexed(), progress)
-        database.execute("delete from unindexed")
-        write_state(database, text=_checksum(folder))
-
-
-def _is_ours(database: sqlite3.Connection, folder: str) -> bool:
-    return bool(read_state(database).get("text", "") == _checksum(folder))
-
-
-def _checksum(folder: str) -> int | None:
-    try:
-        with open(os.path.join(folder, "meta.json"), "rb") as file:
-            return zlib.crc32(file.read())
-    except FileNotFoundError:
-        return None
 
 
 def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
@@ -231,7 +196,7 @@ def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
 
 
 def _name_forms(name: str) -> tuple[str, str]:
-    """Its words, and its very spelling: `Clúster` then outranks `Cluster` only when asked for."""
+    """A name without and with its accents: `Clúster` beats `Cluster` only if typed that way."""
     name = name[:_LONGEST_NAME]
     return index_texts(name)[0], "=" + fold(printable(name))
 
@@ -253,23 +218,15 @@ def _clause_query(clause: Clause) -> Query:
     return Query.disjunction_max_query([query, *others]) if others else query
 
 
-def _any_of(queries: list[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
-
-
-def _conditions(among: Among) -> Iterator[tuple[Occur, Query]]:
+def _conditions(among: SearchFilter) -> Iterator[tuple[Occur, Query]]:
     if among.only is not None:
-        yield Occur.Must, _numbered(among.only)
+        yield Occur.Must, _one_of("number", among.only)
     if among.without:
-        yield Occur.MustNot, _numbered(among.without)
+        yield Occur.MustNot, _one_of("number", among.without)
     if among.scopes:
         yield Occur.Must, _one_of("scope", among.scopes)
     if among.trust:
         yield Occur.Must, _one_of("trust", [among.trust])
-
-
-def _numbered(numbers: Sequence[int]) -> Query:
-    return _one_of("number", numbers)
 
 
 def _one_of(field: str, values: Sequence[object]) -> Query:

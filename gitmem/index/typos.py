@@ -9,13 +9,13 @@ from gitmem.index.text import TextIndex
 from gitmem.index.words import index_texts
 
 _SHORTEST = 4
-_TWO_SLIPS_FROM = 9
+_TWO_EDITS_FROM = 9
 _MOST_WORDS = 8
 _MEMORIES_READ = 10
 
 
 def corrections(text: TextIndex, catalogue: Catalogue, clauses: Sequence[Clause]) -> dict[str, str]:
-    """Quoted words, numbers and short words are taken as meant."""
+    """The nearest spelling of each word. Quoted words, numbers and short words are left alone."""
     words = [one.words[0] for one in clauses if len(one.words) == 1 and not one.quoted]
     suspects = [
         word for word in words if len(word) >= _SHORTEST and not any(map(str.isdigit, word))
@@ -25,9 +25,9 @@ def corrections(text: TextIndex, catalogue: Catalogue, clauses: Sequence[Clause]
 
 
 def _nearest(text: TextIndex, catalogue: Catalogue, word: str) -> str | None:
-    for slips in (1, 2) if len(word) >= _TWO_SLIPS_FROM else (1,):
+    for edits in (1, 2) if len(word) >= _TWO_EDITS_FROM else (1,):
         # Tantivy says which memories hold a near word, but not the word.
-        numbers = text.with_spelling_near(word, slips, _MEMORIES_READ)
+        numbers = text.with_spelling_near(word, edits, _MEMORIES_READ)
         nearby = set()
         for row in catalogue.numbered(numbers).values():
             contents = catalogue.contents(row.number)
@@ -36,7 +36,7 @@ def _nearest(text: TextIndex, catalogue: Catalogue, word: str) -> str | None:
         ranked = [
             (SequenceMatcher(None, word, other).ratio(), text.frequency(other), other)
             for other in nearby
-            if abs(len(other) - len(word)) <= slips and len({*word} ^ {*other}) <= 2 * slips
+            if abs(len(other) - len(word)) <= edits and len({*word} ^ {*other}) <= 2 * edits
         ]
         if ranked:
             meant = max(ranked)[2]

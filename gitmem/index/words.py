@@ -1,6 +1,6 @@
 """Cuts text into words, the same way for memories, queries and snippets.
 
-Scripts that use no spaces give one word a character, and queries look for neighbouring pairs.
+In scripts without spaces, like Chinese, each character is a word; queries match adjacent pairs.
 """
 
 import re
@@ -23,7 +23,7 @@ _UNSPACED = (
 _OPTIONAL_MARKS = (
     r"[\u00ad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d\ufe00-\ufe0f]"
 )
-# These two read a text's shape: `A` capital, `a` other letter, `0` digit, `m` mark,
+# These patterns match a text's shape: `A` capital, `a` other letter, `0` digit, `m` mark,
 # `c` character of an unspaced script, `e` pictograph.
 _WORD = re.compile(r"[ce]m*|[Aa](?:\+\+|#)(?![Aa0])|[Aa0][Aa0m]*(?:'[Aa][Aam]*)*")
 _PART = r"(?:Am*)+(?:a(?![am])|(?![am]))|A?[am]+|0+"
@@ -72,16 +72,13 @@ def words_in(text: str) -> Iterator[Word]:
 
 def index_texts(text: str) -> list[str]:
     """A text's words in order, then the parts of each identifier, as texts to index."""
+    composed = text if text.isascii() else normalized("NFC", text)
     chunks = [
         _remembered_chunk(chunk) if len(chunk) <= _LONGEST_REMEMBERED_CHUNK else _chunk(chunk)
-        for chunk in _composed(text).split()
+        for chunk in composed.split()
     ]
     in_order = " ".join([words for words, _ in chunks if words])
     return [in_order, *(identifier for _, parts in chunks for identifier in parts)]
-
-
-def _composed(text: str) -> str:
-    return text if text.isascii() else normalized("NFC", text)
 
 
 def _chunk(chunk: str) -> tuple[str, tuple[str, ...]]:
@@ -107,7 +104,7 @@ def _parts(word: str, shape: str) -> tuple[str, ...]:
         return ()
     parts = [_folded(word[found.start() : found.end()]) for found in re.finditer(_PART, shape)]
     if "'" in shape:
-        # `l'application` holds a word; `don't` and `user's` hold nothing new.
+        # Index `application` from `l'application`, but not the `t` of `don't`.
         return (parts[-1],) if len(parts[-1]) > 2 else ()
     is_hash = "0" in shape and len(parts) > _MOST_PARTS_WITH_DIGITS and "Aa" not in shape
     return tuple(filter(None, parts)) if len(parts) > 1 and not is_hash else ()

@@ -8,30 +8,30 @@ import os
 import time
 from contextlib import suppress
 
-from gitmem.agent.hosts import Host
-from gitmem.vcs.layout import Layout, names_in, read_small
+from gitmem.files import names_in, read_small
+from gitmem.vcs.layout import Layout
 
 _KEPT_SECONDS = 7 * 86400
 
 
-def note_current(layout: Layout, host: Host, session: str) -> None:
+def note_current(layout: Layout, host: str, session: str) -> None:
     with suppress(OSError):
         for process in _parents():
-            if read_small(path := _path(layout, f"{host.key}.{process}")) != session:
+            if read_small(path := _path(layout, f"{host}.{process}")) != session:
                 with open(_with_folder(path), "wb") as file:
                     file.write(os.fsencode(session))
 
 
-def current(layout: Layout, host: Host) -> str:
-    """The session in which the process that started this one last fired a hook."""
+def current(layout: Layout, host: str) -> str:
+    """The session id that a hook last noted for this process's parent, or "" if none."""
     with suppress(OSError):
-        return read_small(_path(layout, f"{host.key}.{os.getppid()}"))
+        return read_small(_path(layout, f"{host}.{os.getppid()}"))
     return ""
 
 
 def claim(layout: Layout, session: str, what: str) -> bool:
-    """True the first time, also among hooks that run at once. Raises OSError if it cannot tell."""
-    from gitmem.vcs.files import blob_id
+    """True for a session's first claim of `what`, even among racing hooks. May raise OSError."""
+    from gitmem.vcs.blobs import blob_id
 
     path = _with_folder(_path(layout, blob_id(f"{what} {session}".encode())))
     try:
@@ -49,7 +49,7 @@ def drop_old(layout: Layout) -> None:
 
 
 def _parents() -> list[int]:
-    """The parent, and its parent where Linux shows that: `sh -c` may stand between."""
+    """The parent process, and its parent too if Linux shows that a shell stands between."""
     parent = os.getppid()
     name, _, rest = read_small(f"/proc/{parent}/stat").rpartition(")")
     return [parent, int(rest.split()[1])] if name.endswith("sh") else [parent]

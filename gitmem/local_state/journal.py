@@ -12,12 +12,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from gitmem.config import load_local_settings
 from gitmem.errors import GitmemError
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.files import names_in
+from gitmem.settings.config import load_local_settings
+from gitmem.vcs.layout import Layout
 
 START, PROMPT, CODE_EDIT, END = "start", "prompt", "code-edit", "end"
-"""As a `tool`: the session began, got a prompt, changed a file of the project, ended."""
+"""Values of `tool`: the session began, got a prompt, changed a file of the project, ended."""
 
 FILE_BYTES = 1 << 19
 FILES = 4
@@ -27,14 +28,14 @@ _LONGEST_PROMPT = 500
 _SUFFIX = ".jsonl"
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     time: float
     session: str
     origin: str = ""
     tool: str = ""
     actor: str = ""
     read: list[str] | None = None
-    """None if it was no read; empty if it found nothing."""
+    """The ids that were read: empty if a read found nothing, None if the step was no read."""
     wrote: list[str] | None = None
     op: str = ""
     prompt: str = ""
@@ -62,17 +63,18 @@ def record(
     if session:
         names = (name.strip()[:_LONGEST_NAME] for name in (session, origin, tool, actor))
         ids = (None if some is None else list(some)[:_MOST_IDS] for some in (read, wrote))
-        _append(layout, Entry._make((time.time(), *names, *ids, op, _kept(layout, prompt), 0, 0)))
+        values = (time.time(), *names, *ids, op, _prompt_to_keep(layout, prompt), 0, 0)
+        _append(layout, JournalEntry._make(values))
 
 
 def record_citations(layout: Layout, checked: int, dead: int) -> None:
     """Note that so many citations were checked, of which `dead` led nowhere."""
     if checked:
-        _append(layout, Entry(time.time(), "", checked=checked, dead=dead))
+        _append(layout, JournalEntry(time.time(), "", checked=checked, dead=dead))
 
 
-def entries(layout: Layout, session: str | None = None) -> Iterator[Entry]:
-    """Those of one session, or all, oldest first. The session "" has the checks of citations."""
+def entries(layout: Layout, session: str | None = None) -> Iterator[JournalEntry]:
+    """The entries of one session, or all, oldest first. Session "" has the citation checks."""
     mark = b"" if session is None else f'"session":{json.dumps(session)}'.encode()
     with suppress(OSError):
         for number in _numbers(layout):
@@ -80,7 +82,7 @@ def entries(layout: Layout, session: str | None = None) -> Iterator[Entry]:
                 yield from filter(None, (_parsed(line) for line in file if mark in line))
 
 
-def _kept(layout: Layout, prompt: str) -> str:
+def _prompt_to_keep(layout: Layout, prompt: str) -> str:
     try:
         if not prompt or load_local_settings(layout).get("journal_prompts") is not True:
             return ""
@@ -92,12 +94,12 @@ def _kept(layout: Layout, prompt: str) -> str:
     return f"(not kept: it holds {found[0].kind})" if found else prompt[:_LONGEST_PROMPT]
 
 
-def _append(layout: Layout, entry: Entry) -> None:
+def _append(layout: Layout, entry: JournalEntry) -> None:
     if not os.path.isdir(layout.repository.git_dir):
-        return  # A read must not begin to make the personal store.
-    defaults = Entry._field_defaults
+        return  # The personal store does not exist yet, and a read must not create it.
+    defaults = JournalEntry._field_defaults
     values = {key: value for key, value in entry._asdict().items() if value != defaults.get(key)}
-    # The line break comes first, to end whatever a full disk left of the line before.
+    # The line break comes first, in case a full disk cut the previous line short.
     line = b"\n" + json.dumps(values, separators=(",", ":")).encode()
     with suppress(OSError):
         os.makedirs(_folder(layout), mode=0o700, exist_ok=True)
@@ -111,10 +113,10 @@ def _append(layout: Layout, entry: Entry) -> None:
                 os.unlink(_path(layout, number))
 
 
-def _parsed(line: bytes) -> Entry | None:
+def _parsed(line: bytes) -> JournalEntry | None:
     try:
         values = json.loads(line)
-        entry = Entry(**{key: values[key] for key in Entry._fields if key in values})
+        entry = JournalEntry(**{key: values[key] for key in JournalEntry._fields if key in values})
     except (ValueError, TypeError, RecursionError):
         return None
     match entry:

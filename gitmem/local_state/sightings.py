@@ -1,14 +1,15 @@
-"""When each host last fired each hook or reached the MCP server: an empty file's time each."""
+"""When each host last fired each hook or reached the MCP server, kept as mtimes of empty files."""
 
 import os
 from contextlib import suppress
 from dataclasses import dataclass
 
+from gitmem.files import names_in
 from gitmem.model.dates import iso
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.layout import Layout
 
 SERVER = "mcp"
-"""As an `event`: the host listed the server's tools."""
+"""The `event` for when a host listed the MCP server's tools."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Use counts, what each session was told, and which proposals were rejected.
 
 None of it is worth failing a read for: a file that is damaged starts again, and one that
-cannot be written stays as it is. A memory goes by its first id, which a move does not change.
+cannot be written stays as it is. A memory is keyed by its first id, which survives moves.
 """
 
 import json
@@ -15,7 +15,6 @@ from typing import Any
 from gitmem.model.fading import DAY, Use
 from gitmem.vcs.layout import Layout
 
-_FILE = "usage.db"
 _TABLES = """
 create table if not exists uses (
     memory text primary key, deliveries integer not null default 0,
@@ -29,21 +28,21 @@ create table if not exists tellings (number integer primary key, telling text no
 create table if not exists rejected (key text primary key) without rowid;
 """
 _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 _SESSION_DAYS = 30
 
 
 class Usage:
     def __init__(self, layout: Layout) -> None:
-        self._path = os.path.join(layout.local, _FILE)
+        self._path = os.path.join(layout.local, "usage.db")
 
     def uses(self, memories: Iterable[str] | None = None) -> dict[str, Use]:
-        """Of these memories, or of all that were ever used."""
+        """The use counts of these memories, or of all that were ever used."""
         if memories is None:
-            rows = self._ask("select * from uses")
+            rows = self._query("select * from uses")
         else:
             among = "select * from uses where memory in (select value from json_each(?))"
-            rows = self._ask(among, json.dumps(list(memories)))
+            rows = self._query(among, json.dumps(list(memories)))
         return {memory: Use(*counts) for memory, *counts in rows}
 
     def confirm(self, memory: str, relevant: bool) -> None:
@@ -52,7 +51,7 @@ class Usage:
             _update(database, memory, change if relevant else "irrelevant = irrelevant + 1")
 
     def deliver(self, session: str | None, memories: Iterable[tuple[str, str, bool]]) -> None:
-        """Each is a first id, a revision, and whether it has faded: that takes a confirmed use."""
+        """Count each (first id, revision, is faded) as told to an agent. Faded ones stay faded."""
         now = int(time.time())
         with suppress(OSError), self._changing() as database:
             database.execute("delete from told where time < ?", (now - _SESSION_DAYS * DAY,))
@@ -64,48 +63,50 @@ class Usage:
 
     def told(self, session: str) -> set[str]:
         """The revisions that a session has been given."""
-        rows = self._ask("select revision from told where session = ?", session)
+        rows = self._query("select revision from told where session = ?", session)
         return {revision for (revision,) in rows}
 
     def forget(self, session: str) -> None:
         with suppress(OSError), self._changing() as database:
             database.execute("delete from told where session = ?", (session,))
 
-    def keep_telling(self, telling: str) -> None:
+    def keep_last_context(self, telling: str) -> None:
+        """Keep the JSON of what an agent was last told, in place of the one before."""
         with suppress(OSError), self._changing() as database:
             database.execute("replace into tellings values (1, ?)", (telling,))
 
-    def last_telling(self) -> dict[str, Any] | None:
-        return next((json.loads(one) for (one,) in self._ask("select telling from tellings")), None)
+    def last_context(self) -> dict[str, Any] | None:
+        rows = self._query("select telling from tellings")
+        return json.loads(rows[0][0]) if rows else None
 
     def reject(self, key: str) -> None:
         with self._changing() as database:
             database.execute("replace into rejected values (?)", (key,))
 
     def rejected(self) -> set[str]:
-        return {key for (key,) in self._ask("select key from rejected")}
+        return {key for (key,) in self._query("select key from rejected")}
 
-    def _ask(self, query: str, *values: object) -> list[Any]:
+    def _query(self, query: str, *values: object) -> list[Any]:
         if os.path.exists(self._path):
             with suppress(sqlite3.Error), closing(self._connect()) as database:
                 return database.execute(query, values).fetchall()
         return []
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        return sqlite3.connect(self._path, timeout=_TIMEOUT_SECONDS, isolation_level=None)
 
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:
         os.makedirs(os.path.dirname(self._path), exist_ok=True)
         try:
-            with closing(self._begun()) as database, database:
+            with closing(self._begin_writing()) as database, database:
                 yield database
         except sqlite3.Error as error:
             if error.sqlite_errorcode in _DAMAGE:
                 os.unlink(self._path)
             raise OSError(0, f"use counts cannot be saved: {error}", self._path) from None
 
-    def _begun(self) -> sqlite3.Connection:
+    def _begin_writing(self) -> sqlite3.Connection:
         database = self._connect()
         try:
             # A hook runs on every prompt, and must not wait for the disk.
@@ -115,7 +116,7 @@ class Usage:
             if error.sqlite_errorcode not in _DAMAGE:
                 raise
             os.unlink(self._path)
-            return self._begun()
+            return self._begin_writing()
         return database
 
 

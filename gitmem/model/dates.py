@@ -9,7 +9,8 @@ from datetime import UTC, datetime, timedelta
 
 _SECONDS = {"min": 60, "h": 3600, "d": 86400, "w": 604800, "mo": 2592000, "y": 31536000}
 _SPAN = r"(\d{1,6}) ?(min(?:ute)?|h(?:our)?|d(?:ay)?|w(?:eek)?|mo(?:nth)?|y(?:ear)?)s?(?: ago)?"
-# `202603021015`, as note apps write it; as milliseconds it would lie in 1976.
+# A time such as `202603021015`, as note apps write it. Read as milliseconds since the epoch, it
+# would be in 1976.
 _NOTE_STAMP = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECONDS_FROM = 10**11
@@ -21,7 +22,7 @@ def iso(seconds: float) -> str:
 
 
 def parse_date(text: str) -> int:
-    """Seconds since the epoch. The ValueError names the cause."""
+    """A date as seconds since the epoch. A ValueError says why a text is not one."""
     text = " ".join(text.split())
     try:
         if re.fullmatch(r"\d{9,13}(\.\d+)?", text) and not re.fullmatch(_NOTE_STAMP, text):
@@ -37,7 +38,7 @@ def parse_date(text: str) -> int:
 
 
 def parse_span(text: str) -> int | None:
-    """The seconds in `30d` or `2 weeks ago`."""
+    """The seconds in `30d` or `2 weeks ago`, or None for any other text."""
     found = re.fullmatch(_SPAN, text.strip().lower())
     if found is None:
         return None
@@ -46,7 +47,10 @@ def parse_span(text: str) -> int | None:
 
 
 def parse_bound(text: str, *, end: bool) -> int:
-    """One end of a period: a date, or a span back from now. A day that ends it is included."""
+    """The start or end of a period in seconds since the epoch, from a date or a span like `30d`.
+
+    With `end`, a date without a time means the last second of that day.
+    """
     now = int(time.time())
     if (span := parse_span(text)) is not None:
         return now - span

@@ -14,7 +14,7 @@ _KEY_LINE = re.compile(r"\s*[\w-]+:(?:\s|$)")
 _HANDLER = HeaderHandler()
 
 
-class Entry(NamedTuple):
+class HeaderEntry(NamedTuple):
     """A top-level `key: value`. The nodes' offsets count from the header's start."""
 
     name: str
@@ -25,8 +25,8 @@ class Entry(NamedTuple):
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
-        past_mark = len(text) - len(text.lstrip("\ufeff"))
-        self.header_start = self.header_end = self.body_start = past_mark
+        past_bom = len(text) - len(text.lstrip("\ufeff"))
+        self.header_start = self.header_end = self.body_start = past_bom
         self.has_header = False
         self.root: Node | None = None
         self.error: HeaderError | None = None
@@ -64,12 +64,12 @@ class Document:
         return self.root.value if self.root and isinstance(self.root.value, dict) else {}
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[HeaderEntry]:
         pairs = self.root.pairs if self.root else []
-        return [Entry(canonical_key(str(key.value)), key, node) for key, node in pairs]
+        return [HeaderEntry(canonical_key(str(key.value)), key, node) for key, node in pairs]
 
-    def entry(self, key: str) -> Entry | None:
-        """Of keys that repeat, the last counts, as in other YAML readers."""
+    def entry(self, key: str) -> HeaderEntry | None:
+        """The entry for a key. If the key repeats, the last counts, as in other YAML readers."""
         name = canonical_key(key)
         return next((entry for entry in reversed(self.entries) if entry.name == name), None)
 

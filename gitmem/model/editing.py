@@ -7,13 +7,13 @@ meant and nothing else. A header that defeats this is refused, never rewritten.
 import re
 from collections.abc import Callable
 
-from gitmem.model.document import Document, Entry, tidy_body, with_line_ends
+from gitmem.model.document import Document, HeaderEntry, tidy_body, with_line_ends
 from gitmem.model.fields import as_list, tags_of, words_of
 from gitmem.model.header import Node, Value
 from gitmem.model.rendering import after_colon, inline, list_item, render_header
 from gitmem.model.vocabulary import WORD_LIST_KEYS, canonical_key
 
-# On a key's line, before a value that starts below it.
+# A comment on a key's line, before a value that starts below it.
 _COMMENT = re.compile(r"(?:[ \t]+[|>][-+\d]*)?([ \t]+#[^\r\n]*)(?=[\r\n])")
 
 
@@ -48,7 +48,7 @@ def unset_field(document: Document, key: str) -> Document:
 
 
 def items_of(document: Document, key: str) -> list[Value]:
-    """The items of a list, however it was typed."""
+    """A key's value as a list, whether it was typed as a YAML list, as `a, b` or as one item."""
     _require_header(document)
     entry = document.entry(key)
     if entry is None or entry.node.value in ("~", "null"):
@@ -57,7 +57,7 @@ def items_of(document: Document, key: str) -> list[Value]:
     if isinstance(value, str) and entry.name in WORD_LIST_KEYS:
         return list(tags_of(value) if entry.name == "tags" else words_of(value))
     if isinstance(value, str) and re.fullmatch(r"(\[\[[^\[\]]+\]\][\s,]*)+", value):
-        return list(re.findall(r"\[\[[^\[\]]+\]\]", value))
+        return re.findall(r"\[\[[^\[\]]+\]\]", value)
     return as_list(value)
 
 
@@ -81,7 +81,7 @@ def add_item(document: Document, key: str, item: Value) -> Document:
 
 
 def remove_items(document: Document, key: str, unwanted: Callable[[Value], bool]) -> Document:
-    """Take items out of a list, and the key with the last of them."""
+    """Remove the unwanted items from a key's list, and the key itself if none is left."""
     while True:
         items = items_of(document, key)
         kept = [item for item in items if not unwanted(item)]
@@ -130,7 +130,10 @@ def append_to_body(document: Document, addition: str) -> Document:
 
 
 def with_body_changed(document: Document, text: str) -> Document:
-    """The document with new text, whose body must not come to be read as a header."""
+    """Parse `text`, which is `document` with a changed body.
+
+    If the new body would be mistaken for a header, an empty header is put before it.
+    """
     edited = Document(text)
     if document.has_header or document.error or not (edited.has_header or edited.error):
         return edited
@@ -158,7 +161,7 @@ def _with_new_key(document: Document, key: str, value: Value) -> str:
     return text[:place] + addition + text[place:]
 
 
-def _with_new_value(document: Document, entry: Entry, value: Value) -> str:
+def _with_new_value(document: Document, entry: HeaderEntry, value: Value) -> str:
     base, text, node = document.header_start, document.text, entry.node
     colon = text.find(":", base + entry.key.end) + 1
     in_flow = document.root is not None and document.root.style == "flow"
@@ -178,7 +181,7 @@ def _with_new_value(document: Document, entry: Entry, value: Value) -> str:
 
 
 def _span_to_remove(document: Document, parent: Node, first: Node, last: Node) -> tuple[int, int]:
-    """The text of the children from `first` to `last`, with their comma or their lines."""
+    """The span to cut to remove the children `first` to `last`, with their comma or their lines."""
     base = document.header_start
     if parent.style != "flow":
         start = base + first.start
@@ -204,6 +207,7 @@ def _indent(document: Document) -> str:
 
 
 def confirmed(before: Document, text: str, key: str, value: Value | None) -> Document:
+    """Parse the edited text. Raise unless `key` now has `value` and no other key has changed."""
     after = Document(text)
     name = canonical_key(key)
     entry = after.entry(key)

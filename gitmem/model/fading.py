@@ -16,12 +16,15 @@ class Use(NamedTuple):
     deliveries: int = 0
     confirmed: int = 0
     irrelevant: int = 0
-    """Since it was last confirmed."""
+    """How often it was called irrelevant since it was last confirmed."""
     last: int = 0
 
 
 def retrievability(tier: str, class_: str, touched: int, use: Use, now: int) -> float:
-    """`touched` is the later of its last change and its arrival in this clone."""
+    """A memory's score from 0 to 1.
+
+    `touched` is when it last changed or, if that is later, when it reached this clone.
+    """
     if tier == "core":
         return 1.0
     days = max(now - max(touched, use.last), 0) // DAY

@@ -62,9 +62,8 @@ def read_fields(document: Document, path: str, default_title: str) -> tuple[Fiel
         if key not in entries:
             return default
         _, key_node, node = entries[key]
-        if not node.value or (
-            node.style == "plain" and node.value in _NULLS and key not in _AS_TYPED
-        ):
+        is_null = node.style == "plain" and node.value in _NULLS and key not in _AS_TYPED
+        if is_null or not node.value:
             return default
         try:
             return convert(node.value)
@@ -104,7 +103,7 @@ def read_fields(document: Document, path: str, default_title: str) -> tuple[Fiel
 
 
 def content_digest(title: str, body: str) -> str:
-    """What a review vouches for."""
+    """The digest of what a review vouches for: the title and the body."""
     return hashlib.sha256(f"{title}\n{body}".encode()).hexdigest()[:16]
 
 
@@ -113,7 +112,7 @@ def as_list(value: Value) -> list[Value]:
 
 
 def words_of(value: Value) -> tuple[str, ...]:
-    """A list, or `a, b`."""
+    """The distinct items of a list, or of a text such as `a, b`."""
     items = re.split("[,，、]", value) if isinstance(value, str) else as_list(value)
     return tuple(dict.fromkeys(filter(None, map(_line, items))))
 
@@ -140,16 +139,14 @@ def resource_of(source: Value) -> str:
 
 
 def source_entries(document: Document) -> list[dict[str, Value]]:
-    """Each of `sources` as keys and values. A plain string is an entry with only a `resource`."""
-    values = [entry.node.value for entry in document.entries if entry.name == "sources"]
-    return [
-        {**keyed(source), "resource": resource_of(source)}
-        for source in as_list(values[-1] if values else "")
-    ]
+    """The entries of `sources` as dicts. A plain string becomes `{"resource": string}`."""
+    entry = document.entry("sources")
+    sources = as_list(entry.node.value) if entry else []
+    return [{**keyed(source), "resource": resource_of(source)} for source in sources]
 
 
 def keyed(value: Value | Mapping[str, Value]) -> dict[str, Value]:
-    """By their canonical keys. A text or a list has none."""
+    """A mapping with its keys made canonical. A string or a list gives an empty dict."""
     pairs = () if isinstance(value, str | list) else value.items()
     return {canonical_key(key): item for key, item in pairs}
 

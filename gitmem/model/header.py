@@ -16,8 +16,8 @@ from gitmem.model.vocabulary import MAX_HEADER_BYTES, MAX_HEADER_DEPTH, MAX_HEAD
 
 Value: TypeAlias = str | list["Value"] | dict[str, "Value"]
 
-# Two forms that people type are not YAML: `tags: [#a]` and `key: [[@a]], [[b]]`. Their marks are
-# swapped for unused private characters while parsing, which keeps every offset.
+# Two forms that people type are not YAML: `tags: [#a]` and `key: [[@a]], [[b]]`. While parsing,
+# their punctuation is swapped for unused private-use characters, which keeps every offset.
 _MARKS = "#[]{},:?"
 _PRIVATE = range(0x10FFFD, 0x100000, -1)
 _TAG_LINES = re.compile(
@@ -25,7 +25,7 @@ _TAG_LINES = re.compile(
 )
 _TAG_HASH = re.compile(r"(?<=[ ,\[])#(?=\w)")
 _BARE_LINK = re.compile(r"""(?<=[ ,\[])\[\[(?:[^\[\]\r\n"']|'(?! *[,:]))+\]\]""")
-# Pasted from a web page or a word processor, it looks like the space after a key.
+# A no-break space after a key's colon, as pasted from a web page or a word processor.
 _NO_BREAK_SPACE = re.compile(r"(?m)^([\w-]+:)\xa0")
 _ONE_LINK = re.compile(r"\[\[[^\[\]\r\n]+\]\]")
 
@@ -49,7 +49,7 @@ class Node:
     size: int = 1
     height: int = 0
     length: int = 0
-    """With `size` and `height`, what the node amounts to when aliases are expanded."""
+    """`size`, `height` and `length` count its nodes, depth and characters with aliases expanded."""
 
     @property
     def pairs(self) -> list[tuple["Node", "Node"]]:
@@ -154,7 +154,7 @@ class HeaderHandler(YAMLHandler):
 
 
 def _masked(source: str) -> tuple[str, dict[int, str]]:
-    """The header as YAML, and the table that gives its values their marks back."""
+    """Mask the punctuation that YAML would misread. Also gives the table that unmasks it."""
     if "#" not in source and "[[" not in source:
         return source, {}
     lowered = source.lower()

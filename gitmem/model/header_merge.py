@@ -14,8 +14,8 @@ from gitmem.model.rendering import render_header
 from gitmem.model.value_merge import Clash, changed_one, merge_items, merge_values
 from gitmem.model.vocabulary import WORD_LIST_KEYS
 
-# What tools stamp on every save is no disagreement.
-_STAMPS = {"generated": max, "updated": max, "modified": max, "lastmod": max, "created": min}
+# Tools set these times on every save, so two values are no conflict: the latest or earliest wins.
+_TIMESTAMPS = {"generated": max, "updated": max, "modified": max, "lastmod": max, "created": min}
 _LISTS = (*WORD_LIST_KEYS, "sources", "verified")
 _SIGNED = ("retired", "disputed")
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[ \t]))#(?: .*|(?<![^\n]#).*)")
@@ -23,7 +23,7 @@ _AFTER_THE_KEYS = ""
 
 
 def merge_headers(base: Document, ours: Document, theirs: Document) -> tuple[str, list[Clash]]:
-    """The text between the `---` lines. All three have `\\n` line ends and no error."""
+    """The merged text between the `---` lines. Each side has `\\n` line ends and no error."""
     if base.header in (ours.header, theirs.header) or ours.header == theirs.header:
         return changed_one(base.header, ours.header, theirs.header), []
     clashes: list[Clash] = []
@@ -40,7 +40,8 @@ def merge_headers(base: Document, ours: Document, theirs: Document) -> tuple[str
             preferred = changed_one(old.get(name), mine.get(name), other.get(name))
             header += _text_for(key, value, [preferred, other.get(name), mine.get(name)])
     header += changed_one(*(texts[_AFTER_THE_KEYS] for texts in (old, mine, other)))
-    if keyed(_alone(header).fields) != keyed(values):  # Anchors, or unlike indentation.
+    # YAML anchors or unequal indentation can make the joined lines mean something else.
+    if keyed(_as_document(header).fields) != keyed(values):
         header = Document(render_header(values)).header
     added = (one for side in (theirs, ours) for one in _COMMENT.findall(side.header))
     lost = [one for one in dict.fromkeys(added) if one not in base.header and one not in header]
@@ -57,10 +58,10 @@ def _merged_value(name: str, sides: tuple[Document, ...], clashes: list[Clash]) 
         return merge_items(old, mine, other, lambda item: _identity(name, item)) or None
     if name == "session":
         return theirs or ours
-    if name in _STAMPS and ours and theirs:
+    if name in _TIMESTAMPS and ours and theirs:
         with suppress(ValueError):
-            return _STAMPS[name](theirs, ours, key=_time_of)
-    if name in _SIGNED and ours and theirs:  # Who, when and why belong together.
+            return _TIMESTAMPS[name](theirs, ours, key=_time_of)
+    if name in _SIGNED and ours and theirs:  # Taken whole, as who, when and why belong together.
         clashes.append(Clash((name,), ours))
         return theirs
     merged: Value | None = merge_values(base, ours, theirs, clashes, (name,))
@@ -72,7 +73,7 @@ def _is_list(value: Value | None) -> bool:
 
 
 def _identity(name: str, item: Value) -> Hashable:
-    if name == "sources":  # One citation, however each side pinned it.
+    if name == "sources":  # Two entries for one resource are one item, whatever their pins.
         entry = keyed(item) if isinstance(item, dict) else {"resource": item}
         return repr((entry.get("resource", item), entry.get("project")))
     return fold(item).lstrip("#") if name == "tags" and isinstance(item, str) else repr(item)
@@ -93,8 +94,8 @@ def _texts_by_key(document: Document) -> dict[str, str]:
 
 
 def _text_for(key: str, value: Value, texts: list[str | None]) -> str:
-    """A side's own lines if they say this, else those lines edited to."""
-    written = [one for one in map(_alone, filter(None, texts)) if len(one.entries) == 1]
+    """The lines that give `key` this value, reusing or editing one of `texts` if possible."""
+    written = [one for one in map(_as_document, filter(None, texts)) if len(one.entries) == 1]
     for document in written:
         if document.entries[0].node.value == value:
             return document.header
@@ -108,5 +109,5 @@ def _text_for(key: str, value: Value, texts: list[str | None]) -> str:
     return Document(render_header({key: value})).header
 
 
-def _alone(header: str) -> Document:
+def _as_document(header: str) -> Document:
     return Document(f"---\n{header}---\n")

@@ -10,7 +10,7 @@ _LONGEST_RUN = 100
 
 
 def is_memory_path(path: str) -> bool:
-    """Whether a path inside the store has a memory's name and place."""
+    """Whether a path inside the store names a `.md` file that is in no hidden folder."""
     folder, _, name = path.rpartition("/")
     return is_memory_name(name) and "/." not in "/" + folder
 
@@ -36,14 +36,14 @@ def last_segment(path: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Text with case, Unicode form and spacing set aside."""
+    """Text for comparing: case-folded, in NFC, and with each run of whitespace as one space."""
     if not text.isascii():
         text = normalized("NFC", normalized("NFD", text).casefold())
     return " ".join(text.lower().split())
 
 
 def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
-    """Piece by piece, as the time for a run of combining marks grows with its square."""
+    """Normalise Unicode in pieces, as a long run of combining marks takes quadratic time."""
     if len(text) <= _LONGEST_RUN:
         return unicodedata.normalize(form, text)
     pieces = re.split(rf"([^\w\x00-\x7f]{{{_LONGEST_RUN}}})", text)

@@ -1,4 +1,4 @@
-"""How indexed source is told from a memory: by its id, its type and its trust."""
+"""The id prefix, types and trust level that distinguish indexed source from memories."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,7 @@ def is_indexed_id(name: str) -> bool:
 
 
 def may_name_source(name: str) -> bool:
-    """An id, or the `PATH::symbol` that ends one."""
+    """Whether a name could mean indexed source: a whole `code:` id, or just `PATH::symbol`."""
     return is_indexed_id(name) or "::" in name
 
 

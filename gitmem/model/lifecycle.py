@@ -12,8 +12,8 @@ from gitmem.model.vocabulary import OBSOLETE_STATUSES, scopes_around
 Key = TypeVar("Key")
 
 
-class Standing(NamedTuple):
-    """What a memory's own header says about its life."""
+class LifecycleFacts(NamedTuple):
+    """The header fields that bear on whether a memory is active."""
 
     scope: str
     status: str
@@ -23,15 +23,18 @@ class Standing(NamedTuple):
     stale_after: int | None
 
 
-class Verdict(NamedTuple):
+class Inactivity(NamedTuple):
     inactive: tuple[str, ...]
     in_cycle: bool
 
 
 def judge(
-    memories: Mapping[Key, Standing], links: Iterable[tuple[Key, str, Key]], now: int
-) -> dict[Key, Verdict]:
-    """Judge each memory, given the `(source, relation, target)` links of supersession."""
+    memories: Mapping[Key, LifecycleFacts], links: Iterable[tuple[Key, str, Key]], now: int
+) -> dict[Key, Inactivity]:
+    """Find why each memory is inactive, if it is, and whether it is on a cycle of supersession.
+
+    `links` are the `supersedes` and `superseded_by` links, as `(source, relation, target)`.
+    """
     successors: dict[Key, set[Key]] = defaultdict(set)
     names_its_successor = set()
     for source, rel, target in links:
@@ -54,7 +57,7 @@ def judge(
             "expired": memory.stale_after is not None and memory.stale_after <= now,
             "obsolete": is_obsolete(memory.status),
         }
-        verdicts[key] = Verdict(tuple(why for why in reasons if reasons[why]), bool(loop))
+        verdicts[key] = Inactivity(tuple(why for why in reasons if reasons[why]), bool(loop))
     return verdicts
 
 
@@ -62,8 +65,8 @@ def is_obsolete(status: str) -> bool:
     return fold(status) in OBSOLETE_STATUSES
 
 
-def needs_judging(memory: Standing) -> bool:
-    """Whether a memory could be inactive with no link to it."""
+def needs_judging(memory: LifecycleFacts) -> bool:
+    """Whether a memory's own header could make it inactive, even if nothing links to it."""
     marked = memory.retired or memory.disputed or memory.has_successor
     return marked or memory.stale_after is not None or is_obsolete(memory.status)
 
@@ -81,15 +84,15 @@ def _loops(successors: Mapping[Key, set[Key]]) -> dict[Key, set[Key]]:
     while ready := order.get_ready():
         suspects.difference_update(ready)
         order.done(*ready)
-    reach = {}
+    reachable = {}
     for start in suspects:
         seen, waiting = {start}, [start]
         while waiting:
             fresh = (successors[waiting.pop()] & suspects) - seen
             seen |= fresh
             waiting.extend(fresh)
-        reach[start] = seen
+        reachable[start] = seen
     return {
-        older: {newer for newer in successors[older] & suspects if older in reach[newer]}
+        older: {newer for newer in successors[older] & suspects if older in reachable[newer]}
         for older in suspects
     }

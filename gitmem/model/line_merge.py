@@ -17,7 +17,7 @@ _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
 class MergedLines(NamedTuple):
     lines: list[str]
     conflicts: list[int]
-    """The positions from which two versions follow one another, or one outlived its deletion."""
+    """Positions in `lines` where both sides' versions, or an edit of deleted lines, were kept."""
 
 
 class _Hunk(NamedTuple):
@@ -28,7 +28,7 @@ class _Hunk(NamedTuple):
 
 
 def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> MergedLines:
-    """Where both have text for one place, theirs comes first."""
+    """Merge what each side did to `base`. Where both wrote at one place, theirs comes first."""
     merged = MergedLines([], [])
     done = 0
     our_hunks, our_lines = _compare(base, ours, is_ours=True)
@@ -40,19 +40,13 @@ def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str])
         done = end
         first, second = (_text_of(base, group, is_ours, start, end) for is_ours in (False, True))
         if len(group) == 1:
-            merged.lines.extend(first or second)
-            continue
-        if lines := _line_for_line(group):
-            merged.lines.extend(lines)
-            continue
-        both_wrote = first and second
-        if both_wrote and (whole := _covering(first, second)):
-            merged.lines.extend(whole)
-            continue
-        if start < end and (first or second):
-            merged.conflicts.append(len(merged.lines))
-        alone = not "".join([*base[max(start - 1, 0) : start], *base[end : end + 1]]).strip()
-        merged.lines.extend(_in_turn(first, second, alone) if both_wrote else first or second)
+            lines = first or second
+        elif not (lines := _line_for_line(group) or _covering(first, second)):
+            if start < end and (first or second):
+                merged.conflicts.append(len(merged.lines))
+            around = "".join([*base[max(start - 1, 0) : start], *base[end : end + 1]])
+            lines = _one_after_another(first, second, is_paragraph=not around.strip())
+        merged.lines.extend(lines)
     merged.lines.extend(base[done:])
     return merged
 
@@ -60,7 +54,10 @@ def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str])
 def _compare(
     base: Sequence[str], changed: Sequence[str], is_ours: bool
 ) -> tuple[list[_Hunk], dict[int, str]]:
-    """The hunks, and the lines of which only the trailing space changed, as editors make it."""
+    """One side's hunks, and by position its lines that differ only in trailing space.
+
+    Editors add and strip such space, so those lines are no hunks and cannot conflict.
+    """
     hunks, respaced = [], {}
     old, new = ([line.rstrip() for line in one] for one in (base, changed))
     for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
@@ -73,34 +70,34 @@ def _compare(
 
 
 def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:
-    """Hunks that share a line of the base, or add at the same place."""
+    """Group the hunks that share a line of the base, or add at the same place."""
     groups: list[list[_Hunk]] = []
-    reach = 0
+    furthest_end = 0
     for hunk in hunks:
-        if groups and (hunk.start < reach or hunk[:2] == groups[-1][-1][:2]):
+        if groups and (hunk.start < furthest_end or hunk[:2] == groups[-1][-1][:2]):
             groups[-1].append(hunk)
         else:
             groups.append([hunk])
-        reach = max(reach, hunk.end)
+        furthest_end = max(furthest_end, hunk.end)
     return groups
 
 
-def _line_for_line(group: list[_Hunk]) -> list[str] | None:
-    """A stretch whose lines were edited in place, alike wherever both sides edited one."""
+def _line_for_line(group: list[_Hunk]) -> list[str]:
+    """Merge hunks that replace lines one for one. Empty if any does not, or if two disagree."""
     edited: dict[int, str] = {}
     for hunk in group:
         if len(hunk.lines) != hunk.end - hunk.start or not hunk.lines:
-            return None
+            return []
         for place, line in enumerate(hunk.lines, hunk.start):
             if edited.setdefault(place, line) != line:
-                return None
+                return []
     return [edited[place] for place in sorted(edited)]
 
 
 def _text_of(
     base: Sequence[str], group: list[_Hunk], is_ours: bool, start: int, end: int
 ) -> list[str]:
-    """What one side wrote in a stretch, with the blank lines that set it apart."""
+    """The lines that one side wrote between `start` and `end`, with the blank lines around them."""
     own = [hunk for hunk in group if hunk.is_ours == is_ours]
     if len(group) > 1 and not "".join(line for hunk in own for line in hunk.lines).strip():
         return []
@@ -115,15 +112,17 @@ def _spacing(lines: Sequence[str]) -> list[str]:
     return [] if all(map(str.strip, lines)) else [""]
 
 
-def _covering(first: list[str], second: list[str]) -> list[str] | None:
-    """The longer text, if it holds all of the other."""
+def _covering(first: list[str], second: list[str]) -> list[str]:
+    """The longer text if it has every non-blank line of the shorter, in order. Otherwise empty."""
     shorter, longer = sorted((first, second), key=len)
     rest = iter(longer)
-    return longer if all(line in rest for line in shorter if line.strip()) else None
+    return longer if shorter and all(line in rest for line in shorter if line.strip()) else []
 
 
-def _in_turn(first: list[str], second: list[str], alone: bool) -> list[str]:
-    """Both texts, with the lines that they begin with only once."""
+def _one_after_another(first: list[str], second: list[str], is_paragraph: bool) -> list[str]:
+    """`first` followed by `second`, without repeating the lines that both begin with."""
+    if not (first and second):
+        return first or second
     pairs = takewhile(
         lambda pair: pair[0] == pair[1] and not _FENCE.match(pair[0]),
         zip(first, second, strict=False),
@@ -132,5 +131,6 @@ def _in_turn(first: list[str], second: list[str], alone: bool) -> list[str]:
     rest = second[repeated:]
     if not first[-1].strip() and not rest[0].strip():
         return first + rest[1:]
-    are_paragraphs = alone and first[-1].strip() and rest[0].strip() and not _ITEM.match(rest[0])
-    return [*first, *[""] * bool(are_paragraphs), *rest]
+    if is_paragraph and first[-1].strip() and rest[0].strip() and not _ITEM.match(rest[0]):
+        return [*first, "", *rest]
+    return first + rest

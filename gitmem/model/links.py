@@ -18,7 +18,7 @@ _ANY_EXTENSION = r"(?i).*\.(?!md$)[a-z][a-z0-9]{0,9}"
 
 
 class Rule(IntEnum):
-    """How a name belongs to a memory. The numbers are stored in the catalogue."""
+    """Which kind of name a memory is known by. The numbers are stored in the catalogue."""
 
     ID = 0
     FOLDER = 1
@@ -28,7 +28,7 @@ class Rule(IntEnum):
 
 
 Names: TypeAlias = Callable[[str], Sequence[tuple[int, str]]]
-"""From a name's key to the rules and ids under which memories have that name."""
+"""A look-up from a name's key to the rule and id of each memory that has that name."""
 
 
 class WrittenLink(NamedTuple):
@@ -55,7 +55,7 @@ def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[st
 
 
 def leaf_of(name: str) -> str:
-    """What a link and every name that it could match have in common."""
+    """The key of a name's last path segment. A link can match only names that have the same one."""
     return name_key(last_segment(name.partition("#")[0].strip().rstrip("/")))
 
 
@@ -63,7 +63,7 @@ def resolve_name(
     name: str, names: Names, *, source: str = "", wiki: bool = True, by_label: bool = True
 ) -> list[str]:
     """The ids that a name finds by the first rule that matches: several if it is ambiguous."""
-    for spelling, rule in _readings(name, source, wiki, by_label):
+    for spelling, rule in _spellings_to_try(name, source, wiki, by_label):
         found = sorted(id_ for kind, id_ in names(name_key(spelling)) if kind == rule)
         if len(found) > 1 and rule == Rule.ID:
             # Files whose names differ only in case must each stay reachable.
@@ -75,7 +75,7 @@ def resolve_name(
 
 
 def resolve_link(link: WrittenLink, source: str, names: Names) -> tuple[list[str], str]:
-    """The ids that a link finds, and the anchor that it names there."""
+    """The ids that a link in the memory `source` leads to, and the link's anchor."""
     if not link.name:
         return [source], link.anchor
     by_label = link.rel not in SUPERSESSION
@@ -89,7 +89,7 @@ def resolve_link(link: WrittenLink, source: str, names: Names) -> tuple[list[str
 
 
 def names_after(before: Names, renamed: Mapping[str, tuple[str, str, Sequence[str]]]) -> Names:
-    """The names once each of these ids has given way to an id, a title and aliases."""
+    """The name look-up after a rename. `renamed` maps old ids to `(new id, title, aliases)`."""
     added: dict[str, list[tuple[int, str]]] = {}
     for new_id, title, aliases in renamed.values():
         for key, rule in names_of(new_id, title, aliases):
@@ -105,19 +105,19 @@ def points_elsewhere(link: WrittenLink, source: str) -> bool:
 
 
 def relative_path(name: str, source: str) -> str:
-    """The path from the store's root that a name means when read beside its file."""
+    """Resolve `name` against the folder of `source`, giving a path from the store's root."""
     return posixpath.normpath(posixpath.join("./" + folder_of(source), name)).lstrip("/") or "."
 
 
 def anchor_key(anchor: str) -> str:
-    """The same for a heading's text and for the slug that GitHub or Obsidian makes of it."""
+    """A key that a heading's text shares with the slug that GitHub or Obsidian makes of it."""
     if anchor.startswith("^"):
         return fold(anchor)
     return "".join(filter(str.isalnum, fold(anchor.rpartition("#")[2] or anchor)))
 
 
 def anchor_keys(anchor: str) -> tuple[str, str]:
-    """`A#B` is the heading `B` under `A`, or else one whose text holds a `#`."""
+    """The keys for both readings of `A#B`: heading `B` under `A`, or a heading with a `#`."""
     return anchor_key(anchor), anchor_key(anchor.replace("#", ""))
 
 
@@ -125,12 +125,14 @@ def has_anchor(anchor: str, anchors: Sequence[str]) -> bool:
     return any(key in ("", "top") or key in anchors for key in anchor_keys(anchor))
 
 
-def _readings(name: str, source: str, wiki: bool, by_label: bool) -> Iterator[tuple[str, Rule]]:
+def _spellings_to_try(
+    name: str, source: str, wiki: bool, by_label: bool
+) -> Iterator[tuple[str, Rule]]:
     bare = name.strip("/")
     beside = relative_path(name, source)
     explicit = name.partition("/")[0] in (".", "..")
     if name.startswith("/"):
-        # A site or bundle inside the store roots its links at its own folder.
+        # In a site or bundle within the store, `/` means its own folder, so try each one above.
         above = folder_of(source).split("/") if "/" in source else []
         paths = [bare, *("/".join([*above[:cut], bare]) for cut in range(len(above), 0, -1))]
     elif explicit:

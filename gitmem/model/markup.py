@@ -34,7 +34,7 @@ _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*$")
 
 
-class Twin(NamedTuple):
+class FoamDefinition(NamedTuple):
     """The `[name]: path.md` that Foam writes for a wikilink, so that GitHub can follow it."""
 
     wikilink: WrittenLink
@@ -51,7 +51,7 @@ class Place(NamedTuple):
 
 
 class Heading(NamedTuple):
-    """`start` and `end` span it with its marks, and `place` its text alone."""
+    """A heading. `start` and `end` span it with its `#` marks, and `place` its text alone."""
 
     level: int
     text: str
@@ -65,7 +65,7 @@ class Markup:
     links: list[WrittenLink] = field(default_factory=list)
     extents: list[tuple[int, int]] = field(default_factory=list)
     """For each link, its span with brackets and label."""
-    twins: list[Twin] = field(default_factory=list)
+    foam_definitions: list[FoamDefinition] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     code_blocks: list[tuple[int, int]] = field(default_factory=list)
@@ -135,7 +135,10 @@ class _BodyReader:
         )
 
     def _offset(self, byte: int) -> int:
-        """The parser counts bytes. Its spans come nearly in order, so count from the last."""
+        """Convert the parser's byte offset to a character offset.
+
+        It counts from the offset that was last converted, which is usually near.
+        """
         if not self.encoded:
             return byte
         low, high = sorted((byte, self.last_byte))
@@ -154,7 +157,7 @@ class _BodyReader:
         return relations
 
     def _heading(self, level: int, events: list[tuple[Any, Any]]) -> None:
-        """`events` are those inside the heading, and then its end."""
+        """Add a heading, given the events inside it and then that of its end."""
         *inside, (_, whole) = events
         start = self._offset(whole["start"])
         end = start + len(self.body[start : self._offset(whole["end"])].rstrip())
@@ -176,12 +179,12 @@ class _BodyReader:
 
     def _link(self, tag: dict[str, Any], start: int, end: int) -> None:
         if isinstance(tag["link_type"], dict):
-            found = WIKILINK.fullmatch(self.body, start + (self.body[start] == "!"), end)
-            if found:
+            past_bang = start + 1 if self.body[start] == "!" else start
+            if found := WIKILINK.fullmatch(self.body, past_bang, end):
                 rel = self.relations.get(found.start(), PLAIN_RELATION)
                 if link := wikilink(self.document, rel, found[1], self.base + found.start(1)):
                     self.markup.add(link, self.base + found.start(), self.base + end)
-                    self._twin(link, found[1])
+                    self._add_foam_definition(link, found[1])
         elif tag["link_type"] not in ("Autolink", "Email") and not _URL.match(tag["dest_url"]):
             if tag["link_type"] == "Inline":
                 # The last one: an image in the link's text has a destination too.
@@ -192,11 +195,12 @@ class _BodyReader:
             if link.name or link.anchor:
                 self.markup.add(link, self.base + start, self.base + end)
 
-    def _twin(self, link: WrittenLink, label: str) -> None:
+    def _add_foam_definition(self, link: WrittenLink, label: str) -> None:
         written = self._definition(label)
         if written and not _URL.match(text := written["bare"] or written["angled"]):
             definition = self._markdown_link(text, written, written.start())
-            self.markup.twins.append(Twin(link, self.base + written.start("label"), definition))
+            label_start = self.base + written.start("label")
+            self.markup.foam_definitions.append(FoamDefinition(link, label_start, definition))
 
     def _markdown_link(self, text: str, written: re.Match[str] | None, start: int) -> WrittenLink:
         path, _, anchor = text.partition("#")
@@ -217,7 +221,7 @@ class _BodyReader:
         return self.definitions.get(" ".join(label.casefold().split()))
 
     def _real_definitions(self) -> list[re.Match[str]]:
-        """Not their likenesses in a paragraph or a code block, which the parser gives as text."""
+        """The link definitions, without look-alikes in a paragraph or a code block."""
         events: Any = pyromark.events_with_range(self.body, options=_OPTIONS)
         texts = (span for event, span in events if isinstance(event, dict) and "Text" in event)
         edges = sorted(self._offset(span[edge]) for span in texts for edge in ("start", "end"))

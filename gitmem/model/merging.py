@@ -1,7 +1,7 @@
-"""Merges two versions of a memory by meaning: the header key by key, and the body by line.
+"""Merges two versions of a memory: the header key by key, and the body by line.
 
-Nothing that a side wrote is dropped. What a person should look at is said under one header key,
-so that it travels with the file, whichever program made the merge.
+Nothing that a side wrote is dropped. Conflicts are noted under the header key `merge_conflicts`, so
+that they travel with the file, whichever program made the merge.
 """
 
 from collections.abc import Sequence
@@ -19,13 +19,13 @@ from gitmem.model.value_merge import Clash, changed_one
 
 CONFLICTS_KEY = "merge_conflicts"
 
-_MARK = "\ufeff"
+_BOM = "\ufeff"
 
 
 class Merged(NamedTuple):
     text: str
     conflicts: list[str]
-    """Each as `part: what happened`."""
+    """What a person should look at, each as `part: what happened`."""
 
 
 def merge_memory(base: str, ours: str, theirs: str) -> Merged:
@@ -48,15 +48,14 @@ def merge_memory(base: str, ours: str, theirs: str) -> Merged:
         document = Document(opening + header + closing + text)
     else:
         document = editing.with_body_changed(Document(""), text)
-    if document.error:  # Together they pass a limit.
+    if document.error:  # The merged header is over a size limit.
         return merge_text(base, ours, theirs)
-    return Merged(
-        _as_saved(with_conflicts(document.text, conflicts), base, ours, theirs), conflicts
-    )
+    text = with_conflicts(document.text, conflicts)
+    return Merged(_as_saved(text, base, ours, theirs), conflicts)
 
 
 def merge_text(base: str, ours: str, theirs: str) -> Merged:
-    """By line alone, for a file that has no header that can be read."""
+    """Merge by line alone, for a file that has no header that can be read."""
     texts = map(_plain, (base, ours, theirs))
     merged = merge_lines(*(text.removesuffix("\n").split("\n") if text else [] for text in texts))
     text = _as_saved("".join(f"{line}\n" for line in merged.lines), base, ours, theirs)
@@ -64,7 +63,7 @@ def merge_text(base: str, ours: str, theirs: str) -> Merged:
 
 
 def with_conflicts(text: str, conflicts: Sequence[str]) -> str:
-    """The text with these noted in its header, unless that is broken or full."""
+    """The text with these conflicts noted in its header, unless that is broken or full."""
     if not conflicts:
         return text
     document = Document(text)
@@ -77,14 +76,14 @@ def with_conflicts(text: str, conflicts: Sequence[str]) -> str:
 
 
 def conflicts_in(fields: dict[str, Value]) -> list[str]:
-    """What `with_conflicts` noted."""
+    """The conflicts that `with_conflicts` noted in a header."""
     noted = as_list(keyed(fields).get(CONFLICTS_KEY, ""))
     pairs = (pair for one in noted if isinstance(one, dict) for pair in one.items())
     return [f"{part}: {said}" for part, said in pairs]
 
 
 def describe(clash: Clash, other: object) -> str:
-    """`other` is the value that was not taken, as it would be typed."""
+    """Describe a clash for a person. `other` is the losing value, as it would be typed."""
     key = ".".join(clash.keys)
     if clash.other is None:
         return f"{key}: removed on one side, changed on the other"
@@ -100,10 +99,10 @@ def _describe_lines(position: int) -> str:
 
 
 def _plain(text: str) -> str:
-    return with_line_ends(text.lstrip(_MARK), "\n")
+    return with_line_ends(text.lstrip(_BOM), "\n")
 
 
 def _as_saved(text: str, *sides: str) -> str:
-    """With the byte-order mark and the line ends that the sides have."""
-    mark = changed_one(*(_MARK * side.startswith(_MARK) for side in sides))
-    return mark + with_line_ends(text, changed_one(*(Document(side).newline for side in sides)))
+    """The text with the byte-order mark and the line ends that the sides have."""
+    bom = changed_one(*(_BOM if side.startswith(_BOM) else "" for side in sides))
+    return bom + with_line_ends(text, changed_one(*(Document(side).newline for side in sides)))

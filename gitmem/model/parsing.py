@@ -57,7 +57,7 @@ def parse(path: str, data: bytes) -> Parsed:
 
 
 def without_text(cause: Problem) -> Parsed:
-    """A file that cannot be read is still a memory, known by its name."""
+    """The result for a file that cannot be read, which is still a memory, known by its name."""
     document = Document("")
     fields, _ = read_fields(document, cause.path, last_segment(id_of(cause.path)))
     return Parsed(cause.path, document, fields, Markup(), [cause], has_text=False)

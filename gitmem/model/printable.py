@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from dataclasses import fields, is_dataclass
 
 # C0 and C1 controls, line separators, the overrides that reorder text, and lone surrogates.
@@ -9,7 +10,7 @@ _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: str, *, lines: bool = False) -> str:
-    """Keeps line ends and tabs if `lines` is set; otherwise gives one line."""
+    """The text with its controls escaped, on one line unless `lines` keeps line ends and tabs."""
     if text.isprintable():
         return text
     text = text.replace("\r\n", "\n")
@@ -20,7 +21,7 @@ def printable(text: str, *, lines: bool = False) -> str:
 
 def shortened(text: str, most: int) -> str:
     """One line of at most so many characters."""
-    line = printable(text[: 2 * most + 2])  # Enough, even if it is all CRLF.
+    line = printable(text[: 2 * most + 2])  # Twice as many, as a CRLF shrinks to one space.
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
@@ -33,7 +34,7 @@ def minute(timestamp: str) -> str:
 
 
 def to_json(result: object) -> str:
-    """A result as JSON text, with the controls that JSON leaves bare written as escapes."""
+    """A result as JSON text, also escaping the control characters that `json.dumps` does not."""
     encoded = json.dumps(result, default=_keys_of, ensure_ascii=False)
     if encoded.isascii() and "\x7f" not in encoded:
         return encoded
@@ -47,9 +48,7 @@ def _keys_of(result: object) -> dict[str, object]:
 
 
 def for_shell(name: str) -> str:
-    """A name inside a command that a hint offers, so that the command can be pasted."""
-    import shlex
-
+    """Quote a name for the shell if need be, so that a command in a hint can be pasted."""
     return name if re.fullmatch(r"[\w@%+=:,./-]+", name) else shlex.quote(name)
 
 

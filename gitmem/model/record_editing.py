@@ -12,7 +12,10 @@ from gitmem.model.vocabulary import canonical_key
 def update_record(
     document: Document, key: str, position: int, values: Mapping[str, str]
 ) -> Document:
-    """An empty value removes its key. An item that is plain text becomes the record."""
+    """Set keys of the item at `position` in the list under `key`.
+
+    An empty value removes its key. An item that is a plain string is replaced by a mapping.
+    """
     items, entry = editing.items_of(document, key), document.entry(key)
     old = items[position]
     new = _updated(old if isinstance(old, dict) else {}, values)
@@ -40,7 +43,10 @@ def _updated(record: dict[str, Value], values: Mapping[str, str]) -> dict[str, V
 
 
 def _with_lines_changed(document: Document, node: Node, new: dict[str, Value], below: str) -> str:
-    """From the end backwards, so that the offsets before each splice stay true."""
+    """The document's text with a block mapping changed to `new`.
+
+    Its lines are edited from last to first, so that the earlier offsets stay valid.
+    """
     base, text = document.header_start, document.text
     had = {str(name.value) for name, _ in node.pairs}
     added = (f"{below}{name}: {inline(new[name], name)}" for name in new if name not in had)

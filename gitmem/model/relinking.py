@@ -40,21 +40,19 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 
 def relink(memory: Parsed, move: Move) -> str:
     """The memory's text with its links mended."""
-    return spliced(memory.document.text, mendings(memory, move))
+    return spliced(memory.document.text, link_splices(memory, move))
 
 
-def mendings(memory: Parsed, move: Move) -> list[Splice]:
-    text = memory.document.text
+def link_splices(memory: Parsed, move: Move) -> list[Splice]:
+    text, markup, source = memory.document.text, memory.markup, id_of(memory.path)
     edits = {}
-    for link in (*memory.markup.links, *(twin.definition for twin in memory.markup.twins)):
-        name = _new_name(link, id_of(memory.path), move) if link.start < link.end else None
+    for link in (*markup.links, *(foam.definition for foam in markup.foam_definitions)):
+        name = _new_name(link, source, move) if link.start < link.end else None
         if name is not None:
-            whole_name = (
-                link.wiki and not resolve_link(link, id_of(memory.path), move.names_before)[1]
-            )
+            whole_name = link.wiki and not resolve_link(link, source, move.names_before)[1]
             end = link.end + (len(link.text) - len(link.name) if whole_name else 0)
             edits[link.start] = end, _escaped(name, link, memory)
-    for wikilink, label_start, _ in memory.markup.twins:
+    for wikilink, label_start, _ in markup.foam_definitions:
         if wikilink.start in edits:
             end, name = edits[wikilink.start]
             if text.startswith(text[wikilink.start : end], label_start):
@@ -63,7 +61,7 @@ def mendings(memory: Parsed, move: Move) -> list[Splice]:
 
 
 def pointed_at(memory: Parsed, link: WrittenLink, target: str) -> Splice:
-    """Makes a link name this id: in full if it is a wikilink, else by its path."""
+    """The splice that makes a link name this id: in full for a wikilink, else by its path."""
     name = target if link.wiki else _relative(target + EXTENSION, id_of(memory.path), link)
     return Splice(link.start, link.end, _escaped(name, link, memory))
 
@@ -84,7 +82,7 @@ def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
         trial = link._replace(name=name, text=name)
         return resolve_link(trial, new_source, move.names_after)[0] == [target]
 
-    # Other tools follow a relative path only to the letter.
+    # Other tools take a relative path literally, so mend it even if gitmem still finds the target.
     path_broke = (
         is_relative
         and found[0] in (beside, id_of(beside))
@@ -92,7 +90,8 @@ def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
     )
     if not path_broke and resolve_link(link, new_source, move.names_after)[0] == [target]:
         return None
-    ending = EXTENSION if is_memory_name(link.name) else "/" * link.name.endswith("/")
+    slash = "/" if link.name.endswith("/") else ""
+    ending = EXTENSION if is_memory_name(link.name) else slash
     spellings = (name + ending for name in _spellings(link, found[0], target, new_source))
     return next(filter(finds_target, spellings), f"/{target}{ending}")
 

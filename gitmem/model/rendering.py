@@ -1,4 +1,4 @@
-"""Values as YAML that every reader takes for what gitmem meant."""
+"""Writes values as YAML, quoted wherever another YAML reader could take them for something else."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def render_header(fields: dict[str, Value], newline: str = "\n") -> str:
 
 
 def after_colon(key: str, value: Value, newline: str, indent: str = "") -> str:
-    """A list of records takes a line for each; all else stays on the key's line."""
+    """The YAML that follows `key:`. It is on one line, unless the value is a list with mappings."""
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         below = f"{newline}{indent}    "
         return "".join(f"{newline}{indent}  - {list_item(key, item, below)}" for item in value)
@@ -35,7 +35,10 @@ def after_colon(key: str, value: Value, newline: str, indent: str = "") -> str:
 
 
 def list_item(key: str, item: Value, below: str) -> str:
-    """A source takes a line for each of its keys. `below` leads to the next such line."""
+    """The YAML that follows a list's dash.
+
+    An entry of `sources` gets a line for each key; `below` is the newline and indent between them.
+    """
     if isinstance(item, dict) and item and (len(item) == 1 or key == "sources"):
         return below.join(f"{inline(name)}: {inline(value, name)}" for name, value in item.items())
     return inline(item, key)

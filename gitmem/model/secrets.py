@@ -1,4 +1,4 @@
-"""Private keys and tokens of well-known formats, and nothing vaguer."""
+"""Finds private keys and tokens of well-known formats, and nothing vaguer."""
 
 import re
 from typing import NamedTuple
@@ -23,7 +23,7 @@ _FORMATS = {
 }
 # Each pattern starts with a literal, which makes many searches faster than one alternation.
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _FORMATS.items()}
-# Inside a longer word, such as base64 data, a match is chance. An escape is not a word.
+# A match inside a longer word, such as base64 data, is chance. One after `\n` or `%20` counts.
 _WORD_START = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})")
 _IDENTIFYING_BYTES = 160
 
@@ -35,7 +35,7 @@ class Secret(NamedTuple):
 
 
 def find_secrets(data: bytes) -> list[Secret]:
-    data = data.replace(b"\0", b"")  # A token in UTF-16 has one beside each character.
+    data = data.replace(b"\0", b"")  # UTF-16 puts a NUL beside each character of a token.
     return [
         Secret(
             kind,

@@ -25,7 +25,7 @@ def slugify(text: str, fallback: str, max_bytes: int = MAX_SLUG_BYTES) -> str:
 
 
 def numbered(stem: str) -> Iterator[str]:
-    """The names to try for a free one: `stem`, `stem-2`, `stem-3` and so on."""
+    """Yield `stem`, `stem-2`, `stem-3` and so on, for the caller to take the first that is free."""
     yield stem
     yield from (f"{stem}-{number}" for number in count(2))
 

@@ -1,4 +1,7 @@
-"""What ranking guesses from a memory's text. None of it is written, or shown as a field."""
+"""Guesses for ranking: a text's importance, and whether it asks a question or mentions a time.
+
+None of this is written to the file, or shown as a field.
+"""
 
 import re
 from typing import NamedTuple
@@ -31,9 +34,12 @@ class Traits(NamedTuple):
 def traits_of(kind: str, title: str, body: str) -> Traits:
     start = f"{title} {body[:_CHARACTERS_READ]}".lower()
     words = set(re.findall("[a-z]+", start))
-    cues = sum(points for points, cue in _CUE_WORDS.items() if not cue.isdisjoint(words))
-    tells_when = not _TIME_WORDS.isdisjoint(words) or re.search(r"\b(19|20)\d\d\b", start)
-    return Traits(
-        int(DEFAULTS["importance"]) + cues + (fold(kind) in _LASTING_TYPES),
-        ASKS * ("?" in body) + ENDS_ASKING * body.endswith("?") + TELLS_WHEN * bool(tells_when),
-    )
+    bonus = sum(points for points, cue in _CUE_WORDS.items() if not cue.isdisjoint(words))
+    if fold(kind) in _LASTING_TYPES:
+        bonus += 1
+    flags = ASKS if "?" in body else 0
+    if body.endswith("?"):
+        flags |= ENDS_ASKING
+    if not _TIME_WORDS.isdisjoint(words) or re.search(r"\b(19|20)\d\d\b", start):
+        flags |= TELLS_WHEN
+    return Traits(int(DEFAULTS["importance"]) + bonus, flags)

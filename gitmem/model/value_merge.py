@@ -15,14 +15,14 @@ class Clash(NamedTuple):
 
 
 def changed_one(base: T, ours: T, theirs: T) -> T:
-    """Theirs, unless only ours changed."""
+    """Ours if theirs is the same as the base, or else theirs."""
     return ours if theirs == base else theirs
 
 
 def merge_values(
     base: Any, ours: Any, theirs: Any, clashes: list[Clash], keys: tuple[str, ...] = ()
 ) -> Any:
-    """None stands for an absent value. In a clash theirs is taken, but never a removal."""
+    """Merge values, with None for an absent one. In a clash theirs wins, unless it is a removal."""
     if base in (ours, theirs) or ours == theirs:
         return changed_one(base, ours, theirs)
     if all(isinstance(one, list | None) for one in (ours, theirs)):
@@ -41,7 +41,7 @@ def merge_values(
 def merge_items(
     base: Iterable[T], ours: Iterable[T], theirs: Iterable[T], name: Callable[[T], Hashable] = repr
 ) -> list[T]:
-    """What either side added stays, and what either removed goes, unless the other changed it."""
+    """Merge lists: additions stay, and a removal counts unless the other side changed the item."""
     old, mine, other = (_by_name(items, name) for items in (base, ours, theirs))
     merged = (
         changed_one(old.get(key), mine.get(key), other.get(key))
@@ -53,7 +53,7 @@ def merge_items(
 
 
 def _by_name(items: Iterable[T], name: Callable[[T], Hashable]) -> dict[Hashable, T]:
-    """Items of one list that share a name all stay, and are told apart by their order."""
+    """Key each item by its name and its count so far, so that items with one name all stay."""
     seen: Counter[Hashable] = Counter()
     named: dict[Hashable, T] = {}
     for item in items:

@@ -25,6 +25,8 @@ OPEN_STATUSES = (
     *("", "open", "todo", "pending", "ready", "active", "in_progress", "in-progress", "blocked"),
 )
 OBSOLETE_STATUSES = ("deprecated", "superseded", "obsolete", "retracted", "rejected")
+STALE = ("changed", "gone")
+"""A memory is stale if one of its citations is in one of these states."""
 
 FIELD_KEYS = (
     *("type", "title", "description", "aliases", "tags", "scope", "tier", "class", "importance"),
@@ -44,7 +46,7 @@ _KNOWN_KEYS = {
 
 
 def canonical_key(key: str) -> str:
-    """Keys match in any case, and ours also as `stale-after` or `staleAfter`."""
+    """A key in lower case. For gitmem's keys, `stale-after` and `staleAfter` give `stale_after`."""
     folded = key.strip().casefold()
     return _KNOWN_KEYS.get(folded.replace("_", "").replace("-", "").replace(" ", ""), folded)
 
@@ -61,3 +63,7 @@ def project_in(scope: str) -> str:
 def scopes_around(scope: str) -> list[str]:
     """A scope and those wider than it."""
     return list(dict.fromkeys([scope, project_in(scope), GLOBAL_SCOPE]))
+
+
+def is_pinned(source: dict[str, object]) -> bool:
+    return bool(source.get("pin"))

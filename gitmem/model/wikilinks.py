@@ -1,4 +1,4 @@
-"""Reads the text of a wikilink, and finds those that are the values of a header."""
+"""Parses a wikilink, and finds the wikilinks among a header's values."""
 
 import re
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""One read a file: each takes a view of the store and returns frozen results."""
+"""One kind of read per file. Each takes a view of the store and returns frozen results."""

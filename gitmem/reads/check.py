@@ -1,9 +1,8 @@
-"""Every problem of the store."""
+"""Finds every problem of a store."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gitmem.config import load_settings
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.problems import Problem, problem
@@ -15,12 +14,13 @@ from gitmem.reads.problems import (
     link_problems,
     secret_problem,
 )
+from gitmem.settings.config import load_settings
 from gitmem.vcs.layout import SETTINGS_FILE
 
 
 @dataclass(frozen=True)
 class Report:
-    """`ok` is false if there are errors or, for a strict check, warnings."""
+    """A check's findings. `ok` is false if there are errors or, if it was strict, warnings."""
 
     problems: tuple[Problem, ...]
     checked: int

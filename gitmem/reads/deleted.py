@@ -3,34 +3,36 @@
 import time
 
 from gitmem.index.cache import View
-from gitmem.index.chronicle import Dates, set_dates
 from gitmem.index.filters import Selection
 from gitmem.index.history import Step
-from gitmem.index.past import load
+from gitmem.index.history_writer import Dates, set_dates
+from gitmem.index.past import load_blobs
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.reads.hand_edits import deleted_by_hand
 from gitmem.reads.listing import Entry, listing
 from gitmem.reads.pages import Page
 
 
-def deleted_lives(view: View) -> list[list[Step]]:
+def deleted_histories(view: View) -> list[list[Step]]:
     """The steps of each deleted memory, newest first."""
-    lives, by_hand = [], set(deleted_by_hand(view))
+    histories, by_hand = [], set(deleted_by_hand(view))
     for path in filter(is_memory_path, view.history.paths_without_memory()):
         steps = view.history.steps(id_of(path))
         if steps and (steps[0].after is None or path in by_hand):
-            lives.append(steps)
-    return lives
+            histories.append(steps)
+    return histories
 
 
-def deleted(view: View, selection: Selection, sort: str, limit: int, offset: int) -> Page[Entry]:
+def deleted_listing(
+    view: View, selection: Selection, sort: str, limit: int, offset: int
+) -> Page[Entry]:
     now = int(time.time())
     blobs, dates = {}, {}
-    for steps in deleted_lives(view):
+    for steps in deleted_histories(view):
         last = steps[0]
         blobs[last.path] = last.after or last.before or ""
         dates[last.path] = Dates(steps[-1].time, now if last.after else last.time, last.position)
-    with view.cache.scratch() as graveyard:
-        load(graveyard, view, blobs, now)
-        set_dates(graveyard.database, dates)
-        return listing(graveyard, selection, sort, limit, offset)
+    with view.cache.scratch() as scratch:
+        load_blobs(scratch, view, blobs, now)
+        set_dates(scratch.database, dates)
+        return listing(scratch, selection, sort, limit, offset)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from difflib import diff_bytes, unified_diff
 from typing import NamedTuple
 
+from gitmem.files import read_bytes
 from gitmem.index.cache import View
 from gitmem.index.past import moment_named
 from gitmem.reads.names import find_id
 from gitmem.reads.versions import Version, text_of, version_at
-from gitmem.vcs.files import read_bytes
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Side(NamedTuple):
 
 
 def diff(view: View, name: str, from_: str | None, to: str | None) -> Diff:
-    """With no commits: the uncommitted edit if there is one, else the last change."""
+    """Compare two versions. By default, show the uncommitted edit, or else the last change."""
     memory_id = find_id(view, name)
     row = view.catalogue.get(memory_id)
     new = Side(row.path, read_bytes(view.layout.file(row.path))) if row else Side()
@@ -56,8 +56,8 @@ def unified(old: Side, new: Side) -> str:
         b"/dev/null" if side.data is None else f"{letter}/{side.path}".encode()
         for letter, side in (("a", old), ("b", new))
     ]
-    texts = [(side.data or b"").splitlines(keepends=True) for side in (old, new)]
-    lines = diff_bytes(unified_diff, texts[0], texts[1], labels[0], labels[1])
+    before, after = ((side.data or b"").splitlines(keepends=True) for side in (old, new))
+    lines = diff_bytes(unified_diff, before, after, labels[0], labels[1])
     ended = (
         line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n"
         for line in lines

@@ -1,14 +1,15 @@
-"""Changes on disk that neither a commit nor a waiting operation holds."""
+"""Finds changes made outside gitmem: on disk, but in no commit or operation awaiting one."""
 
 import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from gitmem.files import is_gone, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.past import texts_of
 from gitmem.model.secrets import Secret, find_secrets
+from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.contents import as_committed
-from gitmem.vcs.files import is_gone, read_bytes, revision_of
 from gitmem.vcs.layout import SETTINGS_FILE
 
 _NEVER_COMMITTED = ("unreadable", "too-large", "conflict-markers")
@@ -22,7 +23,7 @@ class HandEdit(NamedTuple):
     secret: Secret | None = None
     fault: str | None = None
 
-    def held(self, allow_secret: bool = False) -> str | None:
+    def why_held(self, allow_secret: bool = False) -> str | None:
         """Why this edit must stay uncommitted, if it must."""
         if self.secret and not allow_secret:
             return f"line {self.secret.line} looks like {self.secret.kind}"
@@ -62,13 +63,12 @@ def deleted_by_hand(view: View) -> list[str]:
 
 
 def edited_by_hand(view: View, on_disk: Mapping[str, bytes | None]) -> list[str]:
-    """Those of these files whose bytes history does not have."""
+    """The paths in `on_disk` whose bytes differ from what history records for them."""
     recorded = {path: view.history.recorded(path) for path in on_disk}
     differing = [path for path, data in on_disk.items() if revision_of(data) != recorded[path]]
     converted = as_committed(view.git, view.layout, [path for path in differing if recorded[path]])
-    return [
-        path for path in differing if path not in converted or converted[path] != recorded[path]
-    ]
+    same = {path for path, blob in converted.items() if blob == recorded[path]}
+    return [path for path in differing if path not in same]
 
 
 def new_secret(view: View, data: bytes, paths: Iterable[str]) -> Secret | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.code import stale_numbers
+from gitmem.citations.staleness import stale_numbers
 from gitmem.errors import require_one_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import ORDERS, Row
@@ -43,8 +43,8 @@ def listing(view: View, selection: Selection, sort: str, limit: int, offset: int
     require_one_of(ORDERS, sort, "an order")
     rows = view.catalogue.select(selection, sort, limit, offset)
     stale = stale_numbers(view, [row.number for row in rows])
-    view.wear.prepare(rows)
-    entries = [_entry(row, row.number in stale, view.wear.is_faded(row)) for row in rows]
+    view.fading.prepare(rows)
+    entries = [_entry(row, row.number in stale, view.fading.is_faded(row)) for row in rows]
     return page_of(entries, view.catalogue.count(selection), offset)
 
 

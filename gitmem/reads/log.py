@@ -1,19 +1,17 @@
 """The audit trail: who changed what, when and why."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from gitmem.errors import AmbiguousName
 from gitmem.index.cache import View
-from gitmem.index.filters import EVERYTHING, moment_of
-from gitmem.index.history import Event, in_session
+from gitmem.index.filters import moment_of
+from gitmem.index.history import Event, events_where
 from gitmem.model.dates import iso
 from gitmem.model.ids import fold
 from gitmem.reads.names import find_id
 from gitmem.reads.pages import Page, check_bounds, page_of
 
-_AMONG = "in (select value from json_each(?))"
 _LONG_ID, _SHORTEST_START = 32, 6
 
 
@@ -43,24 +41,20 @@ def log(
     offset: int,
 ) -> Page[LogEntry]:
     check_bounds(limit, offset)
-    history, selection = view.history, EVERYTHING
-    if name is not None:
-        positions = [step.position for step in history.steps(find_id(view, name))]
-        selection = selection.narrowed(f"position {_AMONG}", json.dumps(positions))
-    if actor:
-        actors = [known for known in history.actors() if _is_actor(known, actor)]
-        selection = selection.narrowed(f"actor {_AMONG}", json.dumps(actors))
-    if since:
-        selection = selection.narrowed("time >= ?", moment_of(since, end=False))
-    if session:
-        wanted = in_session(session_named(session, history.sessions()) or session)
-        selection = selection.narrowed(wanted.condition, *wanted.values)
+    history = view.history
+    steps = None if name is None else history.steps(find_id(view, name))
+    selection = events_where(
+        positions=None if steps is None else [step.position for step in steps],
+        actors=[known for known in history.actors() if _is_actor(known, actor)] if actor else None,
+        since=moment_of(since, end=False) if since else None,
+        session=(session_named(session, history.sessions()) or session) if session else None,
+    )
     entries = [_entry(view, event) for event in history.events(selection, limit, offset)]
     return page_of(entries, history.count(selection), offset)
 
 
 def session_named(name: str, known: Collection[str]) -> str | None:
-    """The session with that id. An id as long as a UUID also goes by its start."""
+    """The session with this id. An id as long as a UUID can also be named by its start."""
     name = name.strip()
     if name in known:
         return name
@@ -88,6 +82,6 @@ def _entry(view: View, event: Event) -> LogEntry:
 
 
 def _is_actor(actor: str, wanted: str) -> bool:
-    """`human:Ada` is also `Ada` and `human`; `codex/0.98` is also `codex`."""
+    """`human:Ada` also matches `Ada` and `human`, and `codex/0.98` also matches `codex`."""
     kind, _, name = actor.partition(":")
     return fold(wanted).rstrip(":") in map(fold, (actor, kind, name, actor.partition("/")[0]))

@@ -1,4 +1,4 @@
-"""From the name that a caller gives to the memory that it means."""
+"""Finds the memory that a caller means by a name."""
 
 import os
 import unicodedata
@@ -16,7 +16,7 @@ _CLOSE_ENOUGH = 0.7
 
 
 def find(view: View, name: str, *, writing: bool = False) -> Row:
-    """A memory that exists. A write goes by neither alias nor title."""
+    """The existing memory with this name. For `writing`, an alias or a title is not enough."""
     memory_id = find_id(view, name, writing=writing, prefer_deleted=writing)
     row = view.catalogue.get(memory_id)
     if row is None:
@@ -29,19 +29,17 @@ def find_id(view: View, name: str, *, writing: bool = False, prefer_deleted: boo
     """The id of a memory that exists, or of one that was deleted."""
     if _is_utf8(name) and view.catalogue.get(name):
         return name  # Whatever else it may look like, an id that `list` gave means that memory.
-    name = _as_id(view, name)
+    name = _plain_name(view, name)
     if writing and name.endswith("/"):
         raise NotFound(f"'{name}' is a folder, not a memory", "`gitmem list` shows the ids.")
     key = name_key(name).strip("/")
-    earlier = [
-        id_ for id_ in view.history.ids_ever(last_segment(key)) if not view.catalogue.get(id_)
-    ]
+    ever = view.history.ids_ever(last_segment(key))
+    earlier = [id_ for id_ in ever if not view.catalogue.get(id_)]
     exactly = [view.history.latest_name(id_) for id_ in earlier if name_key(id_) == key]
     ending = [view.history.latest_name(id_) for id_ in earlier if name_key(id_).endswith(f"/{key}")]
-    candidates = (
-        ()
-        if _is_an_id(view, key)
-        else [id_ for id_ in exactly if prefer_deleted or view.catalogue.get(id_)],
+    preferred = [id_ for id_ in exactly if prefer_deleted or view.catalogue.get(id_)]
+    candidates = (  # The first of these that is not empty decides.
+        [] if ids_now(view, key) else preferred,
         resolve_name(name, view.catalogue.names, by_label=not writing),
         exactly,
         ending,
@@ -54,20 +52,21 @@ def find_id(view: View, name: str, *, writing: bool = False, prefer_deleted: boo
     return found[0]
 
 
-def _as_id(view: View, name: str) -> str:
-    """A name as typed, or the path of a file as a shell completes it."""
+def _plain_name(view: View, name: str) -> str:
+    """Strip `[[ ]]` from a name, or make a path to one of the store's files relative to it."""
     name = unicodedata.normalize("NFC", printable(name)).strip()
     if name.startswith("[[") and name.endswith("]]"):
         return name[2:-2]
-    if is_memory_name(name) and not _is_an_id(view, name_key(name)) and os.path.isfile(name):
+    if is_memory_name(name) and not ids_now(view, name_key(name)) and os.path.isfile(name):
         file, root = os.path.realpath(name), view.layout.root + os.sep
         if file.startswith(root):
             return file.removeprefix(root).replace(os.sep, "/")
     return name
 
 
-def _is_an_id(view: View, key: str) -> bool:
-    return any(rule == Rule.ID for rule, _ in view.catalogue.names(key))
+def ids_now(view: View, key: str) -> list[str]:
+    """The ids of existing memories that have this name key."""
+    return [id_ for rule, id_ in view.catalogue.names(key) if rule == Rule.ID]
 
 
 def _is_utf8(name: str) -> bool:
@@ -77,10 +76,11 @@ def _is_utf8(name: str) -> bool:
 def _unknown(view: View, name: str) -> NotFound:
     message = f"no memory is named '{name}'"
     if labelled := resolve_name(name, view.catalogue.names):
-        return NotFound(message, f"A write needs the id, not a title or alias. {_ask(labelled)}")
+        hint = f"A write needs the id, not a title or alias. {_did_you_mean(labelled)}"
+        return NotFound(message, hint)
     ids = view.catalogue.ids()
     if close := close_ids(name, ids):
-        return NotFound(message, _ask(close))
+        return NotFound(message, _did_you_mean(close))
     if not ids:
         return NotFound(message, f"The store {view.layout.root} is empty.")
     return NotFound(message, "`gitmem search WORDS` finds a memory by what it says.")
@@ -98,5 +98,5 @@ def close_ids(name: str, ids: Sequence[str]) -> list[str]:
     return [memory_id for leaf in dict.fromkeys(leaves) for memory_id in by_leaf[leaf]][:3]
 
 
-def _ask(ids: Sequence[str]) -> str:
+def _did_you_mean(ids: Sequence[str]) -> str:
     return f"Did you mean {' or '.join(ids[:3])}?"

@@ -1,4 +1,4 @@
-"""A page of results."""
+"""Cuts results into pages. A limit of 0 means all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _LARGEST = 1 << 31
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
-    """`total` counts all that matched; `truncated` says that more follow this page."""
+    """A page of results. `total` counts all matches; `truncated` says that more follow."""
 
     results: tuple[T, ...]
     total: int

@@ -62,9 +62,8 @@ def last_known_id(view: View, name: str) -> str | None:
 
 def _fault(view: View, edge: Edge) -> tuple[str, str] | None:
     if edge.target_number is not None:
-        if not edge.anchor or has_anchor(
-            edge.anchor, view.catalogue.contents(edge.target_number).anchors
-        ):
+        contents = view.catalogue.contents
+        if not edge.anchor or has_anchor(edge.anchor, contents(edge.target_number).anchors):
             return None
         place = "block" if edge.anchor.startswith("^") else "heading"
         return "broken-link", f"names a {place} that {edge.target} does not have"
@@ -79,8 +78,9 @@ def _fault(view: View, edge: Edge) -> tuple[str, str] | None:
 def _is_other_file(view: View, edge: Edge) -> bool:
     """Whether the link finds a folder, an attachment or an ignored note."""
     name = edge.link.name
-    paths = (relative_path(name, edge.source), relative_path(name.lstrip("/"), ""))
-    files = [view.layout.file(path) for path in paths[: 1 + (edge.link.wiki or name[:1] == "/")]]
+    files = [view.layout.file(relative_path(name, edge.source))]
+    if edge.link.wiki or name.startswith("/"):
+        files.append(view.layout.file(relative_path(name.lstrip("/"), "")))
     is_there = os.path.isfile if edge.link.wiki else os.path.exists
     return any(is_there(file) or os.path.isfile(file + EXTENSION) for file in files)
 

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gitmem.code import stale_numbers
+from gitmem.citations.staleness import stale_numbers
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.index.query import Clause, read_query
 from gitmem.index.snippets import Highlighter, as_prose
-from gitmem.index.text import Among
+from gitmem.index.text import SearchFilter
 from gitmem.model.dates import iso
-from gitmem.ranking import nearness_to
-from gitmem.ranking.rank import Question, Ranking, rank
-from gitmem.ranking.score import Explanation, Score, explanation_of
 from gitmem.reads.pages import Page, check_bounds, cut
+from gitmem.search.embeddings.optional import nearness_to
+from gitmem.search.rank import RankedQuery, Ranking, rank
+from gitmem.search.score import Explanation, Score, explanation_of
 
 
 @dataclass(frozen=True)
 class Hit:
-    """The matches are `(start, end)` offsets, in characters, into the title and the snippet."""
+    """A memory that a search found. Its matches are `(start, end)` offsets in characters."""
 
     id: str
     title: str
@@ -41,7 +41,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Hits(Page[Hit]):
-    """`hidden` counts inactive matches. `corrected` has the words that were taken for typos."""
+    """A page of hits. `hidden` counts inactive matches; `corrected` maps typos to fixes."""
 
     results: tuple[Hit, ...]
     hidden: int
@@ -49,7 +49,7 @@ class Hits(Page[Hit]):
     notes: tuple[str, ...] = ()
 
 
-class Request(NamedTuple):
+class SearchRequest(NamedTuple):
     query: str
     selection: Selection
     inactive: bool
@@ -58,17 +58,17 @@ class Request(NamedTuple):
     explain: bool = False
     comparable: bool = False
     """Whether the scores must be comparable with another store's."""
-    among: Among = Among()
+    among: SearchFilter = SearchFilter()
     borrowing: bool = True
+    """Whether to also use related words, and episodic memories saved just around a match."""
 
-    def for_merging(self) -> "Request":
+    def for_merging(self) -> "SearchRequest":
         check_bounds(self.limit, self.offset)
-        return self._replace(
-            limit=self.limit and self.offset + self.limit, offset=0, comparable=True
-        )
+        limit = self.offset + self.limit if self.limit else 0
+        return self._replace(limit=limit, offset=0, comparable=True)
 
 
-def search(view: View, request: Request) -> Hits:
+def search(view: View, request: SearchRequest) -> Hits:
     query, selection, inactive, limit, offset, *_ = request
     check_bounds(limit, offset)
     clauses = read_query(query)
@@ -83,7 +83,7 @@ def search(view: View, request: Request) -> Hits:
     borrowing = request.borrowing and not is_exact and min(len(clauses), len(query.split())) > 1
 
     def ranked(clauses: Sequence[Clause]) -> tuple[Ranking, int]:
-        question = Question(query, clauses, among, nearness, borrowing)
+        question = RankedQuery(query, clauses, among, nearness, borrowing)
         ranking = rank(view, question, limit and offset + limit)
         with_inactive = unwanted and view.text.search(clauses, among._replace(without=()), 1)
         return ranking, with_inactive.total - ranking.matching if with_inactive else 0
@@ -104,8 +104,8 @@ def search(view: View, request: Request) -> Hits:
     return Hits(tuple(hits), ranking.total, truncated, hidden, meant, notes)
 
 
-def merged(pages: Sequence[Hits], request: Request) -> Hits:
-    """One page from what several stores found. A guess at a typo yields to a real match."""
+def merged(pages: Sequence[Hits], request: SearchRequest) -> Hits:
+    """Merge several stores' pages. Typo-corrected ones are dropped if any other has a hit."""
     if any(page.results and not page.corrected for page in pages):
         pages = [page for page in pages if not page.corrected]
     hits = sorted((hit for page in pages for hit in page.results), key=lambda hit: -hit.score)
@@ -125,7 +125,7 @@ def hits_of(
     view: View, scores: dict[int, Score], clauses: Sequence[Clause], explain: bool, comparable: bool
 ) -> list[Hit]:
     rows, stale = view.catalogue.numbered(scores), stale_numbers(view, scores)
-    view.wear.prepare(rows.values())
+    view.fading.prepare(rows.values())
     scale = 1 / view.text.whole_score(clauses) if comparable and scores else 1
     highlighter, hits = Highlighter(clauses), []
     for number, score in scores.items():
@@ -145,7 +145,7 @@ def hits_of(
             title_matches=tuple(highlighter.spans(row.title)),
             snippet_matches=tuple(spans),
             stale=number in stale,
-            faded=view.wear.is_faded(row),
+            faded=view.fading.is_faded(row),
             store=view.layout.root,
             explain=explanation_of(score) if explain else None,
         )

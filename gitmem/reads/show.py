@@ -1,21 +1,22 @@
-"""One memory, whole."""
+"""Describes one memory in full, with its links, sources and problems."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from gitmem.code import STALE, sources_of
+from gitmem.citations.staleness import sources_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
 from gitmem.model.lifecycle import may_supersede
 from gitmem.model.problems import Problem
+from gitmem.model.vocabulary import STALE
 from gitmem.reads.names import find, find_id
 from gitmem.reads.problems import problems_of
 
 
 @dataclass(frozen=True)
 class Link:
-    """`text` is the destination as written; `target` is the id that it finds, if any."""
+    """A link. `text` is its destination as written; `target` is the id that it finds, if any."""
 
     rel: str
     text: str
@@ -37,7 +38,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Memory:
-    """`fields` is the whole header as typed; the other attributes are what gitmem makes of it."""
+    """A memory. `fields` is its header as typed; the rest is what gitmem makes of the file."""
 
     id: str
     path: str
@@ -105,9 +106,9 @@ def describe(view: View, row: Row) -> Memory:
         updated=iso(row.updated),
         inactive=row.inactive,
         successors=successors(view, row),
-        faded=view.wear.is_faded(row),
+        faded=view.fading.is_faded(row),
         trust=row.trust,
-        references=view.wear.use(row).deliveries,
+        references=view.fading.use(row).deliveries,
         fields=contents.fields,
         body=contents.body,
         links=tuple(dict.fromkeys(links)),
@@ -115,7 +116,7 @@ def describe(view: View, row: Row) -> Memory:
         sources=sources,
         problems=tuple(problems_of(view, row, outgoing)),
         stale=any(source.state in STALE for source in sources),
-        retrievability=round(view.wear.retrievability(row), 3),
+        retrievability=round(view.fading.retrievability(row), 3),
     )
 
 
@@ -134,3 +135,9 @@ def successors(view: View, row: Row) -> tuple[str, ...]:
     edges = view.catalogue.edges_from(row.number) if "superseded" in row.inactive else []
     named = (edge.target for edge in edges if edge.link.rel == "superseded_by" and edge.target)
     return tuple(dict.fromkeys([*superseding(view, row), *named]))
+
+
+def linked_rows(view: View, memory: Memory) -> list[Row]:
+    """The memories at the other end of a memory's links and backlinks."""
+    ids = {link.target for link in memory.links} | {link.source for link in memory.backlinks}
+    return list(filter(None, map(view.catalogue.get, filter(None, ids))))

@@ -1,10 +1,10 @@
-"""Active memories that say nearly what a text says."""
+"""Finds the active memories that share most of their words with a text."""
 
 from gitmem.index.cache import View
 from gitmem.index.query import STOP_WORDS, Clause
 from gitmem.index.words import index_texts
 
-# So many memories are compared directly, sooner than the text index could take them in.
+# Up to this many memories are compared directly, which is quicker than indexing them first.
 MOST_UNINDEXED = 12
 
 _COMPARED_CHARACTERS = 4000
@@ -15,14 +15,14 @@ _SHARED_ENOUGH = 0.5
 
 
 def similar_to(view: View, text: str) -> list[str]:
-    from gitmem.index.text import Among, stems  # Other writes have no use for Tantivy.
+    from gitmem.index.text import SearchFilter, stems  # Other writes have no use for Tantivy.
 
     words = _words(text)
     if not words:
         return []
     known = {word: count for word in words if (count := view.text.frequency(word))}
     rarest = sorted(known, key=known.__getitem__)[:_SEARCHED_WORDS] or words[:_SEARCHED_WORDS]
-    among = Among(without=view.catalogue.inactive_numbers())
+    among = SearchFilter(without=view.catalogue.inactive_numbers())
     found = view.text.search([Clause((word,)) for word in rarest], among, _CANDIDATES)
     ours = set(stems(" ".join(words)))
     shares = {}
@@ -30,9 +30,7 @@ def similar_to(view: View, text: str) -> list[str]:
     for row in (row for row in candidates.values() if not row.inactive):
         texts = (row.title, view.catalogue.contents(row.number).body)
         others = [set(stems(" ".join(_words(other)))) for other in texts]
-        shares[row.id] = max(
-            2 * len(ours & theirs) / (len(ours) + len(theirs)) for theirs in others
-        )
+        shares[row.id] = max(2 * len(ours & other) / (len(ours) + len(other)) for other in others)
     close = [memory_id for memory_id, share in shares.items() if share > _SHARED_ENOUGH]
     return sorted(close, key=lambda memory_id: -shares[memory_id])[:_MOST]
 

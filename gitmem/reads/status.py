@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gitmem.code import stale_numbers
+from gitmem.citations.staleness import stale_numbers
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.printable import for_shell
-from gitmem.reads.deleted import deleted_lives
+from gitmem.reads.deleted import deleted_histories
 from gitmem.reads.hand_edits import HandEdit
 
 
@@ -44,7 +44,7 @@ class IndexHealth:
 
 @dataclass(frozen=True)
 class Fault:
-    """`code` is stable; `fix` is a command."""
+    """Something wrong with a store. `code` is stable; `fix` is a command."""
 
     code: str
     message: str
@@ -57,7 +57,7 @@ def counts_of(view: View) -> Counts:
         memories=catalogue.count(EVERYTHING),
         active=catalogue.count(active),
         inactive=len(catalogue.inactive_numbers()),
-        deleted=len(deleted_lives(view)),
+        deleted=len(deleted_histories(view)),
         open_tasks=catalogue.count(active.open_tasks()),
         to_review=catalogue.count(EVERYTHING.to_review(stale)),
         types=catalogue.type_counts(),
@@ -72,30 +72,23 @@ def index_health(view: View) -> IndexHealth:
 def faults_of(view: View, edits: list[HandEdit]) -> Iterator[Fault]:
     repository = view.layout.repository
     if broken := {one.path for one in view.catalogue.problems() if one.severity == "error"}:
-        yield Fault(
-            "broken-files", f"files that cannot be read in full: {len(broken)}", "gitmem check"
-        )
+        message = f"files that cannot be read in full: {len(broken)}"
+        yield Fault("broken-files", message, "gitmem check")
     if obstacle := repository.obstacle():
-        yield Fault(
-            "git-state", f"{obstacle}, so nothing is committed until that ends", "git status"
-        )
+        message = f"{obstacle}, so nothing is committed until that ends"
+        yield Fault("git-state", message, "git status")
     if os.path.exists(lock := os.path.join(repository.git_dir, "index.lock")):
-        yield Fault(
-            "git-locked",
-            "git's index is locked; if no git command is running, that is stale",
-            f"rm {for_shell(lock)}",
-        )
+        message = "git's index is locked; if no git command is running, that is stale"
+        yield Fault("git-locked", message, f"rm {for_shell(lock)}")
     for edit in edits:
-        if reason := edit.held():
+        if reason := edit.why_held():
             fix = f"gitmem edit {for_shell(edit.path)}"
             yield Fault("held", f"{edit.path} stays uncommitted: {reason}", fix)
-    if view.history.waiting_count() or any(not edit.held() for edit in edits):
+    if view.history.waiting_count() or any(not edit.why_held() for edit in edits):
         yield Fault("uncommitted", "some changes are not in history yet", "gitmem commit")
     if not (view.git.config.get("user.name") or os.environ.get("GIT_AUTHOR_NAME")):
-        fix = 'git config --global user.name "Your Name"'
-        yield Fault(
-            "no-identity", f"git has no user name, so commits are by '{view.git.author.name}'", fix
-        )
+        message = f"git has no user name, so commits are by '{view.git.author.name}'"
+        yield Fault("no-identity", message, 'git config --global user.name "Your Name"')
 
 
 def _bytes_in(folder: str) -> int:

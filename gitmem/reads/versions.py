@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from gitmem.errors import NotFound
+from gitmem.files import read_bytes
 from gitmem.index.cache import View
 from gitmem.index.past import Moment, moment_named, texts_of
 from gitmem.model.printable import for_shell
 from gitmem.reads.names import find, find_id
-from gitmem.vcs.files import read_bytes
 from gitmem.vcs.log import read_tree
 
 
@@ -36,7 +36,7 @@ def required_version(view: View, memory_id: str, moment: Moment) -> Version:
 
 
 def last_version(view: View, memory_id: str) -> Version | None:
-    """The latest text that history has, also of a deleted memory."""
+    """The latest version that history has, even of a deleted memory."""
     for step in view.history.steps(memory_id):
         if blob := step.after or step.before:
             return Version(step.path, blob)

@@ -1,11 +1,10 @@
-"""What a memory is, apart from what it says. Together these only settle close calls."""
+"""Multipliers for importance, recency, use and tier. Together they only settle close calls."""
 
 from math import log2
 
 from gitmem.index.catalogue import Row
-from gitmem.index.wear import Wear
+from gitmem.index.fading import Fading
 from gitmem.model.fading import DAY
-from gitmem.model.traits import ENDS_ASKING
 from gitmem.model.vocabulary import DEFAULTS
 
 _PER_IMPORTANCE = 0.025
@@ -13,26 +12,19 @@ _WHEN_NEW, _RECENCY_HALF_LIFE_DAYS = 0.08, 180
 _PER_DOUBLING_OF_USE, _MOST_FOR_USE = 0.05, 1.15
 _PER_IRRELEVANT, _LEAST_FOR_USE = 0.85, 0.5
 _TIERS = {"core": 1.1, "working": 1.0, "archival": 0.95}
-_FOR_A_QUESTION = 0.8
-# BM25 favours a remark of a few words over a statement that has something to say.
-_FULL_LENGTH, _LENGTH_POWER = 300, 0.15
 
 
-def lifts_of(row: Row, wear: Wear, now: int) -> dict[str, float]:
-    use = wear.use(row)
+def lifts_of(row: Row, fading: Fading, now: int) -> dict[str, float]:
+    use = fading.use(row)
     for_use = min(1 + _PER_DOUBLING_OF_USE * log2(1 + use.confirmed), _MOST_FOR_USE)
     # An adopted folder's notes all changed on one day, and differ only in when they were made.
     newness = (_newness(now - row.updated) + _newness(now - row.created)) / 2
-    lifts = {
+    return {
         "importance": 1 + _PER_IMPORTANCE * (row.salience - int(DEFAULTS["importance"])),
         "recency": 1 + _WHEN_NEW * newness,
         "use": max(for_use * _PER_IRRELEVANT**use.irrelevant, _LEAST_FOR_USE),
-        "tier": _TIERS["archival" if wear.is_faded(row) else row.tier],
+        "tier": _TIERS["archival" if fading.is_faded(row) else row.tier],
     }
-    if row.is_turn:
-        lifts["question"] = _FOR_A_QUESTION if row.traits & ENDS_ASKING else 1
-        lifts["length"] = min(max(row.length, 1) / _FULL_LENGTH, 1) ** _LENGTH_POWER
-    return lifts
 
 
 def _newness(seconds: int) -> float:

@@ -1,8 +1,7 @@
-"""The best matches show which other words belong to the subject. Matches that share them rise."""
+"""Finds other words on a query's subject in its best matches: pseudo-relevance feedback."""
 
 from collections import Counter
 from collections.abc import Mapping
-from heapq import nlargest
 from math import log
 
 from gitmem.index.cache import View
@@ -15,15 +14,13 @@ _WORDS_TAKEN = 15
 
 def related_words(view: View, scores: Mapping[int, float]) -> list[Clause]:
     shares: dict[str, float] = {}
-    for number in nlargest(_MEMORIES_READ, scores, key=scores.__getitem__):
+    for number in sorted(scores, key=scores.__getitem__, reverse=True)[:_MEMORIES_READ]:
         words = index_texts(view.catalogue.contents(number).body[:_CHARACTERS_READ])[0].split()
         for word, count in Counter(words).items():
             if word not in STOP_WORDS and len(word) > 2 and word.isalpha():
                 shares[word] = shares.get(word, 0) + scores[number] ** 2 * count / len(words)
-    holders = {word: view.text.frequency(word) for word in shares}
-    # A word that only one memory holds can lift no other.
-    worth = {
-        w: shares[w] * log(view.text.size / count) for w, count in holders.items() if count > 1
-    }
-    best = nlargest(_WORDS_TAKEN, worth, key=worth.__getitem__)
+    counts = {word: view.text.frequency(word) for word in shares}
+    # A word that only one memory contains cannot raise another's score.
+    worth = {word: shares[word] * log(view.text.size / n) for word, n in counts.items() if n > 1}
+    best = sorted(worth, key=worth.__getitem__, reverse=True)[:_WORDS_TAKEN]
     return [Clause((word,), shares[word], quoted=True) for word in best if worth[word]]

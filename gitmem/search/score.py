@@ -1,4 +1,4 @@
-"""A score, part by part."""
+"""A memory's score for a query, kept part by part so that it can be explained."""
 
 from dataclasses import dataclass
 from math import prod
@@ -7,7 +7,7 @@ _DIGITS = 4
 
 
 class Score:
-    """The sum of the `relevance`, times each of the `lifts`."""
+    """The sum of the parts in `relevance`, times each multiplier in `lifts`."""
 
     def __init__(self, relevance: dict[str, float], lifts: dict[str, float]) -> None:
         self.relevance = relevance
@@ -19,17 +19,13 @@ class Score:
 
     @property
     def is_borrowed(self) -> bool:
-        """Whether only the memories around it match."""
+        """Whether the memory matches only through its neighbours, by neither words nor meaning."""
         return not (self.relevance.get("words") or self.relevance.get("meaning"))
-
-    def keep_below(self, ceiling: float) -> None:
-        if self.total >= ceiling > 0:
-            self.lifts["cap"] = 0.99 * ceiling / self.total
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """The score is the sum of `relevance` times the product of `lifts`. Idle parts are left out."""
+    """Score = sum of `relevance` × product of `lifts`. Parts with no effect are left out."""
 
     relevance: dict[str, float]
     lifts: dict[str, float]

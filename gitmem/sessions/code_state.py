@@ -1,14 +1,15 @@
-"""Tells whether two runs met the same code: by what the files hold, committed or not."""
+"""Hashes a project's files, committed or not, to tell whether two runs had the same code."""
 
 import hashlib
 import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from gitmem.files import file_stamp
 from gitmem.model.ids import is_memory_path
-from gitmem.projects import code_repository
-from gitmem.vcs.files import read_start
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, file_stamp, find_repository
+from gitmem.settings.projects import code_repository
+from gitmem.vcs.blobs import read_start
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository
 from gitmem.vcs.program import Git, fields
 
 _LARGEST_HASHED = 1 << 24
@@ -21,7 +22,7 @@ class CodeState(NamedTuple):
 
 
 def code_state(layout: Layout, folder: str) -> CodeState:
-    """Of the repository that a command in this folder works on. Outside any, nothing is known."""
+    """The state of the repository that a command in this folder works on, or empty if none."""
     repository = code_repository(folder) or find_repository(folder)
     if repository is None:
         return CodeState()
@@ -31,25 +32,25 @@ def code_state(layout: Layout, folder: str) -> CodeState:
     entries = (line.partition("\t") for line in tree)
     files: dict[str, str | None] = {path: details.split()[-1] for details, _, path in entries}
     status = git.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
-    changed = [entry[3:] for entry in fields(status) if entry]
+    changed = [entry[3:] for entry in fields(status)]
     store = layout.prefix if repository == layout.repository else None
-    changed = [path for path in changed if not _is_of_store(path, store)]
-    files |= {path: _contents(os.path.join(repository.work_tree, path)) for path in changed}
-    code = sorted(item for item in files.items() if item[1] and not _is_of_store(item[0], store))
-    # The same words are another command in another folder.
+    changed = [path for path in changed if not _in_store(path, store)]
+    files |= {path: _fingerprint(os.path.join(repository.work_tree, path)) for path in changed}
+    code = sorted(item for item in files.items() if item[1] and not _in_store(item[0], store))
+    # The folder counts too, as the same command does something else in another.
     place = os.path.relpath(folder, repository.work_tree)
     digest = hashlib.sha256(ascii((place, code)).encode()).hexdigest()[:12]
     return CodeState(commit or "", bool(changed), digest)
 
 
-def _is_of_store(path: str, prefix: str | None) -> bool:
-    """Recording a run changes a memory, and must not count as changing the code."""
+def _in_store(path: str, prefix: str | None) -> bool:
+    """Whether a path is a memory or the settings. Recording a run must not change the digest."""
     if prefix is None or not path.startswith(prefix):
         return False
     return path == prefix + SETTINGS_FILE or is_memory_path(path.removeprefix(prefix))
 
 
-def _contents(path: str) -> str | None:
+def _fingerprint(path: str) -> str | None:
     with suppress(OSError):
         if os.path.isfile(path) and os.path.getsize(path) < _LARGEST_HASHED:
             return read_start(path, 1)[1]

@@ -11,13 +11,13 @@ from dataclasses import replace
 
 from gitmem.errors import NotFound
 from gitmem.index.cache import View
-from gitmem.lineage.metrics import metrics
-from gitmem.lineage.results import STAGES, Lineage, LineageEdge, LineageNode, LineageSummary, Run
-from gitmem.lineage.runs import all_runs
-from gitmem.lineage.traces import Step, Trace, traces
-from gitmem.lineage.turns import session_of
 from gitmem.model.dates import iso, parse_date
 from gitmem.reads.log import session_named
+from gitmem.sessions.metrics import metrics
+from gitmem.sessions.results import STAGES, Lineage, LineageEdge, LineageNode, LineageSummary, Run
+from gitmem.sessions.runs import all_runs
+from gitmem.sessions.traces import Trace, TraceStep, traces
+from gitmem.sessions.turns import session_of
 
 MOST_SESSIONS = 30
 MOST_TOOL_NODES = 15
@@ -26,7 +26,7 @@ MOST_MEMORIES_A_CALL = 10
 
 
 def sessions(view: View, name: str | None) -> Lineage:
-    """Every cap keeps the latest."""
+    """The graph of all sessions, or of the named one. Past each limit, the latest are kept."""
     known, runs = traces(view), all_runs(view)
     rates = metrics(view, known, runs)
     if name is not None:
@@ -34,14 +34,14 @@ def sessions(view: View, name: str | None) -> Lineage:
         runs = [run for run in runs if run.session == known[0].id]
     shown = known[:MOST_SESSIONS]
     calls = {trace.id: list(enumerate(trace.calls, start=1)) for trace in shown}
-    events: list[tuple[float, tuple[int, Step] | Run]] = [
+    events: list[tuple[float, tuple[int, TraceStep] | Run]] = [
         *((call[1].entry.time, call) for own in calls.values() for call in own[-MOST_TOOL_NODES:]),
         *((parse_date(run.time), run) for run in runs),
     ]
     kept = [event for _, event in sorted(events, key=lambda event: event[0])[-MOST_EVENTS:]]
     kept_runs = [event for event in kept if isinstance(event, Run)]
     kept_calls = [event for event in kept if not isinstance(event, Run)]
-    builder = _Builder(view, shown, kept_runs, kept_calls)
+    builder = _LineageBuilder(view, shown, kept_runs, kept_calls)
     dropped_events = sum(len(trace.calls) for trace in known) + len(runs) - len(kept)
     summary = LineageSummary(
         sessions=len(shown),
@@ -68,9 +68,9 @@ def _named(name: str, known: Sequence[Trace]) -> Trace:
     raise NotFound(f"no session is named '{name}'", hint, code="no-such-session")
 
 
-class _Builder:
+class _LineageBuilder:
     def __init__(
-        self, view: View, shown: list[Trace], runs: list[Run], calls: list[tuple[int, Step]]
+        self, view: View, shown: list[Trace], runs: list[Run], calls: list[tuple[int, TraceStep]]
     ) -> None:
         self._view = view
         self.nodes: dict[str, LineageNode] = {}
@@ -87,29 +87,27 @@ class _Builder:
             self._add_run(run)
 
     def _add_session(self, trace: Trace) -> None:
-        self._add(
-            LineageNode(
-                *(f"session:{trace.id}", "session", trace.id, iso(trace.steps[-1].entry.time)),
-                session=trace.id,
-                origin=next(iter(trace.origins), None),
-                origins=trace.origins,
-                actor=trace.actor,
-                live=trace.live,
-                count=len(trace.calls),
-            )
+        node = LineageNode(
+            *(f"session:{trace.id}", "session", trace.id, iso(trace.steps[-1].entry.time)),
+            session=trace.id,
+            origin=next(iter(trace.origins), None),
+            origins=trace.origins,
+            actor=trace.actor,
+            live=trace.live,
+            count=len(trace.calls),
         )
+        self._add(node)
 
-    def _add_call(self, number: int, step: Step) -> None:
+    def _add_call(self, number: int, step: TraceStep) -> None:
         entry, ids = step.entry, step.ids(self._view)
-        call = self._add(
-            LineageNode(
-                *(f"call:{entry.session}:{number}", "tool_call", entry.tool, iso(entry.time)),
-                session=entry.session,
-                origin=entry.origin or None,
-                actor=entry.actor or None,
-                count=len(ids),
-            )
+        node = LineageNode(
+            *(f"call:{entry.session}:{number}", "tool_call", entry.tool, iso(entry.time)),
+            session=entry.session,
+            origin=entry.origin or None,
+            actor=entry.actor or None,
+            count=len(ids),
         )
+        call = self._add(node)
         run = self._run_recorded_in(step)
         if run:
             self._recorded_by[run.id] = call
@@ -119,13 +117,13 @@ class _Builder:
             self._join(call, rel, self._add_memory(memory_id))
         self.dropped_memories += len(ids[MOST_MEMORIES_A_CALL:])
 
-    def _run_recorded_in(self, step: Step) -> Run | None:
+    def _run_recorded_in(self, step: TraceStep) -> Run | None:
         event = step.event
         found = event and event.action == "prove" and re.search(r"run (\w+) of ", event.subject)
         return self._runs.get(found[1]) if found else None
 
     def _add_run(self, run: Run) -> None:
-        """A script is named after the latest command that checked its memory."""
+        """Add a run's nodes. A memory has one script node, labelled with its latest command."""
         case, script = self._add_memory(run.memory), f"script:{run.memory}"
         self._add(LineageNode(script, "script", run.command, run.time, memory=run.memory))
         outcome = "passed" if run.passed else f"failed, exit {run.exit_status}"
@@ -160,8 +158,9 @@ class _Builder:
 
     def _join(self, source: str, rel: str, target: str, proven: bool = False) -> None:
         self.edges.append(LineageEdge(source, target, rel, proven))
-        for end in (source, target) if proven else ():
-            self.nodes[end] = replace(self.nodes[end], proven=True)
+        if proven:
+            for end in (source, target):
+                self.nodes[end] = replace(self.nodes[end], proven=True)
 
 
 def _proves(run: Run) -> bool:

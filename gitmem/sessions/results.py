@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.writes.result import Written
+from gitmem.model.written import Written
 
 STAGES = ("session", "tool_call", "evidence", "test_case", "script", "execution", "memory")
 
@@ -17,9 +17,9 @@ class Run:
     exit_status: int
     passed: bool
     fragile: bool
-    """Whether another run of this command on the same code ended otherwise."""
+    """Whether this command has both passed and failed on the same code."""
     commit: str | None
-    """Of the code, which had uncommitted changes if `dirty`."""
+    """The code's commit. `dirty` says whether there were uncommitted changes too."""
     dirty: bool
     time: str
     actor: str
@@ -53,7 +53,7 @@ class LineageNode:
     actor: str | None = None
     live: bool | None = None
     count: int | None = None
-    """Of a session's calls, or of the memories that a call touched."""
+    """The number of a session's calls, or of the memories that a call touched."""
     proven: bool = False
     """Whether it lies on the path of a run that passed and is not fragile."""
     fragile: bool | None = None
@@ -139,4 +139,4 @@ class Lineage:
     edges: tuple[LineageEdge, ...]
     summary: LineageSummary
     session: Session | None = None
-    """The one that was asked for."""
+    """The session that was asked for, if any."""

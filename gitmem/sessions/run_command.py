@@ -9,7 +9,7 @@ from queue import Empty, Queue
 from typing import IO
 
 from gitmem.errors import InvalidInput
-from gitmem.vcs.layout import names_in
+from gitmem.files import names_in
 
 KEPT_BYTES = 1 << 18
 KEPT_OUTPUTS = 200
@@ -21,7 +21,7 @@ _SIGNALLED = 128
 def run(
     command: Sequence[str], folder: str, on_output: Callable[[bytes], object] | None
 ) -> tuple[int, bytes]:
-    """Its exit status as a shell gives it, and its output."""
+    """Run a command, and return its exit status as a shell gives it and the end of its output."""
     try:
         process = subprocess.Popen(
             command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0
@@ -36,7 +36,7 @@ def run(
             tail += chunk
             del tail[:-KEPT_BYTES]
             if on_output:
-                with suppress(OSError):  # Whoever was reading has left; the run goes on.
+                with suppress(OSError):  # The reader closed its pipe; the run goes on.
                     on_output(chunk)
         status = process.wait()
     finally:
@@ -46,7 +46,7 @@ def run(
 
 
 def _output_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
-    """Until the pipe closes, or soon after the end: a server left running holds the pipe."""
+    """Yield output until the pipe closes or soon after exit, as a child may keep it open."""
     chunks: Queue[bytes] = Queue(_QUEUED_CHUNKS)
 
     def listen(pipe: IO[bytes]) -> None:
@@ -56,28 +56,26 @@ def _output_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
         chunks.put(b"")
 
     threading.Thread(target=listen, args=[process.stdout], daemon=True).start()
-    after_the_end = 0
-    while after_the_end < 2 * _QUEUED_CHUNKS:
-        has_ended = process.poll() is not None
-        after_the_end += has_ended
+    reads_after_exit = 0
+    while reads_after_exit < 2 * _QUEUED_CHUNKS:
+        if process.poll() is not None:
+            reads_after_exit += 1
         try:
             if not (chunk := chunks.get(timeout=_QUIET_SECONDS)):
                 return
             yield chunk
         except Empty:
-            if has_ended:
+            if reads_after_exit:
                 return
 
 
 def keep_output(path: str, output: bytes) -> None:
-    """Only the user may read it, as it may hold secrets. A run counts also without it."""
+    """Save a run's output if possible, for the user's eyes only, as it may hold secrets."""
     folder = os.path.dirname(path)
     with suppress(OSError):
         os.makedirs(folder, mode=0o700, exist_ok=True)
         with open(path, "wb") as file:
             file.write(output)
-        kept = sorted(
-            (os.path.join(folder, name) for name in names_in(folder)), key=os.path.getmtime
-        )
-        for old in kept[:-KEPT_OUTPUTS]:
+        files = (os.path.join(folder, name) for name in names_in(folder))
+        for old in sorted(files, key=os.path.getmtime)[:-KEPT_OUTPUTS]:
             os.unlink(old)

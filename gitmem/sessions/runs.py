@@ -1,4 +1,4 @@
-"""Runs as a memory's header records them. They are only ever read and shown, never run again."""
+"""Reads the runs recorded in a memory's header. A recorded command is never run again."""
 
 import os
 import re
@@ -7,23 +7,19 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from gitmem.index.cache import View
-from gitmem.index.filters import Selection
-from gitmem.lineage.results import Run
+from gitmem.index.filters import EVERYTHING
 from gitmem.model.dates import iso, parse_date
 from gitmem.model.fields import as_list, content_digest, keyed
 from gitmem.model.header import Value
+from gitmem.sessions.results import Run
 from gitmem.vcs.layout import Layout
 
 KEY = "evidence"
 PROVER = "process:prove"
-"""Signs a confirmation whoever ran the command, so that a pass never counts as a person's."""
-
-_MAY_HAVE_RUNS = Selection(
-    "number in (select number from contents where details like ?)", (f'%"{KEY}"%',)
-)
+"""The actor of every confirmation by a run, so that a pass never counts as a person's review."""
 
 
-class Record(NamedTuple):
+class RecordedRun(NamedTuple):
     """One item of `evidence`. The fields are its keys."""
 
     run: str
@@ -43,10 +39,10 @@ class Record(NamedTuple):
         return {key: value for key, value in self._asdict().items() if value}
 
 
-def record_of(item: Value) -> Record | None:
-    """None for whatever else people keep under that key."""
+def record_of(item: Value) -> RecordedRun | None:
+    """Read an item of `evidence` as a run, or return None if people put something else there."""
     values = keyed(item)
-    record = Record._make(str(values.get(key, "")).strip() for key in Record._fields)
+    record = RecordedRun._make(str(values.get(key, "")).strip() for key in RecordedRun._fields)
     if not (re.fullmatch("[0-9a-f]{1,40}", record.run) and re.fullmatch(r"\d{1,10}", record.exit)):
         return None
     try:
@@ -55,13 +51,9 @@ def record_of(item: Value) -> Record | None:
         return None
 
 
-def records_in(fields: Mapping[str, Any]) -> list[Record]:
-    return list(filter(None, map(record_of, as_list(keyed(fields).get(KEY, "")))))
-
-
 def runs_of(memory_id: str, fields: Mapping[str, Any], layout: Layout | None = None) -> list[Run]:
-    """Oldest first."""
-    records = records_in(fields)
+    """The runs in a memory's header, oldest first."""
+    records = list(filter(None, map(record_of, as_list(keyed(fields).get(KEY, "")))))
     outcomes = defaultdict(set)
     for record in records:
         outcomes[record.command, record.code].add(int(record.exit) == 0)
@@ -85,8 +77,8 @@ def runs_of(memory_id: str, fields: Mapping[str, Any], layout: Layout | None = N
 
 
 def all_runs(view: View) -> list[Run]:
-    """Oldest first."""
-    ids = view.catalogue.ids_of(view.catalogue.numbers(_MAY_HAVE_RUNS))
+    """The runs of every memory, oldest first."""
+    ids = view.catalogue.ids_of(view.catalogue.numbers(EVERYTHING.maybe_with_key(KEY)))
     runs = (
         run
         for number, memory_id in ids.items()
@@ -97,13 +89,13 @@ def all_runs(view: View) -> list[Run]:
 
 
 def confirming_command(item: Value) -> str | None:
-    """Of an item of `verified`, if a run made it."""
+    """The command in an item of `verified`, or None unless a run made that item."""
     values = keyed(item)
     return str(values.get("command", "")) if values.get("by") == PROVER else None
 
 
 def confirming_commands(title: str, body: str, fields: Mapping[str, Any]) -> list[str]:
-    """Those that passed while the memory read as it does now."""
+    """The commands whose runs confirmed the memory's current title and body."""
     digest = content_digest(title, body)
     items = as_list(keyed(fields).get("verified", ""))
     valid = (item for item in items if keyed(item).get("digest") == digest)

@@ -4,19 +4,19 @@ import time
 from collections import defaultdict
 from typing import NamedTuple
 
-from gitmem.activity import journal
-from gitmem.activity.journal import Entry
 from gitmem.index.cache import View
 from gitmem.index.history import Event, in_session
+from gitmem.local_state import journal
+from gitmem.local_state.journal import JournalEntry
 
 LIVE_SECONDS = 15 * 60
 HOOK = "hook"
 
 
-class Step(NamedTuple):
-    """A write that was made in another clone has an `entry` made from its commit."""
+class TraceStep(NamedTuple):
+    """A journal entry with its commit, if any. For another clone's commit, the entry is made up."""
 
-    entry: Entry
+    entry: JournalEntry
     event: Event | None = None
 
     @property
@@ -25,12 +25,12 @@ class Step(NamedTuple):
 
     @property
     def is_read(self) -> bool:
-        """A search that finds nothing counts; a hook that stays silent does not."""
+        """Whether this is a read. A search that finds nothing is one; a silent hook is not."""
         entry = self.entry
         return bool(entry.read) or (entry.read is not None and entry.origin != HOOK)
 
     def ids(self, view: View) -> tuple[str, ...]:
-        """As the memories are named now."""
+        """The memories that this step read or wrote, by the ids that they have now."""
         history = view.history
         ids = history.ids_changed(self.event) if self.event else self.entry.wrote or self.entry.read
         position = self.event.position if self.event else 0
@@ -43,17 +43,17 @@ class Step(NamedTuple):
 
 class Trace(NamedTuple):
     id: str
-    steps: list[Step]
-    last_here: Entry | None
-    """None if this clone's journal has nothing of it, so that its reads are not known."""
+    steps: list[TraceStep]
+    last_entry: JournalEntry | None
+    """The session's last entry in this clone's journal. If None, its reads are not known."""
 
     @property
-    def calls(self) -> list[Step]:
+    def calls(self) -> list[TraceStep]:
         return [step for step in self.steps if step.is_write or step.is_read]
 
     @property
     def origins(self) -> tuple[str, ...]:
-        """The first is how the agent itself called; hooks run beside that."""
+        """The front ends that the session used. Hooks come last, as the agent did not call them."""
         origins = dict.fromkeys(step.entry.origin for step in self.steps if step.entry.origin)
         return tuple(sorted(origins, key=lambda origin: origin == HOOK))
 
@@ -64,33 +64,33 @@ class Trace(NamedTuple):
 
     @property
     def live(self) -> bool:
-        last = self.last_here
+        last = self.last_entry
         return bool(last and last.tool != journal.END and time.time() - last.time < LIVE_SECONDS)
 
 
 def traces(view: View) -> list[Trace]:
-    """The latest to be active comes first."""
+    """Each session's steps, with the most recently active session first."""
     events = list(view.history.events(in_session()))[::-1]
     by_op = {event.op: event for event in events if event.op}
-    steps: dict[str, list[Step]] = defaultdict(list)
-    last_here, journalled = {}, set()
+    steps: dict[str, list[TraceStep]] = defaultdict(list)
+    last_entry, journalled = {}, set()
     for entry in journal.entries(view.layout):
         if entry.session:
-            steps[entry.session].append(Step(entry, by_op.get(entry.op)))
-            last_here[entry.session] = entry
+            steps[entry.session].append(TraceStep(entry, by_op.get(entry.op)))
+            last_entry[entry.session] = entry
             journalled.add(entry.op)
     for event in events:
         if not event.op or event.op not in journalled:
-            entry = Entry(
+            entry = JournalEntry(
                 event.time, event.session, event.origin, event.action, event.actor, wrote=[]
             )
-            steps[event.session].append(Step(entry, event))
+            steps[event.session].append(TraceStep(entry, event))
     found = [
-        Trace(session, sorted(own, key=_order), last_here.get(session))
+        Trace(session, sorted(own, key=_order), last_entry.get(session))
         for session, own in steps.items()
     ]
     return sorted(found, key=lambda trace: _order(trace.steps[-1]), reverse=True)
 
 
-def _order(step: Step) -> tuple[float, int]:
+def _order(step: TraceStep) -> tuple[float, int]:
     return step.entry.time, step.event.position if step.event else 0

@@ -1,30 +1,30 @@
-"""One session told in order, with a summary that is derived from its calls alone."""
+"""Splits one session into turns, and sums up in sentences what its steps and runs did."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from gitmem.activity import journal
 from gitmem.errors import some_of
 from gitmem.index.cache import View
-from gitmem.lineage.results import Call, Run, Session, Turn
-from gitmem.lineage.traces import Step, Trace
+from gitmem.local_state import journal
 from gitmem.model.dates import iso
 from gitmem.model.printable import counted
+from gitmem.sessions.results import Call, Run, Session, Turn
+from gitmem.sessions.traces import Trace, TraceStep
 
 _VERBS = {"add": "Added", "retire": "Retired", "rm": "Deleted", "mv": "Moved", "review": "Reviewed"}
-_NAMED = 3
+_MOST_NAMED = 3
 
 
 def session_of(view: View, trace: Trace, runs: Sequence[Run]) -> Session:
     undone = view.history.undone()
-    groups: list[list[Step]] = []
+    groups: list[list[TraceStep]] = []
     for step in trace.steps:
         if step.entry.tool == journal.PROMPT or (not groups and (step.is_read or step.is_write)):
             groups.append([])
         if groups:
             groups[-1].append(step)
-    prompted = bool(groups) and groups[0][0].entry.tool == journal.PROMPT
-    turns = [_turn(view, n, steps, undone) for n, steps in enumerate(groups, start=prompted)]
+    first = 1 if groups and groups[0][0].entry.tool == journal.PROMPT else 0
+    turns = [_turn(view, n, steps, undone) for n, steps in enumerate(groups, start=first)]
     calls = [call for turn in turns for call in turn.calls]
     return Session(
         id=trace.id,
@@ -41,13 +41,13 @@ def session_of(view: View, trace: Trace, runs: Sequence[Run]) -> Session:
     )
 
 
-def _turn(view: View, number: int, steps: list[Step], undone: set[str]) -> Turn:
+def _turn(view: View, number: int, steps: list[TraceStep], undone: set[str]) -> Turn:
     first = steps[0].entry
     calls = (_call(view, step, undone) for step in steps if step.is_read or step.is_write)
     return Turn(number, iso(first.time), (first.prompt or None) if number else None, tuple(calls))
 
 
-def _call(view: View, step: Step, undone: set[str]) -> Call:
+def _call(view: View, step: TraceStep, undone: set[str]) -> Call:
     entry, event = step
     return Call(
         time=iso(entry.time),
@@ -73,7 +73,7 @@ def _sentences(trace: Trace, calls: list[Call], runs: Sequence[Run]) -> list[str
             verb = "Read" if call.kind == "read" else _VERBS.get(call.tool, "Changed")
             done.setdefault(verb, []).append(call)
     sentences = [
-        f"{verb} {counted(len(ids), 'memory')}: {some_of(ids, _NAMED)}."
+        f"{verb} {counted(len(ids), 'memory')}: {some_of(ids, _MOST_NAMED)}."
         for verb, some in done.items()
         if (ids := _ids(some))
     ]
@@ -87,6 +87,6 @@ def _sentences(trace: Trace, calls: list[Call], runs: Sequence[Run]) -> list[str
         sentences.append("Saved nothing.")
     if undone := sum(call.undone for call in calls):
         sentences.append(f"Since undone: {counted(undone, 'write')}.")
-    if not trace.last_here:
+    if not trace.last_entry:
         sentences.append("What it read is not in this clone's journal.")
     return sentences

@@ -10,7 +10,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, is_within, read_small
+from gitmem.files import is_within, read_small
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository
 
 FORMAT = 1
 COMMIT_MODES = ("auto", "manual")
@@ -42,7 +43,7 @@ class BadSettings(GitmemError):
 
 
 def setting_key(key: str) -> str:
-    """Keys match in any case, with hyphens or underscores."""
+    """A setting's usual name. Keys match in any case, with hyphens or underscores."""
     squeezed = key.strip().lower().replace("-", "").replace("_", "").replace(" ", "")
     known = (name for name in READERS if name.replace("_", "") == squeezed)
     return next(known, key.lower().replace("-", "_"))
@@ -50,13 +51,11 @@ def setting_key(key: str) -> str:
 
 def load_settings(layout: Layout) -> Settings:
     path = _shared_file(layout)
-    values, unknown = {}, []
+    values = {}
     table = {setting_key(key): value for key, value in read_toml(path).items()}
-    # First, as a newer format may give the other keys new meanings.
-    for key in sorted(table, key=lambda key: key != "format"):
-        if key not in READERS:
-            unknown.append(key)
-            continue
+    known = [key for key in table if key in READERS]
+    # `format` is read first, as a newer format may give the other keys new meanings.
+    for key in sorted(known, key=lambda key: key != "format"):
         try:
             values[key] = READERS[key](table[key])
         except ValueError as error:
@@ -64,21 +63,21 @@ def load_settings(layout: Layout) -> Settings:
         if values.get("format", FORMAT) > FORMAT:
             message = f"this store has format {values['format']}; this gitmem reads format {FORMAT}"
             raise GitmemError(message, "Upgrade gitmem to open it.", code="newer-format")
-    settings = Settings(**values, unknown_keys=tuple(unknown))
+    settings = Settings(**values, unknown_keys=tuple(key for key in table if key not in READERS))
     if settings.code_root and not stays_in_work_tree(layout, settings.code_root):
         raise BadSettings(path, f"code_root: '{settings.code_root}' is outside the work tree")
     return settings
 
 
 def refuse_newer_format(layout: Layout) -> None:
-    """The usual file shows its format without a TOML parser, which is slow to load."""
+    """Raise if the store's format is too new. The usual first line avoids the slow TOML parser."""
     first_line = read_small(_shared_file(layout)).partition("\n")[0]
     if first_line != f"format = {FORMAT}":
         load_settings(layout)
 
 
 def commits_automatically(data: bytes) -> bool:
-    """Whether the text of a `gitmem.toml` can be read, and says so."""
+    """Whether the text of a `gitmem.toml` can be read, and leaves automatic commits on."""
     import tomllib
 
     try:
@@ -89,6 +88,7 @@ def commits_automatically(data: bytes) -> bool:
 
 
 def spelling_in(table: Mapping[str, Any], key: str) -> str:
+    """A setting's key as this table spells it."""
     return next((name for name in table if setting_key(name) == key), key)
 
 

@@ -1,40 +1,41 @@
-"""Which store a command means, and why."""
+"""Finds the store that a command means, and the folders that gitmem keeps for the user."""
 
 import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from gitmem.config import load_local_settings
-from gitmem.errors import GitmemError
+from gitmem.errors import GitmemError, InvalidInput
+from gitmem.files import folders_upward, is_within, names_in, read_small
 from gitmem.model.printable import for_shell
-from gitmem.vcs.layout import (
-    SETTINGS_FILE,
-    Layout,
-    find_repository,
-    folders_upward,
-    names_in,
-    own_repository,
-    read_small,
-)
+from gitmem.settings.config import load_local_settings
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, own_repository
 
 PROJECT_STORE = ".gitmem"
+_resolved: Callable[[str], str] = cache(os.path.realpath)
 
 
-class Home(NamedTuple):
+class StoreLocation(NamedTuple):
+    """Where a store is, and in words `why` that store was chosen."""
+
     layout: Layout
     why: str
 
     @property
     def exists(self) -> bool:
-        """Only the personal store can be opened before it is made."""
+        """Whether the store has been made. Only the personal store can be opened before that."""
         return is_store(self.layout.root)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.layout.root == personal_folder()
 
     @property
     def is_trusted(self) -> bool:
         """Whether agents may be told what the store says."""
         vouched = load_local_settings(self.layout).get("trusted") is True
-        return vouched or self.layout.root == personal_folder()
+        return vouched or self.is_personal
 
 
 def data_folder() -> str:
@@ -52,13 +53,8 @@ def personal_folder() -> str:
     return _resolved(os.path.join(data_folder(), "personal"))
 
 
-@cache
-def _resolved(path: str) -> str:
-    return os.path.realpath(path)
-
-
 def known_stores_folder() -> str:
-    """Holds a file for each store that was made or trusted on this machine, with its path."""
+    """The folder with a file for each store made or trusted on this machine, holding its path."""
     return os.path.join(data_folder(), "stores")
 
 
@@ -83,7 +79,7 @@ def short_path(path: str) -> str:
 
 
 def store_in(folder: str) -> str | None:
-    """The folder itself, or its `.gitmem`."""
+    """The store that is this folder or its `.gitmem`, if either is one."""
     return next(filter(is_store, (folder, os.path.join(folder, PROJECT_STORE))), None)
 
 
@@ -97,19 +93,46 @@ def nearest_store(start: str) -> tuple[str, str] | None:
     return None
 
 
-def find_home(path: str | os.PathLike[str] | None, personal: bool) -> Home:
+def named_store(path: str | os.PathLike[str] | None, personal: bool) -> str | None:
+    """The store folder that the arguments or `GITMEM_STORE` name, or None if they name none."""
+    if personal:
+        return personal_folder()
+    if path is not None:
+        return absolute(path)
+    return absolute(named) if (named := os.environ.get("GITMEM_STORE")) else None
+
+
+def default_folder(tracked: bool) -> str:
+    """Where `init` puts a store when no folder is named."""
+    here = os.getcwd()
+    repository = find_repository(here)
+    nearest = nearest_store(here)
+    tops = (repository.work_tree, repository.main_work_tree) if repository else ()
+    if nearest and (not tops or any(is_within(nearest[0], top) for top in tops)):
+        return nearest[0]
+    if repository:
+        top = repository.work_tree if tracked else repository.main_work_tree
+        if os.path.islink(folder := os.path.join(top, PROJECT_STORE)):
+            hint = "Remove it, or name the folder that you mean."
+            raise InvalidInput(f"{folder} is a symbolic link", hint)
+        return folder
+    if here in (absolute("~"), os.path.dirname(here)):
+        hint = "Name a folder: `gitmem init ~/notes`. The personal store needs no init."
+        raise InvalidInput(f"{here} holds too much to become a store unasked", hint)
+    return here
+
+
+def locate_store(path: str | os.PathLike[str] | None, personal: bool) -> StoreLocation:
     if personal:
         return _personal("the personal store was asked for")
-    if path is not None:
-        return _named(absolute(path), "it was given by name")
-    if named := os.environ.get("GITMEM_STORE"):
-        return _named(absolute(named), "GITMEM_STORE names it")
+    if named := named_store(path, personal):
+        return _named(named, "GITMEM_STORE names it" if path is None else "it was given by name")
     if nearest := nearest_store(os.getcwd()):
         return _named(*nearest)
     return _personal("there is no store upward from here, so the personal one is used")
 
 
-def _named(folder: str, why: str) -> Home:
+def _named(folder: str, why: str) -> StoreLocation:
     found = store_in(folder)
     if found is None:
         cause = f"it has no {SETTINGS_FILE}" if os.path.isdir(folder) else "there is no such folder"
@@ -120,9 +143,13 @@ def _named(folder: str, why: str) -> Home:
     if repository is None:
         hint = f"`gitmem init {for_shell(root)}` makes a repository for it."
         raise GitmemError(f"the store {root} is not in a git repository", hint, code="no-store")
-    return Home(Layout(root, repository), why)
+    return StoreLocation(Layout(root, repository), why)
 
 
-def _personal(why: str) -> Home:
+def _personal(why: str) -> StoreLocation:
     root = personal_folder()
-    return _named(root, why) if is_store(root) else Home(Layout(root, own_repository(root)), why)
+    return (
+        _named(root, why)
+        if is_store(root)
+        else StoreLocation(Layout(root, own_repository(root)), why)
+    )

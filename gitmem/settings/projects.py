@@ -1,6 +1,6 @@
 """Names the project that a command runs in, the same in each of its worktrees and clones.
 
-Asking git who a repository is costs a process or two, so each answer is noted in `local/`.
+Asking git for a repository's identity costs a process or two, so each answer is noted in `local/`.
 Those notes are also how a project's checkout is found from elsewhere on this machine.
 """
 
@@ -12,26 +12,28 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple
 
-from gitmem.config import Project
-from gitmem.home import is_store
+from gitmem.files import file_stamp, read_small
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE
-from gitmem.vcs.layout import Layout, Repository, file_stamp, find_repository, read_small
+from gitmem.settings.config import Project
+from gitmem.settings.locations import absolute, is_store
+from gitmem.vcs.layout import Layout, Repository, find_repository
 
+_NOTES_FILE = "sightings.json"
 _working_folder: ContextVar[str | None] = ContextVar("working_folder", default=None)
 
 
-class _Sighting(NamedTuple):
+class _Checkout(NamedTuple):
     project: str
     """Empty if the repository was none of the store's projects."""
     work_tree: str
     stamp: str
-    """The answer holds while this does."""
+    """The note is valid while the repository still has this stamp."""
 
 
 @contextmanager
 def working_in(folder: str | os.PathLike[str]) -> Iterator[None]:
-    """For a server: meanwhile, in this thread or task, commands count as run in that folder."""
+    """Have commands in this thread or task count as run in that folder, as a server needs."""
     token = _working_folder.set(os.path.realpath(folder))
     try:
         yield
@@ -72,22 +74,23 @@ def known_name(repository: Repository, known: Mapping[str, Project]) -> str | No
 def project_of(
     layout: Layout, known: Mapping[str, Project], repository: Repository, *, around: bool = False
 ) -> str | None:
-    """Which of the store's projects this is. `around`: the store is kept in this repository.
+    """Which of the store's projects a repository is. `around` says that it contains the store.
 
-    A checkout stays its project's when its remote is renamed or its history rewritten.
+    Once matched, a checkout keeps its project even if its remote or history is changed.
     """
     if not known:
         return None
-    seen = _sightings(layout).get(repository.common_dir)
-    if seen and seen.project in known and seen.stamp == _birth(repository):
+    seen = _checkouts(layout).get(repository.common_dir)
+    if seen and seen.project in known and seen.stamp == _creation_stamp(repository):
         return seen.project
-    circumstances = f"{known} {file_stamp(_config(repository))} {repository.head_stamp()}"
+    config = os.path.join(repository.common_dir, "config")
+    circumstances = f"{known} {file_stamp(config)} {repository.head_stamp()}"
     if seen and seen.stamp == circumstances and not around:
         return None
     name = known_name(repository, known) or _name_without_identity(layout, known, repository)
     name = name or _name_of_local_origin(repository, known)
     if name is None and around and len(known) == 1:
-        name = next((one for one in known if _may_be(repository, known[one])), None)
+        name = next((one for one in known if _may_be_project(repository, known[one])), None)
     if name:
         note_checkout(layout, repository, name)
     else:
@@ -108,7 +111,7 @@ def project_name_here(layout: Layout, known: Mapping[str, Project], folder: str)
 def surrounding_repository(layout: Layout) -> Repository | None:
     """The code repository that holds the store. A home folder under git does not count."""
     repository = code_repository(layout.root)
-    home = os.path.realpath(os.path.expanduser("~"))
+    home = absolute("~")
     is_dotfiles = repository and repository.work_tree == home != os.path.dirname(layout.root)
     return None if is_dotfiles else repository
 
@@ -122,8 +125,8 @@ def free_name(repository: Repository, known: Mapping[str, Project]) -> str:
 
 
 def checkout_of(layout: Layout, known: Mapping[str, Project], name: str) -> Repository | None:
-    """The checkout of a project that this clone of the store met last, if it is still there."""
-    for seen in reversed(_sightings(layout).values()):
+    """The project's most recently noted checkout that still exists."""
+    for seen in reversed(_checkouts(layout).values()):
         repository = find_repository(seen.work_tree) if seen.project == name else None
         if repository and project_of(layout, known, repository) == name:
             return repository
@@ -131,28 +134,25 @@ def checkout_of(layout: Layout, known: Mapping[str, Project], name: str) -> Repo
 
 
 def note_checkout(layout: Layout, repository: Repository, name: str) -> None:
-    _note(layout, repository, name, _birth(repository))
+    _note(layout, repository, name, _creation_stamp(repository))
 
 
-def _birth(repository: Repository) -> str:
-    """Tells this repository from a later one at its path: git writes that file only once."""
+def _creation_stamp(repository: Repository) -> str:
+    """Tells a repository from a later one at its path: git writes `description` only once."""
     return file_stamp(os.path.join(repository.common_dir, "description"))
-
-
-def _config(repository: Repository) -> str:
-    return os.path.join(repository.common_dir, "config")
 
 
 def _name_without_identity(
     layout: Layout, known: Mapping[str, Project], repository: Repository
 ) -> str | None:
-    """Until a repository has a commit or a remote, only its place on this machine names it."""
-    name = str(_table(os.path.join(layout.local, "checkouts.json")).get(repository.common_dir))
+    """The project of a repository with no commit or remote, known only by its path here."""
+    # Nothing writes this file now, but a clone that an older release used may have it.
+    name = str(_read_json(layout, "checkouts.json").get(repository.common_dir))
     return name if known.get(name) == Project() else None
 
 
 def _name_of_local_origin(repository: Repository, known: Mapping[str, Project]) -> str | None:
-    """A shallow clone of a local folder has neither a remote nor a root to go by."""
+    """The project of `origin`, if a local path: a shallow clone of one has no other identity."""
     from gitmem.vcs.program import Git
 
     url = Git(repository.work_tree).config.get("remote.origin.url", "").removeprefix("file://")
@@ -160,40 +160,36 @@ def _name_of_local_origin(repository: Repository, known: Mapping[str, Project]) 
     return known_name(origin, known) if origin else None
 
 
-def _may_be(repository: Repository, project: Project) -> bool:
-    """A fork has other remotes and a rewritten history other roots, but seldom both."""
+def _may_be_project(repository: Repository, project: Project) -> bool:
+    """False if remotes and roots both differ. A fork or a rewrite changes only one of them."""
     from gitmem.vcs.identity import remotes_of, roots_of
 
     roots = roots_of(repository) if project.remotes and remotes_of(repository) else ()
     return not (roots and project.roots and set(roots).isdisjoint(project.roots))
 
 
-def _sightings_file(layout: Layout) -> str:
-    return os.path.join(layout.local, "sightings.json")
-
-
-def _sightings(layout: Layout) -> dict[str, _Sighting]:
-    """By git directory, oldest first."""
+def _checkouts(layout: Layout) -> dict[str, _Checkout]:
+    """The checkouts that this clone has met, by git directory, oldest first."""
     return {
-        git_dir: _Sighting._make(map(str, seen))
-        for git_dir, seen in _table(_sightings_file(layout)).items()
-        if isinstance(seen, list) and len(seen) == len(_Sighting._fields)
+        git_dir: _Checkout._make(map(str, seen))
+        for git_dir, seen in _read_json(layout, _NOTES_FILE).items()
+        if isinstance(seen, list) and len(seen) == len(_Checkout._fields)
     }
 
 
-def _table(path: str) -> dict[str, Any]:
+def _read_json(layout: Layout, name: str) -> dict[str, Any]:
     with suppress(ValueError, OSError):
-        if isinstance(table := json.loads(read_small(path)), dict):
+        if isinstance(table := json.loads(read_small(os.path.join(layout.local, name))), dict):
             return table
     return {}
 
 
 def _note(layout: Layout, repository: Repository, name: str, stamp: str) -> None:
-    """A note that is lost to a race or a read-only disk is only asked of git again."""
-    seen, new = _sightings(layout), _Sighting(name, repository.main_work_tree, stamp)
+    """Remember a checkout. If a race or a read-only disk loses that, git is asked again."""
+    seen, new = _checkouts(layout), _Checkout(name, repository.main_work_tree, stamp)
     if seen.pop(repository.common_dir, None) == new or not is_store(layout.root):
         return
-    path = _sightings_file(layout)
+    path = os.path.join(layout.local, _NOTES_FILE)
     with suppress(OSError):
         os.makedirs(layout.local, exist_ok=True)
         with open(temporary := f"{path}.{os.getpid()}", "w") as file:

@@ -4,42 +4,40 @@ import os
 import tempfile
 
 from gitmem.errors import Conflict, InvalidInput
+from gitmem.files import flush_path, is_within
 from gitmem.index.cache import View
-from gitmem.sharing import records
-from gitmem.sharing.present import is_bundle, present
+from gitmem.sharing import last_transfer
 from gitmem.sharing.results import Backup
+from gitmem.sharing.side_commit import is_bundle, side_commit
 from gitmem.sharing.snapshots import NAMESPACE, namespace_of
 from gitmem.vcs.bundles import Bundler
-from gitmem.vcs.files import flush_files, sync_folder
-from gitmem.vcs.layout import Layout, is_within
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import PartialClone
 from gitmem.vcs.trees import refs_of
 
-_DETACHED = "refs/heads/restored"
+_BRANCH_IF_DETACHED = "refs/heads/restored"
 
 
 def backup(view: View, file: str, allow_secret: bool) -> Backup:
     layout = view.layout
-    _require_place(layout, file)
-    _refuse_shallow(layout)
-    _refuse_missing_texts(view)
+    _check_target(layout, file)
+    _require_whole_history(view)
     # Beside the file, so that an earlier backup stays until a rename replaces it.
     with tempfile.TemporaryDirectory(prefix=".gitmem-", dir=os.path.dirname(file)) as beside:
         with tempfile.TemporaryDirectory(prefix="gitmem-") as scratch:
             bundler = Bundler(layout, scratch)
-            now = present(
-                view, bundler.git, "Record what was uncommitted at the backup", allow_secret
-            )
-            branch = layout.repository.branch_ref or _DETACHED
-            refs = {**_refs_to_save(view), branch: now.commit}
+            subject = "Record what was uncommitted at the backup"
+            current = side_commit(view, bundler.git, subject, allow_secret)
+            branch = layout.repository.branch_ref or _BRANCH_IF_DETACHED
+            refs = {**_refs_to_save(view), branch: current.commit}
             refs = bundler.narrowed(refs) if layout.prefix else refs
             bundle = os.path.join(beside, "bundle")
             commits = bundler.write(bundle, refs, branch)
-        flush_files([bundle])
+        flush_path(bundle)
         os.replace(bundle, file)
-    sync_folder(os.path.dirname(file))
+    flush_path(os.path.dirname(file))
     if head := view.git.head():
-        records.remember(layout, "backup", file, head)
+        last_transfer.remember(layout, "backup", file, head)
     return Backup(
         store=layout.root,
         file=file,
@@ -47,9 +45,9 @@ def backup(view: View, file: str, allow_secret: bool) -> Backup:
         commit=refs[branch],
         commits=commits,
         verified=True,
-        uncommitted=now.uncommitted,
-        held=tuple(now.held),
-        notes=now.notes,
+        uncommitted=current.uncommitted,
+        held=tuple(current.held),
+        notes=current.notes,
     )
 
 
@@ -61,7 +59,7 @@ def _refs_to_save(view: View) -> dict[str, str]:
     return {ref.replace(own, NAMESPACE, 1): commit for ref, commit in refs.items()}
 
 
-def _require_place(layout: Layout, file: str) -> None:
+def _check_target(layout: Layout, file: str) -> None:
     hint = "Name a file outside the store, such as ~/memories.bundle."
     if os.path.isdir(file) or not os.path.isdir(os.path.dirname(file)):
         cause = "is a folder" if os.path.isdir(file) else "is in a folder that does not exist"
@@ -74,14 +72,11 @@ def _require_place(layout: Layout, file: str) -> None:
         raise Conflict(f"{file} exists, and is not a git bundle", hint, code="name-taken")
 
 
-def _refuse_shallow(layout: Layout) -> None:
-    if os.path.exists(os.path.join(layout.repository.common_dir, "shallow")):
+def _require_whole_history(view: View) -> None:
+    if os.path.exists(os.path.join(view.layout.repository.common_dir, "shallow")):
         hint = "`git fetch --unshallow` fetches the rest."
         message = "this is a shallow clone, and a bundle needs all of history"
         raise Conflict(message, hint, code="unsupported-repository")
-
-
-def _refuse_missing_texts(view: View) -> None:
     walk = ("rev-list", "--objects", "--missing=print", "--branches", "HEAD", "--", ".")
     if view.git.is_partial and b"\n?" in view.git.run(*walk):
         raise PartialClone

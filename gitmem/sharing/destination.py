@@ -1,10 +1,10 @@
-"""Which remote and branch a sync goes to. None is ever chosen that the user has not named."""
+"""Chooses the remote and branch of a sync, and never a remote that the user has not named."""
 
 import os
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError, InvalidInput
-from gitmem.projects import code_repository
+from gitmem.settings.projects import code_repository
 from gitmem.vcs import remotes
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
@@ -15,7 +15,7 @@ from gitmem.writes.joining import shared_with
 _DEFAULT_BRANCHES = ("main", "master")
 
 
-class Request(NamedTuple):
+class SyncRequest(NamedTuple):
     to: str | None
     with_code: bool
     rejoin: bool
@@ -26,10 +26,10 @@ class Destination(NamedTuple):
     upstream: Upstream
     transport: Transport
     is_recorded: bool
-    """A new one goes into git's config only once it has proved to be a store's."""
+    """Whether git's config has this upstream. A new one is saved after fetch and merge."""
 
 
-def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
+def destination_of(layout: Layout, git: Git, request: SyncRequest) -> Destination:
     code = code_repository(os.path.dirname(layout.root))
     branch_ref = layout.repository.branch_ref or ""
     current = remotes.upstream_of(git, branch_ref)
@@ -37,7 +37,7 @@ def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
     if request.with_code:
         url = _url_of_code(code)
     elif request.to is not None:
-        url = urls.get(request.to) or remotes.located(_checked(request.to), os.getcwd())
+        url = urls.get(request.to) or _url_from_address(request.to)
     elif name := (current.remote if current else remotes.usual_remote(git)):
         url = urls[name]
     else:
@@ -47,18 +47,17 @@ def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
         raise GitmemError("this store has no remote yet", hint, code="no-remote")
     if os.path.isfile(url):
         hint = "`gitmem sync --to URL` names the remote to use from now on."
-        raise GitmemError(
-            f"{url} is a file, to which nothing can be pushed", hint, code="no-remote"
-        )
+        message = f"{url} is a file, to which nothing can be pushed"
+        raise GitmemError(message, hint, code="no-remote")
 
-    known = current and current.url == url
-    name = current.remote if current and known else remotes.name_for(git, url)
+    is_current = current and current.url == url
+    name = current.remote if current and is_current else remotes.name_for(git, url)
     settings = {}
-    if code and url in remotes.remote_urls(of_code := Git(code.work_tree)).values():
-        settings = remotes.connection_settings(of_code, git)
+    if code and url in remotes.remote_urls(code_git := Git(code.work_tree)).values():
+        settings = remotes.connection_settings(code_git, git)
     address = name if urls.get(name) == url else url
     transport = Transport(git, address, url, request.interactive, settings)
-    if current and known and (current.branch == CODE_BRANCH or not request.with_code):
+    if current and is_current and (current.branch == CODE_BRANCH or not request.with_code):
         return Destination(current, transport, is_recorded=True)
     own = branch_ref.removeprefix("refs/heads/")
     branch = CODE_BRANCH if request.with_code else _branch_for(own, transport)
@@ -66,12 +65,12 @@ def destination_of(layout: Layout, git: Git, request: Request) -> Destination:
 
 
 def _branch_for(own: str, transport: Transport) -> str:
-    """A remote, or a store that began apart, may call its main branch by another name."""
+    """The remote's branch to sync ours with: its main branch may have another name."""
     if own not in _DEFAULT_BRANCHES:
         return own
     branches = transport.branches()
     if not branches.names:
-        return transport.awaited_branch(own)
+        return transport.default_branch_when_empty(own)
     candidates = (CODE_BRANCH, own, branches.default, *_DEFAULT_BRANCHES)
     return next((name for name in candidates if name and name in branches.names), own)
 
@@ -90,8 +89,8 @@ def _url_of_code(code: Repository | None) -> str:
     raise GitmemError(f"{code.work_tree} has no remote `origin`", hint, code="no-remote")
 
 
-def _checked(address: str) -> str:
+def _url_from_address(address: str) -> str:
     if not address.strip() or address.startswith("-") or not address.isprintable():
         hint = "Give a git URL, the path of a bare repository, or the name of a remote."
         raise InvalidInput(f"{address!r} is not the address of a remote", hint)
-    return address.strip()
+    return remotes.absolute_url(address.strip(), os.getcwd())

@@ -1,7 +1,7 @@
 """Git's merge driver: `python -m gitmem.sharing.driver BASE OURS THEIRS PATH`.
 
-The result replaces OURS. On any other status than 0, the registered command lets git merge.
-Clones have that command in their config, so this module's name and arguments never change.
+The result replaces OURS. On any status but 0, the registered command lets git merge.
+Users' git config holds that command, so this module must keep its name, place and arguments.
 """
 
 import sys

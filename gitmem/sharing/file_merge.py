@@ -10,7 +10,7 @@ from gitmem.vcs.layout import SETTINGS_FILE
 
 
 def merge_file(path: str, base: bytes, ours: bytes, theirs: bytes) -> Merged | None:
-    """None where no one file can hold both versions."""
+    """Three-way merge of settings, a memory or other text. None if they cannot be merged."""
     texts = [text for text in map(as_text, (base, ours, theirs)) if text is not None]
     if len(texts) < 3:
         return None
@@ -31,16 +31,19 @@ def merge_file(path: str, base: bytes, ours: bytes, theirs: bytes) -> Merged | N
 def are_one_memory(ours: bytes, theirs: bytes) -> bool:
     """Whether two new files say the same in the same scope, as `add` would judge it."""
 
-    def gist(data: bytes) -> tuple[str, str]:
+    def scope_and_body(data: bytes) -> tuple[str, str]:
         document = Document(data.decode(errors="surrogateescape"))
         scope = document.entry("scope")
         return fold(str(scope.node.value) if scope else GLOBAL_SCOPE), fold(document.body)
 
-    readable = None not in (as_text(ours), as_text(theirs))
-    return readable and gist(ours) == gist(theirs) and bool(gist(ours)[1])
+    if as_text(ours) is None or as_text(theirs) is None:
+        return False
+    scope, body = scope_and_body(ours)
+    return bool(body) and (scope, body) == scope_and_body(theirs)
 
 
 def as_text(data: bytes) -> str | None:
+    """The bytes as text, or None if they are binary, too large or not UTF-8."""
     try:
         return None if b"\0" in data or len(data) > MAX_MEMORY_BYTES else data.decode()
     except UnicodeDecodeError:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from gitmem.config import load_settings
 from gitmem.errors import Conflict, GitmemError
 from gitmem.model.ids import EXTENSION, id_of, is_memory_path
 from gitmem.model.printable import counted
+from gitmem.settings.config import load_settings
 from gitmem.sharing.tree_merge import TreeMerge, name_was_taken
 from gitmem.vcs.advance import advance
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
@@ -19,8 +19,7 @@ from gitmem.vcs.program import Git
 from gitmem.vcs.trees import count_commits, paths_in, write_commit, write_tree
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
-from gitmem.writes.planning import signed
-from gitmem.writes.subjects import with_prefix
+from gitmem.writes.planning import signed, with_prefix
 from gitmem.writes.writer import Writer
 
 # What a hosting service offers to put in a new repository.
@@ -36,17 +35,17 @@ class Incoming:
         self.conflicts: dict[str, list[str]] = {}
 
     def head(self) -> str:
-        """Another branch's commits must not go to this one's upstream."""
+        """The branch's commit. Fails after a switch, so that no other branch gets pushed."""
         head = self._git.commit(self.branch)
         if head is None or self._layout.repository.branch_ref != self.branch:
             raise Conflict("git switched branches during the sync", "Sync again.", code="git-state")
         return head
 
     def take(self, tip: str) -> str:
-        """Gives the commit that the branch is at afterwards."""
+        """Fast-forward to `tip` or merge it. Gives the commit that the branch is then at."""
         tried: set[str] = set()
         while True:
-            with self._writer.turn():
+            with self._writer.locked():
                 head = self.head()
                 base = self._git.ask("merge-base", head, tip)
                 if base == tip:
@@ -60,26 +59,23 @@ class Incoming:
                     self.conflicts |= merge.conflicts
                     break
             for path in sorted(in_the_way):
-                self._make_way(path, merge.displaced[path])
+                self._move_aside(path, merge.displaced[path])
             tried |= in_the_way
-        self._follow(merge.moves)
-        return self.head()
-
-    def _make_way(self, path: str, new_path: str) -> None:
-        """As a move of its own, so that our links and history follow. Else the merge renames it."""
-        from gitmem.sharing.relinking import make_way
-
-        if self._try_write(partial(make_way, path=path, new_path=new_path)):
-            self.conflicts[new_path] = [name_was_taken(path)]
-
-    def _follow(self, moves: dict[str, str]) -> None:
-        if moves:
+        if merge.moves:
             from gitmem.sharing.relinking import follow_moves
 
-            self._try_write(partial(follow_moves, moves=moves))
+            self._try_write(partial(follow_moves, moves=merge.moves))
+        return self.head()
+
+    def _move_aside(self, path: str, new_path: str) -> None:
+        """Commit a rename, so links and history follow. If that fails, the merge renames it."""
+        from gitmem.sharing.relinking import move_aside
+
+        if self._try_write(partial(move_aside, path=path, new_path=new_path)):
+            self.conflicts[new_path] = [name_was_taken(path)]
 
     def _try_write(self, fill: Callable[[Draft], None]) -> str | None:
-        """A write that the sync can do without. Gives its commit."""
+        """Try an optional write. Returns its commit, or None if it failed."""
         with suppress(GitmemError):
             written = self._writer.write(SYNC_ACTION, fill, self._intent, None)
             self.paths.update(memory_id + EXTENSION for memory_id in written.ids)
@@ -89,9 +85,11 @@ class Incoming:
     def _commit(self, merge: TreeMerge, head: str, tip: str) -> str:
         intent = signed(self._intent, self._git)
         conflicts = [f"{path}: {one}" for path, said in merge.conflicts.items() for one in said]
-        kept = f", keeping both versions of {counted(len(merge.conflicts), 'file')}"
+        subject = "Merge the remote"
+        if conflicts:
+            subject += f", keeping both versions of {counted(len(merge.conflicts), 'file')}"
         message = Message(
-            with_prefix(load_settings(self._layout), "Merge the remote" + kept * bool(conflicts)),
+            with_prefix(load_settings(self._layout), subject),
             SYNC_ACTION,
             "\n\n".join(filter(None, [intent.reason, "\n".join(conflicts)])),
             ids=tuple(map(id_of, filter(is_memory_path, merge.conflicts))),
@@ -119,8 +117,8 @@ class Incoming:
             raise
 
 
-def refuse_unfit(git: Git, tip: str, url: str) -> None:
-    """A store is never mixed with something else, such as its project's code."""
+def require_store(git: Git, tip: str, url: str) -> None:
+    """Refuse a remote that is neither a store nor new, such as one with the project's code."""
     if read_tree(git, tip, [SETTINGS_FILE]):
         return
     base = git.ask("merge-base", "HEAD", tip)

@@ -6,23 +6,25 @@ import time
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from gitmem.files import read_bytes, replace_file
 from gitmem.model.dates import iso
-from gitmem.vcs.files import read_bytes, replace_file
 from gitmem.vcs.layout import Layout
 
 Kind = Literal["sync", "backup"]
 
 
-class Record(NamedTuple):
+class Transfer(NamedTuple):
+    """The last sync or backup: where it went, and which commit it took there."""
+
     place: str
     commit: str
     time: str
-    """Empty for what plain git did."""
+    """Empty if plain git made the transfer."""
 
 
-def last(layout: Layout, kind: Kind) -> Record | None:
+def last(layout: Layout, kind: Kind) -> Transfer | None:
     try:
-        record = Record(**json.loads(read_bytes(_path(layout, kind)) or b""))
+        record = Transfer(**json.loads(read_bytes(_path(layout, kind)) or b""))
     except (OSError, ValueError, TypeError):
         return None
     is_whole = all(isinstance(value, str) for value in record) and record.commit.isalnum()
@@ -30,7 +32,7 @@ def last(layout: Layout, kind: Kind) -> Record | None:
 
 
 def remember(layout: Layout, kind: Kind, place: str, commit: str, done: bool = True) -> None:
-    record = Record(place, commit, iso(time.time()) if done else "")
+    record = Transfer(place, commit, iso(time.time()) if done else "")
     with suppress(OSError):  # A read-only store can be backed up.
         replace_file(_path(layout, kind), json.dumps(record._asdict()).encode(), flush=False)
 

@@ -1,4 +1,4 @@
-"""Keeps each side's links leading where their writer meant, across a merge."""
+"""Rewrites links around a merge, so that each still reaches the memory that its author meant."""
 
 from collections.abc import Mapping
 
@@ -11,12 +11,12 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.move import plan_move
 
 
-def make_way(draft: Draft, path: str, new_path: str) -> None:
+def move_aside(draft: Draft, path: str, new_path: str) -> None:
     """Before a merge: move a memory of ours whose name the other side has used too."""
     row, new_id = draft.choose(id_of(path)), id_of(new_path)
     draft.require_free(new_path)
     plan, linking = plan_move(draft.view, {row: new_id})
-    # The old names will not be free, but be the other side's memory's.
+    # The old names stay in use, as the other side's memory is about to take them.
     taken = plan._replace(
         names_after=lambda key: [*{*plan.names_before(key), *plan.names_after(key)}]
     )

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Synced:
-    """`remote` is None for a tracked store, which goes with its code and is left alone."""
+    """What a sync did. A tracked store goes with its code and is left alone, with no `remote`."""
 
     store: str
     remote: str | None = None
-    """Its address, without credentials."""
+    """The remote's address, without credentials."""
     branch: str | None = None
     commit: str | None = None
-    """What both sides have now."""
+    """The commit that both sides have now."""
     changed: bool = False
     pulled: int = 0
     pushed: int = 0
-    """Both count commits."""
+    """`pulled` and `pushed` count commits."""
     ids: tuple[str, ...] = ()
     """The memories whose files changed here."""
     conflicts: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class Synced:
 
 @dataclass(frozen=True)
 class Backup:
-    """`commit` is what a clone of the bundle checks out."""
+    """A bundle that was written. `commit` is what a clone of it checks out."""
 
     store: str
     file: str
@@ -45,7 +45,7 @@ class Backup:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`time` is that of its commit."""
+    """A named state of the store. `time` is that of its commit."""
 
     name: str
     ref: str

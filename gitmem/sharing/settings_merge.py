@@ -6,21 +6,21 @@ from typing import Any
 
 import tomlkit
 
-from gitmem.config import setting_key, spelling_in
 from gitmem.model.merging import Merged, describe, merge_text
 from gitmem.model.value_merge import Clash, merge_values
-from gitmem.writes.settings import edited_toml
+from gitmem.settings.config import setting_key, spelling_in
+from gitmem.settings.toml_editing import edited_toml
 
 
 def merge_settings(base: str, ours: str, theirs: str) -> Merged:
-    """A value that was not taken stays as a comment. A ValueError says that a side is no TOML."""
+    """Merge, keeping each losing value as a comment. Raises ValueError if a side is not TOML."""
     clashes: list[Clash] = []
     values = merge_values(_values(base), _values(ours), _values(theirs), clashes)
     by_line = merge_text(base, ours, theirs)
     conflicts = [
         describe(clash, clash.other is not None and repr(clash.other)) for clash in clashes
     ]
-    if not by_line.conflicts and _says(by_line.text, values):
+    if not by_line.conflicts and _parses_to(by_line.text, values):
         return by_line
     comments = [line.strip() for line in ours.splitlines() if line.lstrip().startswith("#")]
     added = [line.lstrip("# ") for line in comments if line not in base and line not in theirs]
@@ -31,7 +31,7 @@ def merge_settings(base: str, ours: str, theirs: str) -> Merged:
             table.add(tomlkit.comment(comment))
 
     text = edited_toml(theirs.encode(), change).decode()
-    if not _says(text, values):  # Editing a table that is spelt in several places can spoil it.
+    if not _parses_to(text, values):  # Editing can spoil a table that is split across the file.
         text = edited_toml(b"", change).decode()
     return Merged(text, conflicts)
 
@@ -41,7 +41,7 @@ def _values(text: str) -> dict[str, Any]:
     return {setting_key(key): value for key, value in table.items()}
 
 
-def _says(text: str, values: Mapping[str, Any]) -> bool:
+def _parses_to(text: str, values: Mapping[str, Any]) -> bool:
     try:
         return _values(text) == values
     except ValueError:

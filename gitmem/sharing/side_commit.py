@@ -1,4 +1,4 @@
-"""A commit of the store as it now stands, made beside the branch. No file and no ref changes."""
+"""Commits the store's current files for a backup or snapshot, without changing any file or ref."""
 
 import os
 from collections.abc import Mapping
@@ -15,12 +15,12 @@ from gitmem.vcs.trees import tree_with_files, uncommitted_paths, write_commit
 _BYTES_SEARCHED = 16 * MAX_MEMORY_BYTES
 
 
-class Present(NamedTuple):
+class SideCommit(NamedTuple):
     commit: str
-    """HEAD, if nothing is uncommitted."""
+    """The new commit, or HEAD if nothing is uncommitted."""
     uncommitted: tuple[str, ...]
     held: Mapping[str, str]
-    """Why each file that was left out was."""
+    """The files that were left out, each with the reason."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -30,8 +30,8 @@ class Present(NamedTuple):
         )
 
 
-def present(view: View, git: Git, subject: str, allow_secret: bool) -> Present:
-    """`git` says where the new objects go."""
+def side_commit(view: View, git: Git, subject: str, allow_secret: bool) -> SideCommit:
+    """Commit the uncommitted files on top of HEAD. `git` decides where the new objects go."""
     head, paths = git.head(), uncommitted_paths(git, view.layout.prefix)
     paths = [path for path in paths if not is_bundle(view.layout.file(path))]  # Earlier backups.
     held = {} if allow_secret else {p: why for p in paths if (why := _secret_in(view, p))}
@@ -39,10 +39,10 @@ def present(view: View, git: Git, subject: str, allow_secret: bool) -> Present:
     tree = tree_with_files(git, head, paths) if paths else None
     if tree and not (head and tree == git.ask("rev-parse", f"{head}^{{tree}}")):
         text = compose(Message(subject, "commit"))
-        return Present(write_commit(git, tree, [head] if head else [], text), tuple(paths), held)
+        return SideCommit(write_commit(git, tree, [head] if head else [], text), tuple(paths), held)
     if head is None:
         raise GitmemError("the store holds nothing yet", "`gitmem init` starts it.")
-    return Present(head, (), held)
+    return SideCommit(head, (), held)
 
 
 def is_bundle(file: str) -> bool:
@@ -51,7 +51,7 @@ def is_bundle(file: str) -> bool:
 
 def _secret_in(view: View, path: str) -> str | None:
     data = _start_of(view.layout.file(path), _BYTES_SEARCHED)
-    return HandEdit(path, "edited", data, new_secret(view, data, [path])).held()
+    return HandEdit(path, "edited", data, new_secret(view, data, [path])).why_held()
 
 
 def _start_of(file: str, size: int) -> bytes:

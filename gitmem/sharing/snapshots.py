@@ -1,4 +1,4 @@
-"""Names for states of the store: refs that no branch listing shows, and that no sync pushes."""
+"""Snapshots: named states of the store, kept as refs that are not branches and are never pushed."""
 
 import os
 import re
@@ -8,14 +8,15 @@ from dataclasses import replace
 from gitmem.errors import Conflict, InvalidInput, NotFound, some_of
 from gitmem.index.cache import View
 from gitmem.index.past import texts_of
-from gitmem.index.refresh import matching
+from gitmem.index.refresh import ignore_matcher
 from gitmem.model.dates import iso
 from gitmem.model.ids import EXTENSION, id_of, is_memory_path
 from gitmem.model.printable import for_shell
+from gitmem.model.slugs import numbered
 from gitmem.reads.pages import Page, cut, page_of
-from gitmem.sharing.present import present
 from gitmem.sharing.results import Snapshot
-from gitmem.vcs.files import blob_id
+from gitmem.sharing.side_commit import side_commit
+from gitmem.vcs.blobs import blob_id
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.log import read_tree, tree_changes
 from gitmem.vcs.program import decode
@@ -28,15 +29,16 @@ _LONGEST_NAME_BYTES = 200
 
 
 def namespace_of(layout: Layout) -> str:
-    """A code repository may track several stores."""
+    """The prefix of a store's snapshot refs. Each store in a code repository has its own."""
     folder = blob_id(os.fsencode(layout.prefix))[:8]
     return f"refs/gitmem/snapshots-{folder}/" if layout.prefix else NAMESPACE
 
 
 def take(view: View, name: str | None, allow_secret: bool) -> Snapshot:
     known = _by_name(view)
-    name = _unused_name(known) if name is None else _checked(name)
-    now = present(view, view.git, f"Record what was uncommitted at snapshot {name}", allow_secret)
+    name = _unused_name(known) if name is None else _checked_name(name)
+    subject = f"Record what was uncommitted at snapshot {name}"
+    now = side_commit(view, view.git, subject, allow_secret)
     if name not in known:
         view.git.run("update-ref", namespace_of(view.layout) + name, now.commit, "")
     elif tree_changes(view.git, view.layout.prefix, known[name].commit, now.commit):
@@ -60,10 +62,10 @@ def listed(view: View, limit: int, offset: int) -> Page[Snapshot]:
 
 
 def restore_snapshot(draft: Draft, name: str) -> None:
-    """Memories and settings become what they were. Other files stay as they are."""
+    """Put memories and settings back as the snapshot has them. Other files stay as they are."""
     view = draft.view
     snapshot = _named(view, name)
-    excluded = matching(list(draft.settings.ignore))
+    excluded = ignore_matcher(list(draft.settings.ignore))
     then = {p: blob for p, blob in read_tree(view.git, snapshot.commit).items() if not excluded(p)}
     now = view.catalogue.revisions()
     differing = {path: blob for path, blob in then.items() if now.get(path) != blob}
@@ -81,15 +83,16 @@ def restore_snapshot(draft: Draft, name: str) -> None:
 
 
 def _by_name(view: View) -> dict[str, Snapshot]:
-    """Newest first."""
+    """The store's snapshots by name, newest first."""
     namespace = namespace_of(view.layout)
     columns = "--format=%(refname) %(objectname) %(committerdate:unix)"
-    lines = view.git.run(
-        "for-each-ref", "--sort=-refname", "--sort=-committerdate", columns, namespace
-    )
-    rows = (line.split(" ") for line in decode(lines).split("\n") if line)
-    found = (Snapshot(r.removeprefix(namespace), r, c, iso(int(at or 0))) for r, c, at in rows)
-    return {snapshot.name: snapshot for snapshot in found}
+    order = ("--sort=-refname", "--sort=-committerdate")
+    lines = decode(view.git.run("for-each-ref", *order, columns, namespace)).split("\n")
+    snapshots = {}
+    for ref, commit, seconds in (line.split(" ") for line in lines if line):
+        name = ref.removeprefix(namespace)
+        snapshots[name] = Snapshot(name, ref, commit, iso(int(seconds or 0)))
+    return snapshots
 
 
 def _named(view: View, name: str) -> Snapshot:
@@ -100,18 +103,14 @@ def _named(view: View, name: str) -> Snapshot:
     return known[name]
 
 
-def _checked(name: str) -> str:
-    if (
-        not _NAME.fullmatch(name)
-        or name.endswith(".lock")
-        or len(name.encode()) > _LONGEST_NAME_BYTES
-    ):
+def _checked_name(name: str) -> str:
+    is_ref_name = _NAME.fullmatch(name) and not name.endswith(".lock")
+    if not is_ref_name or len(name.encode()) > _LONGEST_NAME_BYTES:
         hint = "Use letters, digits, hyphens and dots, as in before-import."
         raise InvalidInput(f"{name!r} cannot name a snapshot", hint)
     return name
 
 
 def _unused_name(known: dict[str, Snapshot]) -> str:
-    name = iso(time.time()).replace(":", "")
-    names = (name, *(f"{name}-{number}" for number in range(2, len(known) + 2)))
-    return next(one for one in names if one not in known)
+    stem = iso(time.time()).replace(":", "")
+    return next(name for name in numbered(stem) if name not in known)

@@ -1,11 +1,11 @@
-"""How much of a store exists only on this disk."""
+"""Reports unpushed commits, the last sync and backup, and unresolved conflicts."""
 
 import os
 
 from gitmem.errors import some_of
 from gitmem.index.cache import View
 from gitmem.reads.status import Fault
-from gitmem.sharing import records
+from gitmem.sharing import last_transfer
 from gitmem.sharing.conflicts import unsettled
 from gitmem.sharing.results import SharingStatus
 from gitmem.vcs.remotes import upstream_of
@@ -18,7 +18,7 @@ def status_of(view: View) -> tuple[SharingStatus, list[Fault]]:
     if not os.path.isdir(layout.repository.git_dir):
         return SharingStatus(None, 0, None, None, None, 0, ()), []
     head, upstream = view.git.head(), upstream_of(view.git, layout.repository.branch_ref)
-    synced, saved = records.last(layout, "sync"), records.last(layout, "backup")
+    synced, saved = last_transfer.last(layout, "sync"), last_transfer.last(layout, "backup")
 
     def commits_since(commit: str | None) -> int:
         return count_commits(view.git, head, [commit], within=layout.prefix) if head else 0

@@ -1,6 +1,6 @@
 """Commits hand edits, fetches, merges and pushes, again if the push lost a race.
 
-Each step leaves a whole store, so a failure between two costs nothing. Writers wait only for
+The store is consistent after each step, so a failure loses nothing. Writers wait only for
 the merge, never for the network.
 """
 
@@ -11,14 +11,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from gitmem.errors import Conflict, GitmemError, InvalidInput, some_of
+from gitmem.files import names_in
 from gitmem.model.ids import id_of, is_memory_path
-from gitmem.sharing import records
-from gitmem.sharing.destination import Destination, Request, destination_of
-from gitmem.sharing.incoming import Incoming, refuse_unfit
+from gitmem.model.written import Written
+from gitmem.sharing import last_transfer
+from gitmem.sharing.destination import SyncRequest, destination_of
+from gitmem.sharing.incoming import Incoming, require_store
 from gitmem.sharing.results import Synced
-from gitmem.vcs.checkout import InTheWay
-from gitmem.vcs.driver import register_driver
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, names_in
+from gitmem.vcs.checkout import WouldOverwrite
+from gitmem.vcs.driver_registration import register_driver
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, set_upstream
@@ -26,23 +28,22 @@ from gitmem.vcs.transport import without_credentials
 from gitmem.vcs.trees import count_commits, is_ancestor, uncommitted_paths
 from gitmem.writes.commit import commit
 from gitmem.writes.intent import GIT_USER, Intent
-from gitmem.writes.result import Written
 from gitmem.writes.writer import Writer
 
 _ATTEMPTS = 12
 _PAUSE_SECONDS = 0.05
-_NOTHING = Written(None, None, None, changed=False, store="", summary="")
+_NOTHING_WRITTEN = Written(None, None, None, changed=False, store="", summary="")
 _USE_GIT = (
     "This store is tracked by the code's repository, which gitmem never pushes or merges. "
     "Use git as usual: commit, `git pull` and `git push`. Memories then merge by meaning."
 )
 
 
-def sync(writer: Writer, layout: Layout, request: Request, intent: Intent) -> Synced:
+def sync(writer: Writer, layout: Layout, request: SyncRequest, intent: Intent) -> Synced:
     if request.to is not None and request.with_code:
         raise InvalidInput("--to and --with-code name two remotes", "Give one.")
     git = Git(layout.root)
-    with writer.turn():
+    with writer.locked():
         register_driver(layout, git)
     if layout.prefix:
         if request.to is not None or request.with_code:
@@ -55,23 +56,23 @@ def sync(writer: Writer, layout: Layout, request: Request, intent: Intent) -> Sy
 
 class _Sync:
     def __init__(
-        self, writer: Writer, layout: Layout, git: Git, request: Request, intent: Intent
+        self, writer: Writer, layout: Layout, git: Git, request: SyncRequest, intent: Intent
     ) -> None:
         self._writer, self._layout, self._git = writer, layout, git
         self._request, self._intent = request, intent
         self._incoming = Incoming(writer, layout, git, intent)
-        self._committed = self._commit_hand_edits() if self._may_have_edits() else _NOTHING
-        self._to: Destination = destination_of(layout, git, request)
-        self._url = without_credentials(self._to.upstream.url)
-        self._place = f"{self._url} {self._to.upstream.branch}"
+        self._committed = self._commit_hand_edits() if self._may_have_edits() else _NOTHING_WRITTEN
+        self._destination = destination_of(layout, git, request)
+        self._url = without_credentials(self._destination.upstream.url)
+        self._place = f"{self._url} {self._destination.upstream.branch}"
 
     def run(self) -> Synced:
-        upstream, transport, is_recorded = self._to
+        upstream, transport, is_recorded = self._destination
         known = self._last_shared()
         tip = transport.fetch(upstream.ref, upstream.tracking if is_recorded else None)
         head = self._take_in(tip, known)
         if not is_recorded:
-            with self._writer.turn():
+            with self._writer.locked():
                 set_upstream(self._git, self._incoming.branch, upstream, tip)
         for attempt in range(1, _ATTEMPTS + 1):
             refusal = None if head == tip else transport.push(head, upstream.ref)
@@ -86,13 +87,13 @@ class _Sync:
                 )
                 raise GitmemError(f"the push was rejected: {refusal}", hint, code="push-rejected")
             head = self._take_in(tip, known)
-        if head != tip:  # Git has done so only if the remote's refspec covers the branch.
+        if head != tip:  # The push moved this ref only if the remote's refspec covers the branch.
             self._git.ask("update-ref", upstream.tracking, head)
-        records.remember(self._layout, "sync", self._place, head)
+        last_transfer.remember(self._layout, "sync", self._place, head)
         return self._result(head, tip)
 
     def _may_have_edits(self) -> bool:
-        """Git tells that sooner than the caches, which a sync otherwise has no need of."""
+        """Ask git whether there may be hand edits, so that a sync need not load the caches."""
         if self._layout.repository.obstacle() or names_in(self._layout.waiting):
             return True
         paths = uncommitted_paths(self._git, "")
@@ -102,32 +103,33 @@ class _Sync:
         return self._writer.write("commit", commit, self._intent._replace(actor=GIT_USER), None)
 
     def _last_shared(self) -> str | None:
-        record = records.last(self._layout, "sync")
+        """The remote's commit when this clone last saw it, to detect rewritten history."""
+        record = last_transfer.last(self._layout, "sync")
         if record and record.place == self._place:
             return record.commit
-        known = self._git.commit(self._to.upstream.tracking) if self._to.is_recorded else None
+        upstream, _, is_recorded = self._destination
+        known = self._git.commit(upstream.tracking) if is_recorded else None
         if known:  # The fetch is about to move that ref.
-            records.remember(self._layout, "sync", self._place, known, done=False)
+            last_transfer.remember(self._layout, "sync", self._place, known, done=False)
         return known
 
     def _take_in(self, tip: str | None, known: str | None) -> str:
-        """Gives the commit to push."""
+        """Check the fetched commit and merge it. Gives the commit to push."""
         if tip is None:
             return self._incoming.head()
         if tip != known:
             self._refuse_rewritten(tip, known)
-        refuse_unfit(self._git, tip, self._url)
-        with suppress(InTheWay):
+        require_store(self._git, tip, self._url)
+        with suppress(WouldOverwrite):
             return self._incoming.take(tip)
-        self._committed = self._commit_hand_edits()  # One may have been saved during the fetch.
+        self._committed = self._commit_hand_edits()  # A file may have changed during the fetch.
         return self._incoming.take(tip)
 
     def _refuse_rewritten(self, tip: str, known: str | None) -> None:
-        """A merge would push back what someone took pains to erase."""
-        git = self._git
-        if not known or self._request.rejoin or is_ancestor(git, known, tip):
+        """Refuse a remote that has dropped commits: a merge would push back what was erased."""
+        if not known or self._request.rejoin or is_ancestor(self._git, known, tip):
             return
-        if is_ancestor(git, known, "HEAD"):
+        if is_ancestor(self._git, known, "HEAD"):
             hint = (
                 "Nothing was merged or pushed. If a secret was erased there, clone the store "
                 "afresh and copy your newest memories over. If not, `gitmem sync --rejoin` "
@@ -135,15 +137,15 @@ class _Sync:
             )
             raise Conflict("the remote's history was rewritten", hint, code="rewritten")
 
-    def _how_to_clone(self) -> Iterator[str]:
-        """A remote may wait for a branch that it never gets, and a clone of it is then empty."""
-        branch = self._to.upstream.branch
+    def _cloning_note(self) -> Iterator[str]:
+        """Say how to clone a remote with no default branch, as a plain clone would be empty."""
+        branch, transport = self._destination.upstream.branch, self._destination.transport
         with suppress(GitmemError):
-            if branch != CODE_BRANCH and self._to.transport.branches().default is None:
+            if branch != CODE_BRANCH and transport.branches().default is None:
                 yield f"The remote has no default branch, so clone it with `git clone -b {branch}`."
 
-    def _what_stays(self) -> Iterator[str]:
-        """Said at the first sync, so that no one takes a vault's attachments to be shared."""
+    def _unshared_files_note(self) -> Iterator[str]:
+        """Name the files that sync leaves out, so that no one assumes attachments are shared."""
         held = self._committed.held
         if paths := [path for path in uncommitted_paths(self._git, "") if path not in held]:
             yield (
@@ -158,7 +160,7 @@ class _Sync:
         return Synced(
             store=self._layout.root,
             remote=self._url,
-            branch=self._to.upstream.branch,
+            branch=self._destination.upstream.branch,
             commit=head,
             changed=bool(pushed or incoming.commits),
             pulled=incoming.commits,
@@ -169,7 +171,7 @@ class _Sync:
             notes=(
                 *self._committed.notes,
                 *(f"In {path}, {one}." for path, said in others.items() for one in said),
-                *(self._how_to_clone() if tip is None else ()),
-                *(() if self._to.is_recorded else self._what_stays()),
+                *(self._cloning_note() if tip is None else ()),
+                *(() if self._destination.is_recorded else self._unshared_files_note()),
             ),
         )

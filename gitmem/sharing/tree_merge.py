@@ -1,7 +1,7 @@
-"""Merges two commits' files by meaning. It always has a result, and touches no working file.
+"""Merges two commits' trees. A conflict never stops it, and it touches no working file.
 
-An edit beats a delete and follows a move. Where two files want one name, theirs keeps it, since
-others may know it by that name already, and ours takes a free one.
+An edit beats a delete and follows a move. If both sides use a path for different files, theirs
+keeps it, since others may know it by that name already, and ours is renamed.
 """
 
 import posixpath
@@ -12,32 +12,35 @@ from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.model.ids import fold, id_of, is_memory_path
+from gitmem.model.merging import with_conflicts
+from gitmem.sharing.file_merge import are_one_memory, as_text, merge_file
 from gitmem.sharing.moves import moves_between
 from gitmem.vcs.contents import checked_out
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.program import Git
-from gitmem.vcs.trees import Entry, differences, paths_in, write_blob
+from gitmem.vcs.trees import TreeEntry, differences, paths_in, write_blob
 
 
-class File(NamedTuple):
+class TreeFile(NamedTuple):
     path: str
-    entry: Entry
+    entry: TreeEntry
 
 
 class TreeMerge:
-    """`changes` turn our tree into the merged one."""
+    """The merge of two commits. `changes` turn our tree into the merged tree."""
 
     def __init__(self, layout: Layout, git: Git, base: str | None, ours: str, theirs: str) -> None:
-        self.changes: dict[str, Entry | None] = {}
+        self.changes: dict[str, TreeEntry | None] = {}
         self.conflicts: dict[str, list[str]] = defaultdict(list)
         self.displaced: dict[str, str] = {}
         """The new path of each of our files that had to give up its name."""
         self.moves: dict[str, str] = {}
-        """From each name that a side may have linked to, to the memory's name in the result."""
+        """Maps each earlier path of a moved file, which links may still use, to its final path."""
         self._layout, self._git, self._tips = layout, git, (ours, theirs)
         self._base = base
         self._ours, self._theirs = (differences(git, base, tip) for tip in self._tips)
-        self._placed: list[tuple[File, str | None]] = []
+        self._files: list[tuple[TreeFile, str | None]] = []
+        """Each merged file, with our path for it if it is to be renamed in a name clash."""
         self._merge()
 
     def _merge(self) -> None:
@@ -55,59 +58,54 @@ class TreeMerge:
             our_entry, their_entry = mine.pop(our_path), other.pop(their_path)
             self.changes[our_path] = None
             self._merge_one(
-                File(path, old),
-                our_entry and File(our_path, our_entry),
-                their_entry and File(their_path, their_entry),
+                TreeFile(path, old),
+                our_entry and TreeFile(our_path, our_entry),
+                their_entry and TreeFile(their_path, their_entry),
             )
         for path, entry in other.items():
             if entry is None:
                 self.changes[path] = None
-            elif (twin := mine.get(path)) and self._join(path, twin, entry):
+            elif (our_entry := mine.get(path)) and self._join(path, our_entry, entry):
                 del mine[path]
             else:
-                self._placed.append((File(path, entry), None))
-        self._placed += [(File(path, entry), path) for path, entry in mine.items() if entry]
+                self._files.append((TreeFile(path, entry), None))
+        self._files += [(TreeFile(path, entry), path) for path, entry in mine.items() if entry]
         self._place_all()
 
-    def _merge_one(self, base: File, ours: File | None, theirs: File | None) -> None:
+    def _merge_one(self, base: TreeFile, ours: TreeFile | None, theirs: TreeFile | None) -> None:
         if ours is None or theirs is None:
             if kept := ours or theirs:
                 self.conflicts[kept.path].append("file: deleted on one side, changed on the other")
-                self._placed.append((kept, ours and ours.path))
+                self._files.append((kept, ours and ours.path))
             return
         path = ours.path if theirs.path == base.path else theirs.path
         if ours.path not in (base.path, path):
-            self.conflicts[path].append(
-                f"name: moved on both sides; the other name was {ours.path}"
-            )
-        merged = self._merged(path, base.entry, ours.entry, theirs.entry)
-        is_only_our_name = merged and path != theirs.path
-        self._placed.append(
-            (File(path, merged or theirs.entry), path if is_only_our_name else None)
-        )
+            conflict = f"name: moved on both sides; the other name was {ours.path}"
+            self.conflicts[path].append(conflict)
+        merged = self._merge_contents(path, base.entry, ours.entry, theirs.entry)
+        our_path = path if merged and path != theirs.path else None
+        self._files.append((TreeFile(path, merged or theirs.entry), our_path))
         if merged is None:
-            self._placed.append((File(path, ours.entry), path))
+            self._files.append((TreeFile(path, ours.entry), path))
 
-    def _join(self, path: str, ours: Entry, theirs: Entry) -> bool:
-        """Make one file of two new ones with the same name, unless they are two things."""
+    def _join(self, path: str, ours: TreeEntry, theirs: TreeEntry) -> bool:
+        """Merge two new files of one name if they are the same thing. Gives whether it did."""
         is_one = ours.blob == theirs.blob or path in (SETTINGS_FILE, ".gitignore", ".gitattributes")
         if not is_one and is_memory_path(path) and ours.is_file and theirs.is_file:
-            from gitmem.sharing.file_merge import are_one_memory
-
             is_one = are_one_memory(self._read(path, ours), self._read(path, theirs))
-        if merged := is_one and self._merged(path, None, ours, theirs):
-            self._placed.append((File(path, merged), None))
+        if merged := is_one and self._merge_contents(path, None, ours, theirs):
+            self._files.append((TreeFile(path, merged), None))
         return bool(merged)
 
-    def _merged(self, path: str, base: Entry | None, ours: Entry, theirs: Entry) -> Entry | None:
+    def _merge_contents(
+        self, path: str, base: TreeEntry | None, ours: TreeEntry, theirs: TreeEntry
+    ) -> TreeEntry | None:
         if base == theirs:
             return ours
         if base == ours or ours.blob == theirs.blob:
             return theirs
         if not all(entry.is_file for entry in (base, ours, theirs) if entry):
             return None
-        from gitmem.sharing.file_merge import merge_file
-
         merged = merge_file(path, *(self._read(path, entry) for entry in (base, ours, theirs)))
         if merged is None and path == SETTINGS_FILE:
             hint = "Nothing was merged. Mend it in the clone that broke it, and sync there."
@@ -116,39 +114,36 @@ class TreeMerge:
             return None
         self.conflicts[path] += merged.conflicts
         mode = ours.mode if base and base.mode == theirs.mode else theirs.mode
-        return Entry(mode, write_blob(self._git, path, merged.text.encode()))
+        return TreeEntry(mode, write_blob(self._git, path, merged.text.encode()))
 
     def _place_all(self) -> None:
-        """Theirs first. Names that differ only in case are one name on many disks."""
-        theirs = [file for file, ours in self._placed if ours is None]
+        """Give each file a path, theirs first. Names that differ only in case count as one."""
+        theirs = [file for file, ours in self._files if ours is None]
         taken = {fold(file.path) for file in theirs if self._is_new(file.path)}
         taken |= {file.path for file in theirs}
-        folders = {folder for file, _ in self._placed for folder in _folders_of(file.path)}
+        folders = {folder for file, _ in self._files for folder in _folders_of(file.path)}
         placed = {}
-        for file, ours in self._placed:
-            path, rival = file.path, False
+        for file, ours in self._files:
+            path, is_taken = file.path, False
             if ours is not None:
                 self.changes.setdefault(ours, None)
-                rival = path in taken or (self._is_new(path) and fold(path) in taken)
-            if rival or path in folders:
+                is_taken = path in taken or (self._is_new(path) and fold(path) in taken)
+            if is_taken or path in folders:
                 path = self._free_name(file.path)
                 self.conflicts[path].append(name_was_taken(file.path))
-                if ours is not None and self._ours.get(ours, (None, None))[1] == file.entry:
+                if ours is not None and ours in self._ours and self._ours[ours].after == file.entry:
                     self.displaced[ours] = path
             placed[path] = file.entry
         for path, entry in placed.items():
-            self.changes[path] = self._marked(path, entry) if self.conflicts.get(path) else entry
+            self.changes[path] = self._with_conflicts(path, entry)
         self.conflicts = {path: said for path, said in self.conflicts.items() if said}
 
     def _is_new(self, path: str) -> bool:
         return any(path in side and not side[path].before for side in (self._ours, self._theirs))
 
-    def _marked(self, path: str, entry: Entry) -> Entry:
-        from gitmem.model.merging import with_conflicts
-        from gitmem.sharing.file_merge import as_text
-
-        text = as_text(self._read(path, entry)) if is_memory_path(path) and entry.is_file else None
-        if text is None:
+    def _with_conflicts(self, path: str, entry: TreeEntry) -> TreeEntry:
+        must_mark = self.conflicts.get(path) and is_memory_path(path) and entry.is_file
+        if not must_mark or (text := as_text(self._read(path, entry))) is None:
             return entry
         marked = with_conflicts(text, self.conflicts[path])
         return entry._replace(blob=write_blob(self._git, path, marked.encode()))
@@ -165,7 +160,7 @@ class TreeMerge:
         paths = [*self._ours, *self._theirs, *paths_in(self._git, self._tips[0])]
         return {fold(name) for path in paths for name in (path, *_folders_of(path))}
 
-    def _read(self, path: str, entry: Entry | None) -> bytes:
+    def _read(self, path: str, entry: TreeEntry | None) -> bytes:
         return checked_out(self._git, self._layout, {path: entry.blob})[path] if entry else b""
 
 

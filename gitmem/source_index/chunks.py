@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gitmem.indexed.syntax.grammars import suffix_of
+from gitmem.model.ids import last_segment
+from gitmem.source_index.syntax.grammars import suffix_of
 
 _KINDS = {
     **dict.fromkeys(("md", "markdown", "mdx"), "markdown"),
@@ -15,18 +16,18 @@ _KINDS = {
 _PLAIN_NAMES = ("readme", "changelog", "changes", "news", "contributing", "install")
 _NOT_PROSE = r"(?i)(^|/)(CMakeLists|[\w.-]*(requirements|constraints)[\w.-]*)\.txt$"
 _ADORNMENT = re.compile(r"""([=~^"'`#*+-])\1{2,}\s*""")
-_AIM, _LONGEST = 1500, 4000
+_USUAL_CHARACTERS, _MOST_CHARACTERS = 1500, 4000
 
 
 class Chunk(NamedTuple):
-    """Lines count from 1. `headings` lead from the outermost to its own."""
+    """A span of lines, counted from 1, and the headings above it, the outermost first."""
 
     start: int
     end: int
     headings: tuple[str, ...]
 
 
-class _Heading(NamedTuple):
+class _HeadingSpan(NamedTuple):
     line: int
     lines: int
     level: int
@@ -34,18 +35,18 @@ class _Heading(NamedTuple):
 
 
 def document_kind(path: str) -> str | None:
-    if path.rpartition("/")[2].lower() in _PLAIN_NAMES:
+    if last_segment(path).lower() in _PLAIN_NAMES:
         return "text"
     return None if re.search(_NOT_PROSE, path) else _KINDS.get(suffix_of(path))
 
 
 def chunks_of(kind: str, lines: list[str]) -> list[Chunk]:
-    """Every line that is not blank is in exactly one chunk."""
+    """Cut a document so that every line that is not blank is in exactly one chunk."""
     found = {"markdown": _in_markdown, "asciidoc": _in_asciidoc}.get(kind, _underlined)(lines)
     chunks: list[Chunk] = []
-    trail: list[_Heading] = []
+    trail: list[_HeadingSpan] = []
     start = text_start = 0
-    for heading in [*found, _Heading(len(lines), 0, 0, "")]:
+    for heading in [*found, _HeadingSpan(len(lines), 0, 0, "")]:
         # A heading with nothing under it goes with the section that follows.
         if any(map(str.strip, lines[text_start : heading.line])) or not heading.level:
             titles = tuple(one.text for one in trail)
@@ -62,38 +63,38 @@ def _pieces(lines: list[str], start: int, end: int) -> Iterator[tuple[int, int]]
         in_fence ^= line.lstrip().startswith(("```", "~~~"))
         if line.strip():
             first, last, size = first or number, number, size + len(line)
-        if first and size > (_LONGEST if line.strip() or in_fence else _AIM):
+        if first and size > (_MOST_CHARACTERS if line.strip() or in_fence else _USUAL_CHARACTERS):
             yield first, last
             first = size = 0
     if first:
         yield first, last
 
 
-def _in_markdown(lines: list[str]) -> Iterator[_Heading]:
+def _in_markdown(lines: list[str]) -> Iterator[_HeadingSpan]:
     from gitmem.model.document import Document
     from gitmem.model.markup import read_markup
 
     document = Document("\n".join(lines))
     for heading in read_markup(document).headings:
         first, last = document.line_at(heading.start), document.line_at(heading.end - 1)
-        yield _Heading(first - 1, last - first + 1, heading.level, heading.text)
+        yield _HeadingSpan(first - 1, last - first + 1, heading.level, heading.text)
 
 
-def _in_asciidoc(lines: list[str]) -> Iterator[_Heading]:
+def _in_asciidoc(lines: list[str]) -> Iterator[_HeadingSpan]:
     for number, line in enumerate(lines):
         if found := re.match(r"(={1,6}) +(\S.*)", line):
-            yield _Heading(number, 1, len(found[1]), found[2].strip())
+            yield _HeadingSpan(number, 1, len(found[1]), found[2].strip())
 
 
-def _underlined(lines: list[str]) -> Iterator[_Heading]:
-    """reStructuredText ranks its styles of heading in the order in which they first appear."""
+def _underlined(lines: list[str]) -> Iterator[_HeadingSpan]:
+    """The headings of reStructuredText, whose styles rank in the order in which they appear."""
     styles: dict[tuple[str, bool], int] = {}
-    for number, (above, text, below) in enumerate(
-        zip(["", *lines], lines, lines[1:], strict=False)
-    ):
+    with_neighbours = zip(["", *lines], lines, lines[1:], strict=False)
+    for number, (above, text, below) in enumerate(with_neighbours):
         is_title = text.strip() and not _ADORNMENT.fullmatch(text)
         if is_title and _ADORNMENT.fullmatch(below) and len(below) >= len(text.strip()):
             is_overlined = above == below
             if is_overlined or not above.strip():
                 level = styles.setdefault((below[0], is_overlined), len(styles) + 1)
-                yield _Heading(number - is_overlined, 2 + is_overlined, level, text.strip())
+                first, length = (number - 1, 3) if is_overlined else (number, 2)
+                yield _HeadingSpan(first, length, level, text.strip())

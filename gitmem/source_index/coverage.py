@@ -1,51 +1,38 @@
-"""What the index holds of each root, what it lacks, and how far the files have moved on."""
+"""What the index holds of each root, what it lacks, and how many files have changed since."""
 
 import json
 import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
 
-from gitmem.errors import GitmemError, InvalidInput
+from gitmem.errors import GitmemError, require_one_of
 from gitmem.index.cache import View
-from gitmem.indexed import survey
-from gitmem.indexed.cache import is_being_changed, read_indexed
-from gitmem.indexed.ingest import root_named, roots_in
-from gitmem.indexed.record import Record, as_ended
-from gitmem.indexed.results import Coverage, Gap, IndexedRoot, IndexedSource, Resolution
-from gitmem.indexed.survey import Root, Skipped
-from gitmem.indexed.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
 from gitmem.model.dates import iso
 from gitmem.model.printable import counted, for_shell
 from gitmem.reads.pages import Page, check_bounds, page_of
-from gitmem.vcs.files import blob_id
-
-if TYPE_CHECKING:
-    from gitmem.reads.status import Fault
+from gitmem.reads.status import Fault
+from gitmem.source_index import queries, survey
+from gitmem.source_index.cache import is_being_changed, read_indexed
+from gitmem.source_index.ingest import root_named, roots_in
+from gitmem.source_index.ingest_log import IngestLog, as_ended
+from gitmem.source_index.results import Coverage, Gap, IndexedRoot, IndexedSource, Resolution
+from gitmem.source_index.survey import Root
+from gitmem.source_index.syntax.outline import CALLABLE_KINDS, TYPE_KINDS
 
 GAP_KINDS = ("skipped", "partial", "import", "call")
 
-_GAPS = """
-select root, path, null as line, 'skipped' as kind, null as name, skipped as reason, 3 as rank
-    from source_files where skipped not null
-union all select root, path, error_line, 'partial', null, 'unknown syntax, or not UTF-8', 0
-    from source_files where error_line
-union all select *, 1 + (kind = 'call') from unresolved
-"""
 
-
-def status_of(present: View) -> IndexedSource:
-    jobs = Record(present.layout).jobs
-    roots = read_indexed(present, lambda code: [summary(code, root) for root in roots_in(code)])
-    is_running = jobs and jobs[0].state == "running" and is_being_changed(present.cache)
-    jobs = jobs if is_running else [*map(as_ended, Record(present.layout).jobs)]
+def status_of(view: View) -> IndexedSource:
+    jobs = IngestLog(view.layout).jobs
+    roots = read_indexed(view, lambda code: [summary(code, root) for root in roots_in(code)])
+    is_running = jobs and jobs[0].state == "running" and is_being_changed(view.cache)
+    jobs = jobs if is_running else [*map(as_ended, IngestLog(view.layout).jobs)]
     return IndexedSource(tuple(roots), tuple(jobs))
 
 
-def faults_of(source: IndexedSource) -> Iterator["Fault"]:
-    from gitmem.reads.status import Fault
-
+def faults_of(source: IndexedSource) -> Iterator[Fault]:
     for root in source.roots:
         if not os.path.isdir(root.path):
             message = f"the code root {root.name} is no longer at {root.path}"
@@ -57,21 +44,19 @@ def faults_of(source: IndexedSource) -> Iterator["Fault"]:
 
 
 def summary(code: View, root: Root, is_fresh: bool = False) -> IndexedRoot:
-    def tally(column: str, table: str) -> dict[str, int]:
-        query = f"select {column}, count(*) from {table} where root = ? and {column} not null"
-        return dict(code.database.execute(f"{query} group by 1 order by 2 desc, 1", (root.name,)))
-
+    """A root's coverage. `is_fresh` skips the search for changed files."""
+    tally = partial(queries.tally, code, root.name)
     kinds, sites = Counter(tally("kind", "places")), Counter[str]()
-    for counts, files in tally("counts", "source_files").items():
+    for counts, files in tally("counts").items():
         sites.update({key: count * files for key, count in json.loads(counts).items()})
     imports, calls = (
         Resolution(*(sites[f"{kind} {end}"] for end in ("resolved", "external", "unresolved")))
         for kind in ("import", "call")
     )
     coverage = Coverage(
-        parsed=tally("language", "source_files"),
-        partial=sum(tally("error_line", "source_files").values()),
-        skipped=tally("skipped", "source_files"),
+        parsed=tally("language"),
+        partial=sum(tally("error_line").values()),
+        skipped=tally("skipped"),
         modules=kinds["module"],
         classes=sum(kinds[kind] for kind in TYPE_KINDS),
         functions=sum(kinds[kind] for kind in CALLABLE_KINDS),
@@ -85,34 +70,16 @@ def summary(code: View, root: Root, is_fresh: bool = False) -> IndexedRoot:
 
 def gaps(code: View, root: str | None, kind: str | None, limit: int, offset: int) -> Page[Gap]:
     check_bounds(limit, offset)
-    if kind not in (None, *GAP_KINDS):
-        raise InvalidInput(f"'{kind}' is not a kind of gap", f"Use one of {', '.join(GAP_KINDS)}.")
-    wanted = f"from ({_GAPS}) where root = coalesce(?, root) and kind = coalesce(?, kind)"
-    values = (root and root_named(code, root).name, kind)
-    (total,) = code.database.execute(f"select count(*) {wanted}", values).fetchone()
-    rows = code.database.execute(
-        f"select root, path, line, kind, name, reason {wanted}"
-        " order by rank, root, path, line, name limit ? offset ?",
-        (*values, limit or -1, offset),
-    )
-    return page_of([Gap(*row) for row in rows], total, offset)
-
-
-def has_changed(root: Root, path: str, stamp: str, revision: str) -> bool:
-    """Whether a file is no longer as it was indexed."""
-    if stamp and stamp == survey.stamp_of(root, path):
-        return False
-    try:
-        return blob_id(survey.read_file(root, path)) != revision
-    except Skipped:
-        return bool(revision)
+    if kind is not None:
+        require_one_of(GAP_KINDS, kind, "a kind of gap")
+    name = root and root_named(code, root).name
+    return page_of(*queries.gaps_and_total(code, name, kind, limit, offset), offset)
 
 
 def _changed_files(code: View, root: Root) -> int:
-    query = "select path, stamp, revision from source_files where root = ?"
-    known = {path: rest for path, *rest in code.database.execute(query, (root.name,))}
+    known, new = queries.files_in(code, root.name), queries.IndexedFile()
     paths = set(known)
     with suppress(GitmemError, OSError):
         paths.update(survey.files_of(root, code.layout))
-    readable = (path for path in paths if not survey.reason_by_name(root, path))
-    return sum(has_changed(root, path, *known.get(path, ("", ""))) for path in readable)
+    readable = (path for path in paths if not survey.skip_reason(root, path))
+    return sum(survey.has_changed(root, path, *known.get(path, new)[:2]) for path in readable)

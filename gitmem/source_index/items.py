@@ -1,18 +1,18 @@
-"""The modules, functions and chunks of one file, each with its id and its text."""
+"""Cuts one file into the items that are indexed: a module and its definitions, or chunks."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from gitmem.indexed.chunks import chunks_of
-from gitmem.indexed.syntax.outline import TOP, TYPE_KINDS, Definition
 from gitmem.model.ids import last_segment
 from gitmem.model.indexed import CHUNK, FUNCTION, MODULE, PREFIX
+from gitmem.source_index.chunks import chunks_of
+from gitmem.source_index.syntax.outline import TOP, TYPE_KINDS, Definition
 
 _LONGEST_SIGNATURE = 8
 
 
-class Entry(NamedTuple):
-    """`position` is in the file's outline. `parent` is that of the entry that holds this one."""
+class IndexedItem(NamedTuple):
+    """A module, definition or chunk. `position` and `parent` index the file's definitions."""
 
     id: str
     type: str
@@ -31,7 +31,7 @@ def file_id(root: str, path: str) -> str:
 
 
 def symbol_ids(module: str, definitions: list[Definition]) -> dict[int, str]:
-    """By position. Of definitions that share a name, the second ends in `~2`."""
+    """The id of each function and type, by position. The second of one name ends in `~2`."""
     ids, seen = {TOP: module}, Counter[str]()
     for position, definition in enumerate(definitions):
         if definition.is_symbol:
@@ -42,43 +42,44 @@ def symbol_ids(module: str, definitions: list[Definition]) -> dict[int, str]:
 
 def of_source(
     module: str, path: str, lines: list[str], definitions: list[Definition]
-) -> list[Entry]:
+) -> list[IndexedItem]:
     ids = symbol_ids(module, definitions)
-    parents = {position: _holder(definitions, position) for position in ids if position != TOP}
+    parents = {position: _parent_of(definitions, position) for position in ids if position != TOP}
     within: dict[int, list[Definition]] = {position: [] for position in ids}
     for position, parent in parents.items():
         within[parent].append(definitions[position])
-    body = _folded(lines, 1, len(lines), within[TOP])
-    entries = [Entry(module, MODULE, "module", path, last_segment(path), 1, len(lines), body, TOP)]
+    body = _outer_text(lines, 1, len(lines), within[TOP])
+    file_name = last_segment(path)
+    items = [IndexedItem(module, MODULE, "module", path, file_name, 1, len(lines), body, TOP)]
     for position, parent in parents.items():
         name, kind, start, end, comment_start, *_ = definitions[position]
-        body = _folded(lines, comment_start, end, within[position] if kind in TYPE_KINDS else [])
-        short = name.rpartition(".")[2]
-        entries.append(
-            Entry(ids[position], FUNCTION, kind, name, short, start, end, body, position, parent)
-        )
-    return entries
+        inner = within[position] if kind in TYPE_KINDS else []
+        body = _outer_text(lines, comment_start, end, inner)
+        id_, short = ids[position], name.rpartition(".")[2]
+        item = IndexedItem(id_, FUNCTION, kind, name, short, start, end, body, position, parent)
+        items.append(item)
+    return items
 
 
-def of_document(module: str, path: str, lines: list[str], kind: str) -> list[Entry]:
-    entries = []
+def of_document(module: str, path: str, lines: list[str], kind: str) -> list[IndexedItem]:
+    items = []
     for start, end, headings in chunks_of(kind, lines):
         title = " › ".join(filter(None, headings[-2:])) or path
         name, body = (headings or [""])[-1], "\n".join(lines[start - 1 : end])
         chunk_id = f"{module}#L{start}-L{end}"
-        entries.append(Entry(chunk_id, CHUNK, "chunk", title, name, start, end, body))
-    return entries
+        items.append(IndexedItem(chunk_id, CHUNK, "chunk", title, name, start, end, body))
+    return items
 
 
-def _holder(definitions: list[Definition], position: int) -> int:
+def _parent_of(definitions: list[Definition], position: int) -> int:
     scope = definitions[position].scope
     while scope != TOP and not definitions[scope].is_symbol:
         scope = definitions[scope].scope
     return scope
 
 
-def _folded(lines: list[str], start: int, end: int, inner: list[Definition]) -> str:
-    """These lines, with each inner definition cut to its head: its words are its own entry's."""
+def _outer_text(lines: list[str], start: int, end: int, inner: list[Definition]) -> str:
+    """These lines, with each inner definition cut to one line, since it is indexed on its own."""
     kept, done = [], start - 1
     for one in inner:
         if one.start > done and one.end > one.start:

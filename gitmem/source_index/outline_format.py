@@ -1,11 +1,11 @@
-"""An outline as the cache keeps it, so that linking needs to parse no unchanged file."""
+"""An outline as the cache keeps it, so that linking need not parse an unchanged file."""
 
 import marshal
 import zlib
 
 from gitmem.index.database import Damaged
-from gitmem.indexed.syntax.outline import Binding, Definition, Outline, Use
-from gitmem.vcs.files import blob_id
+from gitmem.source_index.syntax.outline import Binding, Definition, NameUse, Outline
+from gitmem.vcs.blobs import blob_id
 
 
 def packed(outline: Outline) -> bytes:
@@ -20,17 +20,16 @@ def unpacked(data: bytes) -> Outline:
         raise Damaged(f"an outline cannot be read: {error}") from None
     definitions, bindings, *uses = plain
     tables = [list(map(Definition._make, definitions)), list(map(Binding._make, bindings))]
-    return Outline._make(
-        [package, *tables, *(list(map(Use._make, one)) for one in uses), error_line]
-    )
+    tables += [list(map(NameUse._make, one)) for one in uses]
+    return Outline._make([package, *tables, error_line])
 
 
 def interface_of(outline: Outline) -> str:
-    """Changes with whatever could alter what a name means in another file."""
+    """A digest of all in a file that could alter what a name means in another file."""
     definitions = [
         one._replace(start=0, end=0, comment_start=0, offset=0) for one in outline.definitions
     ]
-    # A field's value may be that of a parameter or a local variable.
+    # A field may be set from a parameter or local variable, so those of its scope count too.
     scopes = {one.scope for one in outline.bindings if not one.within}
     bindings = [one[:3] for one in outline.bindings if one.scope in scopes]
     uses = [one[:2] for one in (*outline.bases, *outline.imports)]

@@ -5,23 +5,20 @@ import stat
 import time
 from typing import NamedTuple
 
-from gitmem.code.roots import BadCitation, BinaryFile, CodeRoot, Roots
+from gitmem.citations.roots import BadCitation, BinaryFile, CodeRoot, Roots
 from gitmem.errors import InvalidInput
+from gitmem.files import file_stamp, is_within
 from gitmem.index.scan import clock_grain
-from gitmem.indexed.chunks import document_kind
-from gitmem.indexed.linking.manifests import is_manifest
-from gitmem.indexed.syntax.grammars import grammar_for
 from gitmem.model.ids import is_memory_name
 from gitmem.model.printable import printable
-from gitmem.projects import code_repository, project_name_here, working_folder
-from gitmem.vcs.layout import (
-    SETTINGS_FILE,
-    Layout,
-    file_stamp,
-    find_repository,
-    is_within,
-    own_repository,
-)
+from gitmem.model.slugs import numbered, slugify
+from gitmem.settings.projects import code_repository, project_name_here, working_folder
+from gitmem.source_index.chunks import document_kind
+from gitmem.source_index.linking.manifests import is_manifest
+from gitmem.source_index.syntax.grammars import grammar_for
+from gitmem.vcs.blobs import blob_id
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, own_repository
+from gitmem.vcs.program import Git
 
 _LARGEST_FILE = 1 << 20
 _VENDORED = {"node_modules", "site-packages", "vendor", "__pycache__"}
@@ -29,7 +26,7 @@ _MINIFIED_LINE = 500
 
 
 class Root(NamedTuple):
-    """A folder as it was asked for. With no `folders`, all of it is indexed."""
+    """A folder that is indexed. If `folders` is not empty, only those subfolders are."""
 
     name: str
     path: str
@@ -42,12 +39,15 @@ class Root(NamedTuple):
         return CodeRoot(self.path, find_repository(self.path) or own_repository(self.path))
 
 
-class Skipped(Exception):
-    """The argument is the reason."""
+class SkippedFile(Exception):
+    """A file is not indexed. The message is the reason."""
 
 
 def root_for(layout: Layout, folder: str | None, known: list[Root]) -> Root:
-    """A folder within a code root adds to that root, so that its paths are the cited ones."""
+    """The root to index for a folder.
+
+    A folder within a code root adds to that root, so that its paths are those that memories cite.
+    """
     roots = Roots(layout)
     if folder is None and roots.here is None:
         hint = "Run it in a git repository, or name a folder: gitmem ingest DIR"
@@ -70,7 +70,7 @@ def root_for(layout: Layout, folder: str | None, known: list[Root]) -> Root:
 
 
 def files_of(root: Root, layout: Layout) -> list[str]:
-    """All but the store's own files."""
+    """The paths in the wanted folders of a root, except for the store's own files."""
     found = root.code_root.files() if root.is_git else _walk(root.path)
     wanted = tuple(f"{folder}/" for folder in root.folders) or ""
     store = root.code_root.relative(layout.root)
@@ -79,11 +79,12 @@ def files_of(root: Root, layout: Layout) -> list[str]:
         path
         for path in found
         if path.startswith(wanted)
-        and not (own is not None and path.startswith(own) and _is_the_stores(path, own))
+        and not (own is not None and path.startswith(own) and _is_store_file(path, own))
     ]
 
 
-def reason_by_name(root: Root, path: str) -> str | None:
+def skip_reason(root: Root, path: str) -> str | None:
+    """Why a file is skipped for its path alone, or None if it should be read."""
     if path.endswith("/"):
         return "another repository"
     if printable(path) != path:
@@ -96,7 +97,7 @@ def reason_by_name(root: Root, path: str) -> str | None:
 
 
 def stamp_of(root: Root, path: str) -> str | None:
-    """None if the file is gone. Empty if it is so new that another edit could go unnoticed."""
+    """A file's stamp: None if it is gone, and empty if so new that an edit could go unnoticed."""
     file = os.path.join(root.path, path)
     try:
         changed = os.lstat(file).st_ctime_ns
@@ -109,21 +110,31 @@ def read_file(root: Root, path: str) -> bytes:
     try:
         found = os.lstat(os.path.join(root.path, path))
         if not stat.S_ISREG(found.st_mode):
-            raise Skipped("link" if stat.S_ISLNK(found.st_mode) else "not a plain file")
+            raise SkippedFile("link" if stat.S_ISLNK(found.st_mode) else "not a plain file")
         if found.st_size > _LARGEST_FILE:
-            raise Skipped("over 1 MiB")
+            raise SkippedFile("over 1 MiB")
         data = root.code_root.read(path)
     except BinaryFile:
-        raise Skipped("binary or UTF-16") from None
+        raise SkippedFile("binary or UTF-16") from None
     except (BadCitation, OSError):
-        raise Skipped("unreadable") from None
+        raise SkippedFile("unreadable") from None
     if grammar_for(path) and len(data) > _MINIFIED_LINE * (len(data.splitlines()) + 10):
-        raise Skipped("minified")
+        raise SkippedFile("minified")
     return data
 
 
+def has_changed(root: Root, path: str, stamp: str, revision: str) -> bool:
+    """Whether a file is no longer as it was indexed."""
+    if stamp and stamp == stamp_of(root, path):
+        return False
+    try:
+        return blob_id(read_file(root, path)) != revision
+    except SkippedFile:
+        return bool(revision)
+
+
 def is_same_checkout(root: Root, other: CodeRoot) -> bool:
-    """Worktrees of one repository are one root: the latest to be indexed stands for all."""
+    """Whether both are the same folder of one repository, in whichever worktree."""
     ours, theirs = root.code_root.repository, other.repository
     is_same_part = root.path[len(ours.work_tree) :] == other.folder[len(theirs.work_tree) :]
     return ours.common_dir == theirs.common_dir and is_same_part
@@ -140,22 +151,16 @@ def _existing(folder: str) -> str:
 
 
 def _is_ignored(folder: str) -> bool:
-    from gitmem.vcs.program import Git
-
     return Git(folder).ask("check-ignore", "-q", ".") is not None
 
 
 def _free_name(wanted: str, known: list[Root]) -> str:
-    """The name of a root whose folder is gone passes to its successor."""
-    from gitmem.model.slugs import slugify
-
-    base = slugify(wanted, "code")
+    """A name for a new root. That of a root whose folder is gone counts as free."""
     taken = {one.name for one in known if os.path.isdir(one.path)}
-    names = (base if number == 1 else f"{base}-{number}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
+    return next(name for name in numbered(slugify(wanted, "code")) if name not in taken)
 
 
-def _is_the_stores(path: str, store: str) -> bool:
+def _is_store_file(path: str, store: str) -> bool:
     return is_memory_name(path) or path == store + SETTINGS_FILE
 
 

@@ -1,104 +1,100 @@
 """Brings the rows of one root up to date. Only files that changed are parsed."""
 
-import json
 import os
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gitmem.extras import needing
 from gitmem.index.cache import View
-from gitmem.indexed import entries, stored, survey
-from gitmem.indexed.chunks import document_kind
-from gitmem.indexed.linking.manifests import Manifests
-from gitmem.indexed.rows import Edge, RootRows
-from gitmem.indexed.survey import Root, Skipped
-from gitmem.indexed.syntax.grammars import grammar_for
 from gitmem.model.printable import printable
-from gitmem.vcs.files import blob_id
-
-if TYPE_CHECKING:
-    from gitmem.indexed.linking.relations import Relations
+from gitmem.source_index import items, outline_format, queries, survey
+from gitmem.source_index.chunks import document_kind
+from gitmem.source_index.linking.manifests import Manifests
+from gitmem.source_index.survey import Root, SkippedFile
+from gitmem.source_index.syntax.grammars import grammar_for
+from gitmem.source_index.tables import RootWriter
+from gitmem.vcs.blobs import blob_id
 
 MANIFEST = "manifest"
 
 
-class Update:
+class RootUpdate:
     def __init__(self, code: View, root: Root) -> None:
         self._root = root
-        self._database = code.database
+        self._code = code
         self._progress = code.cache.progress
-        self._rows = RootRows(code.database, root.name)
-        query = "select path, stamp, revision, interface, skipped from source_files where root = ?"
-        self._before = {path: rest for path, *rest in code.database.execute(query, (root.name,))}
+        self._writer = RootWriter(code.database, root.name)
+        self._before = queries.files_in(code, root.name)
         self._read: set[str] = set()
         self._unchanged = 0
         self._affects_others = False
 
     def run(self, paths: list[str]) -> dict[str, int]:
+        """Index exactly these paths. Returns how many files were read, unchanged and removed."""
         present = set()
         for done, path in enumerate(paths, start=1):
-            if self._look_at(path):
+            if self._update_file(path):
                 present.add(printable(path))
             self._progress("Reading code", done, len(paths))
         gone = self._before.keys() - present
         for path in gone:
             self._put(path, "", "")
-            self._database.execute(
-                "delete from source_files where root = ? and path = ?", (self._root.name, path)
-            )
+            self._writer.delete_file(path)
         if self._read or self._affects_others:
             self._link()
-        removed = sum(not self._before[path][3] for path in gone)
+        removed = sum(not self._before[path].skipped for path in gone)
         return {"read": len(self._read), "unchanged": self._unchanged, "removed": removed}
 
-    def _look_at(self, path: str) -> bool:
-        """Whether the file is there."""
+    def _update_file(self, path: str) -> bool:
+        """Index a file if it has changed. Returns whether it exists."""
         root, name = self._root, printable(path)
-        old_stamp, old_revision, _, old_reason = self._before.get(name, ("", "", "", None))
-        if reason := survey.reason_by_name(root, path):
-            if reason != old_reason:
+        old = self._before.get(name, queries.IndexedFile())
+        if reason := survey.skip_reason(root, path):
+            if reason != old.skipped:
                 self._put(name, "", "", skipped=reason)
             return True
         if (stamp := survey.stamp_of(root, path)) is None:
             return False
-        if stamp and stamp == old_stamp:
-            self._unchanged += not old_reason
+        if stamp and stamp == old.stamp:
+            if not old.skipped:
+                self._unchanged += 1
             return True
         try:
             data = survey.read_file(root, path)
-        except Skipped as skipped:
+        except SkippedFile as skipped:
             self._put(path, stamp, "", skipped=str(skipped))
             return True
-        if (revision := blob_id(data)) == old_revision:
+        if (revision := blob_id(data)) == old.revision:
             self._unchanged += 1
-            update = "update source_files set stamp = ? where root = ? and path = ?"
-            self._database.execute(update, (stamp, root.name, path))
+            self._writer.set_stamp(path, stamp)
         else:
             self._read.add(path)
             self._parse(path, stamp, revision, data)
         return True
 
     def _parse(self, path: str, stamp: str, revision: str, data: bytes) -> None:
-        from gitmem.indexed.syntax.reader import read_outline
         from gitmem.model.document import with_line_ends
 
         text = with_line_ends(data.decode("utf-8-sig", errors="replace"), "\n")
-        lines, module = text.removesuffix("\n").split("\n"), entries.file_id(self._root.name, path)
+        lines, module = text.removesuffix("\n").split("\n"), items.file_id(self._root.name, path)
         undecoded = _first_undecoded_line(data)
         if grammar := grammar_for(path, text):
+            with needing("code"):
+                from gitmem.source_index.syntax.reader import read_outline
             outline = read_outline(grammar, text)
             self._put(
                 path,
                 stamp,
                 revision,
-                entries.of_source(module, path, lines, outline.definitions),
+                items.of_source(module, path, lines, outline.definitions),
                 language=grammar.language,
                 error_line=undecoded or outline.error_line,
-                interface=stored.interface_of(outline),
-                outline=stored.packed(outline),
+                interface=outline_format.interface_of(outline),
+                outline=outline_format.packed(outline),
             )
         elif kind := document_kind(path):
-            chunks = entries.of_document(module, path, lines, kind)
+            chunks = items.of_document(module, path, lines, kind)
             self._put(path, stamp, revision, chunks, language=kind, error_line=undecoded)
         else:
             self._put(path, stamp, revision, language=MANIFEST, interface=revision, outline=text)
@@ -108,46 +104,31 @@ class Update:
         path: str,
         stamp: str,
         revision: str,
-        found: Sequence[entries.Entry] = (),
+        found: Sequence[items.IndexedItem] = (),
         **columns: Any,
     ) -> None:
-        earlier = self._before[path][2] if path in self._before else None
+        earlier = self._before.get(path, queries.IndexedFile()).interface
         self._affects_others |= columns.get("interface") != earlier
         modified = int(os.lstat(os.path.join(self._root.path, path)).st_mtime) if found else 0
-        self._rows.put(path, columns.get("language", ""), list(found), modified)
-        row = {
-            "root": self._root.name,
-            "path": path,
-            "stamp": stamp,
-            "revision": revision,
-            **columns,
-        }
-        self._database.execute(
-            f"replace into source_files ({', '.join(row)}) values ({', '.join('?' * len(row))})",
-            tuple(row.values()),
-        )
+        self._writer.put_items(path, columns.get("language", ""), found, modified)
+        self._writer.put_file(path, stamp=stamp, revision=revision, **columns)
 
     def _link(self) -> None:
-        from gitmem.indexed.linking.relations import Linker
+        """Trace the imports and calls of the files just read, or of all if an interface changed."""
+        from gitmem.source_index.linking.relations import Linker
 
-        root, run = self._root, self._database.execute
-        query = (
-            "select path, language, outline from source_files where root = ? and outline not null"
-        )
-        manifests, outlines = {}, {}
-        for path, language, kept in run(f"{query} order by path", (root.name,)):
+        root, manifests, outlines = self._root, {}, {}
+        for path, language, kept in queries.outlines_in(self._code, root.name):
             if language == MANIFEST:
                 manifests[path] = kept
             else:
-                outlines[path] = language, stored.unpacked(kept)
+                outlines[path] = language, outline_format.unpacked(kept)
         linker = Linker(outlines, Manifests(manifests, os.path.basename(root.path)))
 
         @cache
         def ends(path: str) -> dict[int, tuple[int, str]]:
-            ids = entries.symbol_ids(
-                entries.file_id(root.name, path), outlines[path][1].definitions
-            )
-            numbers = self._rows.numbers(path)
+            module, numbers = items.file_id(root.name, path), self._writer.numbers(path)
+            ids = items.symbol_ids(module, outlines[path][1].definitions)
             return {position: (numbers[one], one) for position, one in ids.items()}
 
         paths = [path for path in outlines if self._affects_others or path in self._read]
@@ -157,23 +138,8 @@ class Update:
                 (ends(path)[source.position][0], rel, *ends(target.path)[target.position], line)
                 for (source, rel, target), line in relations.edges.items()
             ]
-            self._put_relations(path, edges, relations)
+            self._writer.put_relations(path, edges, relations.unresolved, relations.counts)
             self._progress("Tracing calls", done, len(paths))
-
-    def _put_relations(self, path: str, edges: list[Edge], relations: "Relations") -> None:
-        """A new definition elsewhere leaves those of most files as they were."""
-        counts = json.dumps(relations.counts, sort_keys=True)
-        digest = blob_id(ascii((edges, relations.unresolved, counts)).encode())
-        changed = self._database.execute(
-            "update source_files set counts = ?1, relations = ?2"
-            " where root = ?3 and path = ?4 and relations is not ?2",
-            (counts, digest, self._root.name, path),
-        )
-        if changed.rowcount:
-            self._rows.forget_edges(path)
-            self._rows.add_edges(edges)
-            sites = [(self._root.name, path, *site) for site in relations.unresolved]
-            self._database.executemany("insert into unresolved values (?, ?, ?, ?, ?, ?)", sites)
 
 
 def _first_undecoded_line(data: bytes) -> int | None:

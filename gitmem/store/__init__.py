@@ -3,20 +3,29 @@
 Modules are imported by the methods that need them, so that a read never loads the write path.
 """
 
-from gitmem.store.citing import Citing
-from gitmem.store.exchanging import Exchanging
-from gitmem.store.graphing import Graphing
-from gitmem.store.indexing import Indexing
-from gitmem.store.reading import Reading
-from gitmem.store.recalling import Recalling
-from gitmem.store.sharing import Sharing
-from gitmem.store.tracing import Tracing
-from gitmem.store.trusting import Trusting
-from gitmem.store.writing import Writing
+from gitmem.store.citations import CitationMethods
+from gitmem.store.delivery import DeliveryMethods
+from gitmem.store.exchange import ExchangeMethods
+from gitmem.store.graph import GraphMethods
+from gitmem.store.reads import ReadMethods
+from gitmem.store.sessions import SessionMethods
+from gitmem.store.sharing import SharingMethods
+from gitmem.store.source_index import SourceIndexMethods
+from gitmem.store.trust import TrustMethods
+from gitmem.store.writes import WriteMethods
 
 
 class Store(
-    Reading, Writing, Citing, Indexing, Recalling, Trusting, Tracing, Sharing, Exchanging, Graphing
+    ReadMethods,
+    WriteMethods,
+    CitationMethods,
+    SourceIndexMethods,
+    DeliveryMethods,
+    TrustMethods,
+    SessionMethods,
+    SharingMethods,
+    ExchangeMethods,
+    GraphMethods,
 ):
     """A folder of memories in git. Get one from `Store.open` or `Store.init`.
 

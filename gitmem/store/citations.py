@@ -8,21 +8,23 @@ from gitmem.index.filters import one_or_many
 from gitmem.store.base import Base, Folder, Words
 
 if TYPE_CHECKING:
-    from gitmem.code.results import Citer, Excerpt, Verification
+    from gitmem.citations.results import Citer, Excerpt, Verification
     from gitmem.reads.pages import Page
     from gitmem.writes.intent import WriteOptions
 
 
-class Citing(Base):
+class CitationMethods(Base):
     def why(
         self, place: Folder, *, inactive: bool = False, limit: int = 50, offset: int = 0
     ) -> Page[Citer]:
         """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now."""
-        from gitmem.code.why import why
+        from gitmem.citations.why import why
         from gitmem.reads.pages import paged
 
-        page = paged(self._read(lambda view: why(view, str(place), inactive)), limit, offset)
-        self._note_read("why", [citer.id for citer in page.results])
+        page = paged(
+            self._gateway.read(lambda view: why(view, str(place), inactive)), limit, offset
+        )
+        self._gateway.note_read("why", [citer.id for citer in page.results])
         return page
 
     def verify(
@@ -40,27 +42,27 @@ class Citing(Base):
         """
         from dataclasses import replace
 
-        from gitmem.activity.journal import record_citations
-        from gitmem.code.verifying import verify
+        from gitmem.citations.verifying import verify
+        from gitmem.local_state.journal import record_citations
         from gitmem.reads.names import find
 
         chosen, written = one_or_many(names), None
-        if update and self._home.exists:
+        if update and self._gateway.location.exists:
             from gitmem.writes import repinning
 
-            written = self._write(
+            written = self._gateway.write(
                 "verify", repinning.update, options, names=chosen, inactive=inactive
             )
-        found = self._read(
+        found = self._gateway.read(
             lambda view: verify(view, [find(view, n) for n in chosen], inactive, diff)
         )
         checked = found.total - found.counts["unpinned"] - found.counts["unchecked"]
-        record_citations(self._home.layout, checked, found.counts["gone"])
+        record_citations(self._gateway.layout, checked, found.counts["gone"])
         return replace(found, updated=written)
 
     def cited_code(self, name: str) -> tuple[Excerpt, ...]:
         """Each of a memory's sources, with the lines that it cites as they are now."""
-        from gitmem.code.verifying import excerpts_of
+        from gitmem.citations.verifying import excerpts_of
         from gitmem.reads.names import find
 
-        return self._read(lambda view: excerpts_of(view, find(view, name)))
+        return self._gateway.read(lambda view: excerpts_of(view, find(view, name)))

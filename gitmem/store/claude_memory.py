@@ -1,72 +1,56 @@
-"""Claude Code's own auto memory, as a library. An item's key is its file and its path there."""
+"""Reads Claude Code's auto memory for `browse`. A key is a file's full path and its name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-
-from rich.console import Group, RenderableType
-from rich.text import Text
+from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.exchange import auto_memory
 from gitmem.exchange.notes import note_bytes
-from gitmem.exchange.records import Damage, Source
-from gitmem.home import short_path
-from gitmem.model.dates import iso
-from gitmem.model.printable import day
-from gitmem.store.shelf import Item, Key
-from gitmem.tui import prose
-from gitmem.tui.library import Lead, Library, Page
-from gitmem.tui.text import joined, plain
+from gitmem.exchange.records import Damage, ImportSource
+from gitmem.model.problems import Problem
+from gitmem.store.browsing import BrowsedItem, ItemKey
 
 
-class ClaudeFiles(Library):
-    name = "Claude Code's auto memory"
+class ClaudeNote(NamedTuple):
+    name: str
+    type: str
+    description: str
+    body: str
+    errors: list[Problem]
+    linked_files: list[str]
 
+
+class ClaudeMemory:
     def __init__(self) -> None:
-        super().__init__()
-        self._folder = auto_memory.claude_folder()
-        self.when_empty = f"Claude Code has no auto memory in {short_path(str(self._folder))}."
+        self.folder = auto_memory.claude_folder()
 
-    def _items(self) -> list[Item]:
-        source = Source(self._folder, "", skip_damaged=True)
-        projects = auto_memory.projects_in(source, auto_memory.memory_folders(self._folder))
+    def items(self) -> list[BrowsedItem]:
+        source = ImportSource(self.folder, "", skip_damaged=True)
+        projects = auto_memory.projects_in(source, auto_memory.memory_folders(self.folder))
         return [
-            Item((str(file), path), path, project.name, project.name, int(file.stat().st_mtime))
+            BrowsedItem(
+                (str(file), path), path, project.name, project.name, int(file.stat().st_mtime)
+            )
             for project in projects
             for path, file in project.files
         ]
 
-    def _texts(self) -> Iterator[tuple[Key, str]]:
-        for item in self.items:
+    def texts(self, items: Iterable[BrowsedItem]) -> Iterator[tuple[ItemKey, str]]:
+        """Each item's project and text. A file that cannot be read is left out."""
+        for item in items:
             with suppress(Damage):
                 text = note_bytes(Path(item.key[0])).decode(errors="replace")
                 yield item.key, f"{item.project}\n{text}"
 
-    def page(self, key: Key) -> Page:
-        file, path = key
+    def note(self, key: ItemKey) -> ClaudeNote:
+        file, path = Path(key[0]), key[1]
         try:
-            note = auto_memory.read_memory(path, Path(file))
+            note = auto_memory.read_memory(path, file)
         except Damage as damage:
             raise GitmemError(f"{path}: {damage}") from None
-        items = {item.key[0]: item for item in self.items}
         header = auto_memory.header_of(note)
         name, kind, about = (str(header.get(one, "")) for one in ("name", "type", "description"))
-        parts: list[RenderableType] = [
-            plain(name or path, "bold"),
-            joined(
-                plain(items[file].project, "cyan"), plain(kind, "blue"), day(iso(items[file].time))
-            ),
-            plain(short_path(file), "dim"),
-            *(plain(f"Problem on line {one.line}: {one.message}", "red") for one in note.errors),
-            *([Text(), plain(about, "italic")] if about else []),
-            Text(),
-            prose.markdown(note.document.body),
-        ]
-        beside = (Path(file).parent / link.name for link in note.markup.links if not link.wiki)
-        leads = [
-            Lead(Text.assemble(("link     ", "dim"), plain(items[one].title)), items[one].key)
-            for one in dict.fromkeys(map(str, beside))
-            if one in items
-        ]
-        return Page(Group(*parts), tuple(leads))
+        linked = [str(file.parent / link.name) for link in note.markup.links if not link.wiki]
+        return ClaudeNote(name or path, kind, about, note.document.body, note.errors, linked)

@@ -9,18 +9,18 @@ from gitmem.errors import InvalidInput
 from gitmem.store.base import Base, Folder
 
 if TYPE_CHECKING:
-    from gitmem.ranking.embeddings import Embeddings
+    from gitmem.delivery.context import Context
+    from gitmem.model.written import Written
     from gitmem.reads.pages import Page
-    from gitmem.recall.delivery import Context
-    from gitmem.recall.tidying.finding import Proposal
-    from gitmem.recall.using import Used
+    from gitmem.search.embeddings.status import Embeddings
+    from gitmem.tidy.finding import Proposal
     from gitmem.writes.intent import WriteOptions
-    from gitmem.writes.result import Written
+    from gitmem.writes.used import Used
 
 DEFAULT_BUDGET = 800
 
 
-class Recalling(Base):
+class DeliveryMethods(Base):
     def context(
         self,
         prompt: str = "",
@@ -34,19 +34,19 @@ class Recalling(Base):
 
         A `session` is told each memory once. With `last`, what agents were last told.
         """
-        from gitmem.store.audience import Audience
+        from gitmem.delivery.audience import Audience
 
         session = session or os.environ.get("GITMEM_SESSION")
-        audience = Audience(self, session, via=self._origin, scope=scope)
+        audience = Audience(self._gateway, session, scope=scope)
         return audience.last() if last else audience.context(prompt, budget)
 
     def used(self, name: str, *, irrelevant: bool = False, **options: Unpack[WriteOptions]) -> Used:
-        """Confirm that a memory helped, which brings it back to the working tier, or deny it."""
-        from gitmem.recall.using import described, use
+        """Record that a memory was `irrelevant`, or that it helped, which unarchives it."""
+        from gitmem.writes.used import described, use
 
-        written = self._write("used", use, options, name=name, irrelevant=irrelevant)
-        self._note_read("used", [written.id or name])
-        return self._read(lambda view: described(view, written))
+        written = self._gateway.write("used", use, options, name=name, irrelevant=irrelevant)
+        self._gateway.note_read("used", [written.id or name])
+        return self._gateway.read(lambda view: described(view, written))
 
     @overload
     def tidy(
@@ -66,30 +66,30 @@ class Recalling(Base):
         reject: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> Page[Proposal] | Written:
-        """Proposals, each with a reason; or `accept` or `reject` one by its key."""
-        from gitmem.recall import tidying
+        """List the proposals for tidying, with reasons, or `accept` or `reject` one by its key."""
+        from gitmem.tidy import proposals
 
         if accept is not None and reject is not None:
             raise InvalidInput("one call accepts or rejects, not both", "Nothing was saved.")
         if accept is not None:
-            return self._write("tidy", tidying.accept, options, key=accept)
+            return self._gateway.write("tidy", proposals.accept, options, key=accept)
         if reject is not None:
-            return self._write("reject", tidying.reject, options, key=reject)
-        return self._read(lambda view: tidying.proposals(view, kind, limit, offset))
+            return self._gateway.write("reject", proposals.reject, options, key=reject)
+        return self._gateway.read(lambda view: proposals.proposals(view, kind, limit, offset))
 
     def embed(self, model: Folder | None = None, *, off: bool = False) -> Embeddings:
         """Turn on search by meaning: fetch the model if need be, and embed every memory.
 
         `model` is `english`, `multilingual`, OWNER/NAME on the Hugging Face hub, or a folder.
         """
-        from gitmem.ranking.embeddings import embeddings_of
-        from gitmem.ranking.meaning.service import embed_all
-        from gitmem.recall.embedding import choose, turn_off
+        from gitmem.search.embeddings.enabling import choose, turn_off
+        from gitmem.search.embeddings.indexing import embed_all
+        from gitmem.search.embeddings.status import embeddings_of
 
         if off:
-            self._read(turn_off)
+            self._gateway.read(turn_off)
         else:
-            self._make_if_absent("config", {})
-            choice = choose(self._home.layout, os.fspath(model) if model else None)
-            self._cache.read(lambda view: embed_all(view, choice))
-        return self._read(embeddings_of)
+            self._gateway.make_if_absent("config", {})
+            choice = choose(self._gateway.layout, os.fspath(model) if model else None)
+            self._gateway.cache.read(lambda view: embed_all(view, choice))
+        return self._gateway.read(embeddings_of)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from gitmem.home import absolute
+from gitmem.settings.locations import absolute
 from gitmem.store.base import Base, Folder, Words
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gitmem.writes.intent import WriteOptions
 
 
-class Exchanging(Base):
+class ExchangeMethods(Base):
     def import_(
         self,
         source: Folder,
@@ -25,19 +25,19 @@ class Exchanging(Base):
         dry_run: bool = False,
         **options: Unpack[WriteOptions],
     ) -> Imported:
-        """Bring in another tool's memories with one commit. Again, it brings only what is new."""
+        """Import another tool's memories in one commit. A repeat imports only what is new."""
         from gitmem.exchange.importing import Import
 
-        job = Import(source, from_, scope, self._home.layout.root, skip_damaged)
+        job = Import(source, from_, scope, self._gateway.layout.root, skip_damaged)
 
         def fill(draft: Draft, **_: object) -> None:
             job.fill(draft)
 
-        if dry_run and not self._home.exists:  # Even the personal store is not made.
-            self._read(lambda view: job.rehearse(view, options))
+        if dry_run and not self._gateway.location.exists:  # Even the personal store is not made.
+            self._gateway.read(lambda view: job.rehearse(view, options))
             return job.result(None, dry_run)
         request = {"source": absolute(source), "format": from_, "scope": scope}
-        return job.result(self._write("import", fill, options, dry_run, **request), dry_run)
+        return job.result(self._gateway.write("import", fill, options, dry_run, **request), dry_run)
 
     def export(
         self,
@@ -51,7 +51,9 @@ class Exchanging(Base):
         """Write JSON lines, an OKF bundle, or a block of the core memories in a rules file."""
         from pathlib import Path
 
-        from gitmem.exchange.targets import export
+        from gitmem.exchange.export_formats import export
 
         filters: Filters = {"type": type, "tag": tag, "scope": scope}
-        return self._read(lambda view: export(view, Path(target).expanduser(), format, filters))
+        return self._gateway.read(
+            lambda view: export(view, Path(target).expanduser(), format, filters)
+        )

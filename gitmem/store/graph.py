@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gitmem.graph.results import Graph
 
 
-class Graphing(Base):
+class GraphMethods(Base):
     def graph(
         self,
         name: str | None = None,
@@ -27,11 +27,11 @@ class Graphing(Base):
 
         Of more than `limit` nodes (20,000; 0 for all), the nearest and best connected are kept.
         """
-        from gitmem.graph.choosing import MOST_NODES, Request, graph
+        from gitmem.graph.choosing import MOST_NODES, GraphRequest, graph
 
         selection = selection_of(filters)
         if not filters.get("inactive"):
             selection = selection.active()
         limit = MOST_NODES if limit is None else limit
-        request = Request(name, depth, similar, code, self_, limit, selection)
-        return self._read(lambda view: graph(view, request), as_of=filters.get("as_of"))
+        request = GraphRequest(name, depth, similar, code, self_, limit, selection)
+        return self._gateway.read(lambda view: graph(view, request), as_of=filters.get("as_of"))

@@ -1,17 +1,12 @@
-"""The state of a store: what each part has to say, and what would mend each fault."""
+"""Gathers what `status` reports from each package, with the command that mends each fault."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from gitmem.activity.servers import running_servers
-from gitmem.activity.sightings import Sighting, sightings
-from gitmem.config import load_settings
-from gitmem.home import Home
 from gitmem.index.cache import View
-from gitmem.indexed import coverage
-from gitmem.indexed.results import IndexedRoot, Job
-from gitmem.ranking.embeddings import Embeddings, embeddings_of
+from gitmem.local_state.servers import running_servers
+from gitmem.local_state.sightings import Sighting, sightings
 from gitmem.reads.hand_edits import hand_edits
 from gitmem.reads.status import (
     Counts,
@@ -22,13 +17,21 @@ from gitmem.reads.status import (
     faults_of,
     index_health,
 )
+from gitmem.search.embeddings.status import Embeddings, embeddings_of
+from gitmem.settings.config import load_settings
+from gitmem.settings.locations import StoreLocation
 from gitmem.sharing import status as sharing
 from gitmem.sharing.results import SharingStatus
+from gitmem.source_index import coverage
+from gitmem.source_index.results import IndexedRoot, Job
 
 
 @dataclass(frozen=True)
 class Status:
-    """`waiting` counts the operations whose commit waits. `servers` are addresses, with tokens."""
+    """What `status` reports.
+
+    `waiting` counts the operations whose commit waits. `servers` are addresses, with tokens.
+    """
 
     store: str
     why: str
@@ -51,7 +54,7 @@ class Status:
     servers: tuple[str, ...] = ()
 
 
-def status(view: View, home: Home) -> Status:
+def status(view: View, location: StoreLocation) -> Status:
     layout, edits, counts = view.layout, hand_edits(view), counts_of(view)
     embeddings, source = embeddings_of(view), coverage.status_of(view)
     shared, sharing_faults = sharing.status_of(view)
@@ -64,18 +67,18 @@ def status(view: View, home: Home) -> Status:
     branch = layout.repository.branch_ref
     return Status(
         store=layout.root,
-        why=home.why,
-        exists=home.exists,
+        why=location.why,
+        exists=location.exists,
         repository=layout.repository.work_tree,
         tracked=bool(layout.prefix),
         branch=branch and branch.removeprefix("refs/heads/"),
         commit_mode=load_settings(layout).commit,
         counts=counts,
-        uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.held()) for edit in edits),
+        uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.why_held()) for edit in edits),
         waiting=view.history.waiting_count(),
         index=index_health(view),
-        faults=tuple(faults) if home.exists else (),
-        trusted=home.is_trusted,
+        faults=tuple(faults) if location.exists else (),
+        trusted=location.is_trusted,
         embeddings=embeddings,
         sharing=shared,
         code_roots=source.roots,

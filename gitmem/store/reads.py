@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
+from gitmem.index.catalogue import ORDERS
 from gitmem.index.filters import Filters, selection_of
 from gitmem.model.indexed import asks_for_source, is_indexed_id, may_name_source
 from gitmem.store.base import Base
 
 if TYPE_CHECKING:
-    from gitmem.health import Status
     from gitmem.index.cache import View
     from gitmem.reads.check import Report
     from gitmem.reads.diff import Diff
@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from gitmem.reads.search import Hits
     from gitmem.reads.show import Memory
     from gitmem.reads.status import IndexHealth
+    from gitmem.store.health import Status
+
+SORT_ORDERS = tuple(ORDERS)
 
 
-class Reading(Base):
+class ReadMethods(Base):
     def search(
         self,
         query: str,
@@ -37,19 +40,22 @@ class Reading(Base):
 
         `explain` gives each hit the parts of its score. `everywhere` reads the personal store too.
         """
-        from gitmem.reads.search import Request, merged, search
+        from gitmem.reads.search import SearchRequest, merged, search
 
         inactive, as_of = filters.get("inactive", False), filters.get("as_of")
-        request = Request(query, selection_of(filters), inactive, limit, offset, explain)
-        stores = self._with_personal() if everywhere else []
+        request = SearchRequest(query, selection_of(filters), inactive, limit, offset, explain)
+        stores = self._gateway.with_personal() if everywhere else []
+        find = search
         if not as_of and asks_for_source(filters.get("type")):
-            from gitmem.indexed.reading import search
+            from gitmem.source_index import lookups
+
+            find = lookups.search_with_source
         if len(stores) > 1:
-            ask = partial(search, request=request.for_merging())
-            hits = merged([one._read(ask, as_of=as_of, words=True) for one in stores], request)
+            ask = partial(find, request=request.for_merging())
+            hits = merged([one.read(ask, as_of=as_of, words=True) for one in stores], request)
         else:
-            hits = self._read(partial(search, request=request), as_of=as_of, words=True)
-        self._note_read("search", [hit.id for hit in hits.results], query)
+            hits = self._gateway.read(partial(find, request=request), as_of=as_of, words=True)
+        self._gateway.note_read("search", [hit.id for hit in hits.results], query)
         return hits
 
     def list(
@@ -73,33 +79,43 @@ class Reading(Base):
         if not (to_review or deleted or filters.get("inactive")):
             selection = selection.active()
         if deleted:
-            from gitmem.reads.deleted import deleted as page
+            from gitmem.reads.deleted import deleted_listing
+
+            page = deleted_listing
         elif asks_for_source(filters.get("type")) and not (stale or to_review or as_of):
-            from gitmem.indexed.reading import listing as page
+            from gitmem.source_index import lookups
+
+            page = lookups.listing_with_source
 
         def question(view: View) -> Page[Entry]:
             wanted = narrowed_by_code(view, selection, stale=stale, to_review=to_review)
             return page(view, wanted, sort, limit, offset)
 
-        return self._read(question, as_of=as_of)
+        return self._gateway.read(question, as_of=as_of)
 
     def show(self, name: str, *, at: str | None = None) -> Memory:
         """One memory, now or at a commit or date."""
         from gitmem.reads.show import show
 
+        read = show
         if may_name_source(name):
-            from gitmem.indexed.reading import show
-        memory = self._read(lambda view: show(view, name, at))
-        self._note_read("show", [memory.id])
+            from gitmem.source_index import lookups
+
+            read = lookups.show_with_source
+        memory = self._gateway.read(lambda view: read(view, name, at))
+        self._gateway.note_read("show", [memory.id])
         return memory
 
     def raw(self, name: str, *, at: str | None = None) -> bytes:
         """A memory's file, byte for byte."""
         from gitmem.reads.versions import raw
 
+        read = raw
         if at is None and is_indexed_id(name):
-            from gitmem.indexed.reading import raw
-        return self._read(lambda view: raw(view, name, at))
+            from gitmem.source_index import lookups
+
+            read = lookups.raw_with_source
+        return self._gateway.read(lambda view: read(view, name, at))
 
     def log(
         self,
@@ -114,30 +130,32 @@ class Reading(Base):
         """The store's history, or one memory's through its moves, newest first."""
         from gitmem.reads.log import log
 
-        return self._read(lambda view: log(view, name, actor, since, session, limit, offset))
+        return self._gateway.read(
+            lambda view: log(view, name, actor, since, session, limit, offset)
+        )
 
     def diff(self, name: str, from_: str | None = None, to: str | None = None) -> Diff:
         """A memory's latest change, or its change since a commit or between two."""
         from gitmem.reads.diff import diff
 
-        return self._read(lambda view: diff(view, name, from_, to))
+        return self._gateway.read(lambda view: diff(view, name, from_, to))
 
     def check(self, *, strict: bool = False) -> Report:
         """Every problem in the store."""
         from gitmem.reads.check import check
 
-        return self._read(lambda view: check(view, strict))
+        return self._gateway.read(lambda view: check(view, strict))
 
     def status(self) -> Status:
         """Where the store is, what it holds, and each fault with the command that mends it."""
-        from gitmem.health import status
+        from gitmem.store.health import status
 
-        return self._read(lambda view: status(view, self._home), words=True)
+        return self._gateway.read(lambda view: status(view, self._gateway.location), words=True)
 
     def reindex(self) -> IndexHealth:
         """Build the caches again from the files and git."""
         from gitmem.reads.status import index_health
 
-        if self._home.exists:
-            self._cache.discard_all()
-        return self._read(index_health, words=True)
+        if self._gateway.location.exists:
+            self._gateway.cache.discard_all()
+        return self._gateway.read(index_health, words=True)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Unpack
 from gitmem.store.base import Base
 
 if TYPE_CHECKING:
-    from gitmem.lineage.results import Lineage, Proof
+    from gitmem.sessions.results import Lineage, Proof
     from gitmem.writes.intent import WriteOptions
 
 
-class Tracing(Base):
+class SessionMethods(Base):
     def prove(
         self,
         name: str,
@@ -27,20 +27,26 @@ class Tracing(Base):
 
         With `confirm`, a pass makes the memory machine-confirmed. A run that fails is no error.
         """
-        from gitmem.lineage.proving import Trial
+        from gitmem.sessions.proving import ProofAttempt
 
-        trial = Trial(name, command, confirm, options.get("op_id"))
+        attempt = ProofAttempt(name, command, confirm, options.get("op_id"))
         write = partial(
-            self._write, "prove", trial.fill, options, name=name, command=command, confirm=confirm
+            self._gateway.write,
+            "prove",
+            attempt.fill,
+            options,
+            name=name,
+            command=command,
+            confirm=confirm,
         )
         written = write(dry_run=True)
-        if trial.is_due:
-            trial.run(self._home.layout, on_output)
+        if attempt.is_due:
+            attempt.run(self._gateway.layout, on_output)
             written = write()
-        return self._read(lambda view: trial.proof(view, written))
+        return self._gateway.read(lambda view: attempt.proof(view, written))
 
     def sessions(self, id: str | None = None) -> Lineage:
         """The lineage graph of the latest sessions and runs; or of one session, with its turns."""
-        from gitmem.lineage.sessions import sessions
+        from gitmem.sessions.lineage import sessions
 
-        return self._read(lambda view: sessions(view, id))
+        return self._gateway.read(lambda view: sessions(view, id))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from gitmem.home import absolute
+from gitmem.settings.locations import absolute
 from gitmem.store.base import Base, Folder
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from gitmem.writes.intent import WriteOptions
 
 
-class Sharing(Base):
+class SharingMethods(Base):
     def sync(
         self,
         *,
@@ -27,36 +27,35 @@ class Sharing(Base):
 
         `to` names the remote, and `with_code` picks the code's. Either is needed only once.
         """
-        from gitmem.sharing.destination import Request
+        from gitmem.sharing.destination import SyncRequest
         from gitmem.sharing.sync import sync
-        from gitmem.writes.intent import intent_of
 
-        intent = intent_of(options, self._origin)
+        intent = self._gateway.intent(options)
         if to is not None:  # A new machine's first step may be to fetch the personal store.
-            self._make_if_absent("commit", options)
-        request = Request(None if to is None else str(to), with_code, rejoin, interactive)
-        return sync(self._writer("sync", options), self._home.layout, request, intent)
+            self._gateway.make_if_absent("commit", options)
+        request = SyncRequest(None if to is None else str(to), with_code, rejoin, interactive)
+        return sync(self._gateway.writer("sync", options), self._gateway.layout, request, intent)
 
     def backup(self, file: Folder, *, allow_secret: bool = False) -> Backup:
         """Write a verified git bundle of all history, and of what is not yet committed."""
         from gitmem.sharing.backup import backup
 
-        with self._writer("backup", {}).paused():
-            return self._cache.read(lambda view: backup(view, absolute(file), allow_secret))
+        with self._gateway.writer("backup", {}).locked_for_read():
+            return self._gateway.cache.read(lambda view: backup(view, absolute(file), allow_secret))
 
     def snapshot(
         self, name: str | None = None, *, delete: bool = False, allow_secret: bool = False
     ) -> Snapshot:
-        """Name the store's state, by default after the time, for `restore(snapshot=name)`."""
+        """Name the current state for `restore(snapshot=name)`. The default name is the time."""
         from gitmem.sharing import snapshots
 
-        with self._writer("snapshot", {}).paused():
+        with self._gateway.writer("snapshot", {}).locked_for_read():
             if delete:
-                return self._cache.read(lambda view: snapshots.delete(view, name))
-            return self._cache.read(lambda view: snapshots.take(view, name, allow_secret))
+                return self._gateway.cache.read(lambda view: snapshots.delete(view, name))
+            return self._gateway.cache.read(lambda view: snapshots.take(view, name, allow_secret))
 
     def snapshots(self, *, limit: int = 50, offset: int = 0) -> Page[Snapshot]:
         """The snapshots, newest first."""
         from gitmem.sharing.snapshots import listed
 
-        return self._read(lambda view: listed(view, limit, offset))
+        return self._gateway.read(lambda view: listed(view, limit, offset))

@@ -1,26 +1,26 @@
-"""Vouching for a store that came with a clone."""
+"""The method that lets agents use a store that came with a clone."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from gitmem.errors import InvalidInput
-from gitmem.home import personal_folder
 from gitmem.store.base import Base
 
 if TYPE_CHECKING:
     from gitmem.writes.trust import Trust
 
 
-class Trusting(Base):
+class TrustMethods(Base):
     def trust(self, *, revoke: bool = False) -> Trust:
         """Let agents be told what this store says or, with `revoke`, stop that."""
         from gitmem.writes.trust import Trust, set_trusted
 
-        layout = self._home.layout
-        if layout.root != personal_folder():
+        layout = self._gateway.layout
+        if not self._gateway.location.is_personal:
             if not revoke:
-                self._read(lambda view: None, words=True)  # A hook has no time to build the caches.
+                # Build the caches now, as the first hook would have no time to.
+                self._gateway.read(lambda view: None, words=True)
             return Trust(layout.root, not revoke, set_trusted(layout, not revoke))
         if revoke:
             hint = "`gitmem --personal config reviewed_only true` limits what agents are told."

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from gitmem.errors import InvalidInput
-from gitmem.home import absolute, personal_folder
 from gitmem.index.filters import one_or_many, pairs_of
 from gitmem.model.vocabulary import SELF
+from gitmem.settings.locations import absolute, personal_folder
 from gitmem.store.base import Base, Folder, Pairs, Words
 
 if TYPE_CHECKING:
     from threading import Event
 
+    from gitmem.model.written import Written
     from gitmem.writes.intent import WriteOptions
-    from gitmem.writes.result import Written
     from gitmem.writes.settings import Config
 
 
-class Writing(Base):
+class WriteMethods(Base):
     def add(
         self,
         text: str,
@@ -47,7 +47,7 @@ class Writing(Base):
         links = [*pairs_of(link), *(("supersedes", name) for name in one_or_many(supersedes))]
         new = NewMemory(text, [*given, *pairs_of(set)], one_or_many(tag), links, one_or_many(cite))
         self._make_self_for([str(name) for _, name in links], options)
-        return self._write("add", add, options, new=new)
+        return self._gateway.write("add", add, options, new=new)
 
     def edit(
         self,
@@ -66,25 +66,25 @@ class Writing(Base):
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Change a memory, leaving every other byte as it is. `raw` replaces the whole file."""
-        from gitmem.writes.edit import Edit, edit
+        from gitmem.writes.edit import EditRequest, edit
 
         lists = map(one_or_many, (unset, tag, untag, cite, uncite))
-        change = Edit(raw, body, replace, append, pairs_of(set), *lists)
+        change = EditRequest(raw, body, replace, append, pairs_of(set), *lists)
         self._make_self_for([name], options)
-        return self._write("edit", edit, options, name=name, change=change)
+        return self._gateway.write("edit", edit, options, name=name, change=change)
 
     def link(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
         """Give a memory a typed link to another."""
         from gitmem.writes.link import link
 
         self._make_self_for([name, target], options)
-        return self._write("link", link, options, name=name, relation=rel, other=target)
+        return self._gateway.write("link", link, options, name=name, relation=rel, other=target)
 
     def unlink(self, name: str, rel: str, target: str, **options: Unpack[WriteOptions]) -> Written:
         """Remove a typed link."""
         from gitmem.writes.link import unlink
 
-        return self._write("unlink", unlink, options, name=name, relation=rel, other=target)
+        return self._gateway.write("unlink", unlink, options, name=name, relation=rel, other=target)
 
     def mv(
         self,
@@ -95,21 +95,20 @@ class Writing(Base):
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Move a memory or a folder and rewrite the links to it, or hand it to another store."""
-        from gitmem.writes.intent import intent_of
         from gitmem.writes.move import hand_over, move
 
         if to_store is None:
-            return self._write("mv", move, options, old=old, new=new)
+            return self._gateway.write("mv", move, options, old=old, new=new)
         personal = absolute(to_store) == personal_folder()
-        other = self.open(to_store, personal=personal, origin=self._origin)
-        writers = self._writer("mv", options), other._writer("add", options)
-        return hand_over(*writers, old, new, intent_of(options, self._origin))
+        other = self.open(to_store, personal=personal, origin=self._gateway.origin)
+        writers = self._gateway.writer("mv", options), other._gateway.writer("add", options)
+        return hand_over(*writers, old, new, self._gateway.intent(options))
 
     def rm(self, name: str, **options: Unpack[WriteOptions]) -> Written:
         """Delete a memory. History keeps it, and `restore` brings it back."""
         from gitmem.writes.lifecycle import delete
 
-        return self._write("rm", delete, options, name=name)
+        return self._gateway.write("rm", delete, options, name=name)
 
     def retire(
         self, name: str, *, superseded_by: str | None = None, **options: Unpack[WriteOptions]
@@ -117,7 +116,9 @@ class Writing(Base):
         """Mark a memory as no longer true. Needs a `reason`."""
         from gitmem.writes.lifecycle import retire
 
-        return self._write("retire", retire, options, name=name, superseded_by=superseded_by)
+        return self._gateway.write(
+            "retire", retire, options, name=name, superseded_by=superseded_by
+        )
 
     def restore(
         self,
@@ -139,16 +140,16 @@ class Writing(Base):
             if name or at:
                 hint = "For one memory: gitmem restore ID --at refs/gitmem/snapshots/NAME"
                 raise InvalidInput("a snapshot is of the whole store", hint)
-            return self._write("restore", restore_snapshot, options, name=snapshot)
+            return self._gateway.write("restore", restore_snapshot, options, name=snapshot)
         if name is None:
             raise InvalidInput("there is nothing to restore", "Give an ID, or --snapshot NAME.")
-        return self._write("restore", restore, options, name=name, at=at)
+        return self._gateway.write("restore", restore, options, name=name, at=at)
 
     def review(self, name: str, verdict: str, **options: Unpack[WriteOptions]) -> Written:
         """`accept` a memory, or `dispute` it with a `reason`. See `list(to_review=True)`."""
         from gitmem.writes.lifecycle import review
 
-        return self._write("review", review, options, name=name, verdict=verdict)
+        return self._gateway.write("review", review, options, name=name, verdict=verdict)
 
     def undo(
         self,
@@ -164,15 +165,15 @@ class Writing(Base):
         """
         from gitmem.writes.undo import undo
 
-        # Only if given, as an op id remembers the request that it first came with.
+        # An op id is tied to the keywords of its first request, so pass `session` only if given.
         session = {} if of_session is None else {"session": of_session}
-        return self._write("undo", undo, options, dry_run=dry_run, commit=commit, **session)
+        return self._gateway.write("undo", undo, options, dry_run=dry_run, commit=commit, **session)
 
     def commit(self, **options: Unpack[WriteOptions]) -> Written:
-        """Commit the operations that wait, then the hand edits."""
+        """Commit the operations whose commit was put off, then the hand edits."""
         from gitmem.writes.commit import commit
 
-        return self._write("commit", commit, options)
+        return self._gateway.write("commit", commit, options)
 
     def watch(
         self, *, settle: float = 2.0, stop: Event | None = None, **options: Unpack[WriteOptions]
@@ -180,16 +181,16 @@ class Writing(Base):
         """Commit each hand edit once it has been left alone for `settle` seconds, until `stop`."""
         from threading import Event
 
-        from gitmem.writes.intent import GIT_USER, intent_of
+        from gitmem.writes.intent import GIT_USER
         from gitmem.writes.watch import watch
 
-        self._make_if_absent("commit", options)
-        intent = intent_of(options, self._origin, default_actor=GIT_USER)
+        self._gateway.make_if_absent("commit", options)
+        intent = self._gateway.intent(options, default_actor=GIT_USER)
 
         def results(changed: Event) -> Iterator[Written]:
             with self.resident(changed.set):
                 each = intent._replace(op_id="")
-                yield from watch(self._cache, each, settle, changed, stop or Event())
+                yield from watch(self._gateway.cache, each, settle, changed, stop or Event())
 
         return results(Event())
 
@@ -204,22 +205,24 @@ class Writing(Base):
         """Show all settings or one, or change one."""
         from gitmem.writes import settings, trust
 
-        layout, commit, changed = self._home.layout, None, False
+        layout, commit, changed = self._gateway.layout, None, False
         key = None if key is None else settings.known_key(key)
         if unset and (key is None or value is not None):
             raise InvalidInput("unsetting takes a key and no value", "Try: config --unset ignore")
         if key and (unset or value is not None):
             if settings.is_local(key):
-                self._make_if_absent("config", options)
+                self._gateway.make_if_absent("config", options)
                 changed = trust.set_local_setting(layout, key, value)
             else:
-                written = self._write("config", settings.set_shared, options, key=key, value=value)
+                written = self._gateway.write(
+                    "config", settings.set_shared, options, key=key, value=value
+                )
                 commit, changed = written.commit, written.changed
         return settings.describe(layout, key, commit, changed)
 
     def _make_self_for(self, names: Sequence[str], options: WriteOptions) -> None:
-        """In the personal store, a write that names `self` makes it first."""
-        from gitmem.writes.own import make_self
+        """Create the personal store's `self` memory the first time that a write names it."""
+        from gitmem.writes.self_memory import make_self
 
-        if SELF in names and self._home.layout.root == personal_folder():
-            self._write("add", make_self, {"actor": options.get("actor")})
+        if SELF in names and self._gateway.location.is_personal:
+            self._gateway.write("add", make_self, {"actor": options.get("actor")})

@@ -15,30 +15,30 @@ from gitmem.model.document import Document
 from gitmem.model.ids import EXTENSION, last_segment, name_key
 from gitmem.model.links import leaf_of
 from gitmem.reads.problems import last_known_id, link_problems
-from gitmem.recall.tidying.finding import Finding, finding
+from gitmem.tidy.finding import Finding, finding
 from gitmem.writes.draft import Draft
 
-_SURELY_A_SLIP = 0.88
+_TYPO_SIMILARITY = 0.88
 _MOST_SHOWN = 3
-_LABEL = 500
+_LONGEST_LABEL = 500
 
 
 class Repair(NamedTuple):
     edge: Edge
     problem: str
     target: str | None
+    """The id to point the link at, or None to make it plain text."""
 
 
 def broken(view: View) -> Iterator[Finding]:
-    """One proposal a memory. A link with several matches needs a person, and is left to `check`."""
-    edges = view.catalogue.edges_to_check()
-    faults = [(edge, one) for edge in edges for one in link_problems(view, [edge])]
-    meant = _Guesser(view)
+    """One proposal per memory with broken links. Ambiguous links are left to `gitmem check`."""
+    guesser = _TargetGuesser(view)
     repairs: dict[str, list[Repair]] = defaultdict(list)
-    for edge, fault in faults:
-        if fault.code == "broken-link" and edge.link.start < edge.link.end:
-            target = edge.target or meant(edge.link.name)
-            repairs[edge.source].append(Repair(edge, fault.message, target))
+    for edge in view.catalogue.edges_to_check():
+        for problem in link_problems(view, [edge]):
+            if problem.code == "broken-link" and edge.link.start < edge.link.end:
+                target = edge.target or guesser.guess(edge.link.name)
+                repairs[edge.source].append(Repair(edge, problem.message, target))
     for source, found in repairs.items():
         if (row := view.catalogue.get(source)) and not row.inactive:
             reason = _listed([one.problem for one in found])
@@ -46,21 +46,22 @@ def broken(view: View) -> Iterator[Finding]:
             yield finding("broken-link", [row], reason, action, partial(_mend, row, found))
 
 
-class _Guesser:
+class _TargetGuesser:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._by_start: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._by_end: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for memory_id in view.catalogue.ids():
             leaf = name_key(last_segment(memory_id))
-            for end in (leaf[:3], leaf[-3:]):  # A slip spares one end of a name.
-                self._by_start[end][leaf].append(memory_id)
+            for end in (leaf[:3], leaf[-3:]):  # One typo leaves the start or the end intact.
+                self._by_end[end][leaf].append(memory_id)
 
-    def __call__(self, name: str) -> str | None:
+    def guess(self, name: str) -> str | None:
+        """The memory that once had this name, or else the only one that it is a typo for."""
         if latest := last_known_id(self._view, name):
             return latest if self._view.catalogue.get(latest) else None
         leaf = leaf_of(name)
-        near = {**self._by_start[leaf[:3]], **self._by_start[leaf[-3:]]}
-        close = get_close_matches(leaf, near, 2, _SURELY_A_SLIP)
+        near = {**self._by_end[leaf[:3]], **self._by_end[leaf[-3:]]}
+        close = get_close_matches(leaf, near, 2, _TYPO_SIMILARITY)
         ids = {id_ for one in close if _digits(one) == _digits(leaf) for id_ in near[one]}
         return ids.pop() if len(ids) == 1 else None
 
@@ -76,8 +77,9 @@ def _action(repair: Repair) -> str:
 
 def _listed(parts: Sequence[str]) -> str:
     distinct = list(dict.fromkeys(parts))
-    more = [f"and {len(distinct) - _MOST_SHOWN} more"] * (len(distinct) > _MOST_SHOWN)
-    text = "; ".join([*distinct[:_MOST_SHOWN], *more])
+    text = "; ".join(distinct[:_MOST_SHOWN])
+    if len(distinct) > _MOST_SHOWN:
+        text += f"; and {len(distinct) - _MOST_SHOWN} more"
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -93,24 +95,24 @@ def _mend(row: Row, repairs: Sequence[Repair], draft: Draft) -> None:
                 text = _repaired(text, repair)
         document = Document(text)
         for link in in_header:
-            document = editing.remove_items(document, link.rel, partial(_holds, link.text))
+            document = editing.remove_items(document, link.rel, partial(_links_to, link.text))
         draft.save(row.path, document)
 
 
-def _holds(destination: str, item: object) -> bool:
+def _links_to(destination: str, item: object) -> bool:
     return f"[[{destination}" in str(item)
 
 
 def _repaired(text: str, repair: Repair) -> str:
     link = repair.edge.link
     before, after = text[: link.start], text[link.end :]
+    if repair.edge.target:  # The memory exists, but not the anchor in it.
+        return text[: link.end] + re.sub(r"^#[^\]|)>]*", "", after)
     if repair.target:
-        if repair.edge.target:  # The memory is there, and the place in it is not.
-            return before + text[link.start : link.end] + re.sub(r"^#[^\]|)>]*", "", after)
-        return (
-            before + (repair.target if link.wiki else quote(f"/{repair.target}{EXTENSION}")) + after
-        )
-    opening = re.search(r"!?\[\[\s*$" if link.wiki else r"!?\[([^\[\]]*)\]\(<?$", before[-_LABEL:])
+        destination = repair.target if link.wiki else quote(f"/{repair.target}{EXTENSION}")
+        return before + destination + after
+    opener = r"!?\[\[\s*$" if link.wiki else r"!?\[([^\[\]]*)\]\(<?$"
+    opening = re.search(opener, before[-_LONGEST_LABEL:])
     closing = re.match(r"[^\]|]*(?:\|([^\]]*))?\]\]" if link.wiki else r"[^)\n]*\)", after)
     if not (opening and closing):
         return text

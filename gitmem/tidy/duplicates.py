@@ -1,7 +1,7 @@
 """Finds duplicates and likely conflicts, without comparing every pair.
 
 Texts that are alike share their rarest words. So each memory is filed under each pair of its
-few rarest, and compared only with its next few neighbours under each.
+rarest words, and compared only with the next few memories filed there.
 """
 
 from collections import Counter, defaultdict
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import combinations
 
+from gitmem.delivery.likeness import Wording, is_stub, statement_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING
@@ -16,11 +17,9 @@ from gitmem.model.fading import DAY
 from gitmem.model.ids import fold
 from gitmem.model.lifecycle import may_supersede
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
-from gitmem.ranking import similar_pairs
-from gitmem.recall.likeness import Wording, is_stub, statement_of
-from gitmem.recall.tidying.finding import Finding, finding
-from gitmem.recall.tidying.merge import merge
-from gitmem.writes.draft import Draft
+from gitmem.search.embeddings.optional import similar_pairs
+from gitmem.tidy.finding import Finding, finding
+from gitmem.tidy.merge import merge
 from gitmem.writes.link import link
 
 _RAREST = 5
@@ -48,20 +47,18 @@ def alike(view: View) -> Iterator[Finding]:
                 yield _duplicate(older, newer, old.overlap(new), cosines.get(pair))
         elif _may_conflict(older, newer) and (difference := old.contradiction(new)):
             says = [f"says '{words}'" if words else "does not" for words in difference]
-            reason = (
-                f"They make the same statement, but {newer.id} {says[1]} and {older.id} {says[0]}."
-            )
+            contrast = f"{newer.id} {says[1]} and {older.id} {says[0]}"
+            reason = f"They make the same statement, but {contrast}."
             action = f"Let the newer, {newer.id}, supersede {older.id}."
-            yield finding(
-                "conflict", [newer, older], reason, action, partial(_supersede, newer, older)
-            )
+            supersede = partial(link, name=newer.id, relation="supersedes", other=older.id)
+            yield finding("conflict", [newer, older], reason, action, supersede)
 
 
 def _candidates(wordings: Mapping[int, Wording]) -> set[tuple[int, int]]:
-    holders = Counter(stem for wording in wordings.values() for stem in wording.set)
+    counts = Counter(stem for wording in wordings.values() for stem in wording.set)
     filed: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for number in sorted(wordings, key=lambda number: wordings[number].stems):
-        shared = sorted((holders[stem], stem) for stem in wordings[number].set if holders[stem] > 1)
+        shared = sorted((counts[stem], stem) for stem in wordings[number].set if counts[stem] > 1)
         rarest = [stem for _, stem in shared[:_RAREST]]
         for key in combinations(rarest, min(len(rarest), 2)) if rarest else ():
             filed[key].append(number)
@@ -78,13 +75,13 @@ def _age(row: Row) -> tuple[int, int, int]:
 
 
 def _may_merge(one: Row, other: Row) -> bool:
-    """An event that is told alike on another day is another event."""
+    """Whether they share a scope and, if they are events, a day: an event can happen twice."""
     is_again = one.class_ == "episodic" and one.created // DAY != other.created // DAY
     return fold(one.scope) == fold(other.scope) and not is_again
 
 
 def _may_conflict(older: Row, newer: Row) -> bool:
-    """A narrower scope may differ from a wider one on purpose."""
+    """Events never conflict, and a narrower scope may differ from a wider one on purpose."""
     are_claims = "episodic" not in (older.class_, newer.class_)
     return are_claims and may_supersede(newer.scope, older.scope)
 
@@ -98,7 +95,3 @@ def _duplicate(older: Row, newer: Row, overlap: float, cosine: float | None) -> 
     reason += f", and their cosine is {cosine:.2f}." if cosine else "."
     action = f"Merge {other.id} into {kept.id}, with its text, tags, links and sources."
     return finding("duplicate", [kept, other], reason, action, partial(merge, kept, other))
-
-
-def _supersede(newer: Row, older: Row, draft: Draft) -> None:
-    link(draft, newer.id, "supersedes", older.id)

@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 def finding(
     kind: str, rows: Sequence[Row], reason: str, action: str, carry_out: Callable[[Draft], None]
 ) -> Finding:
-    """The key changes with the memories, so an old one is neither accepted nor still rejected."""
+    """Make a proposal whose key changes with its memories, so that old decisions do not apply."""
     state = " ".join(sorted(f"{row.first_id} {row.revision}" for row in rows))
     key = f"{kind}-{hashlib.sha256(state.encode()).hexdigest()[:_KEY_DIGITS]}"
     proposal = Proposal(key, kind, tuple(row.id for row in rows), reason, action)

@@ -1,4 +1,4 @@
-"""Merges one memory into another. Nothing is dropped, and links to the one lead to the other."""
+"""Merges one memory into another, dropping nothing, and points links at the one that is kept."""
 
 import os
 from functools import cache
@@ -16,7 +16,7 @@ from gitmem.writes.header_edits import with_tags
 from gitmem.writes.lifecycle import retire
 from gitmem.writes.link import with_link
 
-# They describe the file that they stand in, or have a rule of their own.
+# These keys describe the file that they stand in, or are merged by a rule of their own.
 _NOT_CARRIED = (
     *("type", "title", "aliases", "tags", "scope", "tier", "class", "created", "session"),
     *("generated", "verified", "evidence", "sources", "stale_after", "importance"),
@@ -24,7 +24,7 @@ _NOT_CARRIED = (
 
 
 def merge(kept: Row, other: Row, draft: Draft) -> None:
-    """The other stays, retired, so its own header and history are still there to be read."""
+    """Add `other` to `kept`, and retire it, so that its header and history can still be read."""
     catalogue, layout = draft.view.catalogue, draft.view.layout
     names = cache(catalogue.names)
     move = Move({other.id: kept.id}, names, names, lambda path: os.path.exists(layout.file(path)))

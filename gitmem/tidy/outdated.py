@@ -1,10 +1,10 @@
-"""Proposals about one memory, which time, the code or a merge has overtaken."""
+"""Proposals about a single memory: one with a sync conflict, or stale, expired or faded."""
 
 import time
 from collections.abc import Iterator
 from functools import partial
 
-from gitmem.code import STALE, sources_of, stale_numbers
+from gitmem.citations.staleness import sources_of, stale_numbers
 from gitmem.errors import some_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
@@ -12,8 +12,9 @@ from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.model.editing import set_field
 from gitmem.model.fading import DAY
 from gitmem.model.printable import counted, for_shell
-from gitmem.recall.tidying.finding import Finding, finding
+from gitmem.model.vocabulary import STALE
 from gitmem.sharing.conflicts import settle, unsettled
+from gitmem.tidy.finding import Finding, finding
 from gitmem.writes.draft import Draft
 from gitmem.writes.lifecycle import retire, review
 
@@ -27,9 +28,8 @@ def sync_conflicts(view: View) -> Iterator[Finding]:
 
 def stale(view: View) -> Iterator[Finding]:
     for row in _rows(view, EVERYTHING.active().among(stale_numbers(view))):
-        cited = [
-            f"{one.resource} ({one.state})" for one in sources_of(view, row) if one.state in STALE
-        ]
+        sources = sources_of(view, row)
+        cited = [f"{one.resource} ({one.state})" for one in sources if one.state in STALE]
         still_true = f"gitmem review {for_shell(row.id)} accept"
         action = f"Mark it as disputed, so that no agent is told it. If it holds: `{still_true}`."
         dispute = partial(review, name=row.id, verdict="dispute")
@@ -37,19 +37,19 @@ def stale(view: View) -> Iterator[Finding]:
 
 
 def expired(view: View) -> Iterator[Finding]:
-    for row in _rows(view, EVERYTHING.narrowed("inactive = 'expired'")):
+    for row in _rows(view, EVERYTHING.expired()):
         retiring = partial(retire, name=row.id, superseded_by=None)
         action = "Retire it. To keep it, give it a later `stale_after`."
         yield finding("expired", [row], "Its `stale_after` has passed.", action, retiring)
 
 
 def faded(view: View) -> Iterator[Finding]:
-    """Use counts are one clone's, and say nothing of what others use."""
-    rows = _rows(view, EVERYTHING.active().faded().narrowed("not is_open_task"))
+    """Propose archiving faded memories, unless the store is shared: use counts are per clone."""
+    rows = _rows(view, EVERYTHING.active().faded().without_open_tasks())
     if rows and not _is_shared(view):
-        view.wear.prepare(rows)
+        view.fading.prepare(rows)
         for row in rows:
-            use = view.wear.use(row)
+            use = view.fading.use(row)
             days = (int(time.time()) - max(row.touched, use.last)) // DAY
             reason = f"It has been neither changed nor used for {counted(days, 'day')}."
             if use.irrelevant:

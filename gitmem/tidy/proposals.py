@@ -2,28 +2,28 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from gitmem.activity.usage import Usage
-from gitmem.errors import InvalidInput, NotFound
+from gitmem.errors import NotFound, require_one_of
 from gitmem.index.cache import View
+from gitmem.local_state.usage import Usage
 from gitmem.reads.pages import Page, cut, page_of
-from gitmem.recall.tidying import aging, links, pairs
-from gitmem.recall.tidying.finding import Finding, Proposal
+from gitmem.tidy import broken_links, duplicates, outdated
+from gitmem.tidy.finding import Finding, Proposal
 from gitmem.writes.draft import Draft
 
 _FINDERS: dict[tuple[str, ...], Callable[[View], Iterable[Finding]]] = {
-    ("sync-conflict",): aging.sync_conflicts,
-    ("stale",): aging.stale,
-    ("conflict", "duplicate"): pairs.alike,
-    ("broken-link",): links.broken,
-    ("expired",): aging.expired,
-    ("faded",): aging.faded,
+    ("sync-conflict",): outdated.sync_conflicts,
+    ("stale",): outdated.stale,
+    ("conflict", "duplicate"): duplicates.alike,
+    ("broken-link",): broken_links.broken,
+    ("expired",): outdated.expired,
+    ("faded",): outdated.faded,
 }
 KINDS = tuple(kind for kinds in _FINDERS for kind in kinds)
 
 
 def proposals(view: View, kind: str | None, limit: int, offset: int) -> Page[Proposal]:
-    if kind is not None and kind not in KINDS:
-        raise InvalidInput(f"'{kind}' is not a kind of proposal", f"Use one of {', '.join(KINDS)}.")
+    if kind is not None:
+        require_one_of(KINDS, kind, "a kind of proposal")
     rejected = Usage(view.layout).rejected()
     found = [one.proposal for one in _findings(view, kind) if one.proposal.key not in rejected]
     found.sort(key=lambda one: (KINDS.index(one.kind), one.ids))
@@ -38,7 +38,7 @@ def accept(draft: Draft, key: str) -> None:
 
 
 def reject(draft: Draft, key: str) -> None:
-    """Rejections are this clone's own, so there is no commit."""
+    """Hide a proposal in this clone alone, so there is no commit."""
     draft.about(_finding(draft.view, key).rows[0])
     Usage(draft.view.layout).reject(key)
     draft.notes.append("It will not be proposed again unless the memories change.")

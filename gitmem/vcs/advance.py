@@ -1,22 +1,23 @@
-"""Takes the branch, the index and the files to a later commit, whole or not at all.
+"""Moves the branch, the index and the files to a later commit, all or nothing.
 
-One that is cut short is taken back, not finished: whichever version someone edits meanwhile, that
-edit merges with the same commits next time. The caller holds the write lock, of a store that is
-its own repository.
+An interrupted advance is rolled back, not finished: whichever version of a file someone edits
+meanwhile, that edit merges with the same commits next time. The caller holds the write lock, and
+the store is its own repository.
 """
 
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from gitmem import files
 from gitmem.errors import Conflict, GitmemError, some_of
-from gitmem.vcs import files
-from gitmem.vcs.checkout import InTheWay, blobs_on_disk, clear_aside, is_among, put_in_place
+from gitmem.files import file_stamp, read_small
+from gitmem.vcs import checkout
 from gitmem.vcs.index_lock import holding_index, moving_branch
-from gitmem.vcs.layout import Layout, file_stamp, read_small
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git
 from gitmem.vcs.staging import Staging
-from gitmem.vcs.trees import Difference, differences
+from gitmem.vcs.trees import TreeDifference, differences
 
 _UNBORN = "-"
 
@@ -24,7 +25,7 @@ _UNBORN = "-"
 def advance(
     layout: Layout, git: Git, old: str | None, new: str, check: Callable[[], object]
 ) -> list[str]:
-    """Gives the paths that changed. `check` sees the new files, and may raise to refuse them."""
+    """Move to `new`, and give the changed paths. `check` may raise to refuse the new files."""
     changes = differences(git, old, new)
     wanted = {path: after for path, (_, after) in changes.items()}
     with holding_index(layout):
@@ -35,10 +36,9 @@ def advance(
             with Staging(layout, git) as staging:
                 stamps = _stage(layout, git, staging, changes)
                 files.replace_file(_journal(layout), f"{old or _UNBORN} {new}".encode())
-                put_in_place(layout, staging, wanted, stamps)
+                checkout.put_in_place(layout, staging, wanted, stamps)
             check()
-            lock = os.path.join(layout.repository.common_dir, branch + ".lock")
-            with moving_branch(layout, lock, new):
+            with moving_branch(layout, branch, new):
                 git.run("update-ref", "-m", "gitmem: sync", branch, new, old or "")
         except BaseException:
             with suppress(GitmemError, OSError):  # The journal stays, for the next command.
@@ -49,25 +49,28 @@ def advance(
 
 
 def take_back_advance(layout: Layout) -> None:
-    """After a kill."""
+    """Undo an advance that was killed, if there was one."""
     if os.path.exists(_journal(layout)):
         with holding_index(layout):
             _take_back(layout, Git(layout.root))
-    clear_aside(layout)
+    checkout.clear_incoming(layout)
 
 
 def _stage(
-    layout: Layout, git: Git, staging: Staging, changes: Mapping[str, Difference]
+    layout: Layout, git: Git, staging: Staging, changes: Mapping[str, TreeDifference]
 ) -> dict[str, str]:
-    """Refuses to lose a change, staged or not. Gives the stamps of the files as it saw them."""
+    """Stage the changes, or raise if an edit would be lost.
+
+    Gives each file's stamp from before that check, so that a later edit can be noticed.
+    """
     stamps = {path: file_stamp(layout.file(path)) for path in changes}
-    on_disk, staged = blobs_on_disk(layout, git, changes), staging.entries(changes)
+    on_disk, staged = checkout.blobs_on_disk(layout, git, changes), staging.entries(changes)
     if edited := [
         path
         for path, sides in changes.items()
-        if not (is_among(on_disk[path], *sides) and staged[path] in (None, *sides))
+        if not (sides.accounts_for(on_disk[path]) and staged[path] in (None, *sides))
     ]:
-        raise InTheWay(edited)
+        raise checkout.WouldOverwrite(edited)
     staging.set_entries({path: after for path, (_, after) in changes.items()})
     staged = staging.entries(changes)
     if refused := [path for path, (_, after) in changes.items() if after and not staged[path]]:
@@ -83,15 +86,15 @@ def _take_back(layout: Layout, git: Git) -> None:
     if start == (old or _UNBORN) and git.commit(new):
         changes = differences(git, old, new)
         stamps = {path: file_stamp(layout.file(path)) for path in changes}
-        on_disk = blobs_on_disk(layout, git, changes)
-        reached = {
+        on_disk = checkout.blobs_on_disk(layout, git, changes)
+        to_restore = {
             path: before
             for path, (before, after) in changes.items()
             if on_disk[path] in (None, after and after.blob)
         }
         with Staging(layout, git) as staging:
             staging.set_entries({path: before for path, (before, _) in changes.items()})
-            put_in_place(layout, staging, reached, stamps, InTheWay)
+            checkout.put_in_place(layout, staging, to_restore, stamps, skip_changed=True)
     files.remove_file(_journal(layout))
 
 

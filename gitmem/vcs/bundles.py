@@ -1,6 +1,6 @@
 """Writes git bundles from a scratch repository, which borrows the store's objects.
 
-So a bundle can hold commits and refs that the store has not, and a read-only store can be saved.
+So a bundle can hold commits and refs that the store lacks, and a read-only store can be saved.
 """
 
 import os
@@ -15,7 +15,7 @@ from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git, decode
 from gitmem.vcs.trees import refs_of
 
-# Not a signature, which would no longer hold.
+# The headers that a copied commit keeps. A signature would no longer be valid.
 _KEPT_HEADERS = (b"author ", b"committer ", b"encoding ")
 
 
@@ -23,19 +23,19 @@ class Bundler:
     def __init__(self, layout: Layout, scratch: str) -> None:
         Git(layout.root).refuse_unsupported()
         self._layout, self._scratch = layout, scratch
-        self._own = self._new_repository("outgoing")
-        objects = os.path.join(self._own.folder, ".git", "objects")
+        self._outgoing = self._new_repository("outgoing")
+        objects = os.path.join(self._outgoing.folder, ".git", "objects")
         with open(os.path.join(objects, "info", "alternates"), "wb") as file:
             file.write(os.fsencode(os.path.join(layout.repository.common_dir, "objects")))
         self.git = Git(layout.root, {"GIT_OBJECT_DIRECTORY": objects})
-        """The store's repository, whose new objects go to the scratch one."""
+        """Runs git in the store's repository, but writes new objects to the scratch one."""
 
     def write(self, file: str, refs: Mapping[str, str], branch: str) -> int:
         """Write the bundle, and restore it as a test. Gives the number of its commits."""
         updates = "".join(f"create {ref} {commit}\n" for ref, commit in refs.items())
-        self._own.run("update-ref", "--stdin", stdin=updates.encode())
-        self._own.run("symbolic-ref", "HEAD", branch)
-        self._own.run("bundle", "create", "--quiet", file, "--all")
+        self._outgoing.run("update-ref", "--stdin", stdin=updates.encode())
+        self._outgoing.run("symbolic-ref", "HEAD", branch)
+        self._outgoing.run("bundle", "create", "--quiet", file, "--all")
         # `git bundle verify` reads only the header. A fetch hashes every object, and walks them.
         trial = self._new_repository("restored")
         fetch = ("fetch", "--quiet", "--no-auto-maintenance", "--update-head-ok")
@@ -45,7 +45,10 @@ class Bundler:
         return int(trial.run("rev-list", "--count", "--all"))
 
     def narrowed(self, tips: Mapping[str, str]) -> dict[str, str]:
-        """These refs, in a history of the store's folder alone. One that never had it goes."""
+        """Rewrite each ref's history to hold only the store's folder, and give the new tips.
+
+        A ref whose history never had the folder is left out.
+        """
         walk = ("rev-list", "--topo-order", "--full-history", "--simplify-merges")
         latest = {tip: self.git.ask(*walk, "-1", tip, "--", ".") for tip in set(tips.values())}
         starts = "".join(f"{commit}\n" for commit in latest.values() if commit).encode()
@@ -53,12 +56,12 @@ class Bundler:
         copies = self._copy([line.split() for line in decode(listed).splitlines()])
         return {ref: copies[commit] for ref, tip in tips.items() if (commit := latest[tip])}
 
-    def _copy(self, lineage: list[list[str]]) -> dict[str, str]:
-        """Give each commit the store's folder as its whole tree, and the listed parents."""
-        repository = pygit2.Repository(self._own.folder)
+    def _copy(self, commits_and_parents: list[list[str]]) -> dict[str, str]:
+        """Copy each commit, with the store's folder as its whole tree. Maps old ids to new."""
+        repository = pygit2.Repository(self._outgoing.folder)
         folder = self._layout.prefix.rstrip("/")
         copies: dict[str, str] = {}
-        for name, *parents in lineage:
+        for name, *parents in commits_and_parents:
             commit = repository[name].peel(pygit2.Commit)
             tree = folder in commit.tree and commit.tree[folder]
             tree_id = tree.id if isinstance(tree, pygit2.Tree) else repository.TreeBuilder().write()

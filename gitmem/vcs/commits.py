@@ -1,9 +1,8 @@
-"""Makes commits with libgit2: a tree built from HEAD's, then the branch moved if still in place.
+"""Makes commits with libgit2: builds a tree from HEAD's, then moves the branch if no one else has.
 
 Only the operation's files go in, whatever else the user has staged.
 """
 
-import os
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -12,16 +11,16 @@ import pygit2
 from pygit2.enums import FileMode, RepositoryOpenFlag
 
 from gitmem.errors import Conflict, GitmemError
-from gitmem.vcs.files import revision_of
+from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.index_lock import PAUSE_SECONDS, RETRY_SECONDS, GitLocked, moving_branch
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.message import compose
-from gitmem.vcs.operations import Operation, keep
+from gitmem.vcs.operations import Operation, keep_text
 from gitmem.vcs.program import USE_PLAIN_GIT, Git
 from gitmem.vcs.staging import Staging
-from gitmem.vcs.trees import Entry, write_commit
+from gitmem.vcs.trees import TreeEntry, write_commit
 
-_Entries = Mapping[str, Entry | None]
+_Entries = Mapping[str, TreeEntry | None]
 
 
 def create_repository(folder: str) -> None:
@@ -45,7 +44,7 @@ class Committer:
             raise Conflict(message, USE_PLAIN_GIT, code="unsupported-repository") from None
 
     def commit(self, operation: Operation) -> str | None:
-        """The new commit, or None if HEAD already holds these files."""
+        """Commit the operation's files. Gives the commit, or None if HEAD already holds them."""
         self._attempt = None
         files = {path: write.data for path, write in operation.files.items()}
         with Staging(self._layout, self._git) as staging:
@@ -68,13 +67,13 @@ class Committer:
         return branch is not None and branch.target == self._attempt
 
     def _keep_staged_texts(self, staging: Staging, operation: Operation) -> None:
-        """A version that the user staged, and that is neither in HEAD nor in the file."""
+        """Save each version that the user staged and that is neither in HEAD nor in the file."""
         head = None if self._repo.head_is_unborn else self._repo.head.peel(pygit2.Tree)
         for path, entry in staging.entries(operation.files).items():
             write, name = operation.files[path], self._layout.prefix + path
             in_head = str(head[name].id) if head is not None and name in head else None
             if entry and entry.blob not in (in_head, write.previous, revision_of(write.data)):
-                keep(self._layout, path, self._repo[entry.blob].read_raw())
+                keep_text(self._layout, path, self._repo[entry.blob].read_raw())
 
     def _commit_with_retries(self, entries: _Entries, operation: Operation) -> str | None:
         deadline = time.monotonic() + RETRY_SECONDS
@@ -101,8 +100,7 @@ class Committer:
         if base is not None and tree == base.id:
             return None
         self._attempt = self._create(tree, [] if parent is None else [parent.id], operation)
-        lock = os.path.join(self._layout.repository.common_dir, name + ".lock")
-        with moving_branch(self._layout, lock, str(self._attempt)):
+        with moving_branch(self._layout, name, str(self._attempt)):
             # Both fail if the branch has moved since it was looked up.
             if branch is None:
                 self._repo.references.create(name, self._attempt)
@@ -111,8 +109,9 @@ class Committer:
         return str(self._attempt)
 
     def _tree(self, base: pygit2.Tree | None, entries: _Entries) -> pygit2.Oid | None:
+        """Write `base` with these entries changed. Gives None if the tree would be empty."""
         builder = self._repo.TreeBuilder() if base is None else self._repo.TreeBuilder(base)
-        folders: dict[str, dict[str, Entry | None]] = defaultdict(dict)
+        folders: dict[str, dict[str, TreeEntry | None]] = defaultdict(dict)
         for path, entry in entries.items():
             name, slash, rest = path.partition("/")
             if slash:
@@ -133,18 +132,13 @@ class Committer:
     def _create(self, tree: pygit2.Oid, parents: list[pygit2.Oid], op: Operation) -> pygit2.Oid:
         text = compose(op.message)
         if self._git.is_on("commit.gpgsign"):
-            return self._create_signed(tree, parents, text, op)
+            env = {
+                "GIT_AUTHOR_NAME": op.author,
+                "GIT_AUTHOR_EMAIL": op.email,
+                "GIT_AUTHOR_DATE": f"@{op.time}",
+            }
+            signed = write_commit(self._git, str(tree), list(map(str, parents)), text, env)
+            return pygit2.Oid(hex=signed)
         author = pygit2.Signature(op.author, op.email, op.time, self._git.author.offset_minutes)
         committer = pygit2.Signature(*self._git.committer)
         return self._repo.create_commit(None, author, committer, text, tree, parents)
-
-    def _create_signed(
-        self, tree: pygit2.Oid, parents: list[pygit2.Oid], text: str, op: Operation
-    ) -> pygit2.Oid:
-        env = {
-            "GIT_AUTHOR_NAME": op.author,
-            "GIT_AUTHOR_EMAIL": op.email,
-            "GIT_AUTHOR_DATE": f"@{op.time}",
-        }
-        signed = write_commit(self._git, str(tree), list(map(str, parents)), text, env)
-        return pygit2.Oid(hex=signed)

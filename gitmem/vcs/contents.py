@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from gitmem.vcs.files import read_bytes
+from gitmem.files import read_bytes
 from gitmem.vcs.layout import Layout
-from gitmem.vcs.program import Git, terminated
+from gitmem.vcs.program import Git, nul_terminated
 from gitmem.vcs.trees import PLAIN_INDEX, scratch_index
 
 
@@ -15,9 +15,8 @@ def checked_out(git: Git, layout: Layout, blobs: Mapping[str, str]) -> dict[str,
         return {}
     with scratch_index() as env:
         scratch = os.path.dirname(env["GIT_INDEX_FILE"])
-        entries = terminated(
-            f"100644 {blob}\t{layout.prefix}{path}" for path, blob in blobs.items()
-        )
+        lines = (f"100644 {blob}\t{layout.prefix}{path}" for path, blob in blobs.items())
+        entries = nul_terminated(lines)
         git.run(*PLAIN_INDEX, "update-index", "-z", "--index-info", stdin=entries, env=env)
         git.run(*PLAIN_INDEX, "checkout-index", "--all", f"--prefix={scratch}/files/", env=env)
         folder = os.path.join(scratch, "files", layout.prefix)

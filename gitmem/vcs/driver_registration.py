@@ -4,7 +4,7 @@ import os
 import shlex
 import sys
 
-from gitmem.vcs.files import add_lines
+from gitmem.files import add_lines
 from gitmem.vcs.ignores import as_pattern
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.program import Git

@@ -1,4 +1,4 @@
-"""What tells one code repository from another, on any machine."""
+"""Identifies a code repository on any machine, by its remotes and its first commits."""
 
 import os
 import re
@@ -14,7 +14,7 @@ def remotes_of(repository: Repository) -> tuple[str, ...]:
 
 
 def roots_of(repository: Repository) -> tuple[str, ...]:
-    """The first commits. A shallow clone's are only where it was cut off."""
+    """The commits that have no parent. A shallow clone gives none, as it lacks the true ones."""
     if os.path.exists(os.path.join(repository.common_dir, "shallow")):
         return ()
     roots = Git(repository.work_tree).ask("rev-list", "--max-parents=0", "HEAD", "--")
@@ -22,7 +22,7 @@ def roots_of(repository: Repository) -> tuple[str, ...]:
 
 
 def normalised_remote(url: str) -> str | None:
-    """`host/path`, alike for SSH and HTTPS and without credentials. None for a local folder."""
+    """A URL as `host/path`, alike for SSH and HTTPS. None for a local folder."""
     found = re.fullmatch(
         r"(?:[\w+]+://(?:[^/]*@)?(?P<host>[^/:@]+)(?::\d*)?/|(?:[^/]*@)?(?P<scp>[^/:@]{2,}):(?!//))"
         r"(?P<path>[^?#]+).*",

@@ -4,21 +4,21 @@ import os
 import re
 from collections.abc import Sequence
 
+from gitmem.files import folders_upward
 from gitmem.model.ids import is_memory_name
-from gitmem.vcs.layout import Layout, folders_upward
-from gitmem.vcs.program import Git, fields, terminated
+from gitmem.vcs.layout import Layout
+from gitmem.vcs.program import STATUS, Git, fields, nul_terminated
 
 
 def ignored_paths(git: Git, layout: Layout) -> list[str]:
-    """Ignored notes, and ignored folders with a trailing slash. Tracked files never are."""
-    status = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
-    lines = fields(git.run(*status, "--ignored=matching", "--untracked-files=all", "--", "."))
+    """Ignored notes, and ignored folders with a trailing slash. A tracked file is never ignored."""
+    lines = fields(git.run(*STATUS, "--ignored=matching", "--untracked-files=all", "--", "."))
     paths = (line[3:].removeprefix(layout.prefix) for line in lines if line.startswith("!!"))
     return sorted(path for path in paths if path.endswith("/") or is_memory_name(path))
 
 
 def would_ignore(git: Git, paths: Sequence[str]) -> list[str]:
-    relative = terminated(f"./{path}" for path in paths)
+    relative = nul_terminated(f"./{path}" for path in paths)
     answer = git.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=relative) or ""
     return [path.removeprefix("./") for path in answer.split("\0") if path]
 

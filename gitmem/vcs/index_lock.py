@@ -1,6 +1,6 @@
 """Holds git's `index.lock` for a whole write, so that plain git cannot interleave with it.
 
-The lock is a second name of a marker in our own folder. That proves whose it is after a
+The lock is a hard link to a marker in our own folder. That proves whose it is after a
 crash: no other lock is ever removed.
 """
 
@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gitmem.errors import Conflict
-from gitmem.vcs.files import read_bytes, remove_file, replace_file
-from gitmem.vcs.layout import Layout, read_small
+from gitmem.files import read_bytes, read_small, remove_file, replace_file
+from gitmem.vcs.layout import Layout
 
 RETRY_SECONDS = 2.0
 PAUSE_SECONDS = 0.01
@@ -29,7 +29,7 @@ class GitLocked(Conflict):
 
 @contextmanager
 def holding_index(layout: Layout) -> Iterator[None]:
-    marker, lock = _paths(layout)
+    marker, lock = _marker_and_lock(layout)
     try:
         replace_file(marker, f"Held by gitmem, process {os.getpid()}, {time.time()}\n".encode())
         deadline = time.monotonic() + RETRY_SECONDS
@@ -43,8 +43,9 @@ def holding_index(layout: Layout) -> Iterator[None]:
 
 
 @contextmanager
-def moving_branch(layout: Layout, branch_lock: str, commit: str) -> Iterator[None]:
-    """Note that git or libgit2 is about to take a branch's lock for us."""
+def moving_branch(layout: Layout, branch_ref: str, commit: str) -> Iterator[None]:
+    """Record that git or libgit2 is about to lock a branch for us, so recovery can unlock it."""
+    branch_lock = os.path.join(layout.repository.common_dir, branch_ref + ".lock")
     if os.path.exists(branch_lock):
         raise GitLocked(branch_lock)
     note = os.path.join(layout.underway, "branch-lock")
@@ -57,8 +58,8 @@ def moving_branch(layout: Layout, branch_lock: str, commit: str) -> Iterator[Non
 
 
 def release_index(layout: Layout) -> None:
-    """Remove the locks that this process took, or a dead one."""
-    marker, lock = _paths(layout)
+    """Remove the locks that this process took, or that a killed gitmem process left."""
+    marker, lock = _marker_and_lock(layout)
     token = read_bytes(marker)
     if token and read_bytes(lock) == token:
         _release_branch(layout)
@@ -67,7 +68,10 @@ def release_index(layout: Layout) -> None:
 
 
 def _release_branch(layout: Layout) -> None:
-    """Our lock holds our commit, or nothing yet, and is gone once the branch has moved."""
+    """Remove the branch's lock file if a killed gitmem left it.
+
+    It is ours if it is empty or names our commit, and the branch is not yet at that commit.
+    """
     commit, _, lock = read_small(os.path.join(layout.underway, "branch-lock")).partition(" ")
     if not lock.endswith(".lock") or read_small(lock.removesuffix(".lock")) == commit:
         return
@@ -79,20 +83,20 @@ def _release_branch(layout: Layout) -> None:
         remove_file(lock)
 
 
-def _paths(layout: Layout) -> tuple[str, str]:
+def _marker_and_lock(layout: Layout) -> tuple[str, str]:
     marker = os.path.join(layout.underway, "index-lock")
     return marker, os.path.join(layout.repository.git_dir, "index.lock")
 
 
 def _take(marker: str, lock: str) -> bool:
     try:
-        try:
-            os.link(marker, lock)
-        except FileExistsError:
-            raise
-        except OSError:  # The file system has no hard links.
-            with open(lock, "xb") as file:
-                file.write(read_bytes(marker) or b"")
+        os.link(marker, lock)
     except FileExistsError:
         return False
+    except OSError:  # The file system has no hard links.
+        try:
+            with open(lock, "xb") as file:
+                file.write(read_bytes(marker) or b"")
+        except FileExistsError:
+            return False
     return True

@@ -6,6 +6,8 @@ Every read starts here, so this looks at a few small files and starts no process
 import os
 from typing import NamedTuple
 
+from gitmem.files import file_stamp, folders_upward, names_in, read_small
+
 SETTINGS_FILE = "gitmem.toml"
 
 _FLATTEN = str.maketrans({"/": "+", "+": "%2B", "%": "%25", ".": "%2E"})
@@ -36,29 +38,27 @@ class Repository(NamedTuple):
         return head.removeprefix("ref:").strip() if head.startswith("ref:") else None
 
     def obstacle(self) -> str | None:
-        """The state of git in which a commit could vanish, if it is in one."""
+        """Why a commit made now could vanish, such as an unfinished merge, or None."""
         for name, state in _UNFINISHED.items():
             if os.path.exists(os.path.join(self.git_dir, name)):
                 return state
         return None if self.branch_ref else "HEAD is detached"
 
     def head_stamp(self) -> str:
-        """Text that changes whenever HEAD's history may have."""
+        """Text that changes whenever the history of HEAD may have changed."""
         branch = self.branch_ref
-        tip = (
-            os.path.join(self.common_dir, branch) if branch else os.path.join(self.git_dir, "HEAD")
+        folder = self.common_dir if branch else self.git_dir
+        tip = read_small(os.path.join(folder, branch or "HEAD")) or str(branch)
+        packed = (
+            os.path.join(self.common_dir, "packed-refs"),
+            os.path.join(self.git_dir, "reftable", "tables.list"),
+            os.path.join(self.common_dir, "reftable", "tables.list"),
         )
-        packed = (os.path.join(self.common_dir, "packed-refs"), *self._reftables())
-        return " ".join(
-            [read_small(tip) or str(branch), self.depth_stamp(), *map(file_stamp, packed)]
-        )
+        return " ".join([tip, self.depth_stamp(), *map(file_stamp, packed)])
 
     def depth_stamp(self) -> str:
+        """Text that changes whenever a shallow clone's history is deepened or cut."""
         return file_stamp(os.path.join(self.common_dir, "shallow"))
-
-    def _reftables(self) -> list[str]:
-        folders = (self.git_dir, self.common_dir)
-        return [os.path.join(folder, "reftable", "tables.list") for folder in folders]
 
 
 class Layout(NamedTuple):
@@ -73,12 +73,12 @@ class Layout(NamedTuple):
 
     @property
     def cache(self) -> str:
-        return os.path.join(self.repository.git_dir, "gitmem", "cache", self._key)
+        return os.path.join(self.repository.git_dir, "gitmem", "cache", self._folder_name)
 
     @property
     def local(self) -> str:
-        """This clone's own state, which its worktrees share."""
-        return os.path.join(self.repository.common_dir, "gitmem", "local", self._key)
+        """The folder of this clone's own state, which its worktrees share."""
+        return os.path.join(self.repository.common_dir, "gitmem", "local", self._folder_name)
 
     @property
     def write_lock(self) -> str:
@@ -103,7 +103,7 @@ class Layout(NamedTuple):
         return os.path.join(self.root, *path.split("/"))
 
     @property
-    def _key(self) -> str:
+    def _folder_name(self) -> str:
         return "store" + ("/" + self.prefix).rstrip("/").translate(_FLATTEN)
 
     def _of_this_worktree(self, name: str) -> str:
@@ -129,39 +129,3 @@ def find_repository(folder: str) -> Repository | None:
 def own_repository(root: str) -> Repository:
     git_dir = os.path.join(root, ".git")
     return Repository(root, git_dir, git_dir)
-
-
-def is_within(path: str, folder: str) -> bool:
-    """The folder itself counts."""
-    return (path + os.sep).startswith(folder + os.sep)
-
-
-def folders_upward(folder: str) -> list[str]:
-    folders = [folder]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
-        folders.append(parent)
-    return folders
-
-
-def read_small(path: str) -> str:
-    """One of git's one-line files, or nothing if it is absent."""
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.read()).strip()
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        return ""
-
-
-def file_stamp(path: str) -> str:
-    try:
-        stat = os.stat(path)
-    except OSError:
-        return "-"
-    return f"{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_size}:{stat.st_ino}"
-
-
-def names_in(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except FileNotFoundError:
-        return []

@@ -6,13 +6,11 @@ from io import BytesIO
 from typing import NamedTuple
 
 from gitmem.model.ids import id_of, is_memory_path
-from gitmem.vcs import message as messages
 from gitmem.vcs.layout import SETTINGS_FILE
-from gitmem.vcs.message import Message
+from gitmem.vcs.message import Message, read
 from gitmem.vcs.program import Git, decode, fields
 
 _FORMAT = "--format=%m%H%x00%at%x00%an%x00%ae%x00%B"
-_RENAME = "-M80%"
 
 
 class Change(NamedTuple):
@@ -38,6 +36,7 @@ class Commit(NamedTuple):
     message: Message
     changes: list[Change]
     left_behind: bool = False
+    """Whether the branch no longer has this commit, as after a reset."""
 
 
 def belongs_to_store(path: str) -> bool:
@@ -45,30 +44,32 @@ def belongs_to_store(path: str) -> bool:
 
 
 def read_commits(git: Git, prefix: str, old: str | None, new: str) -> Iterator[Commit]:
-    """Oldest first, the commits that `new` has and `old` has not, and those left behind."""
+    """Oldest first, the commits that only one of `old` and `new` has."""
+    renames = "-M100%" if git.is_partial else "-M80%"
     output = git.run(
         *("log", "-z", "--raw", "-c", "--root", "--no-abbrev", "--no-relative", "--reverse"),
         *("--date-order", "--left-right", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
-        *(_FORMAT, "-M100%" if git.is_partial else _RENAME, f"{old}...{new}" if old else new),
+        *(_FORMAT, renames, f"{old}...{new}" if old else new),
         *(("--full-history", "--", ".") if prefix else ("--",)),
     )
     tokens = fields(output)[::-1]
     while tokens:
         marked_id, time, author, email, text = (tokens.pop() for _ in range(5))
-        message = messages.read(text)
+        message = read(text)
         changes = []
         while tokens and tokens[-1].lstrip("\n")[:1] in (":", ""):
-            changes += _changes(tokens, prefix, guess_moves=message.action in ("", "commit"))
+            changes += _pop_changes(tokens, prefix, guess_moves=message.action in ("", "commit"))
         changes = with_recorded_moves(_without_false_moves(git, changes), message)
         if changes:
             commit_id, left_behind = marked_id[1:], marked_id[0] == "<"
             yield Commit(commit_id, int(time), author, email, message, changes, left_behind)
 
 
-def route(git: Git, old: str, new: str) -> list[str] | None:
-    """The commits through which to catch up from `old`, or None to start afresh.
+def catch_up_route(git: Git, old: str, new: str) -> list[str] | None:
+    """The commits to move through, in order, to bring a history read at `old` up to `new`.
 
-    A merge interleaves its commits with known ones, so the route goes back to where they forked.
+    None means that it must be read again from the start. A merge interleaves its commits with those
+    already read, so the route then goes back to where they forked.
     """
     listed = git.ask("rev-list", "--boundary", "--parents", f"{old}..{new}", "--")
     if listed is None:
@@ -96,14 +97,14 @@ def read_tree(git: Git, commit: str, paths: Sequence[str] = ()) -> dict[str, str
 def tree_changes(git: Git, prefix: str, old: str, new: str) -> dict[str, str | None]:
     """The new blob of each of the store's files that differs between two commits."""
     tokens = fields(git.run("diff-tree", "-r", "-z", "--no-renames", old, new, "--", "."))[::-1]
-    blobs = {}
+    blobs: dict[str, str | None] = {}
     while tokens:
-        blobs.update({one.path: one.after for one in _changes(tokens, prefix, guess_moves=False)})
+        blobs |= {one.path: one.after for one in _pop_changes(tokens, prefix, guess_moves=False)}
     return blobs
 
 
 def with_recorded_moves(changes: list[Change], message: Message) -> list[Change]:
-    """Join each delete and add that the message declares to be one move."""
+    """Turn a delete and an add into one move, where the commit's trailers record that move."""
     if not message.former_ids:
         return changes
     deleted = {id_of(change.path): change for change in changes if change.after is None}
@@ -118,19 +119,22 @@ def with_recorded_moves(changes: list[Change], message: Message) -> list[Change]
 
 
 def _without_false_moves(git: Git, changes: list[Change]) -> list[Change]:
-    """Git calls two short memories one file if their headers are alike. The bodies decide."""
+    """Turn a rename that git guessed back into a delete and an add, if the bodies share few words.
+
+    In short files, similar headers are enough to mislead git.
+    """
     guesses = [one for one in changes if one.former_path and one.before != one.after]
     if not guesses:
         return changes
     blobs = [str(blob) for one in guesses for blob in (one.before, one.after)]
     words = dict(zip(blobs, map(_body_words, _read_blobs(git, blobs)), strict=True))
-    parted = {}
+    split = {}
     for one in guesses:
         old, new = words[str(one.before)], words[str(one.after)]
         if 2 * len(old & new) < min(len(old), len(new)):
             gone = Change(str(one.former_path), one.before, None)
-            parted[one] = [gone, Change(one.path, None, one.after)]
-    return [part for one in changes for part in parted.get(one, [one])]
+            split[one] = [gone, Change(one.path, None, one.after)]
+    return [part for one in changes for part in split.get(one, [one])]
 
 
 def _read_blobs(git: Git, blobs: Sequence[str]) -> Iterator[bytes]:
@@ -146,8 +150,8 @@ def _body_words(data: bytes) -> set[str]:
     return set(re.findall(r"[a-z0-9]+|\w\w?", Document(decode(data)).body.lower()))
 
 
-def _changes(tokens: list[str], prefix: str, guess_moves: bool) -> list[Change]:
-    """Take one `--raw` record off the stack. A merge's is compared with its first parent."""
+def _pop_changes(tokens: list[str], prefix: str, guess_moves: bool) -> list[Change]:
+    """Pop and parse one record of `--raw` output. A merge is compared with its first parent."""
     record = tokens.pop().lstrip("\n")
     if not record:
         return []
@@ -166,5 +170,5 @@ def _changes(tokens: list[str], prefix: str, guess_moves: bool) -> list[Change]:
 
 
 def _blob(mode: str, object_id: str) -> str | None:
-    """Only regular files count: not links, not submodules."""
+    """The blob of a regular file, or None for a link, a submodule or an absent file."""
     return object_id if mode.startswith("100") else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gitmem.model.printable import printable
 
 SYNC_ACTION = "sync"
-"""Of a merge, and of the changes that go with one. A move by it made way for another memory."""
+"""The action of every commit that a sync makes. A move in one frees a name for another memory."""
 
 _MOST_LISTED_IDS = 100
 _LOOKALIKE = r" *(?:gitmem-|---|.{0,3}-+ >8 )"
@@ -47,7 +47,7 @@ def compose(message: Message) -> str:
 
 
 def read(text: str) -> Message:
-    """A commit made with plain git has no action, and all of its text is the reason."""
+    """Parse a commit message. One made with plain git has no action, and is all reason."""
     text = text.strip()
     subject = text.partition("\n")[0]
     prose, _, last_paragraph = text.rpartition("\n\n")

@@ -1,4 +1,4 @@
-"""An operation as it is kept on disk: in the journal, and while its commit waits."""
+"""Saves and loads operations: in the write journal, and in the queue of those awaiting a commit."""
 
 import json
 import os
@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from gitmem.vcs.files import blob_id, read_bytes, remove_file, replace_file, revision_of
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.files import names_in, read_bytes, remove_file, replace_file
+from gitmem.vcs.blobs import blob_id, revision_of
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.message import Message
 
 _LINES_REMEMBERED = 20
@@ -22,7 +23,7 @@ class FileWrite(NamedTuple):
     committed: str | None
     """The blob that HEAD had at the time."""
     new_lines: Sequence[int] = ()
-    """Checksums of some lines that it added, by which it is known in a file edited since."""
+    """Checksums of some added lines, to recognise this write in a file that was edited since."""
 
 
 class Operation(NamedTuple):
@@ -46,7 +47,10 @@ def save_operation(path: str, operation: Operation) -> None:
 
 
 def load_operation(path: str) -> Operation | None:
-    """None if the record is gone or damaged: its files then count as edited by hand."""
+    """Read a saved operation, or give None if its record is missing or damaged.
+
+    The files that it wrote then count as hand edits.
+    """
     try:
         record = json.loads(read_bytes(path) or b"")
         message = Message(**{**record["message"], "ids": tuple(record["message"]["ids"])})
@@ -60,6 +64,7 @@ def load_operation(path: str) -> Operation | None:
 
 
 def next_waiting_record(layout: Layout) -> str:
+    """The path at which to save the next operation whose commit waits."""
     last = max((int(name[:-5]) for name in _record_names(layout)), default=0)
     os.makedirs(layout.waiting, exist_ok=True)
     return os.path.join(layout.waiting, f"{last + 1:08}.json")
@@ -71,13 +76,14 @@ def waiting_records(layout: Layout) -> dict[str, Operation | None]:
 
 
 def lines_added(before: bytes | None, after: bytes | None) -> list[int]:
+    """Checksums of a few of the lines that only `after` has."""
     if before == after:
         return []
-    return sorted(_line_sums(after) - _line_sums(before))[:_LINES_REMEMBERED]
+    return sorted(_line_checksums(after) - _line_checksums(before))[:_LINES_REMEMBERED]
 
 
 def is_uncommitted(operation: Operation, committed: Callable[[str], str | None]) -> bool:
-    """Whether plain git has committed none of its files since."""
+    """Whether plain git has committed none of the operation's files since it was made."""
     writes = operation.files.items()
     return all(committed(path) in (write.committed, write.previous) for path, write in writes)
 
@@ -104,37 +110,43 @@ def still_waiting(
 
 
 def _left_no_trace(writes: list[FileWrite], on_disk: bytes | None, committed: str | None) -> bool:
+    """Whether these writes to one file were undone.
+
+    They were if the file is back to its committed text, or has none of the lines that they added.
+    """
     if on_disk == writes[-1].data:
         return False
     added = {line for write in writes for line in write.new_lines}
-    rewritten = bool(added and on_disk) and added.isdisjoint(_line_sums(on_disk))
+    rewritten = bool(added and on_disk) and added.isdisjoint(_line_checksums(on_disk))
     return rewritten or revision_of(on_disk) == committed
 
 
-def _line_sums(data: bytes | None) -> set[int]:
+def _line_checksums(data: bytes | None) -> set[int]:
     return {zlib.crc32(line.strip()) for line in (data or b"").splitlines() if line.strip()}
 
 
 def waiting_contents(layout: Layout) -> dict[str, bytes]:
-    """By revision, the texts that so far only a waiting operation holds."""
-    writes = (
-        write for one in waiting_records(layout).values() if one for write in one.files.values()
-    )
+    """The texts that waiting operations wrote, by revision. No commit holds them yet."""
+    operations = filter(None, waiting_records(layout).values())
+    writes = (write for operation in operations for write in operation.files.values())
     return {blob_id(write.data): write.data for write in writes if write.data is not None}
 
 
-def keep(layout: Layout, path: str, data: bytes) -> str:
-    """Put text that no commit holds where its author can find it."""
+def keep_text(layout: Layout, path: str, data: bytes) -> str:
+    """Save text that no commit holds where its author can find it, and give the path."""
     kept = os.path.join(layout.local, "kept", blob_id(data)[:12], *path.split("/"))
     replace_file(kept, data)
     return kept
 
 
 def retire_record(layout: Layout, record: str, operation: Operation | None) -> None:
-    """Drop a record that will not be committed, keeping its texts that the files have lost."""
+    """Delete a record that will not be committed.
+
+    Any text that it wrote and that is no longer in its file is saved first, with `keep_text`.
+    """
     for path, write in operation.files.items() if operation else ():
         if write.data is not None and write.data != read_bytes(layout.file(path)):
-            keep(layout, path, write.data)
+            keep_text(layout, path, write.data)
     remove_file(record)
 
 

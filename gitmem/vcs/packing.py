@@ -1,8 +1,9 @@
-"""Keeps a store's own repository small. A code repository is its user's to look after."""
+"""Repacks a store that is its own repository. A code repository is left to its user."""
 
 import os
 
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.files import names_in
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git
 
 # Object ids spread evenly over 256 folders, so this is about 500 loose objects.

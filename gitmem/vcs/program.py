@@ -1,4 +1,4 @@
-"""The `git` program, for all that libgit2 does differently: config, filters, ignore rules.
+"""Runs the `git` program, for all that libgit2 does differently: config, filters, ignore rules.
 
 It never runs a hook and never reaches the network: `transport.py` alone does that.
 """
@@ -15,6 +15,7 @@ from gitmem.vcs.layout import find_repository
 
 USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+STATUS = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
 _OPTIONS = (
     *NO_HOOKS,
     *("-c", "protocol.allow=never"),
@@ -27,7 +28,7 @@ _OPTIONS = (
 _INHERITED = re.compile(
     r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)"
 )
-_FALLBACK_IDENTITY = {"user.name": "gitmem", "user.email": "gitmem@localhost"}
+_FALLBACK_EMAIL = "gitmem@localhost"
 
 
 class Identity(NamedTuple):
@@ -66,7 +67,7 @@ class Git:
         return done.stdout
 
     def ask(self, *arguments: str, stdin: bytes = b"") -> str | None:
-        """The answer to a question to which git may say no."""
+        """Run a command that may fail. Gives its output as text, or None if it failed."""
         done = self._call(arguments, stdin, None)
         return None if done.returncode else decode(done.stdout).strip()
 
@@ -102,8 +103,7 @@ class Git:
     @cached_property
     def identity_options(self) -> list[str]:
         """Options that supply whatever part of the user's identity is not set."""
-        fallback = {**_FALLBACK_IDENTITY}
-        fallback["user.email"] = os.environ.get("EMAIL") or fallback["user.email"]
+        fallback = {"user.name": "gitmem", "user.email": os.environ.get("EMAIL") or _FALLBACK_EMAIL}
         missing = [f"{key}={value}" for key, value in fallback.items() if not self.config.get(key)]
         return [word for setting in missing for word in ("-c", setting)]
 
@@ -124,12 +124,16 @@ class Git:
         name, _, rest = line.partition(" <")
         email, _, rest = rest.partition("> ")
         seconds, zone = rest.split()
-        offset = int(zone[0] + "1") * (int(zone[1:3]) * 60 + int(zone[3:]))
-        return Identity(name, email or _FALLBACK_IDENTITY["user.email"], int(seconds), offset)
+        minutes = int(zone[1:3]) * 60 + int(zone[3:])
+        offset = -minutes if zone.startswith("-") else minutes
+        return Identity(name, email or _FALLBACK_EMAIL, int(seconds), offset)
 
     @cached_property
     def _location(self) -> list[str]:
-        """Named outright: a cloned folder could pose as a repository, with its own config."""
+        """Options that name the repository, so that git does not search for one.
+
+        A folder that came with a clone could pose as a repository, with a config of its own.
+        """
         repository = find_repository(self.folder)
         if repository is None:
             raise GitmemError(f"{self.folder} is not in a git repository", code="no-store")
@@ -137,26 +141,23 @@ class Git:
         if self.folder == work_tree:
             return []
         if os.name != "posix" or {os.stat(path).st_uid for path in repository} != {os.geteuid()}:
-            Git(work_tree).run("rev-parse", "--git-dir")  # Naming it skips git's ownership check.
+            Git(work_tree).run("rev-parse", "--git-dir")  # `--git-dir` skips git's ownership check.
         return [f"--git-dir={git_dir}", f"--work-tree={work_tree}"]
 
     def _call(
         self, arguments: Iterable[str], stdin: bytes, env: Mapping[str, str] | None
     ) -> subprocess.CompletedProcess[bytes]:
         command = self.command(*_OPTIONS, *arguments)
+        env = {**environment(), **self._env, **(env or {})}
         try:
-            return subprocess.run(
-                command,
-                input=stdin,
-                capture_output=True,
-                env={**environment(), **self._env, **(env or {})},
-            )
+            return subprocess.run(command, input=stdin, capture_output=True, env=env)
         except FileNotFoundError:
             hint = "Install git 2.36 or later, and put it on PATH."
             raise GitmemError("the git program was not found", hint, code="git") from None
 
 
 def environment() -> dict[str, str]:
+    """This process's environment, without the variables that would misdirect git."""
     return {
         key: value
         for key, value in os.environ.items()
@@ -173,6 +174,6 @@ def fields(output: bytes) -> list[str]:
     return decode(output).split("\0")[:-1]
 
 
-def terminated(lines: Iterable[str]) -> bytes:
+def nul_terminated(lines: Iterable[str]) -> bytes:
     """Input for a command's `-z --stdin`."""
     return "".join(f"{line}\0" for line in lines).encode(errors="surrogateescape")

@@ -1,4 +1,4 @@
-"""Where a store's branch is shared, as git's own config records it. It needs no network."""
+"""Reads and sets a store's remotes and upstream branch in git's config. It needs no network."""
 
 import os
 import re
@@ -26,11 +26,11 @@ class Upstream(NamedTuple):
 
 def remote_urls(git: Git) -> dict[str, str]:
     found = ((re.fullmatch(r"remote\.(.+)\.url", key), url) for key, url in git.config.items())
-    return {name[1]: located(url, git.folder) for name, url in found if name}
+    return {name[1]: absolute_url(url, git.folder) for name, url in found if name}
 
 
-def located(url: str, folder: str) -> str:
-    """An address as it is, or a path made absolute."""
+def absolute_url(url: str, folder: str) -> str:
+    """A remote's URL as it is or, if it is a path, made absolute from `folder`."""
     is_address = re.match(r"[^/\\]{2,}:", url)
     return url if is_address else os.path.normpath(os.path.join(folder, os.path.expanduser(url)))
 
@@ -43,13 +43,16 @@ def upstream_of(git: Git, branch_ref: str | None) -> Upstream | None:
 
 
 def usual_remote(git: Git) -> str | None:
-    """`origin`, or the only one."""
+    """The name `origin` if there is such a remote, or else that of the only remote."""
     names = list(remote_urls(git))
     return "origin" if "origin" in names else names[0] if len(names) == 1 else None
 
 
 def name_for(git: Git, url: str) -> str:
-    """The remote that has this address, or a name that leaves the user's own remotes alone."""
+    """The name of the remote that has this URL, or else a name for a new one.
+
+    That is `origin` if it is free, or else `gitmem`, so that the user's own remotes are left alone.
+    """
     urls = remote_urls(git)
     named = next((name for name in urls if urls[name] == url), None)
     origin_is_free = "origin" not in urls or os.path.isfile(urls["origin"])  # A restored bundle.
@@ -62,20 +65,21 @@ def set_upstream(git: Git, branch_ref: str, upstream: Upstream, tip: str | None)
     if remote_urls(git).get(upstream.remote) != upstream.url:
         heads = CODE_BRANCH if upstream.branch == CODE_BRANCH else "*"
         settings[f"{remote}.fetch"] = f"+refs/heads/{heads}:refs/remotes/{upstream.remote}/{heads}"
-        # So that a plain `git push` goes there too, and never to a branch of the code.
+        # So that a plain `git push` also goes to the upstream, and never to a branch of the code.
         if upstream.ref != branch_ref:
             settings[f"{remote}.push"] = f"{branch_ref}:{upstream.ref}"
         elif f"{remote}.push" in git.config:
             git.run("config", "--local", "--unset-all", f"{remote}.push")
         settings[f"{remote}.url"] = upstream.url
     settings |= {f"{branch}.merge": upstream.ref, f"{branch}.remote": upstream.remote}
-    git.run("update-ref", *((upstream.tracking, tip) if tip else ("-d", upstream.tracking)))
+    update = (upstream.tracking, tip) if tip else ("-d", upstream.tracking)
+    git.run("update-ref", *update)
     for key, value in settings.items():
         git.run("config", "--local", "--replace-all", key, value)
 
 
 def connection_settings(code: Git, store: Git) -> dict[str, str]:
-    """How a code repository's own config says to reach its remote."""
+    """The settings by which a code repository reaches its remote, and that the store lacks."""
     return {
         key: value
         for key, value in code.config.items()

@@ -6,25 +6,27 @@ meanwhile have seen its files, or edited them.
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from gitmem import files
 from gitmem.errors import StaleRevision
-from gitmem.vcs import files
 from gitmem.vcs.advance import take_back_advance
+from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.index_lock import holding_index, release_index
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.operations import Operation, load_operation, next_waiting_record, save_operation
 from gitmem.vcs.packing import pack_if_due
 from gitmem.vcs.program import Git
+from gitmem.vcs.staging import MANY_FILES
 
 if TYPE_CHECKING:
     from gitmem.vcs.commits import Committer
 
 
 class Transaction:
-    """With a committer each operation becomes a commit; without one, its commit waits."""
+    """Writes operations. With a committer each becomes a commit; without, its commit waits."""
 
     def __init__(self, layout: Layout, committer: "Committer | None") -> None:
         self._layout = layout
@@ -44,16 +46,15 @@ class Transaction:
         commit, queued, committing = None, next_waiting_record(self._layout), False
         try:
             save_operation(journal, operation)
-            one_by_one = len(operation.files) <= files.MANY_FILES
+            one_by_one = len(operation.files) <= MANY_FILES
             for path in _deletes_first(operation):
                 current = files.read_bytes(self._layout.file(path))
-                if files.revision_of(current) != operation.files[path].previous:
+                if revision_of(current) != operation.files[path].previous:
                     raise StaleRevision(f"another program changed {path} just now")
                 overwritten[path] = current
                 _put(self._layout, path, operation.files[path].data, flush=one_by_one)
             if not one_by_one:
-                written = (path for path, one in operation.files.items() if one.data is not None)
-                files.flush_files(list(map(self._layout.file, written)))
+                files.flush_files(list(map(self._layout.file, operation.files)), self._layout.root)
             if self._committer:
                 committing = True
                 commit = self._committer.commit(operation)
@@ -68,8 +69,8 @@ class Transaction:
         files.remove_file(journal)
         return commit
 
-    def _put_back(self, operation: Operation, overwritten: Mapping[str, bytes | None]) -> None:
-        for path, data in reversed(list(overwritten.items())):
+    def _put_back(self, operation: Operation, overwritten: dict[str, bytes | None]) -> None:
+        for path, data in reversed(overwritten.items()):
             if files.read_bytes(self._layout.file(path)) == operation.files[path].data:
                 _put(self._layout, path, data)
 
@@ -98,10 +99,10 @@ def finish_interrupted(layout: Layout) -> None:
             files.remove_file(files.temporary_beside(layout.file(path)))
             current = files.read_bytes(layout.file(path))
             # A power cut can leave empty a file that was not yet flushed.
-            if files.revision_of(current) == write.previous or (current == b"" and write.data):
+            if revision_of(current) == write.previous or (current == b"" and write.data):
                 _put(layout, path, write.data)
         os.replace(_journal(layout), next_waiting_record(layout))
-    for name in names_in(layout.underway):
+    for name in files.names_in(layout.underway):
         files.remove_file(os.path.join(layout.underway, name))
 
 
@@ -110,7 +111,7 @@ def _journal(layout: Layout) -> str:
 
 
 def _deletes_first(operation: Operation) -> list[str]:
-    # Where case does not matter to the disk, a move's two names can be one file.
+    # On a disk that ignores case, a move's old and new names can be the same file.
     return sorted(operation.files, key=lambda path: operation.files[path].data is not None)
 
 

@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.vcs.layout import read_small
+from gitmem.files import read_small
 from gitmem.vcs.program import NO_HOOKS, Git, decode, environment
 
 SILENCE_SECONDS = 45.0
@@ -31,6 +31,7 @@ _NOISE = re.compile(
     r"hint:|To |From |Done$|Total |Delta compression|error: failed to push|(remote: *)?$"
     r"|(remote: )?(Total |\w+ (objects|deltas|connectivity):)"
 )
+_CREDENTIALS = re.compile(r"(?i)(?<=://)[^/\s:@]*:[^/\s]*@|(?:(?<=http://)|(?<=https://))[^/\s]*@")
 _MOST_LINES_QUOTED = 6
 
 
@@ -51,7 +52,7 @@ class Branches(NamedTuple):
 
 
 class Transport:
-    """`remote` is a remote's name or an address. `settings` add to git's own."""
+    """Talks to one remote, given by name or address. `settings` add to git's config."""
 
     def __init__(
         self, git: Git, remote: str, url: str, interactive: bool, settings: Mapping[str, str] = {}
@@ -75,19 +76,20 @@ class Transport:
         names = re.findall(r"(?m)^\w+\trefs/heads/(.+)$", done.stdout)
         return Branches(names, default[1] if default else None)
 
-    def awaited_branch(self, otherwise: str) -> str:
-        """The one that clones of an empty remote will check out. Only a clone is told."""
+    def default_branch_when_empty(self, fallback: str) -> str:
+        """The branch that a clone of an empty remote checks out. Only cloning it reveals that."""
         with tempfile.TemporaryDirectory(prefix="gitmem-") as folder:
             clone = ("clone", "--bare", "--template=", "--", self._url, folder)
-            self._call("-c", f"init.defaultBranch={otherwise}", *clone)
+            self._call("-c", f"init.defaultBranch={fallback}", *clone)
             head = read_small(os.path.join(folder, "HEAD"))
         found = re.match(r"ref: refs/heads/(\w\S*)", head)
-        return found[1] if found else otherwise
+        return found[1] if found else fallback
 
     def fetch(self, ref: str, into: str | None = None) -> str | None:
-        """The commit that a ref of the remote is at, or None if it has no such ref."""
+        """Fetch a ref, and give its commit, or None if the remote has no such ref."""
         options = (*_ONLY_THIS_BRANCH, "--no-tags", "--no-auto-maintenance", "--update-shallow")
-        whole = ["--no-filter"] * self._git.is_partial  # A merge reads the texts, and fetches none.
+        # A merge needs the blobs, and cannot fetch them itself.
+        whole = ["--no-filter"] if self._git.is_partial else []
         done = self._call("fetch", *options, *whole, "--", self._remote, f"+{ref}:{into or ''}")
         if "couldn't find remote ref" in done.stderr:
             return None
@@ -96,14 +98,14 @@ class Transport:
         return self._git.commit(into or "FETCH_HEAD")
 
     def push(self, commit: str, ref: str) -> str | None:
-        """Why it failed, if it did. It is never forced."""
+        """Push without force. Gives the reason if that failed, or else None."""
         options = (*_ONLY_THIS_BRANCH, "--no-follow-tags")
         done = self._call("push", *options, "--", self._remote, f"{commit}:{ref}")
         return _cause(done) if done.returncode else None
 
     @cached_property
     def _hook_options(self) -> tuple[str, ...]:
-        """A relative folder of hooks would lie in the store, where nothing is ever executed."""
+        """Options that turn hooks off if their folder is relative, and so lies in the store."""
         folders = self._git.ask("config", "--type=path", "--get-all", "core.hooksPath") or ""
         chosen = folders.splitlines()[-2:-1]  # The last is our own `NO_HOOKS`.
         return () if all(map(os.path.isabs, chosen)) else NO_HOOKS
@@ -126,17 +128,18 @@ class Transport:
         return subprocess.CompletedProcess(arguments, process.returncode, *map(decode, output))
 
     def _output_of(self, process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
-        heard = 0
+        bytes_heard = 0
         while True:
             try:
                 return process.communicate(timeout=None if self._interactive else SILENCE_SECONDS)
             except subprocess.TimeoutExpired as waited:
-                if heard == (heard := len(waited.stderr or b"")):
+                if len(waited.stderr or b"") == bytes_heard:
                     cause = f"it said nothing for {SILENCE_SECONDS:.0f} seconds"
                     raise Unreachable(self._url, cause) from None
+                bytes_heard = len(waited.stderr or b"")
 
     def _end(self, process: subprocess.Popen[bytes]) -> None:
-        """With the signal on which git removes its locks."""
+        """Stop git with SIGTERM, on which it removes its locks."""
         with suppress(ProcessLookupError):
             if self._interactive or os.name != "posix":
                 process.terminate()
@@ -145,9 +148,7 @@ class Transport:
 
 
 def without_credentials(text: str) -> str:
-    return re.sub(
-        r"(?i)(?<=://)[^/\s:@]*:[^/\s]*@|(?:(?<=http://)|(?<=https://))[^/\s]*@", "", text
-    )
+    return _CREDENTIALS.sub("", text)
 
 
 def _cause(done: subprocess.CompletedProcess[str]) -> str:

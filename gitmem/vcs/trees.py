@@ -6,37 +6,42 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from gitmem.vcs.program import Git, decode, terminated
+from gitmem.vcs.program import STATUS, Git, decode, nul_terminated
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
-# For an index of our own, which should lean on no other file.
+# Options for a scratch index, which must not depend on any other file.
 PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
 
     @property
     def is_file(self) -> bool:
-        """Not a link, and not a submodule."""
+        """Whether this is a regular file: not a link, and not a submodule."""
         return self.mode.startswith("100")
 
 
-class Difference(NamedTuple):
-    before: Entry | None
-    after: Entry | None
+class TreeDifference(NamedTuple):
+    before: TreeEntry | None
+    after: TreeEntry | None
+
+    def accounts_for(self, blob: str | None) -> bool:
+        """Whether a working file with this blob is safe to replace: absent, or equal to a side."""
+        return blob is None or any(entry and entry.blob == blob for entry in self)
 
 
-def differences(git: Git, old: str | None, new: str | None) -> dict[str, Difference]:
-    """Paths count from the top of the work tree, and keep bytes that are not UTF-8."""
+def differences(git: Git, old: str | None, new: str | None) -> dict[str, TreeDifference]:
+    """The files that differ, by path from the work tree's top. Paths need not be UTF-8."""
     compare = ("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none")
     tokens = git.run(*compare, old or EMPTY_TREE, new or EMPTY_TREE, "--").split(b"\0")[:-1]
     found = {}
     for record, path in zip(tokens[::2], tokens[1::2], strict=True):
         old_mode, new_mode, old_blob, new_blob, _ = record[1:].decode().split()
-        sides = ((old_mode, old_blob), (new_mode, new_blob))
-        found[os.fsdecode(path)] = Difference(*(Entry(*s) if int(s[0]) else None for s in sides))
+        before = TreeEntry(old_mode, old_blob) if int(old_mode) else None
+        after = TreeEntry(new_mode, new_blob) if int(new_mode) else None
+        found[os.fsdecode(path)] = TreeDifference(before, after)
     return found
 
 
@@ -57,13 +62,13 @@ def scratch_index() -> Iterator[dict[str, str]]:
         yield {"GIT_INDEX_FILE": os.path.join(folder, "index")}
 
 
-def write_tree(git: Git, base: str | None, changes: Mapping[str, Entry | None]) -> str:
+def write_tree(git: Git, base: str | None, changes: Mapping[str, TreeEntry | None]) -> str:
     """The tree of `base`, with these changes."""
     return _tree_after(git, base, ("-z", "--index-info"), index_lines(changes))
 
 
-def index_lines(entries: Mapping[str, Entry | None]) -> Iterator[str]:
-    """For `update-index --index-info`. Removals go first, as a folder may take a file's place."""
+def index_lines(entries: Mapping[str, TreeEntry | None]) -> Iterator[str]:
+    """Input for `--index-info`. Removals go first, as a folder may take a file's place."""
     for path, entry in sorted(entries.items(), key=lambda item: item[1] is not None):
         yield f"{entry.mode} {entry.blob}\t{path}" if entry else f"0 {'0' * 40}\t{path}"
 
@@ -71,8 +76,8 @@ def index_lines(entries: Mapping[str, Entry | None]) -> Iterator[str]:
 def write_commit(
     git: Git, tree: str, parents: Sequence[str], text: str, env: Mapping[str, str] | None = None
 ) -> str:
-    """Signed, if git is set to sign."""
-    signing = ["-S"] * git.is_on("commit.gpgsign")
+    """Make a commit on no branch, signed if git is set to sign."""
+    signing = ["-S"] if git.is_on("commit.gpgsign") else []
     arguments = ["commit-tree", *signing, *(f"-p{parent}" for parent in parents), tree]
     return decode(git.run(*git.identity_options, *arguments, stdin=text.encode(), env=env)).strip()
 
@@ -83,7 +88,10 @@ def refs_of(git: Git, *prefixes: str) -> dict[str, str]:
 
 
 def count_commits(git: Git, tip: str, without: Sequence[str | None], within: str = "") -> int:
-    """A commit in `without` that this repository lacks takes nothing away."""
+    """Count the commits that `tip` has and `without` has not. An unknown commit excludes none.
+
+    If `within` is not empty, only commits that change git's folder count.
+    """
     excluded = (f"^{commit}" for commit in without if commit)
     paths = ["."] if within else []
     return int(git.run("rev-list", "--count", "--ignore-missing", tip, *excluded, "--", *paths))
@@ -95,10 +103,9 @@ def is_ancestor(git: Git, commit: str, of: str) -> bool:
 
 def uncommitted_paths(git: Git, prefix: str) -> list[str]:
     """Every file at or below git's folder that may differ from HEAD, unless it is ignored."""
-    status = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
-    lines = git.run(*status, "--untracked-files=all", "--", ".").split(b"\0")[:-1]
+    lines = git.run(*STATUS, "--untracked-files=all", "--", ".").split(b"\0")[:-1]
     paths = {os.fsdecode(line[3:]).removeprefix(prefix) for line in lines}
-    return sorted(path for path in paths if not path.endswith("/"))  # That is another repository.
+    return sorted(path for path in paths if not path.endswith("/"))  # A nested repository.
 
 
 def tree_with_files(git: Git, base: str | None, paths: Sequence[str]) -> str:
@@ -109,5 +116,5 @@ def tree_with_files(git: Git, base: str | None, paths: Sequence[str]) -> str:
 def _tree_after(git: Git, base: str | None, update: Sequence[str], lines: Iterable[str]) -> str:
     with scratch_index() as env:
         git.run(*PLAIN_INDEX, "read-tree", base or "--empty", env=env)
-        git.run(*PLAIN_INDEX, "update-index", *update, stdin=terminated(lines), env=env)
+        git.run(*PLAIN_INDEX, "update-index", *update, stdin=nul_terminated(lines), env=env)
         return decode(git.run(*PLAIN_INDEX, "write-tree", env=env)).strip()

@@ -1,1 +1,1 @@
-"""One kind of write a file. Each fills a draft, and `writer` alone carries drafts out."""
+"""One kind of write per file. Each fills a draft, which `writer` alone carries out."""

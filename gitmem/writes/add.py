@@ -1,27 +1,28 @@
-"""Saves a new memory, or finds that the store already says this."""
+"""Saves a new memory, unless an active one in its scope already has the same text."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitmem.errors import Conflict, InvalidInput, TooLarge
-from gitmem.home import personal_folder
 from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
 from gitmem.model.document import Document, tidy_body
+from gitmem.model.encoding import encode
 from gitmem.model.fields import scope_of, tags_of
 from gitmem.model.header import Value
-from gitmem.model.ids import fold, id_of
+from gitmem.model.ids import fold, id_of, last_segment
 from gitmem.model.printable import for_shell
 from gitmem.model.rendering import render_header
-from gitmem.model.vocabulary import DEFAULTS, MAX_MEMORY_BYTES
+from gitmem.model.vocabulary import DEFAULTS, GLOBAL_SCOPE, MAX_MEMORY_BYTES, SUGGESTED_TYPES
 from gitmem.reads.names import find
 from gitmem.reads.similar import similar_to
-from gitmem.writes.draft import Draft, encode
-from gitmem.writes.header_edits import header_key, header_value, with_sources, with_tags
+from gitmem.settings.locations import personal_folder
+from gitmem.writes.draft import Draft
+from gitmem.writes.header_edits import header_key, header_value, with_tags
 from gitmem.writes.link import relation_named, with_link
-from gitmem.writes.own import linked_to_self
-from gitmem.writes.placement import new_path
+from gitmem.writes.placement import Placement, checked_id, require_available
+from gitmem.writes.self_memory import linked_to_self
 
 _LONGEST_TITLE = 120
 _FIRST_KEYS = ("type", "title", "description", "aliases", "tags", "scope", "tier", "class")
@@ -47,34 +48,34 @@ def add(draft: Draft, new: NewMemory) -> None:
     ]
     superseded = [row.id for rel, row in links if rel == "supersedes"]
 
-    def rivals(rows: list[Row]) -> list[Row]:
+    def active_in_scope(rows: list[Row]) -> list[Row]:
         active = (row for row in rows if not row.inactive and fold(row.scope) == fold(scope))
         return [row for row in active if row.id not in superseded]
 
-    if same := rivals(draft.view.catalogue.with_text(body)):
+    if same := active_in_scope(draft.view.catalogue.with_text(body)):
         path = draft.about(same[0]).path
         draft.subject = f"Edit {same[0].id}"
         draft.notes.append(f"{same[0].id} already says this.")
         current = draft.load(path).document
-        unset = [key for key in given if key != "scope" and not _has(current, key, given[key])]
-        if unset:
+        ignored = [key for key in given if key != "scope" and _value_of(current, key) != given[key]]
+        if ignored:
             edit = f"gitmem edit {for_shell(same[0].id)} --set KEY=VALUE"
-            draft.notes.append(f"Its {', '.join(unset)} stayed as before; `{edit}` changes that.")
-        _extend(draft, path, new, links)
+            draft.notes.append(f"Its {', '.join(ignored)} stayed as before; `{edit}` changes that.")
+        _add_to_lists(draft, path, new, links)
         return
-    if taken := stated_title and rivals(draft.view.catalogue.with_title(stated_title)):
+    if taken := stated_title and active_in_scope(draft.view.catalogue.with_title(stated_title)):
         other = for_shell(taken[0].id)
         hint = f"Change it with `gitmem edit {other}`, or replace it with `--supersedes {other}`."
         message = f"{taken[0].id} already has the title '{taken[0].title}'"
         raise Conflict(message, hint, code="name-taken")
-    header = _header(
-        draft, {"tags": list(tags_of(",".join(new.tags))), **given, "scope": scope}, body
-    )
-    path = draft.path = new_path(draft.view, str(header["type"]), str(header["title"]), draft.now)
+    tags: Value = list(tags_of(",".join(new.tags)))
+    header = _header(draft, {"tags": tags, **given, "scope": scope}, body)
+    kind = str(header["type"])
+    path = draft.path = Placement(draft.view, draft.now).new_path(kind, str(header["title"]))
     draft.subject = f"Add {id_of(path)}"
     document = Document(f"{render_header(header)}\n{body}\n")
-    draft.save(path, linked_to_self(draft, document, str(header["type"])))
-    _extend(draft, path, new, links)
+    draft.save(path, linked_to_self(draft, document, kind))
+    _add_to_lists(draft, path, new, links)
     if Document(body).fields:
         draft.notes.append(
             "Its header was saved as text. To keep a note as it is, copy the file in."
@@ -82,15 +83,31 @@ def add(draft: Draft, new: NewMemory) -> None:
     draft.similar = [id_ for id_ in similar_to(draft.view, body) if id_ not in superseded]
 
 
+def create(draft: Draft, path: str, scope: str, heading: str) -> None:
+    """Add an empty memory where a link expects one, with the heading that the link names."""
+    memory_id = checked_id(id_of(path))
+    require_available(draft.view, memory_id, None)
+    top = memory_id.partition("/")[0]
+    header: dict[str, Value] = {
+        "type": top if top in SUGGESTED_TYPES else "fact",
+        "title": last_segment(memory_id),
+        **({} if scope == GLOBAL_SCOPE else {"scope": scope}),
+        "created": iso(draft.now),
+        "generated": draft.signature(),
+    }
+    draft.path, draft.subject = path, f"Add {memory_id}"
+    body = f"## {heading}\n" if heading else ""
+    draft.save(path, Document(f"{render_header(header)}\n{body}"))
+
+
 def title_from(body: str) -> str:
-    """The first line, without a heading's marks, and cut if it is a whole paragraph."""
+    """A title made from the first line, without heading marks, and shortened if it is long."""
     pasted = Document(body)
     if pasted.fields:  # A whole note: its own header is part of the text.
         entry = pasted.entry("title")
         body = str(entry.node.value) if entry and entry.node.value else pasted.body or body
-    lines = (
-        line for line in body.split("\n", 20)[:20] if not re.fullmatch(r"\s*(-*|```\w*)\s*", line)
-    )
+    first_lines = body.split("\n", 20)[:20]
+    lines = (line for line in first_lines if not re.fullmatch(r"\s*(-*|```\w*)\s*", line))
     title = re.sub(r"^#{1,6}\s+", "", next(lines, body).strip())
     if len(title) <= _LONGEST_TITLE:
         return title
@@ -99,9 +116,9 @@ def title_from(body: str) -> str:
     return (title[:_LONGEST_TITLE].rpartition(" ")[0] or title[:_LONGEST_TITLE]) + "…"
 
 
-def _has(document: Document, key: str, value: Value) -> bool:
+def _value_of(document: Document, key: str) -> Value | None:
     entry = document.entry(key)
-    return (entry.node.value if entry else DEFAULTS.get(key)) == value
+    return entry.node.value if entry else DEFAULTS.get(key)
 
 
 def _body_of(text: str) -> str:
@@ -135,9 +152,13 @@ def _header(draft: Draft, given: dict[str, Value], body: str) -> dict[str, Value
     return {key: value for key, value in header.items() if value != []}
 
 
-def _extend(draft: Draft, path: str, new: NewMemory, links: list[tuple[str, Row]]) -> None:
+def _add_to_lists(draft: Draft, path: str, new: NewMemory, links: list[tuple[str, Row]]) -> None:
     with draft.editing(path) as memory:
         document = with_tags(memory.document, new.tags)
         for rel, target in links:
             document = with_link(draft, document, path, rel, target)
-        draft.save(path, with_sources(draft, document, new.sources))
+        if new.sources:
+            from gitmem.writes.citing import with_citations
+
+            document = with_citations(draft, document, new.sources)
+        draft.save(path, document)

@@ -5,18 +5,18 @@ import posixpath
 from collections.abc import Sequence
 from functools import partial
 
-from gitmem.code.checkout import Checkout
-from gitmem.code.pinning import pin_for
-from gitmem.code.pins import keys_of
-from gitmem.code.resources import Target, target_of
-from gitmem.code.roots import CodeRoot, Roots
-from gitmem.code.sources import SourceFile
+from gitmem.citations.checkout import Checkout
+from gitmem.citations.pinning import pin_for
+from gitmem.citations.pins import keys_of
+from gitmem.citations.resources import Target, target_of
+from gitmem.citations.roots import CodeRoot, Roots
+from gitmem.citations.source_file import SourceFile
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed
 from gitmem.model.header import Value
 from gitmem.model.record_editing import update_record
-from gitmem.projects import working_folder
+from gitmem.settings.projects import working_folder
 from gitmem.vcs.program import Git
 from gitmem.writes.draft import Draft
 from gitmem.writes.header_edits import resource_in
@@ -26,13 +26,13 @@ _COMMIT_DIGITS = 12
 
 
 class Pinner:
-    """Pins code for one draft, and enters its projects in the store's settings."""
+    """Pins cited code for one draft, and records the code's projects in the store's settings."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self.roots = Roots(draft.view.layout, draft.settings)
         self._checkouts: dict[CodeRoot, Checkout] = {}
-        self._origins: dict[CodeRoot, tuple[str, str]] = {}
+        self._origins: dict[CodeRoot, tuple[str, str]] = {}  # Project name and commit.
 
     def checkout(self, root: CodeRoot) -> Checkout:
         if root not in self._checkouts:
@@ -41,7 +41,7 @@ class Pinner:
         return self._checkouts[root]
 
     def entry(self, typed: str) -> dict[str, str]:
-        """A source as it was typed, with its pin if it is code."""
+        """The `sources` entry for a resource as it was typed, with a pin if it names code."""
         target = target_of(typed) if typed else None
         if target is None:
             return {"resource": typed}
@@ -57,10 +57,10 @@ class Pinner:
         path = root.as_cited(target.path, working_folder())
         is_as_typed = path == posixpath.normpath(target.path)
         resource = typed if is_as_typed else path + typed[len(target.path) :]
-        return {"resource": resource, **self.keys(root, target._replace(path=path))}
+        return {"resource": resource, **self.pin_keys(root, target._replace(path=path))}
 
-    def keys(self, root: CodeRoot, target: Target) -> dict[str, str]:
-        """Those of the entry, but for `resource`. `BadCitation` says why there can be none."""
+    def pin_keys(self, root: CodeRoot, target: Target) -> dict[str, str]:
+        """The header keys that pin this code. Raises `BadCitation` if it cannot be pinned."""
         checkout = self.checkout(root)
         file = checkout.file(target.path) or SourceFile(target.path, root.read(target.path))
         pin = pin_for(checkout, file, target)
@@ -89,8 +89,6 @@ def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -
 
 
 def _is_same(item: Value, entry: dict[str, str]) -> bool:
-    """Two projects may each have a file of that name."""
-    projects = [keyed(item).get("project"), entry.get("project")]
-    return resource_in(item) == entry["resource"] and (
-        None in projects or projects[0] == projects[1]
-    )
+    """Whether both cite one resource. The same path in another project is another file."""
+    had, new = keyed(item).get("project"), entry.get("project")
+    return resource_in(item) == entry["resource"] and (had is None or new is None or had == new)

@@ -4,20 +4,22 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gitmem.config import Settings
 from gitmem.errors import Conflict, GitmemError, InvalidInput, StaleRevision
+from gitmem.files import read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.history import Event
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.editing import EditRefused
+from gitmem.model.encoding import encode
 from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
 from gitmem.model.printable import for_shell
 from gitmem.model.problems import Problem
 from gitmem.reads.names import find
-from gitmem.vcs.files import blob_id, read_bytes
+from gitmem.settings.config import Settings
+from gitmem.vcs.blobs import blob_id
 from gitmem.writes.intent import Intent
 
 _SHORTEST_REVISION = 7
@@ -30,19 +32,19 @@ class Draft:
         self.intent = intent
         self.now = now
         self.before: dict[str, bytes | None] = {}
+        """Each file as it was first read. Here and in `after`, None means no file."""
         self.after: dict[str, bytes | None] = {}
         self.adopted: dict[str, bytes | None] = {}
         """Hand edits to commit as they are."""
         self.must_commit = False
-        """Whether to commit whatever the `commit` setting says."""
+        """Whether to commit even if the `commit` setting is manual."""
         self.subject = ""
         self.path: str | None = None
         """The file of the memory that the operation is about."""
-        self.former_ids: dict[str, str] = {}
-        self.undoes: Event | None = None
-        self.also_undoes: list[Event] = []
+        self.former_ids: dict[str, str] = {}  # By new id.
+        self.undoes: list[Event] = []
         self.similar: list[str] = []
-        self.held: list[str] = []
+        self.held: list[str] = []  # Hand edits that stay uncommitted.
         self.notes: list[str] = []
 
     @property
@@ -53,7 +55,7 @@ class Draft:
         return {"by": self.intent.actor, "at": iso(self.now)}
 
     def read(self, path: str) -> bytes | None:
-        """A file as the draft has left it so far."""
+        """A file's bytes with the draft's changes so far, or None if it is absent."""
         if path not in self.before:
             self.before[path] = read_bytes(self.view.layout.file(path))
         return self.after.get(path, self.before[path])
@@ -67,6 +69,7 @@ class Draft:
         return self.about(find(self.view, name, writing=True))
 
     def about(self, row: Row) -> Row:
+        """Make this memory the one that the operation is about, and check its revision."""
         self.path = row.path
         self.check_revision(row.id, blob_id(self.read(row.path) or b""))
         return row
@@ -93,7 +96,7 @@ class Draft:
 
     @contextmanager
     def editing(self, path: str) -> Iterator[Parsed]:
-        """A memory to edit. An edit that its header does not allow becomes an error."""
+        """Load a memory to edit. An `EditRefused` inside the block becomes a `GitmemError`."""
         memory = self.load(path)
         if not memory.has_text:
             raise _refusal(memory.problems[0])
@@ -108,7 +111,7 @@ class Draft:
             raise GitmemError(f"{path}:{error.line}: {error}", hint, code=error.code) from None
 
     def save(self, path: str, document: Document) -> None:
-        """Put an edited memory, unless the edit gave it a problem."""
+        """Put an edited memory in the draft, or raise if the edit gave it a new problem."""
         data = encode(document.text)
         earlier = self.read(path)
         problems = parse(path, data).problems if data != earlier else []
@@ -125,13 +128,6 @@ class Draft:
     def require_free(self, path: str) -> None:
         if os.path.lexists(self.view.layout.file(path)):
             raise Conflict(f"{path} exists", "Choose another name.", code="name-taken")
-
-
-def encode(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        raise InvalidInput("the text is not UTF-8", "Pass it as UTF-8.", code="encoding") from None
 
 
 def _refusal(found: Problem) -> GitmemError:

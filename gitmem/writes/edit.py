@@ -6,13 +6,14 @@ from typing import NamedTuple
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.model import editing
 from gitmem.model.document import Document, with_line_ends
+from gitmem.model.encoding import encode
 from gitmem.model.parsing import Parsed, parse
 from gitmem.writes import header_edits
 from gitmem.writes.add import title_from
-from gitmem.writes.draft import Draft, encode
+from gitmem.writes.draft import Draft
 
 
-class Edit(NamedTuple):
+class EditRequest(NamedTuple):
     raw: bytes | None = None
     body: str | None = None
     replace: tuple[str, str] | None = None
@@ -25,7 +26,7 @@ class Edit(NamedTuple):
     uncite: Sequence[str] = ()
 
 
-def edit(draft: Draft, name: str, change: Edit) -> None:
+def edit(draft: Draft, name: str, change: EditRequest) -> None:
     row = draft.choose(name)
     draft.subject = f"Edit {row.id}"
     if change.raw is not None:
@@ -42,7 +43,11 @@ def edit(draft: Draft, name: str, change: Edit) -> None:
         document = header_edits.without_tags(document, change.untag)
         document = header_edits.with_tags(document, change.tag)
         document = header_edits.without_sources(document, change.uncite)
-        draft.save(row.path, header_edits.with_sources(draft, document, change.cite))
+        if change.cite:
+            from gitmem.writes.citing import with_citations
+
+            document = with_citations(draft, document, change.cite)
+        draft.save(row.path, document)
 
 
 def _rewrite(draft: Draft, path: str, data: bytes) -> None:
@@ -55,7 +60,7 @@ def _rewrite(draft: Draft, path: str, data: bytes) -> None:
     draft.put(path, data)
 
 
-def _with_new_body(draft: Draft, memory: Parsed, change: Edit) -> Document:
+def _with_new_body(draft: Draft, memory: Parsed, change: EditRequest) -> Document:
     document = old = memory.document
     for text in (change.body, change.append, *(change.replace or ())):
         encode(text or "")

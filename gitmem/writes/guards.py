@@ -1,18 +1,19 @@
-"""What no write may do, whichever operation drafted it."""
+"""The checks that refuse a draft, whichever operation filled it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from gitmem.errors import Conflict, InvalidInput, SecretFound
-from gitmem.index.refresh import matching
+from gitmem.errors import Conflict, InvalidInput, SecretFound, UnsavedEdits
+from gitmem.files import folders_upward
+from gitmem.index.refresh import ignore_matcher
 from gitmem.model.ids import is_memory_path
 from gitmem.model.secrets import find_secrets
 from gitmem.reads.hand_edits import new_secret
 from gitmem.vcs.ignores import would_ignore
-from gitmem.vcs.layout import Layout, find_repository, folders_upward
+from gitmem.vcs.layout import Layout, find_repository
 from gitmem.writes.draft import Draft
 
-# Enough to find a token in a text, and too little to use it.
+# How much of a secret an error shows: enough to find it in a text, and too little to use it.
 _SHOWN_BYTES = 6
 
 
@@ -27,42 +28,49 @@ def refuse_secrets(draft: Draft) -> None:
             where = "the text" if draft.before[path] is None else f"line {secret.line} of {path}"
             raise SecretFound(where, f"{secret.kind} ({secret.token[:_SHOWN_BYTES].decode()}…)")
     message = "\n".join([intent.reason, intent.actor, intent.session, intent.op_id, draft.subject])
-    for secret in find_secrets(message.encode(errors="replace")):
-        raise SecretFound("the commit message", secret.kind)
+    if secrets := find_secrets(message.encode(errors="replace")):
+        raise SecretFound("the commit message", secrets[0].kind)
 
 
 def refuse_hidden_places(draft: Draft) -> None:
-    """A write stays inside the store, and a new file lands where the next read will find it."""
+    """Refuse a write that leaves the store, or a new file that the next read would not find."""
     layout = draft.view.layout
     changes = draft.changes.items()
     new = [path for path, data in changes if data is not None and draft.before[path] is None]
     folders = _one_in_each_folder(layout, draft.changes).items()
     linked = [path for folder, path in folders if os.path.realpath(folder) != folder]
-    for path in linked or [path for path, _ in changes if os.path.islink(layout.file(path))]:
-        raise InvalidInput(f"{path} leads through a symbolic link", "Choose another folder.")
+    if linked := linked or [path for path, _ in changes if os.path.islink(layout.file(path))]:
+        raise InvalidInput(f"{linked[0]} leads through a symbolic link", "Choose another folder.")
     for folder, path in _one_in_each_folder(layout, new).items():
-        for file in filter(os.path.isfile, folders_upward(folder)):
+        if file := next(filter(os.path.isfile, folders_upward(folder)), None):
             raise InvalidInput(f"{file} is a file, not a folder", "Choose another folder.")
         if find_repository(folder) != layout.repository:
             raise InvalidInput(f"{path} is inside another repository", "Choose another folder.")
-    unknown = [
-        path for path in new if is_memory_path(path) and not draft.view.history.committed(path)
-    ]
-    if unknown:
-        excluded = filter(matching(list(draft.settings.ignore)), unknown)
-        for path in (*excluded, *would_ignore(draft.view.git, unknown)):
+    committed = draft.view.history.committed
+    if unknown := [path for path in new if is_memory_path(path) and not committed(path)]:
+        excluded = filter(ignore_matcher(list(draft.settings.ignore)), unknown)
+        if ignored := [*excluded, *would_ignore(draft.view.git, unknown)]:
             hint = "Choose another type or name, or change `.gitignore` or the `ignore` setting."
-            raise InvalidInput(
-                f"{path} would be ignored, and so be no memory", hint, code="ignored"
-            )
+            message = f"{ignored[0]} would be ignored, and so be no memory"
+            raise InvalidInput(message, hint, code="ignored")
 
 
 def _one_in_each_folder(layout: Layout, paths: Iterable[str]) -> dict[str, str]:
     return {os.path.dirname(layout.file(path)): path for path in paths}
 
 
+def refuse_unsaved(draft: Draft, is_unsaved: Callable[[str], bool]) -> None:
+    """Refuse to write a file for which an editor has unsaved text."""
+    for path in draft.after:
+        if is_unsaved(draft.view.layout.file(path)):
+            raise UnsavedEdits(path)
+
+
 def refuse_during(obstacle: str, draft: Draft) -> None:
-    """While a commit could vanish, only memories that no commit holds may change."""
+    """Refuse to commit, or to change a committed file, during an `obstacle` such as a merge.
+
+    Git could lose a commit that is made then.
+    """
     if draft.must_commit or any(map(draft.view.history.committed, draft.changes)):
         hint = "Nothing was saved. Finish that in git first; new memories can be added meanwhile."
         raise Conflict(f"{obstacle}, and a commit made now could be lost", hint, code="git-state")

@@ -19,12 +19,12 @@ from gitmem.model.vocabulary import (
     WORD_LIST_KEYS,
     canonical_key,
 )
-from gitmem.writes.draft import Draft
 
-_LAST_YEAR = 253_370_764_800
+_START_OF_YEAR_9999 = 253_370_764_800
 _MOST_TAGS_ONE_BY_ONE = 20
 _ALWAYS_TEXT = ("title", "description")
-# Not `{{date}}`, nor a text of which YAML would drop what follows `] #` as a comment.
+# Text to read as a YAML list or mapping. It excludes `{{date}}`, and text with `] #`, where YAML
+# would drop the rest as a comment.
 _BRACKETED = r"(?!.*[\]}]\s+#)\s*(\[.*\]|\{[^{]*:.*\})\s*"
 
 
@@ -36,13 +36,13 @@ def header_key(key: str) -> str:
 
 
 def header_value(key: str, value: object) -> Value:
-    """Text stays text, but `[a, b]` and `{a: b}` are a list and a mapping, as in a header."""
+    """A caller's value as a header value. Text like `[a, b]` or `{a: b}` is read as YAML."""
     _refuse_too_large(value)
     if not isinstance(value, str):
         return _from_python(value)
     name = canonical_key(key)
     if name == "stale_after" and (span := parse_span(value)) is not None:
-        return iso(min(time.time() + span, _LAST_YEAR))
+        return iso(min(time.time() + span, _START_OF_YEAR_9999))
     if name not in _ALWAYS_TEXT and re.fullmatch(_BRACKETED, value):
         parsed = Document(f"---\n{'tags' if name == 'tags' else 'value'}: {value}\n---\n").fields
         value = next(iter(parsed.values()), value)
@@ -56,11 +56,11 @@ def with_tags(document: Document, tags: Sequence[str]) -> Document:
         return document
     _refuse_too_large(list(tags))
     items = editing.items_of(document, "tags")
-    held = set(map(_tag_key, items))
+    present = set(map(_tag_key, items))
     new: dict[str, Value] = {}
-    for tag in (tag for typed in tags for tag in tags_of(typed) if fold(tag) not in held):
+    for tag in (tag for typed in tags for tag in tags_of(typed) if fold(tag) not in present):
         new.setdefault(fold(tag), tag)
-    if len(new) > _MOST_TAGS_ONE_BY_ONE:  # Each step reads the header again.
+    if len(new) > _MOST_TAGS_ONE_BY_ONE:  # Each `add_item` parses the header again.
         return editing.set_field(document, "tags", [*items, *new.values()])
     for item in new.values():
         document = editing.add_item(document, "tags", item)
@@ -72,14 +72,6 @@ def without_tags(document: Document, tags: Iterable[str]) -> Document:
     if not unwanted:
         return document
     return editing.remove_items(document, "tags", lambda item: _tag_key(item) in unwanted)
-
-
-def with_sources(draft: Draft, document: Document, resources: Sequence[str]) -> Document:
-    if not resources:
-        return document
-    from gitmem.writes.citing import with_citations
-
-    return with_citations(draft, document, resources)
 
 
 def without_sources(document: Document, resources: Iterable[str]) -> Document:
@@ -94,7 +86,7 @@ def _tag_key(item: Value) -> str | None:
 
 
 def _refuse_too_large(value: object) -> None:
-    """Before any work on it. Whether a smaller value fits is known once it is in the header."""
+    """Refuse early a value that no header could hold. A smaller one may still not fit."""
     level, size = [value], 0
     for _ in range(MAX_HEADER_DEPTH + 1):
         below: list[object] = []
@@ -112,6 +104,7 @@ def _refuse_too_large(value: object) -> None:
 
 
 def resource_in(item: Value) -> str:
+    """A source's resource. Unlike `resource_of`, this does not raise on a malformed entry."""
     return str(keyed(item).get("resource") if isinstance(item, dict) else item).strip()
 
 
@@ -122,4 +115,6 @@ def _from_python(value: object) -> Value:
         return [_from_python(item) for item in value]
     if isinstance(value, date):
         return value.isoformat()
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from gitmem.errors import InvalidInput
 
 GIT_USER = "human:"
-"""As an actor, stands for `human:` and the name of the git user."""
+"""An actor that stands for `human:` followed by the name of the git user."""
 
 _LONGEST_NAME = 200
 _LONGEST_REASON = 65_536
@@ -28,7 +28,7 @@ class WriteOptions(TypedDict, total=False):
 
 
 class Backdating(NamedTuple):
-    """Another author and time than the git user's and now."""
+    """An author and time to record in place of the git user and the present."""
 
     name: str
     email: str

@@ -1,13 +1,14 @@
-"""Starts a project's new store from the branch that a teammate has shared with the code.
+"""Fills a project's new store from the `gitmem` branch that a teammate pushed to the code's remote.
 
 It reads the code's clone, as last fetched, and so needs no network.
 """
 
 from contextlib import suppress
 
-from gitmem.config import load_settings
+from gitmem.files import names_in
+from gitmem.settings.config import load_settings
 from gitmem.vcs.advance import advance
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, names_in
+from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository
 from gitmem.vcs.log import read_tree
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream, name_for, remote_urls, set_upstream
@@ -16,7 +17,7 @@ from gitmem.vcs.transport import Transport, Unreachable
 
 
 def shared_with(code: Repository) -> Upstream | None:
-    """The remote of the code that is known to have a store's branch."""
+    """The code's remote that, as last fetched, has a store's branch, if any does."""
     git = Git(code.work_tree)
     urls = remote_urls(git)
     for name in sorted(urls, key=lambda name: name != "origin"):
@@ -27,7 +28,7 @@ def shared_with(code: Repository) -> Upstream | None:
 
 
 def start_from_code(layout: Layout, code: Repository) -> None:
-    """A folder that holds anything starts as it is, and `sync --with-code` joins the two."""
+    """Fill an empty store from the code's `gitmem` branch. Other stores need `sync --with-code`."""
     git, branch = Git(layout.root), layout.repository.branch_ref
     if layout.prefix or not branch or git.head():
         return

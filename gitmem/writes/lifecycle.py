@@ -14,8 +14,6 @@ from gitmem.reads.versions import last_version, text_at, text_of
 from gitmem.writes.draft import Draft
 from gitmem.writes.link import with_link
 
-VERDICTS = ("accept", "dispute")
-
 _WAY_BACK = {
     "superseded": "`gitmem show {id}` names its successor; unlink or retire that one",
     "disputed": "`gitmem review {id} accept` ends the dispute",
@@ -43,7 +41,7 @@ def note_dangling_links(draft: Draft, gone: list[Row]) -> None:
 def retire(draft: Draft, name: str, superseded_by: str | None) -> None:
     row = draft.choose(name)
     draft.subject = f"Retire {row.id}"
-    mark = _with_reason(draft, "retiring")
+    mark = _signed_reason(draft, "retiring")
     with draft.editing(row.path) as memory:
         document = memory.document
         if not memory.fields.retired:
@@ -75,14 +73,14 @@ def restore(draft: Draft, name: str, at: str | None) -> None:
 
 
 def review(draft: Draft, name: str, verdict: str) -> None:
-    if verdict not in VERDICTS:
+    if verdict not in ("accept", "dispute"):
         raise InvalidInput(f"'{verdict}' is not a verdict", "Use accept or dispute.")
     row = draft.choose(name)
     draft.subject = f"{verdict.title()} {row.id}"
     with draft.editing(row.path) as memory:
         document = memory.document
         if verdict == "dispute":
-            document = editing.set_field(document, "disputed", _with_reason(draft, "disputing"))
+            document = editing.set_field(document, "disputed", _signed_reason(draft, "disputing"))
         else:
             digest = content_digest(memory.fields.title, document.body)
             reviews = editing.items_of(document, "verified")
@@ -94,9 +92,9 @@ def review(draft: Draft, name: str, verdict: str) -> None:
                 document = editing.add_item(document, "verified", entry)
             document = editing.unset_field(document, CONFLICTS_KEY)
             if memory.fields.sources:
-                from gitmem.writes.repinning import pinned_anew
+                from gitmem.writes.repinning import with_current_pins
 
-                document = pinned_anew(draft, row, document)
+                document = with_current_pins(draft, row, document)
         draft.save(row.path, document)
 
 
@@ -112,7 +110,7 @@ def _end_retirement(draft: Draft, row: Row) -> None:
         draft.notes.append("It is neither deleted nor retired. `--at COMMIT` brings back a text.")
 
 
-def _with_reason(draft: Draft, doing: str) -> Value:
+def _signed_reason(draft: Draft, doing: str) -> Value:
     if not draft.intent.reason:
         raise InvalidInput(f"{doing} needs a reason", 'Say why with -m "...".', code="needs-reason")
     return {**draft.signature(), "reason": draft.intent.reason}

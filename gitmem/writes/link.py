@@ -12,12 +12,7 @@ from gitmem.model.lifecycle import may_supersede
 from gitmem.model.links import WrittenLink, resolve_link
 from gitmem.model.markup import read_markup
 from gitmem.model.printable import for_shell
-from gitmem.model.vocabulary import (
-    FIELD_KEYS,
-    PLAIN_RELATION,
-    SUGGESTED_RELATIONS,
-    canonical_key,
-)
+from gitmem.model.vocabulary import FIELD_KEYS, PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
 from gitmem.model.wikilinks import WIKILINK
 from gitmem.reads.names import find, find_id
 from gitmem.writes.draft import Draft
@@ -46,7 +41,7 @@ def unlink(draft: Draft, name: str, relation: str, other: str) -> None:
                 raise
         draft.subject = f"Unlink {row.id} {rel} {target}"
         while found := _links_to(draft, document, row.path, rel, target):
-            document = _without(document, row.path, found[0])
+            document = _without_link(document, row.path, found[0])
         draft.save(row.path, document)
 
 
@@ -56,14 +51,6 @@ def relation_named(name: str) -> str:
         hint = f"Use a word such as {', '.join(SUGGESTED_RELATIONS)}."
         raise InvalidInput(f"'{name}' cannot name a relation", hint)
     return rel
-
-
-def wikilink_to(target: Row) -> str:
-    written = f"[[{target.id}]]"
-    if "|" in target.id or not WIKILINK.fullmatch(written):
-        hint = "Give it a name without brackets or `|` first, with `gitmem mv`."
-        raise InvalidInput(f"a link cannot name {target.id}", hint)
-    return written
 
 
 def with_link(draft: Draft, document: Document, path: str, rel: str, target: Row) -> Document:
@@ -76,7 +63,11 @@ def with_link(draft: Draft, document: Document, path: str, rel: str, target: Row
         draft.notes.append(
             f"{target.id} stays active: its scope, {target.scope}, is not within this one."
         )
-    return editing.add_item(document, rel, wikilink_to(target))
+    wikilink = f"[[{target.id}]]"
+    if "|" in target.id or not WIKILINK.fullmatch(wikilink):
+        hint = "Give it a name without brackets or `|` first, with `gitmem mv`."
+        raise InvalidInput(f"a link cannot name {target.id}", hint)
+    return editing.add_item(document, rel, wikilink)
 
 
 def _links_to(
@@ -86,14 +77,13 @@ def _links_to(
         found, _ = resolve_link(one, id_of(path), draft.view.catalogue.names)
         if len(found) == 1:
             return found == [target]
-        return not draft.view.catalogue.get(target) and f"/{name_key(target)}".endswith(
-            f"/{name_key(one.name)}"
-        )
+        is_suffix = f"/{name_key(target)}".endswith(f"/{name_key(one.name)}")
+        return is_suffix and not draft.view.catalogue.get(target)
 
     return [one for one in read_markup(document).links if one.rel == rel and leads_there(one)]
 
 
-def _without(document: Document, path: str, found: WrittenLink) -> Document:
+def _without_link(document: Document, path: str, found: WrittenLink) -> Document:
     def holds_it(item: Value) -> bool:
         names = (inner.partition("|")[0].strip() for inner in WIKILINK.findall(str(item)))
         return list(names) == [found.text]

@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import cache
 
 from gitmem.errors import Conflict, InvalidInput, NotFound
-from gitmem.home import personal_folder
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.model.ids import EXTENSION, id_of, last_segment, name_key, without_extension
-from gitmem.model.links import Rule, leaf_of, names_after
+from gitmem.model.ids import EXTENSION, id_of, last_segment, without_extension
+from gitmem.model.links import leaf_of, names_after
 from gitmem.model.printable import counted
 from gitmem.model.relinking import Move, relink
-from gitmem.model.slugs import fault_in_id
-from gitmem.reads.names import find
+from gitmem.model.vocabulary import SELF
+from gitmem.model.written import Written
+from gitmem.settings.locations import personal_folder
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
 from gitmem.writes.lifecycle import note_dangling_links
-from gitmem.writes.own import SELF, without_self
-from gitmem.writes.result import Written
+from gitmem.writes.placement import checked_id, require_available
+from gitmem.writes.self_memory import without_self
 from gitmem.writes.writer import Writer
 
 
@@ -43,7 +43,7 @@ def move(draft: Draft, old: str, new: str | None) -> None:
 
 
 def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent: Intent) -> Written:
-    """Add there, then delete here: an interruption can leave two copies, but never none."""
+    """Add to `target`, then delete from `source`: a crash can leave two copies, but never none."""
     if source.root == target.root:
         raise InvalidInput("that is this store", "Leave out --to-store to move within it.")
     leaving: dict[str, bytes | None] = {}
@@ -56,10 +56,9 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
             data = draft.read(row.path)
             if leaving.setdefault(row.path, data) != data:
                 raise Conflict(f"{row.id} changed while it was being moved", "Both stores have it.")
-            is_personal = source.root == personal_folder()
-            arriving.setdefault(
-                new_id + EXTENSION, _impersonal(draft, row) if is_personal else data
-            )
+            if source.root == personal_folder():
+                data = _for_other_store(draft, row)
+            arriving.setdefault(new_id + EXTENSION, data)
         for path in leaving:
             draft.put(path, None)
         note_dangling_links(draft, list(moves))
@@ -81,8 +80,8 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
     return replace(taken, changed=True, notes=(*taken.notes, *notes))
 
 
-def _impersonal(draft: Draft, row: Row) -> bytes | None:
-    """No other store may link to the user's own memory, or hold it."""
+def _for_other_store(draft: Draft, row: Row) -> bytes | None:
+    """A memory's bytes for another store, which may neither hold `self` nor link to it."""
     if row.id == SELF:
         raise InvalidInput(f"{SELF} stays in the personal store", "It says who its user is.")
     memory = draft.load(row.path)
@@ -103,7 +102,7 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
         target = folder if wanted is None else wanted.rstrip("/")
         draft.subject = f"Move {folder}/" + ("" if new is None else f" to {target}/")
         return {row: checked_id(target) + row.id[len(folder) :] for row in inside}
-    row = draft.about(find(draft.view, old, writing=True))
+    row = draft.choose(old)
     new_id = row.id
     if wanted is not None:
         if wanted.isprintable() and catalogue.under(wanted) and wanted != row.id:
@@ -115,32 +114,8 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
     return {row: new_id}
 
 
-def checked_id(name: str) -> str:
-    if fault := fault_in_id(name):
-        hint = "Give a path inside the store, such as decision/retry-policy."
-        raise InvalidInput(f"'{name}' cannot be an id: {fault}", hint)
-    return name
-
-
-def require_available(view: View, new_id: str, row: Row | None) -> None:
-    """Refuse an id that is taken. `row` is the memory of this store that would get it."""
-    key, path = name_key(new_id), new_id + EXTENSION
-    own_id = row and row.id
-    holders = [id_ for rule, id_ in view.catalogue.names(key) if rule == Rule.ID and id_ != own_id]
-    if holders:
-        raise Conflict(f"{holders[0]} exists", "Choose another name.", code="name-taken")
-    only_case_changes = row and name_key(row.id) == key and not view.catalogue.get(new_id)
-    if not only_case_changes and os.path.lexists(view.layout.file(path)):
-        raise Conflict(f"{path} exists", "Choose another name.", code="name-taken")
-    earlier = [id_ for id_ in view.history.ids_ever(last_segment(key)) if name_key(id_) == key]
-    # A memory that comes back from another store may have its id again.
-    if row and any(view.history.latest_name(id_) != own_id for id_ in earlier if id_ != own_id):
-        hint = "Old links and history would lead to the wrong memory. Choose another name."
-        raise Conflict(f"{new_id} was the id of another memory", hint, code="name-taken")
-
-
 def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:
-    """How names change, and the files whose links that may concern."""
+    """The `Move` that relinking needs, and the files whose links the move may affect."""
     catalogue, layout = view.catalogue, view.layout
     new_ids = {row.id: new_id for row, new_id in moves.items()}
     renamed = {
@@ -158,7 +133,7 @@ def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:
         names_after(before, renamed),
         exists=lambda path: os.path.exists(layout.file(path)),
     )
-    # Links to the moved, links from them, and links that a new name could capture.
+    # Links to and from the moved memories, and links that a new name could capture.
     edges = [edge for row in moves for edge in catalogue.edges_to(row.number)]
     edges += [edge for id_ in new_ids.values() for edge in catalogue.edges_with_leaf(leaf_of(id_))]
     return plan, sorted({edge.source_path for edge in edges} | {row.path for row in moves})

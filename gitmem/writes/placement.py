@@ -1,4 +1,4 @@
-"""Where a new memory's file goes."""
+"""Chooses the path of a new memory, and checks that a wanted id is legal and free."""
 
 import os
 from collections import Counter
@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain, count
 
+from gitmem.errors import Conflict, InvalidInput
+from gitmem.files import names_in
 from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
 from gitmem.model.ids import EXTENSION, fold, id_of, last_segment, name_key
 from gitmem.model.links import Rule
 from gitmem.model.slugs import MAX_SLUG_BYTES, fault_in_id, numbered, slugify
-from gitmem.vcs.layout import names_in
+from gitmem.reads.names import ids_now
 
 # Each commit stores its folders' listings anew, so big folders make history grow fast.
 FOLDER_CAPACITY = 500
@@ -19,10 +22,6 @@ _RESERVED = ("index", "log", "readme")
 _COMFORTABLE_BYTES = 60
 _DEEPEST = 20
 _LONGEST_PATH = 1000
-
-
-def new_path(view: View, kind: str, title: str, now: int) -> str:
-    return Placement(view, now).new_path(kind, title)
 
 
 class Placement:
@@ -56,9 +55,9 @@ class Placement:
         return f"{folder}/{slug}{EXTENSION}"
 
     def path_like(self, wanted: str, may_return: Callable[[str], bool]) -> str:
-        """The path that a file had elsewhere, made legal and free. It cannot leave the store.
+        """A legal, free path inside the store that is as close to `wanted` as possible.
 
-        An id from history is given again only if `may_return` says so.
+        An id that history knows is reused only if `may_return(id)` is true.
         """
         segments = [one for one in wanted[: -len(EXTENSION)].split("/") if one.strip(".")]
         is_long = len(segments) > _DEEPEST or len(wanted.encode(errors="replace")) > _LONGEST_PATH
@@ -69,10 +68,10 @@ class Placement:
 
         def is_available(stem: str) -> bool:
             key = name_key(stem)
-            holders = [id_ for rule, id_ in self._view.catalogue.names(key) if rule == Rule.ID]
             ever = self._view.history.ids_ever(last_segment(key))
             former = [id_ for id_ in ever if name_key(id_) == key and not may_return(id_)]
-            return not (key in self._taken or holders or former) and self._is_free(stem)
+            is_taken = key in self._taken or former or ids_now(self._view, key)
+            return not is_taken and self._is_free(stem)
 
         stems = chain([folder + name], self._numbered(folder + slugify(name, "memory", 200)))
         path = next(filter(is_available, stems)) + wanted[-len(EXTENSION) :]
@@ -80,10 +79,13 @@ class Placement:
         return path
 
     def _folder(self, parent: str, name: str) -> str:
-        """With a final slash. On a disk that ignores case, `fact/` and `Fact/` are one folder."""
+        """The path of a subfolder, with a final slash.
+
+        If it exists in another case, that spelling is used, as some disks ignore case.
+        """
         if parent not in self._listings:
             names = names_in(self._view.layout.file(parent))
-            self._listings[parent] = {fold(one): one for one in sorted(names, reverse=True)}
+            self._listings[parent] = {fold(one): one for one in reversed(names)}
         return f"{parent}{self._listings[parent].setdefault(fold(name), name)}/"
 
     def _folders(self, top: str) -> Iterator[str]:
@@ -92,11 +94,11 @@ class Placement:
         yield from numbered(f"{top}/{self._month}/{self._day}")
 
     def _numbered(self, stem: str) -> Iterator[str]:
-        """Goes on from the last number given, so that many equal titles stay cheap."""
+        """`stem-2`, `stem-3` and so on, resuming at the last number so that repeats stay cheap."""
         return (f"{stem}-{number}" for number in self._numbers.setdefault(stem, count(2)))
 
     def _is_unused(self, slug: str) -> bool:
-        """Unused in any folder and at any time, so that `[[slug]]` has one meaning for good."""
+        """Whether no memory in any folder ever had this slug, so `[[slug]]` keeps one meaning."""
         key = name_key(slug)
         if key in _RESERVED or key in self._taken:
             return False
@@ -105,6 +107,29 @@ class Placement:
 
     def _is_free(self, stem: str) -> bool:
         return not os.path.lexists(self._view.layout.file(stem + EXTENSION))
+
+
+def checked_id(name: str) -> str:
+    if fault := fault_in_id(name):
+        hint = "Give a path inside the store, such as decision/retry-policy."
+        raise InvalidInput(f"'{name}' cannot be an id: {fault}", hint)
+    return name
+
+
+def require_available(view: View, new_id: str, row: Row | None) -> None:
+    """Refuse an id that is taken. `row` is the memory of this store that would get it."""
+    key, path = name_key(new_id), new_id + EXTENSION
+    own_id = row and row.id
+    if holders := [id_ for id_ in ids_now(view, key) if id_ != own_id]:
+        raise Conflict(f"{holders[0]} exists", "Choose another name.", code="name-taken")
+    only_case_changes = row and name_key(row.id) == key and not view.catalogue.get(new_id)
+    if not only_case_changes and os.path.lexists(view.layout.file(path)):
+        raise Conflict(f"{path} exists", "Choose another name.", code="name-taken")
+    earlier = [id_ for id_ in view.history.ids_ever(last_segment(key)) if name_key(id_) == key]
+    # A memory that comes back from another store may have its id again.
+    if row and any(view.history.latest_name(id_) != own_id for id_ in earlier if id_ != own_id):
+        hint = "Old links and history would lead to the wrong memory. Choose another name."
+        raise Conflict(f"{new_id} was the id of another memory", hint, code="name-taken")
 
 
 def _legal(segment: str) -> str:

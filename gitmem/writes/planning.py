@@ -9,12 +9,13 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gitmem.config import commits_automatically, load_settings
 from gitmem.index.cache import View
-from gitmem.model.ids import id_of, is_memory_path
+from gitmem.model.ids import id_of, is_memory_path, without_extension
+from gitmem.model.written import Written
 from gitmem.reads.hand_edits import edited_by_hand, new_secret
+from gitmem.settings.config import Settings, commits_automatically, load_settings
 from gitmem.vcs import operations
-from gitmem.vcs.files import revision_of
+from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.layout import SETTINGS_FILE
 from gitmem.vcs.message import Message
 from gitmem.vcs.operations import FileWrite, Operation
@@ -22,10 +23,8 @@ from gitmem.vcs.program import Git
 from gitmem.writes import guards
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import GIT_USER, Intent
-from gitmem.writes.result import Written
-from gitmem.writes.subjects import hand_edit_subject, with_prefix
 
-# For so long, an operation that is missing from the files may come back from a stash.
+# How long an operation that is missing from the files may still come back from a stash.
 _STASH_SECONDS = 30 * 86400
 
 
@@ -48,17 +47,16 @@ def new_draft(view: View, intent: Intent) -> Draft:
 
 
 def signed(intent: Intent, git: Git) -> Intent:
-    """With the git user's name, where the actor stands for it."""
+    """The intent with the git user's name filled in, if its actor is `GIT_USER`."""
     return intent._replace(actor=GIT_USER + git.author.name) if intent.actor == GIT_USER else intent
 
 
 def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     view, changes = draft.view, draft.changes
     if (settings := changes.get(SETTINGS_FILE)) and commits_automatically(settings):
-        # The change that turns `auto` on is the first to be committed by it.
+        # The write that sets `commit = "auto"` is itself committed.
         draft.settings = draft.settings._replace(commit="auto")
-    must_commit = draft.must_commit
-    commits = must_commit or draft.settings.commit == "auto"
+    commits = draft.must_commit or draft.settings.commit == "auto"
     if commits and (obstacle := view.layout.repository.obstacle()):
         guards.refuse_during(obstacle, draft)
         draft.notes.append(f"The commit waits for the next write, because {obstacle}.")
@@ -70,26 +68,25 @@ def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     obsolete = {
         record: operation
         for record, operation in records.items()
-        if record not in waiting and not (operation and _may_return(operation, draft))
+        if record not in waiting and not (operation and _may_be_stashed(operation, draft))
     }
     hand_edit, to_keep = _hand_edits_in_the_way(draft)
     own = _operation(draft, _own_message(draft, action, payload), changes or draft.adopted)
     ids = own.message.ids
-    if must_commit:
-        ids = tuple(
-            dict.fromkeys([*(i for one in waiting.values() for i in one.message.ids), *ids])
-        )
+    if draft.must_commit:
+        waiting_ids = [id_ for one in waiting.values() for id_ in one.message.ids]
+        ids = tuple(dict.fromkeys([*waiting_ids, *ids]))
     result = Written(
         id=draft.path and id_of(draft.path),
         revision=revision_of(draft.read(draft.path)) if draft.path else None,
         commit=None,
-        changed=bool(own.files or (must_commit and waiting)),
+        changed=bool(own.files or (draft.must_commit and waiting)),
         store=view.layout.root,
         summary=draft.subject,
         ids=ids,
         similar=tuple(draft.similar),
         held=tuple(draft.held),
-        reverted=draft.undoes and draft.undoes.commit,
+        reverted=draft.undoes[0].commit if draft.undoes else None,
         notes=tuple(draft.notes),
     )
     on_disk = [one for one in (hand_edit, None if changes else own) if one and one.files]
@@ -97,7 +94,22 @@ def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     return Plan(view.git, commits, waiting, obsolete, to_keep, on_disk, operation, result)
 
 
-def _may_return(operation: Operation, draft: Draft) -> bool:
+def with_prefix(settings: Settings, subject: str) -> str:
+    return f"{settings.commit_prefix.rstrip()} {subject}".lstrip()
+
+
+def hand_edit_subject(view: View, edits: Mapping[str, bytes | None]) -> str:
+    recorded = view.history.recorded
+    match sorted(edits, key=lambda path: edits[path] is not None):
+        case [path]:
+            verb = "Delete" if edits[path] is None else "Edit" if recorded(path) else "Add"
+            return f"{verb} {without_extension(path)} by hand"
+        case [old, new] if edits[old] is None and revision_of(edits[new]) == recorded(old):
+            return f"Move {without_extension(old)} to {without_extension(new)} by hand"
+    return f"Record {len(edits):,} hand edits"
+
+
+def _may_be_stashed(operation: Operation, draft: Draft) -> bool:
     return (
         operations.is_uncommitted(operation, draft.view.history.committed)
         and operation.files.keys().isdisjoint([*draft.changes, *draft.adopted])
@@ -106,7 +118,7 @@ def _may_return(operation: Operation, draft: Draft) -> bool:
 
 
 def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
-    """The edits to commit first, and those that hold a secret and are only kept."""
+    """The hand edits to commit first, and the texts to keep aside as they hold a secret."""
     view, intent = draft.view, draft.intent
     edits, to_keep = {}, {}
     for path in edited_by_hand(view, {path: draft.before[path] for path in draft.changes}):
@@ -125,7 +137,7 @@ def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
 
 
 def _own_message(draft: Draft, action: str, payload: str) -> Message:
-    intent, undone = draft.intent, filter(None, (draft.undoes, *draft.also_undoes))
+    intent = draft.intent
     return Message(
         subject=draft.subject,
         action=action,
@@ -136,7 +148,7 @@ def _own_message(draft: Draft, action: str, payload: str) -> Message:
         session=intent.session,
         op=intent.op_id,
         payload=payload,
-        undoes=" ".join(event.commit or event.op for event in undone),
+        undoes=" ".join(event.commit or event.op for event in draft.undoes),
     )
 
 
@@ -153,7 +165,7 @@ def _operation(draft: Draft, message: Message, files: Mapping[str, bytes | None]
     for path, data in files.items():
         before = draft.before.get(path, data)
         previous = view.history.recorded(path) if before == data else revision_of(before)
-        # Only where commits wait on purpose does a user discard operations with git.
+        # These reveal a write that the user discarded with git, which happens only in manual mode.
         added = operations.lines_added(before, data) if draft.settings.commit == "manual" else []
         writes[path] = FileWrite(data, previous, view.history.committed(path), added)
     author = draft.intent.backdating or view.git.author

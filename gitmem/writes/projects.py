@@ -1,10 +1,10 @@
-"""Records a project in the store, with its first memory."""
+"""Records a code project in the store's settings, along with its first memory."""
 
 from collections.abc import MutableMapping
 from typing import Any
 
-from gitmem.config import Project, spelling_in
-from gitmem.projects import (
+from gitmem.settings.config import Project, spelling_in
+from gitmem.settings.projects import (
     code_repository,
     free_name,
     note_checkout,
@@ -18,13 +18,13 @@ from gitmem.writes.settings import edit_shared
 
 
 def project_here(draft: Draft, folder: str | None = None) -> str | None:
-    """The name of the project at that folder, or where the command runs."""
+    """Record the project at `folder`, or else at the working folder, and return its name."""
     repository = code_repository(folder or working_folder())
     return repository and record_project(draft, repository)
 
 
 def record_project(draft: Draft, repository: Repository, *, around: bool = False) -> str:
-    """Its name. A new project is entered in the draft, as is a first remote or root commit."""
+    """Return the project's name. Record it if it is new, or gained a first remote or commit."""
     layout, known = draft.view.layout, draft.settings.projects
     name = project_of(layout, known, repository, around=around) or free_name(repository, known)
     had = known.get(name, Project())

@@ -1,7 +1,7 @@
-"""Op ids: a repeated one returns the first result.
+"""Makes retries safe: a write that repeats an op id returns the first result.
 
-A receipt in `local/` has that result exactly, also of a write that changed nothing. Another
-clone, or this one after a crash, has the commit's trailers.
+A receipt in `local/` holds that result exactly, even if the write changed nothing. Without one, as
+in another clone or after a crash, the result is rebuilt from the commit's trailers.
 """
 
 import hashlib
@@ -10,16 +10,15 @@ import os
 from dataclasses import asdict
 
 from gitmem.errors import Conflict
+from gitmem.files import read_bytes, replace_file
 from gitmem.index.cache import View
-from gitmem.vcs.files import read_bytes, replace_file
+from gitmem.model.written import Written
 from gitmem.vcs.layout import Layout
-from gitmem.writes.result import Written
 
 
 def digest(*request: object) -> str:
-    return hashlib.sha256(json.dumps(request, sort_keys=True, default=str).encode()).hexdigest()[
-        :16
-    ]
+    text = json.dumps(request, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def earlier_result(view: View, op_id: str, payload: str) -> Written | None:
@@ -51,9 +50,8 @@ def _from_history(view: View, op_id: str) -> tuple[str, Written] | None:
     steps = view.history.steps_at(event.position)
     revision = next((step.after for step in steps if step.id == event.first_id), None)
     ids, store = view.history.ids_changed(event), view.layout.root
-    return event.payload, Written(
-        event.first_id, revision, event.commit, True, store, event.subject, ids
-    )
+    result = Written(event.first_id, revision, event.commit, True, store, event.subject, ids)
+    return event.payload, result
 
 
 def _path(layout: Layout, op_id: str) -> str:

@@ -1,14 +1,14 @@
-"""Brings pins up to date. Only a review pins code that has changed."""
+"""Brings pins up to date. Code that has changed is pinned again only by `review accept`."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from gitmem.code.lexing.languages import language_of
-from gitmem.code.resources import Target, place
-from gitmem.code.roots import BadCitation, CodeRoot
-from gitmem.code.selecting import name_for
-from gitmem.code.verdicts import Verdict, cited_target, verdicts_of
-from gitmem.code.verifying import chosen_rows
+from gitmem.citations.lexing.languages import language_of
+from gitmem.citations.resources import Target, place
+from gitmem.citations.roots import BadCitation, CodeRoot
+from gitmem.citations.selecting import name_for
+from gitmem.citations.verdicts import CitationVerdict, cited_target, verdicts_of
+from gitmem.citations.verifying import chosen_rows
 from gitmem.errors import GitmemError
 from gitmem.index.catalogue import Citation, Row
 from gitmem.model.document import Document
@@ -38,8 +38,8 @@ def update(draft: Draft, names: Sequence[str], inactive: bool) -> None:
     draft.subject = f"Update {counted(count, 'citation')}"
 
 
-def pinned_anew(draft: Draft, row: Row, document: Document) -> Document:
-    """For `review accept`: the memory now vouches for its code as it stands."""
+def with_current_pins(draft: Draft, row: Row, document: Document) -> Document:
+    """Pin each citation to its code as it now stands, for `review accept`."""
     pinner, citations = Pinner(draft), draft.view.catalogue.citations([row.number])
     pairs = list(zip(citations, verdicts_of(draft.view, citations, pinner.roots), strict=True))
     for citation, verdict in pairs:
@@ -54,10 +54,10 @@ def _entries(
     draft: Draft,
     pinner: Pinner,
     row: Row,
-    pairs: Iterable[tuple[Citation, Verdict]],
+    pairs: Iterable[tuple[Citation, CitationVerdict]],
     states: tuple[str, ...],
 ) -> dict[int, dict[str, str]]:
-    """The new keys of each of a memory's sources that is in one of these states."""
+    """New entries, by position, for a memory's sources that are in one of these states."""
     entries = {}
     for position, (citation, verdict) in enumerate(pairs):
         target = cited_target(citation)
@@ -67,9 +67,9 @@ def _entries(
         if root is None:
             continue
         try:
-            now, resource = _as_it_stands(pinner, root, target, verdict)
+            now, resource = _current_target(pinner, root, target, verdict)
             resource = citation.resource if now == target else resource
-            entries[position] = {"resource": resource, **pinner.keys(root, now)}
+            entries[position] = {"resource": resource, **pinner.pin_keys(root, now)}
         except BadCitation as error:
             draft.notes.append(f"{row.id}: {citation.resource} is not pinned: {error.message}.")
         else:
@@ -78,16 +78,20 @@ def _entries(
     return entries
 
 
-def _as_it_stands(
-    pinner: Pinner, root: CodeRoot, target: Target, verdict: Verdict
+def _current_target(
+    pinner: Pinner, root: CodeRoot, target: Target, verdict: CitationVerdict
 ) -> tuple[Target, str]:
-    """A file stays cited as a file and, where its name is its own, a symbol as a symbol."""
+    """Where the cited code is now, as a target and as a `resource` string.
+
+    A citation of a whole file stays one. So does that of a symbol, if a name still identifies it.
+    Any other becomes a range of lines.
+    """
     path = verdict.path
     if path is None or not (target.lines or target.symbol):
         return target._replace(path=path or target.path), path or ""
     if target.symbol and verdict.symbol and (file := pinner.checkout(root).file(path)):
-        reading = file.reading(language_of(path, file.text))
-        if name := name_for(reading, verdict.symbol, target.symbol):
+        lexed = file.lexed(language_of(path, file.text))
+        if name := name_for(lexed, verdict.symbol, target.symbol):
             return Target(path, symbol=name), f"{path}::{name}"
     return Target(path, (verdict.first, verdict.last)), place(path, verdict.first, verdict.last)
 

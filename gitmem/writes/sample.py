@@ -1,4 +1,4 @@
-"""Fills a new store with the sample, replaying the history that its headers and story tell.
+"""Fills a new store with the sample, replaying its history from its headers and `.story.toml`.
 
 The code that its memories cite comes with it, and is pinned as each of them is saved.
 """
@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gitmem.config import Project
 from gitmem.errors import Conflict
 from gitmem.index.cache import Cache
 from gitmem.model import editing
@@ -18,6 +17,8 @@ from gitmem.model.document import Document
 from gitmem.model.fields import source_entries
 from gitmem.model.ids import EXTENSION
 from gitmem.model.record_editing import update_record
+from gitmem.model.written import Written
+from gitmem.settings.config import Project
 from gitmem.vcs.identity import roots_of
 from gitmem.vcs.layout import SETTINGS_FILE
 from gitmem.writes.citing import Pinner
@@ -25,7 +26,6 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.init import start
 from gitmem.writes.intent import Backdating, Intent
 from gitmem.writes.projects import enter_project
-from gitmem.writes.result import Written
 from gitmem.writes.settings import set_shared
 from gitmem.writes.writer import Writer
 
@@ -64,7 +64,7 @@ def replay_sample(cache: Cache, intent: Intent) -> Written:
         file.relative_to(folder).as_posix(): file.read_text(encoding="utf-8")
         for file in sorted(folder.rglob("*.py"))
     }
-    steps = sorted([*_steps(folder, story), *_recode(code, story)], key=lambda step: step.time)
+    steps = sorted([*_steps(folder, story), *_code_steps(code, story)], key=lambda step: step.time)
     writer, pins = Writer(cache), dict[str, list[dict[str, str]]]()
     intent = intent._replace(op_id="", backdating=Backdating(*_AUTHOR, steps[0].time - 3600))
     result = start(cache, None, intent)
@@ -77,9 +77,8 @@ def replay_sample(cache: Cache, intent: Intent) -> Written:
             origin="mcp-stdio" if step.session else intent.origin,
             backdating=Backdating(*_AUTHOR, step.time),
         )
-        commit = writer.write(
-            step.action, partial(_take, step=step, pins=pins), as_then, None
-        ).commit
+        fill = partial(_replay_step, step=step, pins=pins)
+        commit = writer.write(step.action, fill, as_then, None).commit
         cache.progress("Replaying the sample's history", done, len(steps))
     notes = (
         "The sample's project, people and events are made up.",
@@ -96,8 +95,8 @@ def _lay_out_code(draft: Draft, code: dict[str, str]) -> None:
     draft.subject = "Add the code that the sample's memories cite"
 
 
-def _take(draft: Draft, step: _Step, pins: dict[str, list[dict[str, str]]]) -> None:
-    """`pins` has each memory's sources as they were pinned when it was first saved."""
+def _replay_step(draft: Draft, step: _Step, pins: dict[str, list[dict[str, str]]]) -> None:
+    """Draft one step. `pins` keeps each memory's sources as they were first pinned."""
     text, is_memory = step.text, step.path.endswith(EXTENSION)
     draft.path = step.path if is_memory else None
     draft.subject = f"{step.verb} {step.path.removesuffix(EXTENSION)}"
@@ -113,21 +112,20 @@ def _take(draft: Draft, step: _Step, pins: dict[str, list[dict[str, str]]]) -> N
     draft.put(step.path, None if text is None else text.encode())
 
 
-def _recode(code: dict[str, str], story: dict[str, Any]) -> list[_Step]:
-    """Turns `code` back into its first version, and gives the steps that lead on from there."""
+def _code_steps(code: dict[str, str], story: dict[str, Any]) -> list[_Step]:
+    """Rewind `code` in place to its first version, and return the steps that change it since."""
     steps = []
     for change in reversed(story["recoded"]):
         path, time = change["path"], parse_date(change["at"])
-        steps.append(
-            _Step(time, "commit", "Change", path, code[path], change["by"], change["reason"])
-        )
+        actor, reason = change["by"], change["reason"]
+        steps.append(_Step(time, "commit", "Change", path, code[path], actor, reason))
         for edit in change["edits"]:
             code[path] = code[path].replace(edit["now"], edit["was"])
     return steps
 
 
 def _sample_folder() -> Path:
-    """Inside the package in a wheel; beside it in a checkout."""
+    """The sample is inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     packaged = package / "sample-store"
     return packaged if packaged.is_dir() else package.parent / "sample-store"
@@ -137,15 +135,15 @@ def _steps(folder: Path, story: dict[str, Any]) -> Iterator[_Step]:
     for file in sorted(folder.rglob(f"*{EXTENSION}")):
         path = file.relative_to(folder).as_posix()
         corrections = [one for one in story["corrected"] if one["id"] + EXTENSION == path]
-        yield from _life(path, Document(file.read_text(encoding="utf-8")), corrections)
+        yield from _history(path, Document(file.read_text(encoding="utf-8")), corrections)
     for gone in story["deleted"]:
         path = gone["id"] + EXTENSION
-        yield from _life(path, Document(gone["text"]), [])
+        yield from _history(path, Document(gone["text"]), [])
         yield _Step(parse_date(gone["at"]), "rm", "Delete", path, None, gone["by"], gone["reason"])
 
 
-def _life(path: str, document: Document, corrections: list[dict[str, str]]) -> Iterator[_Step]:
-    """From the final text backwards: each step is the text before the later ones."""
+def _history(path: str, document: Document, corrections: list[dict[str, str]]) -> Iterator[_Step]:
+    """A memory's steps, newest first, found by taking each change out of its final text."""
     fields: dict[str, Any] = document.fields
     marks = [{**fields[key], "key": key} for key in _LATER_MARKS if key in fields]
     for event in sorted([*marks, *corrections], key=lambda one: one["at"], reverse=True):

@@ -1,12 +1,12 @@
-"""`self`: the user's own core memory. Only the personal store has one, from when it is needed."""
+"""`self`, the memory of who the user is. Only the personal store has it, made on first need."""
 
-from gitmem.home import personal_folder
 from gitmem.model import editing
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.ids import EXTENSION, fold
 from gitmem.model.rendering import render_header
-from gitmem.model.vocabulary import SELF as SELF
+from gitmem.model.vocabulary import SELF
+from gitmem.settings.locations import personal_folder
 from gitmem.writes.draft import Draft
 
 _PATH = SELF + EXTENSION
@@ -14,11 +14,11 @@ _RELATION, _LINK = "defines", f"[[{SELF}]]"
 
 
 def make_self(draft: Draft) -> bool:
-    """Whether it is there now. One that the user has deleted or moved is not made again."""
+    """Add `self` unless the user has deleted or moved it, and say whether it now exists."""
     view = draft.view
     if view.layout.root != personal_folder():
         return False
-    if draft.read(_PATH) is None and not view.history.ids_ever(SELF).count(SELF):
+    if draft.read(_PATH) is None and SELF not in view.history.ids_ever(SELF):
         header = {"type": "person", "title": view.git.author.name, "tier": "core"}
         text = render_header({**header, "created": iso(draft.now), "generated": draft.signature()})
         draft.save(_PATH, Document(f"{text}\nThe user whose personal store this is.\n"))
@@ -27,7 +27,7 @@ def make_self(draft: Draft) -> bool:
 
 
 def linked_to_self(draft: Draft, document: Document, kind: str) -> Document:
-    """A personal preference says who the user is."""
+    """Link a preference in the personal store to `self`. Other memories stay as they are."""
     if document.error or fold(kind) != "preference" or not make_self(draft):
         return document
     is_there = _LINK in editing.items_of(document, _RELATION)
@@ -35,7 +35,7 @@ def linked_to_self(draft: Draft, document: Document, kind: str) -> Document:
 
 
 def without_self(document: Document) -> Document:
-    """For a memory that leaves the personal store."""
+    """Remove the link to `self`, for a memory that leaves the personal store."""
     if document.error:
         return document
     return editing.remove_items(document, _RELATION, lambda item: item == _LINK)

@@ -5,11 +5,11 @@ from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
-from gitmem import config
 from gitmem.errors import GitmemError, InvalidInput
-from gitmem.index.refresh import matching
-from gitmem.model.document import Document, with_line_ends
-from gitmem.vcs.files import read_bytes, replace_file
+from gitmem.files import read_bytes, replace_file
+from gitmem.index.refresh import ignore_matcher
+from gitmem.settings import config
+from gitmem.settings.toml_editing import edited_toml
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.writes.draft import Draft
 from gitmem.writes.header_edits import header_value
@@ -32,7 +32,7 @@ _KEPT_BY_GITMEM = ("format", "projects")
 
 @dataclass(frozen=True)
 class Setting:
-    """`where` is `shared` (in gitmem.toml, for every clone) or `local` (this clone alone)."""
+    """A setting. `where` is `shared` (gitmem.toml, for every clone) or `local` (this clone)."""
 
     key: str
     value: Any
@@ -42,7 +42,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Config:
-    """All settings, or the one that was named, whose `key` and `value` then stand here too."""
+    """All settings, or the one that was named, whose `key` and `value` are then set too."""
 
     settings: tuple[Setting, ...]
     key: str | None
@@ -73,9 +73,8 @@ def describe(layout: Layout, key: str | None, commit: str | None, changed: bool)
 def known_key(key: str) -> str:
     name = config.setting_key(key)
     if name not in _SHARED and name not in _LOCAL:
-        raise InvalidInput(
-            f"'{key}' is not a setting", f"Use one of {', '.join(_SHARED | _LOCAL)}."
-        )
+        hint = f"Use one of {', '.join(_SHARED | _LOCAL)}."
+        raise InvalidInput(f"'{key}' is not a setting", hint)
     return name
 
 
@@ -84,15 +83,14 @@ def is_local(key: str) -> bool:
 
 
 def set_local(layout: Layout, key: str, value: object | None) -> bool:
-    """Whether that changed anything."""
+    """Write a setting of this clone, and say whether it changed. The caller holds the lock."""
     word = str(value).strip().lower()
     if value is not None and word not in ("true", "false"):
         raise InvalidInput(f"{key}: '{value}' is not true or false", "Nothing was saved.")
     path = os.path.join(layout.local, config.LOCAL_SETTINGS_FILE)
     old = read_bytes(path) or b""
-    new = edited_toml(
-        old, lambda table: _assign(table, key, None if value is None else word == "true")
-    )
+    flag = None if value is None else word == "true"
+    new = edited_toml(old, lambda table: _assign(table, key, flag))
     if new != old:
         replace_file(path, new)
     return new != old
@@ -110,21 +108,11 @@ def edit_shared(draft: Draft, change: Callable[[MutableMapping[str, Any]], None]
     draft.put(SETTINGS_FILE, edited_toml(draft.read(SETTINGS_FILE) or b"", change))
 
 
-def edited_toml(data: bytes, change: Callable[[MutableMapping[str, Any]], None]) -> bytes:
-    import tomlkit
-
-    file = Document(data.decode())
-    mark = "\ufeff" if file.text.startswith("\ufeff") else ""
-    table = tomlkit.parse(with_line_ends(file.text.removeprefix(mark), "\n"))
-    change(table)
-    return (mark + with_line_ends(tomlkit.dumps(table), file.newline)).encode()
-
-
 def _checked(draft: Draft, key: str, value: object) -> object:
     try:
         checked = config.READERS[key](header_value(key, value) if key == "ignore" else value)
         if key == "ignore":
-            matching(list(checked))
+            ignore_matcher(list(checked))
     except (ValueError, GitmemError) as error:
         raise InvalidInput(f"{key}: {error}", "Nothing was saved.", code="bad-value") from None
     if key == "code_root" and not config.stays_in_work_tree(draft.view.layout, checked):

@@ -1,12 +1,13 @@
-"""Records that this clone's user vouches for a store, and lists it among this machine's."""
+"""Records that the user trusts a store, and lists it among this machine's known stores."""
 
 import os
 from dataclasses import dataclass
 
-from gitmem.config import load_local_settings
-from gitmem.home import known_stores_folder
-from gitmem.vcs.driver import register_driver
-from gitmem.vcs.files import blob_id, read_bytes, remove_file, replace_file
+from gitmem.files import read_bytes, remove_file, replace_file
+from gitmem.settings.config import load_local_settings
+from gitmem.settings.locations import known_stores_folder
+from gitmem.vcs.blobs import blob_id
+from gitmem.vcs.driver_registration import register_driver
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
@@ -21,12 +22,12 @@ class Trust:
 
 
 def set_trusted(layout: Layout, trusted: bool) -> bool:
-    """Whether that changed anything."""
+    """Trust or distrust the store, and say whether that changed anything."""
     return set_local_setting(layout, "trusted", trusted or None)
 
 
 def set_local_setting(layout: Layout, key: str, value: object | None) -> bool:
-    """Whether that changed anything."""
+    """Change a setting of this clone under the write lock, and say whether it changed."""
     with exclusive(layout.write_lock):
         changed = set_local(layout, key, value)
         if key == "trusted":

@@ -1,4 +1,4 @@
-"""Takes an operation back with a new one."""
+"""Undoes an operation, or all those of a session, by making a new one that reverts it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ def undo(draft: Draft, commit: str | None, session: str | None = None) -> None:
             draft.notes.append("Its changes are no longer there.")
         return
     for event in _own_operations(draft):
-        if not _revertible(draft, event):
+        if not _revertible_steps(draft, event):
             continue
         _revert(draft, event)
         if draft.changes:
@@ -38,7 +38,7 @@ def undo(draft: Draft, commit: str | None, session: str | None = None) -> None:
 
 
 def _undo_session(draft: Draft, name: str) -> None:
-    """All of its operations that still stand, newest first, as one: whole or not at all."""
+    """Revert all of a session's operations that still stand, newest first, or none of them."""
     history = draft.view.history
     session = session_named(name, history.sessions())
     if session is None:
@@ -55,7 +55,7 @@ def _undo_session(draft: Draft, name: str) -> None:
         and event.action not in ("init", "sync")
     ]
     try:
-        _revert(draft, *standing, pass_over_deleted=True)
+        _revert(draft, *standing, skip_deleted=True)
     except Conflict as collision:
         collision.hint += " Or undo that later change, or `rm` the memory, and try again."
         raise
@@ -66,10 +66,10 @@ def _undo_session(draft: Draft, name: str) -> None:
         if new != old and draft.read(new + EXTENSION) is not None
     }
     if not draft.changes:
-        draft.undoes = draft.path = None
+        draft.undoes, draft.path = [], None
         draft.notes.append("Nothing that it wrote is still there.")
         return
-    draft.undoes, *draft.also_undoes = standing
+    draft.undoes = standing
     draft.path = next(iter(draft.changes)) if len(draft.changes) == 1 else None
 
 
@@ -77,22 +77,22 @@ def _event_named(draft: Draft, name: str) -> Event:
     event = draft.view.history.event_of_commit(commit_named(draft.view, name))
     if event is None:
         message = f"{name} changed no memory of this store on this branch"
-        raise GitmemError(
-            message, "`gitmem log` lists the commits that did.", code="nothing-to-undo"
-        )
-    if event.action == "init" or not _revertible(draft, event):
+        hint = "`gitmem log` lists the commits that did."
+        raise GitmemError(message, hint, code="nothing-to-undo")
+    if event.action == "init" or not _revertible_steps(draft, event):
         raise InvalidInput(f"{name} made the store", "`gitmem rm ID` deletes a memory.")
     return event
 
 
 def _own_operations(draft: Draft) -> Iterator[Event]:
-    """Newest first, those of this actor and git author that still stand."""
+    """The operations of this actor and git author that still stand, newest first."""
     me = draft.intent.actor, draft.view.git.author.name, draft.view.git.author.email
-    # There a plain commit may hold operations, and to pass over it would undo an older one.
+    # In manual mode a plain git commit may hold our operations. Skipping it would undo an older
+    # one.
     by_plain_git_too = draft.settings.commit == "manual"
     undone = draft.view.history.undone()
     for event in draft.view.history.events():
-        # What a sync wrote was no one's choice, and holds its merge together.
+        # A sync's commits are skipped: no one chose them, and its merge depends on them.
         if event.undoes or event.action == "sync" or not undone.isdisjoint(event.names):
             continue
         if (event.actor, event.author, event.email) == me and event.op and event.action != "init":
@@ -103,13 +103,13 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
             raise GitmemError(message, hint, code="nothing-to-undo")
 
 
-def _revert(draft: Draft, *events: Event, pass_over_deleted: bool = False) -> None:
-    steps = [(event, step) for event in events for step in _revertible(draft, event)]
+def _revert(draft: Draft, *events: Event, skip_deleted: bool = False) -> None:
+    steps = [(event, step) for event in events for step in _revertible_steps(draft, event)]
     texts = _texts(draft.view, (step for _, step in steps))
     draft.path = None
     for event, step in steps:
-        draft.subject, draft.undoes = f'Undo "{event.subject}"', event
-        if pass_over_deleted and step.after and draft.read(_path_now(draft, step)) is None:
+        draft.subject, draft.undoes = f'Undo "{event.subject}"', [event]
+        if skip_deleted and step.after and draft.read(_path_now(draft, step)) is None:
             continue
         before, after = (texts.get((step.path, blob)) for blob in (step.before, step.after))
         path = _revert_file(draft, event, step, before, after)
@@ -118,7 +118,7 @@ def _revert(draft: Draft, *events: Event, pass_over_deleted: bool = False) -> No
 
 
 def _texts(view: View, steps: Iterable[Step]) -> dict[tuple[str, str | None], bytes]:
-    """By path and blob. Git is asked for one version of every file at a time."""
+    """The steps' texts by path and blob. Each call to git reads one version of every file."""
     blobs: dict[str, set[str]] = defaultdict(set)
     for step in steps:
         blobs[step.path].update(filter(None, (step.before, step.after)))
@@ -128,26 +128,27 @@ def _texts(view: View, steps: Iterable[Step]) -> dict[tuple[str, str | None], by
     return texts
 
 
-def _revertible(draft: Draft, event: Event) -> list[Step]:
-    """Never the making of `gitmem.toml`, without which there would be no store."""
+def _revertible_steps(draft: Draft, event: Event) -> list[Step]:
+    """The steps to revert. Creating `gitmem.toml` is never one, as that makes the store."""
     steps = draft.view.history.steps_at(event.position)
-    # A project that was recorded with its first memory may have others by now.
+    # If memories changed, leave the settings: a project recorded with them may have others by now.
     return [step for step in steps if step.id] or [step for step in steps if step.before]
 
 
 def _revert_file(
     draft: Draft, event: Event, step: Step, before: bytes | None, after: bytes | None
 ) -> str:
-    """Gives the path that the file has afterwards."""
+    """Revert one step, and return the path that its file has afterwards."""
     path = _path_now(draft, step)
     current = draft.read(path)
     if step.former_path and current is None and draft.read(step.former_path) is not None:
         return step.former_path  # It has been moved back already.
     if current in (before, after):
         reverted = before
+    elif before is None or after is None or current is None:
+        raise _collision(event, path)
     else:
-        whole = before is not None and after is not None and current is not None
-        reverted = revert(before or b"", after or b"", current or b"") if whole else None
+        reverted = revert(before, after, current)
         if reverted is None:
             raise _collision(event, path)
     if not step.former_path:
@@ -162,7 +163,7 @@ def _revert_file(
 
 
 def _path_now(draft: Draft, step: Step) -> str:
-    """Where a step's file is after the moves since, and those that the draft has taken back."""
+    """The present path of a step's file, after later moves and any that the draft has reverted."""
     if not step.id:
         return step.path
     latest = draft.view.history.latest_name(step.id, step.position)

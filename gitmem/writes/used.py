@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from gitmem.activity.usage import Usage
 from gitmem.index.cache import View
+from gitmem.local_state.usage import Usage
 from gitmem.model.editing import unset_field
+from gitmem.model.written import Written
 from gitmem.reads.names import find
 from gitmem.writes.draft import Draft
-from gitmem.writes.result import Written
 
 
 @dataclass(frozen=True)
 class Used(Written):
-    """The counts are this clone's own. `changed` says whether the memory's file changed."""
+    """A memory's use counts in this clone. `changed` says whether its file changed."""
 
     tier: str = "working"
     faded: bool = False
@@ -33,12 +33,12 @@ def use(draft: Draft, name: str, irrelevant: bool) -> None:
 
 def described(view: View, written: Written) -> Used:
     row = find(view, written.id or "")
-    counts = view.wear.use(row)
+    counts = view.fading.use(row)
     return Used(
         **vars(written),
         tier=row.tier,
-        faded=view.wear.is_faded(row),
-        retrievability=round(view.wear.retrievability(row), 3),
+        faded=view.fading.is_faded(row),
+        retrievability=round(view.fading.retrievability(row), 3),
         confirmed=counts.confirmed,
         irrelevant=counts.irrelevant,
         references=counts.deliveries,

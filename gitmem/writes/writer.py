@@ -5,18 +5,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from gitmem.errors import GitmemError
+from gitmem.files import names_in, remove_file
 from gitmem.index.cache import Cache, View
+from gitmem.model.written import Written
 from gitmem.reads.similar import MOST_UNINDEXED
 from gitmem.vcs import operations
-from gitmem.vcs.files import remove_file
-from gitmem.vcs.layout import Layout, names_in
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.transaction import finish_interrupted, transaction
 from gitmem.writes import receipts
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent, intent_of
 from gitmem.writes.planning import Plan, new_draft, plan_of
-from gitmem.writes.result import Written
 
 
 class Writer:
@@ -34,7 +34,7 @@ class Writer:
         *,
         dry_run: bool = False,
     ) -> Written:
-        """Carry out what `fill` drafts. `request` is what a repeated op id must ask again."""
+        """Carry out what `fill` drafts. A repeated op id must come with the same `request`."""
         payload = receipts.digest(action, request, intent.reason) if intent.op_id else ""
 
         def prepare(view: View) -> Plan | Written:
@@ -44,7 +44,7 @@ class Writer:
             fill(draft)
             return plan_of(draft, action, payload)
 
-        with self.turn():
+        with self.locked():
             plan = self._cache.read(prepare, words=action == "add", lag=MOST_UNINDEXED)
             if isinstance(plan, Written):
                 return plan
@@ -58,28 +58,29 @@ class Writer:
             return result
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Keep other writes out, after finishing one that was killed."""
         with exclusive(self._layout.write_lock):
             self._finish_interrupted()
             yield
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
-        """A turn for a read."""
-        with ExitStack() as held:
-            # A read must work on a read-only or full disk; the next write finishes then.
+    def locked_for_read(self) -> Iterator[None]:
+        """Keep writes out during a read, or go ahead without the lock if it cannot be taken."""
+        with ExitStack() as stack:
+            # A read must work on a read-only or full disk. The next write then does the recovery.
             with suppress(GitmemError, OSError):
-                held.enter_context(exclusive(self._layout.write_lock))
+                stack.enter_context(exclusive(self._layout.write_lock))
                 self._finish_interrupted()
             yield
 
     def _finish_interrupted(self) -> None:
         if names_in(self._layout.underway):
             finish_interrupted(self._layout)
-            # Commit now: what follows may be a retry, or be refused. If git forbids it, it waits.
+            # Commit the recovered write now, as the next write may be a retry or be refused. If git
+            # cannot, the commit stays queued.
             with suppress(GitmemError):
-                self._carry_out(self._cache.read(_only_what_waits))
+                self._carry_out(self._cache.read(_plan_waiting_commits))
 
     def _carry_out(self, plan: Plan) -> Written:
         layout, result = self._layout, plan.result
@@ -89,7 +90,7 @@ class Writer:
         if not (waiting or plan.on_disk or plan.operation):
             return result
         for path, data in plan.to_keep.items():
-            kept = operations.keep(layout, path, data)
+            kept = operations.keep_text(layout, path, data)
             note = f"The uncommitted text of {path} was kept in {kept}."
             result = replace(result, notes=(*result.notes, note))
         commit = None
@@ -105,20 +106,20 @@ class Writer:
 
 
 def _note_in_journal(layout: Layout, plan: Plan, result: Written) -> None:
-    from gitmem.activity import journal
+    from gitmem.local_state import journal
 
     if own := plan.operation or next(reversed(plan.on_disk), None):
-        told = own.message
+        message = own.message
         journal.record(
             layout,
-            told.session,
-            told.origin,
-            told.action,
-            actor=told.actor,
+            message.session,
+            message.origin,
+            message.action,
+            actor=message.actor,
             wrote=result.ids,
-            op=told.op,
+            op=message.op,
         )
 
 
-def _only_what_waits(view: View) -> Plan:
+def _plan_waiting_commits(view: View) -> Plan:
     return plan_of(new_draft(view, intent_of({}, "recovery")), action="", payload="")

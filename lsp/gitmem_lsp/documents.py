@@ -1,4 +1,4 @@
-"""Between URIs and files, and between positions and offsets."""
+"""Converts between URIs and files, and between positions and offsets."""
 
 import os
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from gitmem.ide.buffers import Buffers
-from gitmem.ide.results import Location, Span
-from gitmem.vcs.layout import is_within
+from gitmem.files import is_within
+from gitmem.frontends.editor.buffers import Buffers
+from gitmem.frontends.editor.results import Location, Span
 from gitmem_lsp.lines import Lines
 
 _lines = lru_cache(maxsize=8)(Lines)
@@ -25,11 +25,12 @@ class Documents:
         self._linked_folders: dict[str, str] = {}
 
     def file(self, uri: str) -> str | None:
-        """None for what is not a file, such as an untitled buffer."""
+        """A URI's real path, or None if it names no file, as with an untitled buffer."""
         path = to_fs_path(uri)
         if not path or "\0" in path:
             return None
         file = os.path.realpath(path)
+        # Remember any symbolic link on the way, so that `uri` can spell paths through it.
         real, spelt = file, os.path.normpath(path)
         while real != spelt and os.path.basename(real) == os.path.basename(spelt) != "":
             real, spelt = os.path.dirname(real), os.path.dirname(spelt)
@@ -38,7 +39,7 @@ class Documents:
         return file
 
     def uri(self, file: str) -> str:
-        """As the editor spells it, or it would open a second buffer."""
+        """A file's URI as the editor spells it. Another spelling would open a second buffer."""
         if file in self.buffers:
             return self._uris[file]
         for real, spelt in self._linked_folders.items():

@@ -9,10 +9,11 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from gitmem.errors import GitmemError
-from gitmem.ide import commands, renaming
-from gitmem.ide.actions import actions
-from gitmem.ide.results import Change
+from gitmem.frontends.editor import commands, renaming
+from gitmem.frontends.editor.actions import actions
+from gitmem.frontends.editor.results import TextChange
 from gitmem_lsp import to_lsp
+from gitmem_lsp.connection import explanation
 from gitmem_lsp.handlers import Handlers
 from gitmem_lsp.server import Server
 from gitmem_lsp.syncing import ANY_FILE
@@ -38,11 +39,11 @@ def rename(server: Server, file: str, params: types.RenameParams) -> types.Works
     try:
         changes = server.stores.ask(
             file,
-            lambda page: (one.rename(params.new_name) for one in renaming.renameable(page, offset)),
+            lambda doc: (one.rename(params.new_name) for one in renaming.renameable(doc, offset)),
             whole_store=True,
         )
     except GitmemError as error:
-        raise _failure(to_lsp.explanation(error)) from None
+        raise _failure(explanation(error)) from None
     for change in changes:
         operations = server.can("workspace.workspace_edit.resource_operations", [])
         if change.moves and types.ResourceOperationKind.Rename not in operations:
@@ -57,18 +58,17 @@ def rename(server: Server, file: str, params: types.RenameParams) -> types.Works
 
 @handlers.on(types.WORKSPACE_WILL_RENAME_FILES, ANY_FILE)
 def will_rename(server: Server, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-    pairs = (
-        (server.documents.file(f.old_uri), server.documents.file(f.new_uri)) for f in params.files
-    )
+    file_of = server.documents.file
+    pairs = ((file_of(one.old_uri), file_of(one.new_uri)) for one in params.files)
     moves = {old: new for old, new in pairs if old and new}
     if server.saving.is_carrying_out(moves):
         return None
     try:
         change = renaming.files_moving(server.stores, moves)
     except GitmemError as error:
-        raise _failure(to_lsp.explanation(error)) from None
+        raise _failure(explanation(error)) from None
     server.saving.proposed(change)
-    return to_lsp.workspace_edit(server, Change(change.splices)) if change.splices else None
+    return to_lsp.workspace_edit(server, TextChange(change.splices)) if change.splices else None
 
 
 @handlers.on_file(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS))
@@ -100,7 +100,7 @@ def _handler(server: Server, name: str) -> Any:
             outcome = method(**_keywords(server, method, arguments))
         except GitmemError as error:
             # As a message, since some editors only log a command's failure.
-            server.tell(to_lsp.explanation(error), types.MessageType.Error)
+            server.tell(explanation(error), types.MessageType.Error)
             return {"error": {"code": error.code, "message": error.message, "hint": error.hint}}
         return _carry_out(server, outcome)
 
@@ -128,9 +128,8 @@ def _carry_out(server: Server, outcome: commands.Outcome) -> Any:
         edit = to_lsp.workspace_edit(server, outcome.change)
         server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, "gitmem"))
     if outcome.show and server.can("window.show_document.support"):
-        server.window_show_document(
-            types.ShowDocumentParams(documents.uri(outcome.show), take_focus=True)
-        )
+        uri = documents.uri(outcome.show)
+        server.window_show_document(types.ShowDocumentParams(uri, take_focus=True))
     elif outcome.show:
         message = f"{message} See {outcome.show}".strip()
     if message:

@@ -14,7 +14,7 @@ class Handlers:
         self._handlers: list[tuple[str, object, Callable[..., Any]]] = []
 
     def on(self, method: str, options: object = None) -> Callable[[F], F]:
-        """For a function of the server and the parameters."""
+        """Add a handler that takes the server and the parameters."""
 
         def add(handler: F) -> F:
             self._handlers.append((method, options, handler))
@@ -23,10 +23,7 @@ class Handlers:
         return add
 
     def on_file(self, method: str, options: object = None) -> Callable[[F], F]:
-        """For a function of the server, a document's file and the parameters.
-
-        A document that is not a file gets no answer.
-        """
+        """Add a handler that also takes the document's file. Other documents get no answer."""
 
         def add(handler: F) -> F:
             def with_file(server: Server, params: Any) -> Any:

@@ -1,4 +1,4 @@
-"""From the protocol's lines and columns to offsets, and back.
+"""Converts the protocol's lines and columns to offsets, and back.
 
 Only `\\n`, `\\r\\n` and `\\r` end a line. pygls's own documents also split at U+2028 and form feed,
 which would put every later edit in the wrong place.
@@ -22,7 +22,7 @@ class Lines:
         self._last = 0, 0
 
     def offset(self, line: int, column: int) -> int:
-        """Past the end of a line is its end, and inside a character is its start."""
+        """A column past the line's end, or inside a character, moves back to the nearest offset."""
         if line >= len(self._starts):
             return len(self.text)
         start = self._starts[line]
@@ -35,7 +35,7 @@ class Lines:
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset) - 1
         start, offset = self._starts[line], min(offset, self._ends[line])
-        # Positions are asked for in order, so on a huge line count on from the last.
+        # Positions come in order, so count on from the previous one to keep huge lines fast.
         known, column = self._last if start <= self._last[0] <= offset else (start, 0)
         self._last = offset, column + self._width(self.text[known:offset])
         return line, self._last[1]

@@ -6,12 +6,12 @@ from itertools import islice
 
 from lsprotocol import types
 
-from gitmem.ide import annotations, navigation, outline
-from gitmem.ide.cards import card_of
-from gitmem.ide.completion import completions
-from gitmem.ide.completion.items import MOST_ITEMS
-from gitmem.ide.hover import hover
-from gitmem.ide.results import Location
+from gitmem.frontends.editor import annotations, navigation, outline
+from gitmem.frontends.editor.cards import card_of
+from gitmem.frontends.editor.completion import completions
+from gitmem.frontends.editor.completion.items import MOST_ITEMS
+from gitmem.frontends.editor.hover import hover
+from gitmem.frontends.editor.results import Location
 from gitmem_lsp import to_lsp
 from gitmem_lsp.handlers import Handlers
 from gitmem_lsp.server import Server
@@ -33,10 +33,8 @@ def hovering(server: Server, file: str, params: types.HoverParams) -> types.Hove
 def definition(
     server: Server, file: str, params: types.DefinitionParams
 ) -> list[types.Location] | list[types.LocationLink] | None:
-    offset, from_code = (
-        server.documents.offset(file, params.position),
-        server.settings["gotoFromCode"],
-    )
+    offset = server.documents.offset(file, params.position)
+    from_code = server.settings["gotoFromCode"]
     jumps = server.ask(file, partial(navigation.definition, offset=offset, from_code=from_code))
     places = [server.documents.location(jump.target) for jump in jumps]
     if not server.can("text_document.definition.link_support"):
@@ -49,10 +47,8 @@ def definition(
 
 @handlers.on_file(types.TEXT_DOCUMENT_REFERENCES)
 def references(server: Server, file: str, params: types.ReferenceParams) -> list[types.Location]:
-    offset, declared = (
-        server.documents.offset(file, params.position),
-        params.context.include_declaration,
-    )
+    offset = server.documents.offset(file, params.position)
+    declared = params.context.include_declaration
     feature = partial(navigation.references, offset=offset, with_declaration=declared)
     return list(map(server.documents.location, server.ask(file, feature, whole_store=True)))
 
@@ -71,9 +67,9 @@ def document_links(server: Server, file: str, _: object) -> list[types.DocumentL
 def document_symbols(
     server: Server, file: str, _: object
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    def flat(sections: list[outline.Section], container: str) -> Iterator[outline.Symbol]:
+    def flat(sections: list[outline.Section], container: str) -> Iterator[outline.OutlineSymbol]:
         for name, span, _, children in sections:
-            yield outline.Symbol(name, container, Location(file, span), True, False)
+            yield outline.OutlineSymbol(name, container, Location(file, span), True, False)
             yield from flat(children, name)
 
     sections = server.ask(file, outline.outline)
@@ -84,18 +80,17 @@ def document_symbols(
 
 @handlers.on(types.WORKSPACE_SYMBOL)
 def symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-    found = server.ask_stores(partial(outline.symbols, query=params.query))
+    found = server.stores.ask_stores(partial(outline.symbols, query=params.query))
     return [to_lsp.symbol(server, one) for one in found]
 
 
 @handlers.on_file(types.TEXT_DOCUMENT_FOLDING_RANGE)
 def folding(server: Server, file: str, _: object) -> list[types.FoldingRange] | None:
-    ranges = (
-        server.documents.range(file, span) for span in sorted(server.ask(file, outline.folds))
-    )
-    folds = [
-        types.FoldingRange(r.start.line, r.end.line) for r in ranges if r.start.line < r.end.line
-    ]
+    folds = []
+    for span in sorted(server.ask(file, outline.folds)):
+        range = server.documents.range(file, span)
+        if range.start.line < range.end.line:
+            folds.append(types.FoldingRange(range.start.line, range.end.line))
     # After an empty list, VS Code would no longer fold other files by their indentation.
     return folds[: server.can("text_document.folding_range.range_limit", None)] or None
 
@@ -106,19 +101,18 @@ def folding(server: Server, file: str, _: object) -> list[types.FoldingRange] | 
 )
 def completion(server: Server, file: str, params: types.CompletionParams) -> types.CompletionList:
     offset = server.documents.offset(file, params.position)
-    items = server.ask(
-        file, lambda page: islice(completions(page, offset), MOST_ITEMS), whole_store=True
+    found = server.ask(
+        file, lambda doc: islice(completions(doc, offset), MOST_ITEMS), whole_store=True
     )
-    # Always incomplete: what matches is decided here, again with each letter.
-    return types.CompletionList(
-        bool(items), list(to_lsp.completion_items(server, file, items[:MOST_ITEMS]))
-    )
+    items = list(to_lsp.completion_items(server, file, found[:MOST_ITEMS]))
+    # Mark the list incomplete, so that the editor asks again after each letter.
+    return types.CompletionList(bool(items), items)
 
 
 @handlers.on(types.COMPLETION_ITEM_RESOLVE)
 def completion_details(server: Server, item: types.CompletionItem) -> types.CompletionItem:
     if isinstance(item.data, dict) and (file := server.documents.file(item.data.get("uri", ""))):
-        cards = server.ask(file, lambda page: [card_of(page.store, page.row)] if page.row else [])
+        cards = server.ask(file, lambda doc: [card_of(doc.store, doc.row)] if doc.row else [])
         formats = server.can("text_document.completion.completion_item.documentation_format", [])
         item.documentation = to_lsp.markup(cards, formats)
     return item
@@ -127,10 +121,8 @@ def completion_details(server: Server, item: types.CompletionItem) -> types.Comp
 @handlers.on_file(types.TEXT_DOCUMENT_CODE_LENS)
 def code_lenses(server: Server, file: str, _: object) -> list[types.CodeLens]:
     return [
-        types.CodeLens(
-            server.documents.range(file, (offset, offset)), to_lsp.command(server, command)
-        )
-        for offset, command in server.ask(file, annotations.lenses)
+        types.CodeLens(server.documents.range(file, (at, at)), to_lsp.command(server, command))
+        for at, command in server.ask(file, annotations.lenses)
     ]
 
 

@@ -1,30 +1,28 @@
 """Shows how far the first reading of a large store has come."""
 
 from itertools import count
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-if TYPE_CHECKING:
-    from gitmem_lsp.server import Server
+from gitmem_lsp.connection import EditorConnection
 
 _STEP_PERCENT = 5
 
 
 class ProgressReport:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(self, editor: EditorConnection) -> None:
+        self._editor = editor
         self._numbers = count(1)
         self._running: dict[tuple[str, int], tuple[str, int]] = {}
 
     def __call__(self, task: str, done: int, total: int) -> None:
-        if not self._server.can("window.work_done_progress"):
+        if not self._editor.can("window.work_done_progress"):
             return
-        bar, key, percent = self._server.work_done_progress, (task, total), 100 * done // total
+        bar, key, percent = self._editor.work_done_progress, (task, total), 100 * done // total
         if key not in self._running:
             self._running[key] = (token := f"gitmem-{next(self._numbers)}"), 0
-            # The answer is not waited for, as the thread that would read it may be waiting itself.
-            self._server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
+            # Do not wait for the reply: the thread that reads replies may be waiting for this one.
+            self._editor.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
             bar.begin(token, types.WorkDoneProgressBegin(task, percentage=0))
         token, shown = self._running[key]
         if done >= total:

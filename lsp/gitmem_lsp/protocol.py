@@ -1,15 +1,13 @@
-"""pygls's protocol, but messages and timers take turns, and every request is answered."""
+"""pygls's protocol, but each message is handled under a lock, and every request is answered."""
 
-from typing import TYPE_CHECKING, Any
+import threading
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
-if TYPE_CHECKING:
-    from gitmem_lsp.server import Server
-
-# pygls would keep each document's text as well, with other ideas of what a line is.
+# pygls's handlers for these are removed: they keep a second text, split into lines differently.
 _OWN_METHODS = (
     types.TEXT_DOCUMENT_DID_OPEN,
     types.TEXT_DOCUMENT_DID_CHANGE,
@@ -17,11 +15,10 @@ _OWN_METHODS = (
 )
 
 
-class Protocol(LanguageServerProtocol):
-    _server: "Server"
-
+class LockingProtocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        self.lock = threading.RLock()
         for method in _OWN_METHODS:
             del self.fm.builtin_features[method]
 
@@ -34,5 +31,5 @@ class Protocol(LanguageServerProtocol):
             raise
 
     def handle_message(self, message: Any) -> None:
-        with self._server.timers.lock:
+        with self.lock:
             super().handle_message(message)

@@ -57,7 +57,7 @@ def folders_changed(server: Server, params: object) -> None:
 
 @handlers.on(types.SHUTDOWN)
 def shutdown(server: Server, _: None) -> None:
-    """Now, as an editor gives a server little time to exit."""
+    """Commit now, as an editor gives a server little time to exit."""
     server.timers.close()
     server.saving.commit_all()
 
@@ -70,7 +70,7 @@ def opened(server: Server, file: str, params: types.DidOpenTextDocumentParams) -
 
 @handlers.on_file(types.TEXT_DOCUMENT_DID_CHANGE)
 def changed(server: Server, file: str, params: types.DidChangeTextDocumentParams) -> None:
-    if file in server.stores.buffers:
+    if file in server.buffers:
         server.documents.change(file, params.text_document.version, params.content_changes)
         server.publisher.edited(file)
         server.saving.typed(file)
@@ -78,15 +78,15 @@ def changed(server: Server, file: str, params: types.DidChangeTextDocumentParams
 
 @handlers.on_file(types.TEXT_DOCUMENT_DID_SAVE, types.SaveOptions(include_text=False))
 def saved(server: Server, file: str, _: object) -> None:
-    if file in server.stores.buffers:
-        server.stores.buffers.saved(file)
+    if file in server.buffers:
+        server.buffers.saved(file)
     server.saving.saved(file)
     server.store_changed()
 
 
 @handlers.on_file(types.TEXT_DOCUMENT_DID_CLOSE)
 def closed(server: Server, file: str, _: object) -> None:
-    server.stores.buffers.pop(file, None)
+    server.buffers.pop(file, None)
     server.saving.closed(file)
     server.publisher.edited(file)
 

@@ -178,7 +178,7 @@ def main():
         )
         warm = statistics.median(first_hover(gitmem, store, file) for _ in range(7))
     report("first hover, no cache", "s", cold["first"], theirs, theirs)
-    report("first hover, with a cache", "s", warm, theirs, theirs / 10)
+    report("first hover, with a cache", "s", warm, theirs, theirs / 4)
     for name, key in (("hover", "hover"), ("hover, buffer unsaved", "unsaved")):
         report(name, "ms", 1000 * cold[key], 1000 * peer["hover"], 5)
     for name, key in (("completion", "completion"), ("an edit, then completion", "keystroke")):

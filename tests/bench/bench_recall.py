@@ -1,8 +1,12 @@
-"""Recall@10 beside BM25, on conversations and on plain documents, without and with the model.
+"""Recall@10 beside BM25, on documents, conversations and plain facts, without and with the model.
 
-The conversations are LoCoMo's first five, with its authors' labels. The documents are the
-sections of the English CNCF glossary: the query is a page's opening sentence, which is taken out,
-and the right answers are that page's sections.
+The documents are the sections of the English CNCF glossary: the query is a page's opening
+sentence, which is taken out, and the right answers are that page's sections.
+
+The conversations are LoCoMo's first five, with its authors' labels. Each turn is an `event` with
+its session, author and date. The plain facts are the same turns and questions, but each turn is a
+`fact` with none of those three, so the ranking rules for conversation logs cannot help. A turn's
+text starts with its speaker's name in both.
 """
 
 import json
@@ -35,20 +39,34 @@ def glossary_collection():
     return [{"name": "glossary", "turns": turns, "questions": questions}]
 
 
-def recall(file, *flags):
-    return json.loads(subprocess.check_output([sys.executable, EVALUATE, file, *flags]))[
-        "recall@10"
-    ]
+def plain_collection():
+    """The conversations with only each turn's text, so that the tool has no more to save."""
+    talks = json.loads(CONVERSATIONS.read_text("utf-8"))
+    for talk in talks:
+        talk["turns"] = [{"id": turn["id"], "text": turn["text"]} for turn in talk["turns"]]
+    return talks
 
 
-def report(name, file, bounds):
-    baseline = recall(file, "--baseline")
+def tool_that_saves_facts(folder):
+    """A copy of the tool that writes `type: fact`. The tool itself always writes `type: event`."""
+    before, after = EVALUATE.read_text("utf-8").split('"type: event"')
+    (copy := folder / EVALUATE.name).write_text(f'{before}"type: fact"{after}', "utf-8")
+    return copy
+
+
+def recall(tool, file, *flags):
+    return json.loads(subprocess.check_output([sys.executable, tool, file, *flags]))["recall@10"]
+
+
+def report(name, file, bounds=lambda _: (None, None), tool=EVALUATE):
+    baseline = recall(tool, file, "--baseline")
     print(f"{name}: BM25 {baseline:.3f}")
     for (label, flags), bound in zip(
         {"words": [], "model": ["--embed"]}.items(), bounds(baseline), strict=True
     ):
-        figure = recall(file, *flags)
-        print(f"  {label} {figure:.3f} (bound {bound:.3f}: {verdict(figure >= bound)})", flush=True)
+        figure = recall(tool, file, *flags)
+        judged = f" (bound {bound:.3f}: {verdict(figure >= bound)})" if bound else ""
+        print(f"  {label} {figure:.3f}{judged}", flush=True)
 
 
 if __name__ == "__main__":
@@ -57,3 +75,5 @@ if __name__ == "__main__":
         (documents := home / "documents.json").write_text(json.dumps(glossary_collection()))
         report("documents", documents, lambda baseline: (baseline, baseline + 0.04))
         report("conversations", CONVERSATIONS, lambda _: (0.79, 0.81))
+        (facts := home / "facts.json").write_text(json.dumps(plain_collection()))
+        report("plain facts", facts, tool=tool_that_saves_facts(home))

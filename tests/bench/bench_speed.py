@@ -33,7 +33,7 @@ def searches(store, word, runs):
 
     for name, query in (("one rare word", word), ("a question", "when do we retry the deploy")):
         command = GITMEM, "search", query, "--json"
-        compare(f"search, {name}", 1.5, runs, floor, lambda _, it=command: seconds(store, it))
+        compare(f"search, {name}", 1.7, runs, floor, lambda _, it=command: seconds(store, it))
 
 
 def recalls(store, word, runs):

@@ -14,7 +14,7 @@ import citation_fates
 from harness import SHARED
 
 from gitmem import Store
-from gitmem.code.resources import target_of
+from gitmem.citations.resources import target_of
 
 CHECKERS = ("gitmem", "file hash", "line hash")
 

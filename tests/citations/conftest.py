@@ -6,12 +6,12 @@ import pytest
 from support import git, write
 
 from gitmem import Store
-from gitmem.code.checkout import Checkout
-from gitmem.code.judging import judge
-from gitmem.code.pinning import pin_for
-from gitmem.code.pins import keys_of, pin_of
-from gitmem.code.resources import place, target_of
-from gitmem.code.roots import CodeRoot
+from gitmem.citations.checkout import Checkout
+from gitmem.citations.judging import judge
+from gitmem.citations.pinning import pin_for
+from gitmem.citations.pins import keys_of, pin_of
+from gitmem.citations.resources import place, target_of
+from gitmem.citations.roots import CodeRoot
 from gitmem.vcs.layout import own_repository
 
 RETRY = '''\

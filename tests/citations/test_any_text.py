@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitmem.code.roots import BadCitation
+from gitmem.citations.roots import BadCitation
 
 PIECES = [
     *"()[]{}<>,;:=.'\"`\\#@/*-",

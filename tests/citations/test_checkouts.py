@@ -6,7 +6,7 @@ import pytest
 from support import git
 
 from gitmem import Store
-from gitmem.projects import working_in
+from gitmem.settings.projects import working_in
 
 FRESH = ["fresh pay/retry.py#L6-L12"]
 

@@ -8,7 +8,7 @@ import yaml
 from support import git
 
 from gitmem import GitmemError, Store
-from gitmem.projects import working_in
+from gitmem.settings.projects import working_in
 
 
 def sources(store, name):

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from gitmem.code.judging import in_own_file
-from gitmem.code.lexing.languages import LANGUAGES
-from gitmem.code.pins import pin_of
-from gitmem.code.resources import target_of
-from gitmem.code.sources import SourceFile
+from gitmem.citations.judging import in_own_file
+from gitmem.citations.lexing.languages import LANGUAGES
+from gitmem.citations.pins import pin_of
+from gitmem.citations.resources import target_of
+from gitmem.citations.source_file import SourceFile
 
 STORED = json.loads(Path(__file__).with_name("stored_pins.json").read_text("utf-8"))
 

@@ -1,7 +1,7 @@
 import pytest
 
-from gitmem.code.lexing.languages import language_of
-from gitmem.code.sources import SourceFile
+from gitmem.citations.lexing.languages import language_of
+from gitmem.citations.source_file import SourceFile
 
 # `¶` stands for a line end.
 CASES = {
@@ -59,6 +59,6 @@ CASES = {
 def test_each_definition_has_its_name_and_lines(path):
     text, expected = CASES[path]
     file = SourceFile(path, text.replace("¶", "\n").encode())
-    reading = file.reading(language_of(path, file.text))
+    reading = file.lexed(language_of(path, file.text))
     found = ["{} {}-{}".format(one.name, *reading.lines_of(one)) for one in reading.symbols]
     assert ", ".join(found) == expected

@@ -183,7 +183,7 @@ class TestRememberedVerdicts:
     def test_unchanged_files_are_not_read_again(self, cited, states, monkeypatch):
         cited.change("2**", "3**")
         expected = states()
-        monkeypatch.delattr("gitmem.code.roots.CodeRoot.read")
+        monkeypatch.delattr("gitmem.citations.roots.CodeRoot.read")
         assert cited.states()[0] == expected == "changed pay/retry.py#L7-L9"
 
     def test_damage_costs_only_time(self, cited, states):

@@ -1,7 +1,7 @@
 import pytest
 from support import git, ids, write
 
-from gitmem.projects import working_in
+from gitmem.settings.projects import working_in
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from support import Cli, code_repository, git, ids, shared, write
 
 from gitmem import Store
-from gitmem.store.audience import Audience
+from gitmem.delivery.audience import Audience
 
 PROMPT = "how hot is the kiln fired for porcelain?"
 TEXT = "The kiln is fired to cone 10 for porcelain"
@@ -52,9 +52,11 @@ def test_one_memory_is_enough_for_an_answer_and_for_silence(store, cli):
     assert cli("context", "thanks, continue").stdout == ""
 
 
-def test_a_long_note_is_not_told_for_a_word_in_passing(holding):
+def test_a_long_note_is_not_told_for_a_word_in_passing(store_with):
     filler = "The ledger is closed at the month's end. " * 100
-    store = holding({"a.md": f"{filler} A cumbersome glaze 👍. Glazes give E212, says Marjolein."})
+    store = store_with(
+        {"a.md": f"{filler} A cumbersome glaze 👍. Glazes give E212, says Marjolein."}
+    )
     for prompt in ("that is cumbersome", "👍", "/glaze"):
         assert store.context(prompt).text == ""
     for prompt in ("explain the glaze", "explain E212", "ask Marjolein"):
@@ -105,19 +107,21 @@ def test_reviewed_only_tells_what_a_person_accepted(store):
     assert ids(store.context(PROMPT)) == [kiln]
 
 
-def test_near_duplicates_are_told_once_but_another_value_is_no_duplicate(holding):
-    store = holding({"a.md": TEXT, "b.md": f"{TEXT}, always.", "c.md": TEXT.replace("10", "6")})
+def test_near_duplicates_are_told_once_but_another_value_is_no_duplicate(store_with):
+    store = store_with({"a.md": TEXT, "b.md": f"{TEXT}, always.", "c.md": TEXT.replace("10", "6")})
     assert sorted(ids(store.context(PROMPT))) in (["a", "c"], ["b", "c"])
 
 
-def test_the_opposite_in_the_same_words_is_no_duplicate(holding):
-    store = holding({"a.md": "Use pnpm, not npm", "b.md": "Use npm, not pnpm"})
+def test_the_opposite_in_the_same_words_is_no_duplicate(store_with):
+    store = store_with({"a.md": "Use pnpm, not npm", "b.md": "Use npm, not pnpm"})
     assert sorted(ids(store.context("pnpm or npm?"))) == ["a", "b"]
 
 
 @pytest.mark.parametrize("budget", [0, 30, 120, 400, 2000])
-def test_the_text_keeps_the_budget_and_counts_the_rest(holding, budget):
-    store = holding({f"m{n}.md": f"Batch {n}: {TEXT}. " + "語 filler. " * 400 for n in range(60)})
+def test_the_text_keeps_the_budget_and_counts_the_rest(store_with, budget):
+    store = store_with(
+        {f"m{n}.md": f"Batch {n}: {TEXT}. " + "語 filler. " * 400 for n in range(60)}
+    )
     told = store.context(PROMPT, budget=budget)
     assert len(told.text.encode()) <= 4 * budget and told.total == 60
     assert bool(told.results) == (budget > 100)
@@ -140,7 +144,7 @@ def test_a_session_is_told_once_until_it_forgets_or_the_memory_changes(store):
         return ids(store.context(PROMPT, session=session))
 
     assert [told(), told(), told("two")] == [[kiln], [], [kiln]]
-    Audience(store, "one", via="hook").forget()
+    Audience(store._gateway, "one").forget()
     assert [told(), told()] == [[kiln], []]
     store.edit(kiln, append="Slowly.")
     assert told() == [kiln]
@@ -180,4 +184,7 @@ def test_last_shows_what_was_told_and_why(store, cli):
     ],
 )
 def test_a_failure_finds_the_memory_that_holds_its_error(sample, output, expected):
-    assert ids(Audience(sample, None, via="hook", scope="larder").holding(output, 800)) == expected
+    assert (
+        ids(Audience(sample._gateway, None, scope="larder").memories_for_error(output, 800))
+        == expected
+    )

@@ -8,8 +8,7 @@ from faults.writes import CODE
 from support import code_repository, ids, write
 
 from gitmem import Store
-from gitmem.activity import sightings
-from gitmem.agent import sessions
+from gitmem.local_state import host_sessions, sightings
 
 NOTES = {
     "pool.md": "Ten connections.",
@@ -35,8 +34,8 @@ def leave_local_files(store):
     store.used("pool")
     store.prove("pool", ["git", "--version"])
     store.backup(store.path.parent.parent / "memories.bundle")
-    sightings.record(store._home.layout, "codex", "prompt")
-    sessions.claim(store._home.layout, "s1", "reminder")
+    sightings.record(store._gateway.layout, "codex", "prompt")
+    host_sessions.claim(store._gateway.layout, "s1", "reminder")
 
 
 def present(store):

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 import httpx2
 from anyio.from_thread import start_blocking_portal
-from editors.editor import Editor, Refused, until
-from editors.test_protocol import framed
+from frontends.editor.editor import Editor, Refused, until
+from frontends.editor.test_protocol import framed
+from frontends.web.test_serve import serving
 from mcp import Client, StdioServerParameters
 from support import PROGRAM
-from web.test_serve import serving
 
 PATIENCE_SECONDS = 300
 

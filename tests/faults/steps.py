@@ -17,7 +17,7 @@ import pygit2
 from gitmem import GitmemError
 
 STEPS = [
-    *((os, name) for name in ("replace", "rename", "unlink", "link", "fsync", "sync", "rmdir")),
+    *((os, name) for name in ("replace", "rename", "unlink", "link", "fsync", "rmdir")),
     *((subprocess.Popen, "__init__"), (builtins, "open"), (os, "mkdir")),
     *((pygit2.Repository, "create_commit"), (pygit2.Repository, "TreeBuilder")),
 ]

@@ -12,7 +12,6 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from editors.editor import until
 from faults import servers
 from faults.damage import (
     QUESTIONS,
@@ -23,13 +22,14 @@ from faults.damage import (
     used_store,
 )
 from faults.writes import LONG
+from frontends.editor.editor import until
 from index.test_damage import DAMAGE
-from index.test_resident import is_assured, watching
-from recall.test_meaning import FILES, model  # noqa: F401
+from index.test_watcher import is_watched, watching
+from search.test_embeddings import FILES, model  # noqa: F401
 from support import ids, write
 
 from gitmem import GitmemError, Store
-from gitmem.index.assurance import address_file
+from gitmem.index.watcher_status import address_file
 from gitmem.vcs.locks import exclusive
 
 SETTINGS = "local/store/settings.toml"
@@ -125,12 +125,12 @@ def test_running_servers_answer_rightly_after_any_damage(used):
         assert ask("POST", "/memories", text="Saved through HTTP")["commit"]
         assert "Saved fact/" in call("remember", text="Saved through MCP")
         assert editor.command("add", text="Saved in the editor")["commit"]
-        until(lambda: is_assured(used))
+        until(lambda: is_watched(used))
 
 
 def damage_between_reads(store, prefixes, how):
     """The system ends a process whose mapped file is cut short at the moment that it reads it."""
-    with exclusive(store._cache.folder + ".readers"):
+    with exclusive(store._gateway.cache.folder + ".readers"):
         for name, file in files_of(store).items():
             if name.startswith(prefixes) and file.suffix != ".readers" and name != SETTINGS:
                 DAMAGE[how](file)
@@ -139,16 +139,16 @@ def damage_between_reads(store, prefixes, how):
 @pytest.mark.parametrize("how", DAMAGE)
 @pytest.mark.parametrize("suffix", ["-wal", "-shm"])
 def test_a_log_that_a_killed_process_left_can_be_lost(store, tmp_path, suffix, how):
-    """The catalogue then goes back in time, behind the text index and the resident."""
+    """The catalogue then goes back in time, behind the text index and the watcher."""
     write(store.path, {"a.md": "kiln"})
-    folder = Path(store._cache.folder)
+    folder = Path(store._gateway.cache.folder)
     assert ids(store.search("kiln")) == ["a"]
     with store.resident():
         with closing(sqlite3.connect(folder / "catalogue.db")) as reader:
             reader.execute("select * from state").fetchall()  # The log stays while this is open.
             write(store.path, {"a.md": "clay"})
             assert ids(store.search("clay")) == ["a"]
-            until(lambda: is_assured(store))
+            until(lambda: is_watched(store))
             with exclusive(f"{folder}.readers"):
                 left = shutil.copytree(folder, tmp_path / "left")
         DAMAGE[how](left / f"catalogue.db{suffix}")
@@ -159,14 +159,14 @@ def test_a_log_that_a_killed_process_left_can_be_lost(store, tmp_path, suffix, h
             assert (ids(reading.search("clay")), ids(reading.search("kiln"))) == (["a"], [])
 
 
-def test_a_resident_mends_its_pointer_and_steps_in_for_one_that_was_killed(store):
-    pointer = Path(address_file(store._cache.folder))
+def test_a_watcher_mends_its_pointer_and_steps_in_for_one_that_was_killed(store):
+    pointer = Path(address_file(store._gateway.cache.folder))
     with store.resident():
-        until(lambda: is_assured(store))
+        until(lambda: is_watched(store))
         own = pointer.read_text()
         for damage in (*DAMAGE.values(), lambda file: file.write_text(str(Path(own).parent))):
             damage(pointer)
-            until(lambda: is_assured(store))
+            until(lambda: is_watched(store))
         with watching(store):
             until(lambda: pointer.read_text() not in (own, ""), servers.PATIENCE_SECONDS)
         until(lambda: pointer.read_text() == own)

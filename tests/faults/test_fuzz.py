@@ -14,8 +14,8 @@ from model.test_parsing import PIECES as MARKUP
 from support import code_repository, write
 
 from gitmem import GitmemError, Store
-from gitmem.code.lexing.languages import VERSION
-from gitmem.code.pins import UnreadablePin, keys_of, pin_of
+from gitmem.citations.lexing.languages import VERSION
+from gitmem.citations.pins import UnreadablePin, keys_of, pin_of
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.parsing import parse

@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-from editors.editor import Refused
 from faults import servers
 from faults.writes import LONG
+from frontends.editor.editor import Refused
 from support import PROGRAM, git, ids, write
 
 from gitmem import Store

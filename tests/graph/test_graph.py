@@ -115,7 +115,7 @@ def test_a_similar_pair_is_one_edge_that_a_neighbourhood_follows(store, monkeypa
         alone, far = (view.catalogue.get(name).number for name in ("alone", "far"))
         return [(far, alone, 0.71234), (alone, far, 0.71234)]
 
-    monkeypatch.setattr("gitmem.ranking.similar_pairs", both_ways)
+    monkeypatch.setattr("gitmem.search.embeddings.optional.similar_pairs", both_ways)
     graph = store.graph("alone", similar=True)
     assert graph.edges == (GraphEdge("alone", "far", "similar", "similar", 0.712),)
     assert ids(store.graph("alone")) == ["alone"]

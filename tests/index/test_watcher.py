@@ -1,4 +1,4 @@
-"""A resident spares reads their scan, and must never change what they answer."""
+"""A watcher spares reads their scan, and must never change what they answer."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ import pytest
 from support import PROGRAM, git, ids, write
 
 from gitmem import Store
-from gitmem.index import assurance, freshness
+from gitmem.index import freshness, watcher_status
 
 
 def until(condition):
@@ -25,24 +25,24 @@ def until(condition):
         time.sleep(0.02)
 
 
-def is_assured(store):
-    return assurance.resident_assures(store._cache.folder)
+def is_watched(store):
+    return watcher_status.unchanged_since(store._gateway.cache.folder)
 
 
 @contextmanager
 def watching(store):
     with subprocess.Popen([PROGRAM, "watch", "--settle", "999"], cwd=store.path) as process:
         try:
-            until(lambda: is_assured(store))
+            until(lambda: is_watched(store))
             yield process
         finally:
             process.kill()
 
 
-def test_with_a_resident_a_read_scans_nothing(store, monkeypatch):
+def test_with_a_watcher_a_read_scans_nothing(store, monkeypatch):
     write(store.path, {"a.md": "kiln"})
     with watching(store):
-        monkeypatch.setattr(assurance, "_PATIENCE_SECONDS", 30)
+        monkeypatch.setattr(watcher_status, "_TIMEOUT_SECONDS", 30)
         scans, scan = [], freshness.scan
         monkeypatch.setattr(freshness, "scan", lambda *given: scans.append(1) or scan(*given))
 
@@ -51,7 +51,11 @@ def test_with_a_resident_a_read_scans_nothing(store, monkeypatch):
             return ids(store.search("kiln")) == ["a"] and not scans
 
         until(reads_without_a_scan)
-        folder = Path(assurance.address_file(store._cache.folder)).read_text().rpartition("/")[0]
+        folder = (
+            Path(watcher_status.address_file(store._gateway.cache.folder))
+            .read_text()
+            .rpartition("/")[0]
+        )
         assert stat.S_IMODE(os.stat(folder).st_mode) == 0o700
 
 
@@ -72,45 +76,45 @@ def test_every_kind_of_change_shows_in_the_very_next_read(store, in_process):
     ]
     with store.resident():
         for change, expected in changes:
-            until(lambda: is_assured(store))
+            until(lambda: is_watched(store))
             change()
             assert ids(reader.search("kiln")) == expected
 
 
-def test_on_change_is_called_and_the_socket_goes_with_the_resident(store):
+def test_on_change_is_called_and_the_socket_goes_with_the_watcher(store):
     changed = threading.Event()
     with store.resident(changed.set):
-        until(lambda: is_assured(store) and changed.is_set())
-        address = Path(assurance.address_file(store._cache.folder)).read_text()
+        until(lambda: is_watched(store) and changed.is_set())
+        address = Path(watcher_status.address_file(store._gateway.cache.folder)).read_text()
         changed.clear()
         write(store.path, {"a.md": "kiln"})
         assert changed.wait(60)
-    assert not os.path.exists(address) and not is_assured(store)
+    assert not os.path.exists(address) and not is_watched(store)
 
 
 @pytest.mark.parametrize("sign", [signal.SIGKILL, signal.SIGSTOP])
-def test_a_dead_or_stuck_resident_is_passed_over_and_replaced(store, cli, sign):
+def test_a_dead_or_stuck_watcher_is_passed_over_and_replaced(store, cli, sign):
     with watching(store) as process:
         process.send_signal(sign)
         write(store.path, {"a.md": "kiln"})
         done = cli("--json", "search", "kiln")
         assert '"a"' in done.stdout and done.stderr == ""
     with store.resident():
-        until(lambda: is_assured(store))
+        until(lambda: is_watched(store))
 
 
-def test_another_version_or_a_copy_of_the_store_is_not_assured(store, tmp_path, monkeypatch):
+def test_another_version_or_a_copy_of_the_store_is_not_watched(store, tmp_path, monkeypatch):
     with watching(store):
-        assert not is_assured(Store.open(shutil.copytree(store.path, tmp_path / "copy")))
-        monkeypatch.setattr(assurance, "VERSION", 0)
-        assert not is_assured(store)
+        assert not is_watched(Store.open(shutil.copytree(store.path, tmp_path / "copy")))
+        monkeypatch.setattr(watcher_status, "VERSION", 0)
+        assert not is_watched(store)
 
 
 def test_a_socket_that_answers_something_else_is_not_believed(store, tmp_path_factory):
     address = str(tmp_path_factory.mktemp("s") / "s")
-    Path(assurance.address_file(store._cache.folder)).write_text(address)
+    Path(watcher_status.address_file(store._gateway.cache.folder)).write_text(address)
     with socket.create_server(address, family=socket.AF_UNIX) as server:
         threading.Thread(
             target=lambda: server.accept()[0].sendall(b"HTTP/1.1 200"), daemon=True
         ).start()
-        assert not is_assured(store)
+        assert not is_watched(store)

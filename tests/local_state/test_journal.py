@@ -6,14 +6,14 @@ import pytest
 from support import git
 
 from gitmem import Store
-from gitmem.activity import journal
+from gitmem.local_state import journal
 
 WRITER = """
 import sys
-from gitmem.activity import journal
-from gitmem.home import find_home
+from gitmem.local_state import journal
+from gitmem.settings.locations import locate_store
 journal.FILE_BYTES, journal.FILES = 2000, 1000
-layout = find_home(sys.argv[1], False).layout
+layout = locate_store(sys.argv[1], False).layout
 for number in range(200):
     journal.record(layout, sys.argv[2], "hook", "tell", read=[str(number)])
 """
@@ -21,7 +21,7 @@ for number in range(200):
 
 @pytest.fixture
 def layout(store):
-    return store._home.layout
+    return store._gateway.layout
 
 
 def files(layout):
@@ -93,5 +93,5 @@ def test_it_leaves_the_work_tree_alone_and_makes_no_personal_store(store, layout
     journal.record(layout, "s", "hook", journal.START)
     assert git(store.path, "status", "--porcelain", "--ignored") == ""
     personal = Store.open(personal=True)
-    journal.record(personal._home.layout, "s", "hook", journal.START)
+    journal.record(personal._gateway.layout, "s", "hook", journal.START)
     assert not personal.path.exists()

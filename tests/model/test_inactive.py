@@ -1,8 +1,8 @@
 import pytest
 
-from gitmem.model.lifecycle import Standing, judge
+from gitmem.model.lifecycle import LifecycleFacts, judge
 
-PLAIN = Standing("global", "", False, False, False, None)
+PLAIN = LifecycleFacts("global", "", False, False, False, None)
 NOW = 1000
 
 

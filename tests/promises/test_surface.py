@@ -10,9 +10,10 @@ from pathlib import Path
 import click
 
 import gitmem
-from gitmem.agent.mcp import reading, writing
-from gitmem.cli.root import gitmem as root
-from gitmem.web.api import build_api
+from gitmem.frontends.agent.mcp import read_tools as reading
+from gitmem.frontends.agent.mcp import write_tools as writing
+from gitmem.frontends.cli.root import gitmem as root
+from gitmem.frontends.web.api import build_api
 
 PINNED = Path(__file__).with_name("surface.txt")
 

@@ -35,8 +35,8 @@ def model(tmp_path_factory):
 
 
 @pytest.fixture
-def embedded(holding, model):
-    store = holding(FILES)
+def embedded(store_with, model):
+    store = store_with(FILES)
     assert store.embed(model).embedded == len(FILES)
     return store
 
@@ -81,8 +81,8 @@ def test_damaged_vectors_fall_back_to_words_once_and_mend(embedded, damage):
     assert len(first.notes) <= 1 and second.notes == ()
 
 
-def test_a_lost_model_falls_back_to_words_and_says_so_once(holding, model, tmp_path, cli):
-    store = holding(FILES)
+def test_a_lost_model_falls_back_to_words_and_says_so_once(store_with, model, tmp_path, cli):
+    store = store_with(FILES)
     store.embed(copy := shutil.copytree(model, tmp_path / "copy"))
     shutil.rmtree(copy)
     first, second = cli("search", "sponge"), cli("search", "sponge")

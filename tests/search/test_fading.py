@@ -38,8 +38,8 @@ def test_use_slows_fading_and_deliveries_are_counted(store, days_pass):
     assert [store.show(one).references for one in (told, confirmed)] == [1, 0]
 
 
-def test_irrelevant_lowers_a_memory_and_in_the_end_fades_it(holding):
-    store = holding(dict.fromkeys(("a.md", "b.md"), TEXT))
+def test_irrelevant_lowers_a_memory_and_in_the_end_fades_it(store_with):
+    store = store_with(dict.fromkeys(("a.md", "b.md"), TEXT))
     store.used("a", irrelevant=True)
     assert ids(store.search("kiln")) == ["b", "a"]
     assert [store.used("a", irrelevant=True).faded for _ in range(3)] == [False, False, True]

@@ -8,7 +8,7 @@ import pytest
 from support import Cli, code_repository, git, write
 
 from gitmem import GitmemError, Store
-from gitmem.lineage import proving, running
+from gitmem.sessions import proving, run_command
 
 CHECK = ["sh", "-c", 'exit "$OUTCOME"']
 
@@ -150,7 +150,7 @@ def test_any_command_reads_back_as_typed_and_is_no_link(store, kiln, word):
 
 def test_the_header_keeps_the_latest_runs_and_what_people_wrote_there(store, monkeypatch):
     monkeypatch.setattr(proving, "MOST_RUNS", 2)
-    monkeypatch.setattr(running, "KEPT_OUTPUTS", 1)
+    monkeypatch.setattr(run_command, "KEPT_OUTPUTS", 1)
     start = "\ufeff---\r\nEvidence:\r\n  - the March report  # by hand\r\n"
     write(store.path, {"kiln.md": start + "---\r\nKiln\r\n"})
     for number in "123":
@@ -167,7 +167,11 @@ def test_only_the_end_of_a_long_output_is_kept_and_all_is_passed_on(store, kiln)
     seen = []
     flood = [sys.executable, "-c", "print('x' * 3_000_000 + 'end')"]
     kept = Path(store.prove(kiln, flood, on_output=seen.append).run.output).read_bytes()
-    assert (len(kept), kept[-4:], len(b"".join(seen))) == (running.KEPT_BYTES, b"end\n", 3_000_004)
+    assert (len(kept), kept[-4:], len(b"".join(seen))) == (
+        run_command.KEPT_BYTES,
+        b"end\n",
+        3_000_004,
+    )
 
 
 def test_a_signal_is_a_failure_and_a_server_left_running_is_not_waited_for(store, kiln):

@@ -4,16 +4,16 @@ import pytest
 from support import code_repository, git, write
 
 from gitmem import AmbiguousName, NotFound, Store
-from gitmem.activity import journal
-from gitmem.lineage import sessions, traces
-from gitmem.lineage.results import Metrics
+from gitmem.local_state import journal
+from gitmem.sessions import lineage, traces
+from gitmem.sessions.results import Metrics
 
 UUID = "7c1e52ab-0000-4000-8000-00000000000"
 
 
 @pytest.fixture
 def record(store):
-    return lambda *entry, **more: journal.record(store._home.layout, *entry, **more)
+    return lambda *entry, **more: journal.record(store._gateway.layout, *entry, **more)
 
 
 def arrows(lineage):
@@ -172,7 +172,7 @@ def test_each_cap_keeps_the_latest_and_is_reported(store, record):
 
 
 def test_a_call_that_touched_many_memories_shows_some(store, record):
-    record("s", "cli", "search", read=map(str, range(sessions.MOST_MEMORIES_A_CALL + 4)))
+    record("s", "cli", "search", read=map(str, range(lineage.MOST_MEMORIES_A_CALL + 4)))
     summary = store.sessions().summary
     assert (summary.dropped_memories, summary.truncated) == (4, True)
 

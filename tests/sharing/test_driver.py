@@ -33,7 +33,8 @@ def test_a_plain_pull_merges_by_meaning_once_the_clone_has_synced(pair):
 
 
 @pytest.mark.parametrize(
-    "trust", [lambda it: it.config("trusted", True), lambda it: set_trusted(it._home.layout, True)]
+    "trust",
+    [lambda it: it.config("trusted", True), lambda it: set_trusted(it._gateway.layout, True)],
 )
 def test_trusting_a_clone_registers_it(pair, trust):
     trust(clone := pair[1])

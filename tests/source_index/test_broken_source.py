@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from gitmem.indexed.entries import of_source
-from gitmem.indexed.linking.manifests import Manifests, is_manifest
-from gitmem.indexed.linking.relations import Linker
-from gitmem.indexed.syntax.grammars import grammar_for
-from gitmem.indexed.syntax.reader import read_outline
+from gitmem.source_index.items import of_source
+from gitmem.source_index.linking.manifests import Manifests, is_manifest
+from gitmem.source_index.linking.relations import Linker
+from gitmem.source_index.syntax.grammars import grammar_for
+from gitmem.source_index.syntax.reader import read_outline
 
 
 def projects():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitmem.indexed.chunks import chunks_of
+from gitmem.source_index.chunks import chunks_of
 
 LINES = ("", " ", "# A", "## B", "== C", "===", "---", "```", "text", "word " * 200, "\u2028")
 

@@ -238,7 +238,7 @@ def test_the_job_of_a_killed_process_is_not_called_running(project):
 
 
 def test_without_the_extra_the_job_fails_and_says_what_to_install(project, monkeypatch):
-    from gitmem.indexed.syntax.grammars import load
+    from gitmem.source_index.syntax.grammars import load
 
     load.cache_clear()
     monkeypatch.setitem(sys.modules, "tree_sitter", None)

@@ -59,14 +59,14 @@ def test_what_two_statements_are_to_each_other(store, one, other, kind):
     ]
 
 
-def test_stubs_tasks_and_texts_that_only_start_alike_are_no_duplicates(holding):
+def test_stubs_tasks_and_texts_that_only_start_alike_are_no_duplicates(store_with):
     start = " ".join(f"{a}{b}{c}ware" for a in "bcdfghj" for b in "aeiou" for c in "klmnpqrstv")
     files = {f"{language}/search.md": "---\ntitle: Search results\n---\n" for language in "ab"}
     for name in ("kiln", "glaze"):
         files[f"{name}-stub.md"] = f"# The {name}\n\n## Notes\n\nTODO"
         files[f"{name}-task.md"] = f"---\ntype: task\ntitle: {name}s\n---\nWaits for the vendor."
         files[f"{name}-long.md"] = f"{start} {start} {start.replace('ware', name)}"
-    assert kinds(holding(files)) == []
+    assert kinds(store_with(files)) == []
 
 
 def test_other_scopes_and_events_do_not_conflict(store):
@@ -86,8 +86,8 @@ def test_accepting_a_conflict_lets_the_newer_supersede(store, cli):
     assert (ids(store.list()), kinds(store)) == ([newer], [])
 
 
-def test_a_merge_keeps_everything_in_one_commit_that_can_be_undone(holding):
-    store = holding(
+def test_a_merge_keeps_everything_in_one_commit_that_can_be_undone(store_with):
+    store = store_with(
         """
         === a/kept.md
         ---
@@ -172,8 +172,8 @@ def test_a_stale_one_is_disputed_and_never_pinned_anew(tmp_path, monkeypatch):
     assert (store.show(memory).inactive, store.show(memory).stale) == (("disputed",), True)
 
 
-def test_broken_links_are_pointed_at_what_they_meant_or_become_text(holding):
-    store = holding(
+def test_broken_links_are_pointed_at_what_they_meant_or_become_text(store_with):
+    store = store_with(
         """
         === connection-pool.md
         Twenty.

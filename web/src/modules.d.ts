@@ -8,3 +8,6 @@ declare module "d3-force-3d" {
   export function forceY(): Pull;
   export function forceCollide<Node>(radius: (node: Node) => number): Force;
 }
+
+/** The states of a citation that make its memory stale. build.js takes them from the library. */
+declare const STALE_STATES: string[];

@@ -1,11 +1,11 @@
-"""The tokens of the languages whose line ends and indentation are layout, or nearly so."""
+"""Splits into tokens the languages in which line ends and indentation rarely change the meaning."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
-from gitmem.code.lexing.brackets import Brackets
-from gitmem.code.lexing.tokens import END, LETTER, LONE_COMMA, Tokens, unquoted
+from gitmem.citations.lexing.brackets import Brackets
+from gitmem.citations.lexing.tokens import END, LETTER, LONE_COMMA, Tokens, unquoted
 
 _SLASHES = r"//[^\n]*+|/\*.*?\*/"
 _DOUBLE, _SINGLE = (rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
@@ -13,7 +13,7 @@ _LONG_DOUBLE, _LONG_SINGLE = (rf"{q}(?:[^{q}\\]++|\\.)*+{q}" for q in "\"'")
 _TRIPLE = r'""".*?"""+|' + r"'''.*?'''+"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"
 _OPERATOR = r"::|->|=>|\+\+|--|&&|\|\||\.\.\.?|<-|[-+*/%&|^=!<:]="
-_LEADS = ("return", "let", "in", "match", "for", "mut", "break")
+_KEYWORDS = ("return", "let", "in", "match", "for", "mut", "break")
 _CARRY_ON = re.compile(r"\s*(?:[.?:)\]{]|&&|\|\||else\b|catch\b|finally\b)")
 
 
@@ -101,7 +101,7 @@ def _pattern(language: str) -> re.Pattern[str]:
 
 
 def _content(string: str, dialect: _Dialect) -> str:
-    """Only a plain string in double quotes goes without its quotes, unless both kinds are alike."""
+    """A string's token text: without double quotes, or single ones that mean the same."""
     if string[0] not in "\"'" or string[:3] in ('"""', "'''"):
         return string
     if dialect.quotes_alike and not re.search(r"[\\$]", content := unquoted(string[1:-1])):
@@ -116,27 +116,28 @@ def _ends_statement(tokens: Tokens, text: str, following: int) -> bool:
 
 
 def _tidy(tokens: Tokens, dialect: _Dialect) -> None:
-    """Brackets need not pair up: conditional compilation and macros unbalance sound files."""
+    """Drop commas and braces that are layout. Macros and `#if` may leave brackets unpaired."""
     texts, brackets = tokens.texts, Brackets(tokens)
     for opener, closer in brackets.closers.items():
         if texts[closer - 1] == END and dialect.lines_end_statements:
             texts[closer - 1] = ""
         elif texts[closer - 1] == ",":
             callee = tokens.at(opener - 1)
-            is_call = callee in ("!", ">", ")") or (callee.isidentifier() and callee not in _LEADS)
+            is_name = callee.isidentifier() and callee not in _KEYWORDS
+            is_call = is_name or callee in ("!", ">", ")")
             is_tuple = dialect.has_tuples and texts[opener] == "(" and not is_call
             is_lone = is_tuple and "," not in brackets.outermost(opener, closer - 1)
             texts[closer - 1] = LONE_COMMA if is_lone else ""
         if dialect.has_arms and texts[opener] == "{":
-            _unwrap(brackets, opener, closer)
+            _drop_body_braces(brackets, opener, closer)
     if dialect.has_arms:  # Formatters add and remove these around match arms and `where`.
         for position, text in enumerate(texts):
             if text == "," and (tokens.at(position - 1) == "}" or tokens.at(position + 1) in "{>"):
                 texts[position] = ""
 
 
-def _unwrap(brackets: Brackets, opener: int, closer: int) -> None:
-    """rustfmt puts braces around the one expression of an arm or a closure when it is long."""
+def _drop_body_braces(brackets: Brackets, opener: int, closer: int) -> None:
+    """Drop the braces that rustfmt puts around the one long expression of an arm or closure."""
     tokens = brackets.tokens
     left, right = tokens.at(opener - 1), tokens.at(closer + 1)
     is_body = left == "=>" or (left in ("|", "||") and right in (")", ",", ";"))

@@ -7,7 +7,7 @@ In doubt they stay: that can only make reformatted code look changed, never the 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from gitmem.code.lexing.tokens import BETWEEN, CLOSER_OF, Tokens
+from gitmem.citations.lexing.tokens import BETWEEN, CLOSER_OF, Tokens
 
 ANYTHING, SEQUENCE, ITEM, PREFIX, POSTFIX, ATOM = 0, 2, 3, 30, 40, 50
 """How tightly things bind. A language's binary operators lie between `ITEM` and `PREFIX`."""
@@ -17,7 +17,7 @@ class Brackets:
     binary: ClassVar[Mapping[str, int]] = {}
     prefix: ClassVar[Mapping[str, int]] = {}
     groups_leftwards: frozenset[int] = frozenset()
-    """The bindings at which `(a . b) . c` is `a . b . c`."""
+    """The precedence levels that are left-associative: `(a - b) - c` is `a - b - c`."""
     no_operands: frozenset[str] = frozenset()
     """Every token after which `(` opens a group and `-` is a sign."""
 
@@ -36,7 +36,7 @@ class Brackets:
                 self.drop_pair(opener, closer)
 
     def end_list(self, opener: int, closer: int) -> None:
-        """Deal with the comma before this closer."""
+        """Drop the comma before this closer. A language may keep one that has a meaning."""
         self.tokens.texts[closer - 1] = ""
 
     def is_group(self, opener: int) -> bool:
@@ -91,7 +91,7 @@ class Brackets:
         self.drop_closing(closer)
 
     def drop_closing(self, position: int) -> None:
-        """If it ends its line, the code before it still reaches that far."""
+        """Drop a closer. If it ended its line, the token before it is extended to that line."""
         tokens = self.tokens
         tokens.texts[position] = ""
         line, following = tokens.firsts[position], position + 1

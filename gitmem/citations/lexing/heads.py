@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 FUNCTION, CONTAINER, VALUE = "function", "container", "value"
 SCOPE = "scope"
-"""It names what it holds, but defines nothing itself, as Rust's `impl`."""
+"""A block that prefixes the names within it but is no symbol itself, as Rust's `impl`."""
 
 _NAME = r"(?!\d)[\w$#]++'?+"
 _PATH = rf"(?<!\S)({_NAME}(?: (?:\.|::)(?: ~)? {_NAME})*+)"
@@ -32,13 +32,13 @@ _WITHOUT_VALUE = re.compile(r"(?:# define|(?:pub )?(?:type|struct)) (\w+)|typede
 _KEYED = re.compile(rf"(?:[a-z]+ )*?{_PATH}(?: \?| !')? : ")
 
 
-class Definition(NamedTuple):
+class DefinedName(NamedTuple):
     name: str
     kind: str
 
 
-def defined_by(head: str, language: str, *, in_braces: bool) -> Definition | None:
-    """Outside braces, as among a call's arguments, only a function or a class has a name."""
+def defined_by(head: str, language: str, *, in_braces: bool) -> DefinedName | None:
+    """What a head defines. Outside braces, as in a call, only a function or class has a name."""
     if _CONTROL.match(head):
         return None
     head = _without_type_arguments(re.sub(r"\boperator \S+?(?: \S+)??(?= \()", "operator", head))
@@ -58,7 +58,7 @@ def defined_by(head: str, language: str, *, in_braces: bool) -> Definition | Non
     found = _METHOD.search(left) if language not in ("go", "rust", "css") and in_braces else None
     if found and found[1] not in ("function", "func", "async") and "=>" not in left:
         return _definition(found[1], FUNCTION)
-    # Elsewhere, as in C, such a head comes beside a definition of the same name.
+    # Only in Java: in C, a head with no body is a prototype of a function defined elsewhere.
     if language == "java" and in_braces and (found := _BODILESS.match(left)):
         return _definition(found[1], FUNCTION)
     if found := _WITHOUT_VALUE.match(left):
@@ -69,7 +69,7 @@ def defined_by(head: str, language: str, *, in_braces: bool) -> Definition | Non
 
 
 def _assigned(left: str, language: str) -> str | None:
-    """`int x[]`, `let x: T` and Go's `var x T` all assign `x`."""
+    """The name that is assigned: `x` in `int x[]`, `let x: T` and Go's `var x T`."""
     typed = left.partition(" : ")[0].rstrip(" [")
     names = [name for name in re.findall(_PATH, typed) if name not in ("var", "const", "let")]
     if not names or typed.endswith(("(", "{")):
@@ -85,8 +85,8 @@ def _without_type_arguments(head: str) -> str:
     return head.removeprefix("template ")
 
 
-def _definition(name: str, kind: str) -> Definition:
+def _definition(name: str, kind: str) -> DefinedName:
     if name.startswith('"'):
-        return Definition(name[1:].strip(), kind)
+        return DefinedName(name[1:].strip(), kind)
     name = re.sub(r"[ ']", "", name).replace("::", ".").replace(".prototype.", ".")
-    return Definition(re.sub(r"^(this|module\.exports|exports)\.", "", name), kind)
+    return DefinedName(re.sub(r"^(this|module\.exports|exports)\.", "", name), kind)

@@ -4,7 +4,7 @@ import posixpath
 
 VERSION = 1
 TEXT = "text"
-"""For all other files: words, line ends and relative indentation all count."""
+"""The tokeniser for all other files: words, line ends and relative indentation all count."""
 
 _SUFFIXES = {
     "python": "py pyi pyw bzl",
@@ -27,7 +27,7 @@ _INTERPRETERS = {"python": "python", "node": "script", "sh": "shell", "ruby": "s
 
 
 def language_of(path: str, text: str = "") -> str:
-    """By the file's suffix, or else the program that its first line names."""
+    """A file's tokeniser, by its suffix or else by the program that its first line names."""
     if language := _BY_SUFFIX.get(posixpath.basename(path).rpartition(".")[2].lower()):
         return language
     first_line = text[:100].partition("\n")[0] if text.startswith("#!") else ""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from gitmem.code.lexing.tokens import END, Indentation, Tokens
+from gitmem.citations.lexing.tokens import END, Indentation, Tokens
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _WORD = re.compile(rf"(?:{_QUOTED}|\\.|[^ \t])++")
@@ -41,7 +41,7 @@ def _verbatim(line: str) -> list[str]:
 
 
 def _setting(line: str) -> list[str]:
-    """Only a whole line is surely a comment: `colour = #fff` has none."""
+    """The words of an INI line. Only a whole line is a comment: `colour = #fff` has none."""
     if line.lstrip().startswith(("#", ";")):
         return []
     key, equals, value = line.partition("=")

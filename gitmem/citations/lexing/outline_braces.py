@@ -1,11 +1,11 @@
-"""Symbols of the languages with braces: each block is cut into statements, and each head read."""
+"""Finds symbols in languages with braces, by reading the start of each statement."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gitmem.code.lexing.heads import FUNCTION, SCOPE, VALUE, Definition, defined_by
-from gitmem.code.lexing.tokens import END, OPEN_TEXT, Symbol, Tokens
+from gitmem.citations.lexing.heads import FUNCTION, SCOPE, VALUE, DefinedName, defined_by
+from gitmem.citations.lexing.tokens import END, OPEN_TEXT, Symbol, Tokens
 
 _CARRY_ON = frozenset((*".,;()=?:|&>[", END, "&&", "||", "??", "=>", "as", "else", "from"))
 _ANGLES = {"<": 1, ">": -1}
@@ -25,7 +25,7 @@ def symbols_of(tokens: Tokens, language: str) -> list[Symbol]:
 
 
 class _Outline:
-    """A statement is a list of the positions of its outermost tokens."""
+    """Finds the symbols. Here a statement is a list of the positions of its outermost tokens."""
 
     def __init__(self, tokens: Tokens, language: str) -> None:
         self.tokens, self.texts, self.language = tokens, tokens.texts, language
@@ -72,7 +72,7 @@ class _Outline:
             yield statement
 
     def _ends_here(self, statement: list[int], position: int) -> bool:
-        """After a pair of braces, or a colon."""
+        """Whether a statement ends at this closing brace or colon."""
         first, following = self.texts[statement[0]], self.tokens.at(position + 1)
         if self.texts[position] == ":":
             return len(statement) == 2 and first in _LABELS
@@ -80,7 +80,7 @@ class _Outline:
         return not (following in _CARRY_ON or is_result or first == "typedef")
 
     def _past_decorators(self, statement: list[int]) -> list[int]:
-        """Without `@name(...)` and `#[...]` at its start."""
+        """A statement without the `@name(...)` and `#[...]` at its start."""
         if not statement or self.texts[statement[0]] not in "@#":
             return statement
         words, done = [self.texts[one] for one in statement] + ["", "", ""], 0
@@ -88,10 +88,11 @@ class _Outline:
             done += 2
             while words[done] == "." and words[done + 1]:
                 done += 2
-            done += words[done] == "("
+            if words[done] == "(":
+                done += 1
         return statement[done:]
 
-    def _defined(self, head: list[int], block: _Block) -> Definition | None:
+    def _defined(self, head: list[int], block: _Block) -> DefinedName | None:
         words = [self.texts[position] for position in head[:_LONGEST_HEAD]]
         around = self.texts[block.start - 1] if block.start else "{"
         if len(words) < 3 or around == OPEN_TEXT or (block.in_function and "{" not in words):

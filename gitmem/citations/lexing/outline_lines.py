@@ -1,11 +1,11 @@
-"""Symbols that lines and their indentation show: definitions, keys, sections and headings."""
+"""Finds symbols by lines and their indentation: definitions, keys, sections and headings."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from gitmem.code.lexing.lines import width_of
-from gitmem.code.lexing.tokens import BETWEEN, Symbol, Tokens
+from gitmem.citations.lexing.lines import width_of
+from gitmem.citations.lexing.tokens import Symbol, Tokens
 
 _DEFINITION = re.compile(
     r"\s*(?:(?:export|default|async|pub|local|private|public|static)\s+)*"
@@ -23,40 +23,32 @@ _DEEPEST = 1 << 20
 def symbols_of(tokens: Tokens, text: str, language: str) -> list[Symbol]:
     lines = text.split("\n")
     levels = {"prose": _headings, "toml": _settings, "ini": _settings}.get(language)
-    marked = (
-        levels(lines) if levels else _indented(lines, _KEY if language == "yaml" else _DEFINITION)
-    )
+    naming = _KEY if language == "yaml" else _DEFINITION
+    marked = levels(lines) if levels else _indented(lines, naming)
     symbols, last = [], 0
     open_: list[tuple[int, str, int]] = []
     for number, level, name in (*marked, (0, -1, "")):
         while open_ and level <= open_[-1][0]:
             _, full_name, first = open_.pop()
-            symbols.append(_symbol(tokens, full_name, first, last))
+            span = bisect_left(tokens.lasts, first), bisect_right(tokens.firsts, last)
+            start, end = tokens.trimmed(*span)
+            symbols.append(Symbol(full_name, start, start, end))
         if name:
             open_.append((level, f"{open_[-1][1]}.{name}" if open_ else name, number))
         last = number
     return sorted((one for one in symbols if one.start < one.end), key=lambda one: one.start)
 
 
-def _symbol(tokens: Tokens, name: str, first: int, last: int) -> Symbol:
-    start, end = bisect_left(tokens.lasts, first), bisect_right(tokens.firsts, last)
-    while start < end and tokens.texts[start] in BETWEEN:
-        start += 1
-    while start < end and tokens.texts[end - 1] in BETWEEN:
-        end -= 1
-    return Symbol(name, start, start, end)
-
-
 def _indented(lines: list[str], naming: re.Pattern[str]) -> Iterator[tuple[int, int, str]]:
-    """Each line that holds something: its number, its level, and the name that it defines."""
+    """The number, indentation and defined name of each line that is not blank or a comment."""
     for number, line in enumerate(lines, start=1):
         content = line.strip()
         if content and not content.startswith(("#", "--")):
-            # What closes a block, and an item of a YAML list, belong to the line above them.
-            belongs = bool(_CLOSING.match(line)) or content.startswith("- ") or content == "{"
-            found = naming.match(line)
+            found, level = naming.match(line), width_of(line)
             name = found[found.lastindex or 0] if found else ""
-            level = width_of(line) + (2 if name and belongs else belongs)
+            # What closes a block, and an item of a YAML list, belong to the line above them.
+            if _CLOSING.match(line) or content.startswith("- ") or content == "{":
+                level += 2 if name else 1
             yield number, level, re.sub(":+", ".", name)
 
 

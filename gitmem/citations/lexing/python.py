@@ -1,10 +1,11 @@
-"""Python's tokens: statements end, blocks step in and out, and adjacent strings are one."""
+"""Python's tokens, with marks for statement ends and indentation. Adjacent strings are joined."""
 
 import re
 
-from gitmem.code.lexing.python_brackets import PythonBrackets
-from gitmem.code.lexing.tokens import (
+from gitmem.citations.lexing.python_brackets import PythonBrackets
+from gitmem.citations.lexing.tokens import (
     DEDENT,
+    EDGES,
     END,
     INDENT,
     LETTER,
@@ -22,7 +23,8 @@ _STRING = "|".join(
 )
 _PREFIX = "[rRbBuUfFtT]{0,2}"
 _STATEMENTS = "def|class|return|import|try|except|finally|while|with|raise|elif|assert|del|pass"
-# A plain token; or one that needs work; and after a line end, a word that only starts a statement.
+# Group 1 is a token that is used as it is. Group 2 is a string, number, line end or other
+# character. Group 3 is a statement's keyword that starts the line after a line end.
 _TOKEN = re.compile(
     rf"""[ \t\f]*+(?:
         ((?!\d|{_PREFIX}['"]){LETTER}++|\.\.\.|\.(?!\d)|,|->
@@ -33,17 +35,16 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _HEADS = word_set("if elif else for while try except finally with def class async")
-_STARTS = (END, INDENT, DEDENT)
 _ESCAPE = re.compile(r"\\(x\w\w|u\w{4}|U\w{8}|N\{[^}]*\}|.)", re.DOTALL | re.ASCII)
 _FIELD = re.compile(r"\{\{|\{((?:[^{}:!='\"\[\n]|[!=]=|'[^'\n]*'|\"[^\"\n]*\"|\[[^]\n]*\])++)(?!=)")
 _IN_FIELD = re.compile(r"""'[^']*'|"[^"]*"|\w+|[-+*/<>=!]+|\S""", re.ASCII)
 
 
 def tokens_of(text: str) -> Tokens:
-    return _Scanner().scan(text)
+    return _PythonScanner().scan(text)
 
 
-class _Scanner:
+class _PythonScanner:
     def __init__(self) -> None:
         self.tokens = Tokens()
         self.indentation = Indentation(self.tokens)
@@ -74,7 +75,7 @@ class _Scanner:
         return tokens.compact()
 
     def _other(self, text: str, line: int, new_statement: bool) -> int:
-        """Gives the line on which the text ends."""
+        """Add a token that is neither plain nor a bracket, and give the line on which it ends."""
         tokens, last = self.tokens, line + text.count("\n")
         if text[0] in "\n#":
             if new_statement or not self.depth:  # One open bracket must not swallow the file.
@@ -95,7 +96,7 @@ class _Scanner:
     def _new_line(self, line: int, next_line: int, width: int) -> None:
         tokens = self.tokens
         self.depth = 0
-        if self.inline_block and tokens.texts[-1] == INDENT:  # The block is below after all.
+        if self.inline_block and tokens.texts[-1] == INDENT:  # The `:` ended its line.
             del tokens.texts[-1], tokens.firsts[-1]
         else:
             self._end_statement(line)
@@ -114,7 +115,7 @@ class _Scanner:
             self.statement = len(texts)
 
     def _colon(self, line: int) -> None:
-        """`if a: b` has the tokens of the same block on two lines."""
+        """Add a colon, so that `if a: b` has the tokens of the same block on two lines."""
         tokens = self.tokens
         tokens.add(":", line)
         if not self.depth and not self.inline_block and tokens.texts[self.statement] in _HEADS:
@@ -124,7 +125,7 @@ class _Scanner:
     def _string(self, text: str, line: int) -> None:
         tokens, position = self.tokens, len(self.tokens.texts)
         prefix, content = _content(text)
-        if not self.depth and tokens.at(position - 1) in _STARTS:
+        if not self.depth and tokens.at(position - 1) in EDGES:
             tokens.add('"""', line)
             tokens.add_words(content, line)
             tokens.add('"""', line + text.count("\n"))
@@ -139,7 +140,7 @@ class _Scanner:
 
 
 def _content(literal: str) -> tuple[str, str]:
-    """What kind of string it is, and its content as a formatted string would spell it."""
+    """A literal's prefix, without `r` and `u`, and its content as an f-string would spell it."""
     quoted = literal.lstrip("rRbBuUfFtT")
     prefix = literal[: -len(quoted)].lower()
     content = quoted[3:-3] if quoted[:3] in ('"""', "'''") else quoted[1:-1]

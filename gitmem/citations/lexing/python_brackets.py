@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from gitmem.code.lexing.brackets import ANYTHING, ITEM, PREFIX, SEQUENCE, Brackets
-from gitmem.code.lexing.tokens import DEDENT, END, INDENT, LONE_COMMA, word_set
+from gitmem.citations.lexing.brackets import ANYTHING, ITEM, PREFIX, SEQUENCE, Brackets
+from gitmem.citations.lexing.tokens import EDGES, END, LONE_COMMA, word_set
 
 _LEVELS = (
     *("lambda", "if else", "or", "and", "", "< > <= >= == != in is not"),
     *("|", "^", "&", "<< >>", "+ -", "* / // % @"),
 )
 _BINARY = {word: ITEM + rank for rank, level in enumerate(_LEVELS) for word in level.split()}
-_STARTS = frozenset((END, INDENT, DEDENT))
 _ASSIGNMENTS = word_set("= += -= *= /= //= %= **= <<= >>= &= |= ^= @=")
-_TUPLE_EDGES = _STARTS | _ASSIGNMENTS | {",", ":", "lambda"}
+_TUPLE_EDGES = EDGES | _ASSIGNMENTS | {",", ":", "lambda"}
 _KEYWORDS = "return yield import with del assert raise from except while elif for as await async"
 
 
@@ -35,14 +34,14 @@ class PythonBrackets(Brackets):
     }
     groups_leftwards = frozenset(range(_BINARY["|"], PREFIX))
     no_operands = frozenset(
-        (*binary, *prefix, *_STARTS, *_ASSIGNMENTS, *_KEYWORDS.split(), "(", "[", "{", ":", "->")
+        (*binary, *prefix, *EDGES, *_ASSIGNMENTS, *_KEYWORDS.split(), "(", "[", "{", ":", "->")
     )
 
     def tidy(self) -> None:
         texts = self.tokens.texts
         for position in [position for position, text in enumerate(texts) if text == LONE_COMMA]:
-            edges = (text for text in self.leftwards(position) if text in _TUPLE_EDGES)
-            if next(edges, END) == ",":  # `return a, b,`
+            stops = (text for text in self.leftwards(position) if text in _TUPLE_EDGES)
+            if next(stops, END) == ",":  # `return a, b,`
                 texts[position] = ""
         super().tidy()
 
@@ -58,8 +57,9 @@ class PythonBrackets(Brackets):
         texts[closer - 1] = ""
 
     def is_group(self, opener: int) -> bool:
-        is_pattern = self.tokens.at(opener - 1) == "case" and self.tokens.at(opener - 2) in _STARTS
-        is_pattern = is_pattern and self.tokens.at(self.closers[opener] + 1) in (":", "if")
+        at = self.tokens.at
+        is_case = at(opener - 1) == "case" and at(opener - 2) in EDGES
+        is_pattern = is_case and at(self.closers[opener] + 1) in (":", "if")
         return super().is_group(opener) or is_pattern or self._lists_no_bases(opener)
 
     def is_redundant(self, opener: int, closer: int) -> bool:
@@ -73,11 +73,11 @@ class PythonBrackets(Brackets):
             return ANYTHING - 1
         if (left, right) == ("[", "]") and not self.is_group(position):
             return SEQUENCE - 1
-        if left in ("return", "yield", "import", "with", "for") or left in _STARTS:
+        if left in ("return", "yield", "import", "with", "for") or left in EDGES:
             return ANYTHING
         if left in _ASSIGNMENTS:
             return ANYTHING if self._is_in_statement(position) else SEQUENCE
-        if left in ("if", "elif", "while") and tokens.at(tokens.before(position)) in _STARTS:
+        if left in ("if", "elif", "while") and tokens.at(tokens.before(position)) in EDGES:
             return ANYTHING if self.binding_inside(opener, closer) != SEQUENCE else SEQUENCE
         if left == "in" and self._is_of_loop(position):
             return ANYTHING if right == ":" else _BINARY["if"]
@@ -97,10 +97,10 @@ class PythonBrackets(Brackets):
         return self.tokens.at(opener - 2) == "class" and self.tokens.at(opener + 1) == ")"
 
     def _is_in_statement(self, position: int) -> bool:
-        """As against in brackets, where `=` names an argument."""
-        edges = (text for text in self.leftwards(position) if text in _STARTS or text == "(")
-        return next(edges, END) != "("
+        """Whether this `=` is an assignment, and not that of a keyword argument in parentheses."""
+        stops = (text for text in self.leftwards(position) if text in EDGES or text == "(")
+        return next(stops, END) != "("
 
     def _is_of_loop(self, position: int) -> bool:
-        words = (text for text in self.leftwards(position) if text in ("for", "in", *_STARTS))
+        words = (text for text in self.leftwards(position) if text in ("for", "in", *EDGES))
         return next(words, "") == "for"

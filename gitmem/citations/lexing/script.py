@@ -2,8 +2,8 @@
 
 import re
 
-from gitmem.code.lexing.script_brackets import BEFORE_LINE_END, ScriptBrackets
-from gitmem.code.lexing.tokens import (
+from gitmem.citations.lexing.script_brackets import BEFORE_LINE_END, ScriptBrackets
+from gitmem.citations.lexing.tokens import (
     CLOSE_TEXT,
     END,
     LETTER,
@@ -33,7 +33,7 @@ _CHILD = re.compile(
 )
 _NO_OPERANDS = ScriptBrackets.no_operands
 _CARRY_ON = word_set("in instanceof as satisfies extends implements from")
-_MARKS_THAT_START = ("++", "--", "!", "@")
+_SIGNS_THAT_START = ("++", "--", "!", "@")
 
 
 class _Unreadable(Exception):
@@ -41,7 +41,7 @@ class _Unreadable(Exception):
 
 
 def tokens_of(text: str) -> Tokens:
-    scanner = _Scanner(text)
+    scanner = _ScriptScanner(text)
     while scanner.position < len(text):
         try:
             scanner.code(nested=False)
@@ -51,7 +51,7 @@ def tokens_of(text: str) -> Tokens:
     return scanner.tokens.compact()
 
 
-class _Scanner:
+class _ScriptScanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
@@ -74,8 +74,9 @@ class _Scanner:
             elif kind == "string":
                 self._string(unquoted(text[1:-1]))
             else:
-                self._mark(text, previous in _NO_OPERANDS, on_new_line)
-                depth += (text == "{") - (text == "}")
+                self._punctuation(text, previous in _NO_OPERANDS, on_new_line)
+                if text in ("{", "}"):
+                    depth += 1 if text == "{" else -1
                 if nested and depth < 0:
                     return
             previous = tokens.texts[-1]
@@ -84,7 +85,7 @@ class _Scanner:
             raise _Unreadable
 
     def _end_line(self, previous: str, text: str, kind: str, offset: int) -> None:
-        """Where JavaScript supplies the semicolon."""
+        """At a line end, note where JavaScript would supply a semicolon."""
         tokens = self.tokens
         is_angle = (
             previous == ">" and self.text[max(offset - 4, 0) : offset].rstrip(">")[-1:] != " "
@@ -93,11 +94,11 @@ class _Scanner:
         if previous in BEFORE_LINE_END or (previous, text) == ("}", "("):
             tokens.add(END, self.line)
         elif (ends_type or previous not in _NO_OPERANDS) and (
-            text in _MARKS_THAT_START if kind == "mark" else text not in _CARRY_ON
+            text in _SIGNS_THAT_START if kind == "mark" else text not in _CARRY_ON
         ):
             tokens.breaks.add(len(tokens.texts))
 
-    def _mark(self, text: str, wants_operand: bool, on_new_line: bool) -> None:
+    def _punctuation(self, text: str, wants_operand: bool, on_new_line: bool) -> None:
         tokens, start = self.tokens, self.position - len(text)
         if text == "`":
             self._template()
@@ -138,7 +139,7 @@ class _Scanner:
         self.tokens.add(CLOSE_TEXT, self.line)
 
     def _is_element(self, start: int) -> bool:
-        """`<T>x` is a cast, and `<T>(x) =>` a function, unless `</T>` follows."""
+        """Whether JSX starts here. Unless `</T>` follows, `<T>` starts a cast or a function."""
         tag = _TAG.match(self.text, start)
         return tag is not None and (not tag[2] or self.text.find(f"</{tag[1]}>", start) > 0)
 

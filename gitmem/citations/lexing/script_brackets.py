@@ -5,8 +5,16 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import ClassVar
 
-from gitmem.code.lexing.brackets import ANYTHING, ATOM, ITEM, POSTFIX, PREFIX, SEQUENCE, Brackets
-from gitmem.code.lexing.tokens import END, OPEN_TEXT
+from gitmem.citations.lexing.brackets import (
+    ANYTHING,
+    ATOM,
+    ITEM,
+    POSTFIX,
+    PREFIX,
+    SEQUENCE,
+    Brackets,
+)
+from gitmem.citations.lexing.tokens import END, OPEN_TEXT
 
 BEFORE_LINE_END = frozenset(("return", "break", "continue", "yield"))
 """A line end after one of these ends the statement, whatever follows."""
@@ -21,7 +29,7 @@ _SIGNS = "! ~ + - ++ -- typeof void delete await keyof"
 _HEADS = ("if", "for", "while", "with")
 _TAKE_SEQUENCES = frozenset((END, "return", "throw", "else", "do", "{"))
 _CARRY_ON = frozenset(("(", "[", "+", "-", "*", "/", "<", OPEN_TEXT))
-_ORNAMENTS = ("|", "&", ",")
+_OPTIONAL_SIGNS = ("|", "&", ",")
 _BARE_KEY = re.compile(r'"([A-Za-z_$][\w$]*|0|[1-9]\d{0,8})', re.ASCII)
 
 
@@ -48,7 +56,7 @@ class ScriptBrackets(Brackets):
         for position, text in enumerate(texts):
             if text == ":":
                 self._unquote_key(position - 1)
-            elif text in _ORNAMENTS and self._is_ornament(position):
+            elif text in _OPTIONAL_SIGNS and self._is_optional(position):
                 texts[position] = ""
             elif text == "{" and self._lists_members(position):
                 self._commas_to_ends(position)
@@ -78,7 +86,7 @@ class ScriptBrackets(Brackets):
             left == "new" and closer > opener + 2
         ):
             return ATOM
-        if left == ">" == tokens.at(tokens.before(opener) - 1):  # A shift is cut as types end.
+        if left == ">" == tokens.at(tokens.before(opener) - 1):  # `>>` is lexed as two `>`.
             return _BINARY["<<"]
         if left in _TAKE_SEQUENCES and (left != "{" or right == END):
             return ANYTHING
@@ -101,7 +109,7 @@ class ScriptBrackets(Brackets):
         return SEQUENCE if right == ":" else super().pull_from_right(closer)
 
     def _follows_head(self, position: int) -> bool:
-        """Whether it comes straight after the condition of an `if` or a loop."""
+        """Whether a token comes straight after the condition of an `if` or a loop."""
         opener = self.openers.get(self.tokens.before(position))
         return opener is not None and self.tokens.at(opener - 1) in _HEADS
 
@@ -120,8 +128,8 @@ class ScriptBrackets(Brackets):
             right in _CARRY_ON and left not in ("{", "}", END)
         )
 
-    def _is_ornament(self, position: int) -> bool:
-        """The bar before a union's first member, or the comma after the last type argument."""
+    def _is_optional(self, position: int) -> bool:
+        """Whether this is the bar before a union's first member, or a type's trailing comma."""
         if self.tokens.at(position) == ",":
             return self.tokens.at(position + 1) == ">"
         return self.tokens.at(position - 1) in ("=", ":", "(", "<", ",", "=>")
@@ -133,7 +141,7 @@ class ScriptBrackets(Brackets):
             tokens.texts[position] = key[1]
 
     def _lists_members(self, opener: int) -> bool:
-        """Whether it is the body of a type, where a comma is as good as a semicolon."""
+        """Whether a brace opens the body of a type, where a comma is as good as a semicolon."""
         if self.tokens.at(opener - 1) in ("<", "as"):
             return True
         for text in islice(self.leftwards(opener), 12):
@@ -150,7 +158,7 @@ class ScriptBrackets(Brackets):
             position = self.closers.get(position, position) + 1
 
     def _mark_construction(self, position: int) -> None:
-        """`new A` is `new A()`, so both end in one token that says so."""
+        """Give `new A` and `new A()` the same tokens, as they mean the same."""
         tokens, name = self.tokens, position + 1
         while tokens.at(name + 1) == ".":
             name += 2

@@ -7,14 +7,16 @@ from typing import NamedTuple
 # Tokens that stand for structure. No text yields them, as text is cut at line ends.
 END, INDENT, DEDENT = "\n", "\n>", "\n<"
 OPEN_TEXT, CLOSE_TEXT = "\n[", "\n]"
-"""Around a template or a JSX element."""
+"""The brackets around a template or a JSX element."""
 LONE_COMMA = "\n,"
 """The comma of `(a,)`, which makes a tuple."""
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", INDENT: DEDENT, OPEN_TEXT: CLOSE_TEXT}
 CLOSERS = frozenset(CLOSER_OF.values())
-BETWEEN = frozenset((END, ",", INDENT, DEDENT))
-"""They part what is cited from its neighbours, and belong to neither."""
+EDGES = frozenset((END, INDENT, DEDENT))
+"""The tokens at which one statement ends and the next may start."""
+BETWEEN = EDGES | {","}
+"""Separators, which are trimmed from the ends of cited code and of its neighbours."""
 
 LETTER = r"[A-Za-z0-9_\x80-\U0010ffff]"  # Not `\w`, which grows with each Python's Unicode.
 NUMBER = r"0[xX][\da-fA-F_]+\w*|(?:\d[\d_]*(?:\.(?!\.))?\d*|\.\d+)(?:[eE][-+]?\d+)?\w*"
@@ -33,14 +35,14 @@ class Symbol(NamedTuple):
 
 
 class Tokens:
-    """Lines count from 1. A token that is dropped is empty until `compact`."""
+    """A file's tokens, with lines counted from 1. A dropped token is empty until `compact`."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.firsts: list[int] = []
         self.lasts: list[int] = []
         self.breaks: set[int] = set()
-        """Where a statement starts with no token to say so."""
+        """The positions at which a statement starts with no `END` token before it."""
         self.broken = False
         """Whether a string, a comment or a bracket is left open, so the tokens may mislead."""
         self._ends: dict[int, int] = {}
@@ -50,7 +52,7 @@ class Tokens:
         self.firsts.append(line)
 
     def add_string(self, content: str, line: int, *, joins: bool = False) -> None:
-        """A token for each line of it. With `joins`, it goes on from the string before it."""
+        """Add a token for each line of a string. With `joins`, it continues the one before."""
         first, *rest = content.split("\n")
         if joins:
             self.texts[-1] += first
@@ -61,7 +63,7 @@ class Tokens:
             self.add('"\n' + piece, number)
 
     def add_words(self, content: str, line: int) -> None:
-        """Text whose spacing is layout."""
+        """Add a token for each word of a text whose spacing is only layout."""
         for number, piece in enumerate(content.split("\n"), start=line):
             words = ['"' + word for word in piece.split()]
             self.texts += words
@@ -71,7 +73,7 @@ class Tokens:
         self._ends[position] = line
 
     def before(self, position: int) -> int:
-        """The nearest token that is not dropped, or -1."""
+        """The position of the nearest earlier token that is not dropped, or -1."""
         position -= 1
         while position >= 0 and not self.texts[position]:
             position -= 1
@@ -84,11 +86,19 @@ class Tokens:
         return position
 
     def at(self, position: int) -> str:
-        """Beyond either end of the file a statement ends."""
+        """The token at a position, or `END` beyond either end of the file."""
         return self.texts[position] if 0 <= position < len(self.texts) else END
 
+    def trimmed(self, start: int, end: int) -> tuple[int, int]:
+        """These positions, without the separators at either end."""
+        while start < end and self.texts[start] in BETWEEN:
+            start += 1
+        while start < end and self.texts[end - 1] in BETWEEN:
+            end -= 1
+        return start, max(start, end)
+
     def pairs(self) -> tuple[dict[int, int], bool]:
-        """Each opening bracket's closer, in the order in which they close; and if all pair up."""
+        """The closer of each opening bracket, in order of closing; and whether all pair up."""
         texts, found, is_balanced = self.texts, {}, True
         waiting: list[int] = []
         for position in compress(range(len(texts)), map(_BRACKETS.__contains__, texts)):
@@ -141,7 +151,7 @@ def word_set(spaced: str) -> frozenset[str]:
 
 
 def unquoted(content: str) -> str:
-    """A string's content, alike between single and double quotes."""
+    """A string's content, the same whether it stood in single or double quotes."""
     if "\\" not in content:
         return content
     return _ESCAPED.sub(lambda found: found[1] if found[1] in "'\"" else found[0], content)

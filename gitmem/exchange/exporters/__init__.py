@@ -1,1 +1,4 @@
-"""One format a file. Each `write` fills a target, and changes nothing in the store."""
+"""One module per format. Each `write` returns the memory count, and whether the target changed.
+
+No exporter changes the store.
+"""

@@ -1,22 +1,22 @@
-"""JSON lines: one memory a line, with its file's exact text beside what gitmem makes of it."""
+"""JSON lines: one memory per line, with its parsed fields and its file's exact text."""
 
 import base64
 import re
 
-from gitmem.config import load_settings
 from gitmem.errors import Conflict
 from gitmem.exchange.exporting import Export
 from gitmem.model.dates import iso
 from gitmem.model.printable import to_json
 from gitmem.model.vocabulary import project_in
+from gitmem.settings.config import load_settings
 
 VERSION = 1
-_OURS = re.compile(rb'(\xef\xbb\xbf)?\s*(\{"gitmem":|\Z)')
+_EARLIER_EXPORT = re.compile(rb'(\xef\xbb\xbf)?\s*(\{"gitmem":|\Z)')
 
 
 def write(export: Export) -> tuple[int, bool]:
     earlier = export.earlier_file()
-    if not _OURS.match(earlier):
+    if not _EARLIER_EXPORT.match(earlier):
         message = f"{export.target} exists, and is not an earlier export"
         raise Conflict(message, "Name another file, or delete that one.", code="name-taken")
     projects = load_settings(export.view.layout).projects

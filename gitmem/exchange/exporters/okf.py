@@ -1,6 +1,6 @@
 """A bundle in the Open Knowledge Format 0.2, with an `index.md` in each folder.
 
-A list of what was written lets the next export remove those files, and no others.
+A manifest of the files written lets the next export remove those files, and no others.
 """
 
 import json
@@ -12,14 +12,12 @@ from urllib.parse import quote
 
 from gitmem.errors import Conflict, InvalidInput
 from gitmem.exchange.exporters.okf_concept import Concept
-from gitmem.exchange.exporting import Export
-from gitmem.exchange.markdown_text import escaped
+from gitmem.exchange.exporting import Export, escaped
+from gitmem.files import names_in, read_bytes, remove_empty_folders, remove_file, replace_file
 from gitmem.model.ids import EXTENSION, fold, folder_of, last_segment
 from gitmem.model.parsing import parse
 from gitmem.model.printable import counted
 from gitmem.model.slugs import numbered
-from gitmem.vcs.files import read_bytes, remove_empty_folders, remove_file, replace_file
-from gitmem.vcs.layout import names_in
 
 _MANIFEST = ".gitmem-export.json"
 _RESERVED = ("index", "log")
@@ -43,7 +41,7 @@ def write(export: Export) -> tuple[int, bool]:
 
 
 def _paths(ids: list[str]) -> dict[str, str]:
-    """OKF reserves two names, which a memory may have."""
+    """Each memory's path in the bundle. One with a name that OKF reserves gets another."""
     taken, paths = set(map(fold, ids)), {}
     for memory_id in ids:
         name = memory_id
@@ -54,7 +52,7 @@ def _paths(ids: list[str]) -> dict[str, str]:
 
 
 def _indexes(entries: list[tuple[str, str, str, str]]) -> Iterator[tuple[str, str]]:
-    """Each folder's concepts by type, then its folders."""
+    """The path and text of each folder's index: its concepts by type, then its folders."""
     sections: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     sizes: dict[str, int] = defaultdict(int)
     for path, kind, title, description in entries:
@@ -82,6 +80,7 @@ def _entry(title: str, address: str, description: str) -> str:
 
 
 def _earlier_files(export: Export) -> set[str]:
+    """The files that the last export wrote. Without one, the target must be new or empty."""
     target = export.target
     if target.is_relative_to(root := export.view.layout.root) and not any(
         part.startswith(".") for part in target.relative_to(root).parts
@@ -108,8 +107,8 @@ def _replace(target: Path, earlier: set[str], files: dict[str, str]) -> bool:
         path for path, text in files.items() if read_bytes(str(target / path)) != text.encode()
     ]
     target.mkdir(parents=True, exist_ok=True)
-    # First, so that an export that is cut short can be run again.
-    _list_files(target, earlier | files.keys())
+    # The manifest goes first, so that an interrupted export can be run again.
+    _write_manifest(target, earlier | files.keys())
     for file in stale:
         if file.resolve() == file and file.is_relative_to(target):
             remove_file(str(file))
@@ -117,9 +116,9 @@ def _replace(target: Path, earlier: set[str], files: dict[str, str]) -> bool:
     for path in changed:
         (target / path).parent.mkdir(parents=True, exist_ok=True)
         (target / path).write_bytes(files[path].encode())
-    _list_files(target, set(files))
+    _write_manifest(target, set(files))
     return bool(changed or stale)
 
 
-def _list_files(target: Path, paths: set[str]) -> None:
+def _write_manifest(target: Path, paths: set[str]) -> None:
     replace_file(str(target / _MANIFEST), json.dumps(sorted(paths), indent=0).encode())

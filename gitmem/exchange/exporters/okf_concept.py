@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
-from gitmem.exchange.markdown_text import escaped
+from gitmem.exchange.exporting import escaped
 from gitmem.index.catalogue import Edge, Row
 from gitmem.model.dates import iso
 from gitmem.model.document import tidy_body
@@ -21,11 +21,10 @@ _WIKILINK_END = re.compile(r"[^\]|]*(?:\|([^\]]*))?\]\]")
 
 
 class Concept:
-    """`paths` has the place in the bundle of each memory of the store, by id."""
+    """Renders one memory. `paths` maps the id of every memory to its path in the bundle."""
 
     def __init__(self, row: Row, memory: Parsed, edges: Sequence[Edge], paths: Mapping[str, str]):
-        self._row, self._memory, self._paths = row, memory, paths
-        self._edges = edges
+        self._row, self._memory, self._edges, self._paths = row, memory, edges, paths
 
     def text(self) -> str:
         body_start = self._memory.document.body_start
@@ -40,11 +39,8 @@ class Concept:
             words = escaped(rel.replace("_", " "))
             lines += [f"- {words} [{escaped(e.link.name)}]({self._address(e)})" for e in edges]
         relations = "# Relations\n\n" + "\n".join(lines) if lines else ""
-        return (
-            f"{render_header(header)}\n"
-            + "\n\n".join(filter(None, [self._body(), relations]))
-            + "\n"
-        )
+        body = "\n\n".join(filter(None, [self._body(), relations]))
+        return f"{render_header(header)}\n{body}\n"
 
     def _header(self) -> dict[str, Value]:
         row, document, fields = self._row, self._memory.document, self._memory.fields
@@ -69,7 +65,7 @@ class Concept:
         return {key: value for key, value in header.items() if value or key not in FIELD_KEYS}
 
     def _reviews(self, verified: Value) -> list[Value]:
-        """OKF knows no digest, so a review of an older text would pass for one of this text."""
+        """Only reviews of the current text, as OKF has no digest to show that one is outdated."""
         digest = content_digest(self._memory.fields.title, self._memory.document.body)
         reviews = [keyed(review) for review in as_list(verified) if isinstance(review, dict)]
         return [review for review in reviews if review.pop("digest", digest) == digest]
@@ -99,7 +95,7 @@ class Concept:
         return edge.link.name.strip("/") + ("" if edge.optional else EXTENSION)
 
     def _address(self, edge: Edge) -> str:
-        """Relative, so that it works on a forge and wherever the bundle is put."""
+        """A link's URL, relative so that it works on a forge and wherever the bundle is put."""
         here = folder_of(self._paths[self._row.id])
         anchor = re.sub(r"[^\w\s-]", "", edge.anchor.lower()).replace(" ", "-")
         path = posixpath.relpath("/" + self._path_of(edge), "/" + here)

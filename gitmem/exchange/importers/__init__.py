@@ -1,1 +1,1 @@
-"""One format a file. Each `read(source)` adds records to the source, and knows no store."""
+"""One module per format. Each `read(source)` adds records to `source`, and never uses the store."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from gitmem.exchange.citations import cite, labelled_in
 from gitmem.exchange.importers import markdown
-from gitmem.exchange.records import Record, Source
+from gitmem.exchange.records import ImportRecord, ImportSource
 from gitmem.model.ids import fold, id_of, last_segment
 from gitmem.model.parsing import Parsed
 from gitmem.model.slugs import slugify
@@ -21,7 +21,7 @@ _CONTEXT = re.compile(r"[^\]]*\]\]\s*(\(.*\))?\s*")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/#-]*)(?![\w:])")
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     markdown.read(source)
     notes = [(record, record.note) for record in source.records.values() if record.note]
     by_title = {fold(note.fields.title): record for record, note in notes}
@@ -34,7 +34,8 @@ def read(source: Source) -> None:
             if not target and (target := by_permalink.get(_as_permalink(link.name))):
                 aliases[target.key].append(link.name)
             verb = _verb_before(note, link.start) if link.rel == PLAIN_RELATION else None
-            # gitmem reads a plain verb as prose, and supersedes only by id.
+            # These need a link in the header, as gitmem ignores the verb in `- verb [[x]]`, and
+            # supersedes only a memory that is named by its id.
             is_by_label = target and fold(last_segment(id_of(target.key))) != fold(link.name)
             if verb or (link.rel in SUPERSESSION and is_by_label):
                 record.relations.append((verb or link.rel, target.key if target else link.name))
@@ -45,7 +46,7 @@ def read(source: Source) -> None:
 
 
 def _permalinks(note: Parsed) -> Iterator[str]:
-    """Its own, with and without the project's name in front, and the slug of its title."""
+    """The slug of a note's title, and its permalink with and without the project's name."""
     yield _as_permalink(note.fields.title)
     if entry := note.document.entry("permalink"):
         permalink = _as_permalink(str(entry.node.value))
@@ -66,7 +67,7 @@ def _verb_before(note: Parsed, offset: int) -> str | None:
     return None if verb == PLAIN_RELATION else verb
 
 
-def _add_observations(record: Record, note: Parsed) -> None:
+def _add_observations(record: ImportRecord, note: Parsed) -> None:
     document, code = note.document, note.markup.code_blocks
     items = "\n".join(
         item[1]

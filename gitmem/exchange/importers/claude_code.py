@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gitmem.exchange import auto_memory
 from gitmem.exchange.auto_memory import INDEX, ClaudeProject
-from gitmem.exchange.notes import record_of, sound
-from gitmem.exchange.records import Record, Source, values_of
+from gitmem.exchange.notes import record_of, require_valid
+from gitmem.exchange.records import ImportRecord, ImportSource, values_of
 from gitmem.model.dates import parse_date
 from gitmem.model.fields import keyed
 from gitmem.model.parsing import Parsed
@@ -16,27 +16,27 @@ from gitmem.model.slugs import slugify
 _ENTRY = re.compile(r"\s*[-*] +\[([^\]]*)\]\((?:\./)?([^)]+\.md)\)[\s:–—-]*(.*)")
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     folders = auto_memory.memory_folders(source.path)
     if not folders and not (source.path / "projects").is_dir():
         folders = [source.path]  # `autoMemoryDirectory` can put a memory folder anywhere.
     for project in auto_memory.projects_in(source, folders):
-        hooks: dict[str, str] = {}
+        summaries: dict[str, str] = {}
         for path, file in project.files:
             with source.reading(str(file)):
-                _read_file(source, project, path, file, hooks)
+                _read_file(source, project, path, file, summaries)
 
 
 def _read_file(
-    source: Source, project: ClaudeProject, path: str, file: Path, hooks: dict[str, str]
+    source: ImportSource, project: ClaudeProject, path: str, file: Path, summaries: dict[str, str]
 ) -> None:
-    """`hooks` has what the index, which is read first, says of each file."""
+    """Add one file's record. The index is read first, and fills `summaries` for the others."""
     scope = slugify(project.name, "project")
-    note = sound(auto_memory.read_memory(f"{scope}/{path}", file))
+    note = require_valid(auto_memory.read_memory(f"{scope}/{path}", file))
     if path == INDEX:
         lines = [line for line in note.document.body.split("\n") if line.strip()[:1] not in "#"]
         entries = list(filter(None, map(_ENTRY.fullmatch, lines)))
-        hooks.update((entry[2], entry[3].strip()) for entry in entries)
+        summaries.update((entry[2], entry[3].strip()) for entry in entries)
         if len(entries) == len(lines):
             source.skips.add("an index of other files", note.path)
             return
@@ -45,16 +45,16 @@ def _read_file(
         return
     record = record_of(note, file)
     record.checkout = project.checkout
-    _map_header(record, note, scope, hooks.get(path))
+    _map_header(record, note, scope, summaries.get(path))
     source.add(record)
 
 
-def _map_header(record: Record, note: Parsed, scope: str, hook: str | None) -> None:
+def _map_header(record: ImportRecord, note: Parsed, scope: str, summary: str | None) -> None:
     header, known = keyed(note.document.fields), auto_memory.header_of(note)
     wanted = {
         "type": known.get("type"),
         "title": known.get("name"),
-        "description": hook,
+        "description": summary,
         "scope": scope,
         "session": known.get("originsessionid"),
     }

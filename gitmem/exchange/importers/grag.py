@@ -10,7 +10,14 @@ from typing import Any
 
 from gitmem.exchange.citations import cite, resource_named
 from gitmem.exchange.json_lines import read_objects
-from gitmem.exchange.records import Damage, Record, Source, as_value, take_text, values_of
+from gitmem.exchange.records import (
+    Damage,
+    ImportRecord,
+    ImportSource,
+    as_value,
+    take_text,
+    values_of,
+)
 from gitmem.model.document import tidy_body
 from gitmem.model.fields import content_digest
 from gitmem.model.header import Value
@@ -22,22 +29,23 @@ _HISTORY = "_grag_evidence_history"
 _TEXT_KEYS = ("body", "text", "content", "summary", "description", "rationale")
 
 
-def read(source: Source) -> None:
-    export = _Export(source)
-    read_objects(source, export.take)
-    export.finish()
+def read(source: ImportSource) -> None:
+    reader = _GragReader(source)
+    read_objects(source, reader.take)
+    reader.finish()
 
 
-class _Export:
-    def __init__(self, source: Source) -> None:
+class _GragReader:
+    def __init__(self, source: ImportSource) -> None:
         self.source = source
         self.last_place = str(source.path)
         self.awaits_completion = False
-        self.ends: dict[str, tuple[str, str]] = {}
-        """The labels that each table of edges joins."""
+        self.table_labels: dict[str, tuple[str, str]] = {}
+        """For each edge table, the labels of the nodes at its start and end."""
         self.labels: dict[str, str] = {}
-        """For an edge whose table the schema lacks: a label that each key has."""
+        """The label of each node key, for edges whose table is not in the schema."""
         self.code: dict[str, str] = {}
+        """The resource to cite for each node of indexed code, or the empty string."""
         self.edges: list[tuple[str, str, str, str]] = []
         self.cited: dict[str, list[str]] = defaultdict(list)
         self.history: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -53,17 +61,13 @@ class _Export:
             if not isinstance(tables, list) or not all(isinstance(one, dict) for one in tables):
                 raise Damage("`rel_tables` is not a list of objects")
             for table in tables:
-                name, start, end = (
-                    str(table.get(key)) for key in ("name", "from_label", "to_label")
-                )
-                self.ends[name] = start, end
+                start, end = str(table.get("from_label")), str(table.get("to_label"))
+                self.table_labels[str(table.get("name"))] = start, end
         elif kind == "node":
             self._take_node(where, line)
         elif kind == "edge":
-            values = values_of(line)
-            rel, start, end = (
-                take_text(values, key, required=True) for key in ("rel", "from", "to")
-            )
+            values, keys = values_of(line), ("rel", "from", "to")
+            rel, start, end = (take_text(values, key, required=True) for key in keys)
             self.edges.append((where, rel, start, end))
         else:
             self.source.skips.add("a line of an unknown type", where)
@@ -90,13 +94,12 @@ class _Export:
             self.code[name] = f"{path}::{symbol}" if path and label in _SYMBOLS else path
         else:
             self.labels[key] = label
-            self._add_memory(Record(where, name, {**outer, **fields}), label, key)
+            self._add_memory(ImportRecord(where, name, {**outer, **fields}), label, key)
 
-    def _add_memory(self, record: Record, label: str, key: str) -> None:
+    def _add_memory(self, record: ImportRecord, label: str, key: str) -> None:
         fields = record.fields
-        record.body = take_text(
-            fields, *(one for one in _TEXT_KEYS if type(fields.get(one)) is str)
-        )
+        text_keys = [name for name in _TEXT_KEYS if isinstance(fields.get(name), str)]
+        record.body = take_text(fields, *text_keys)
         fields["title"] = take_text(fields, "title", "name") or ("" if record.body else key)
         if "type" in fields:
             fields["original_type"] = fields["type"]
@@ -126,11 +129,12 @@ class _Export:
                 _set_lifecycle(record, changes[-1] if changes else {})
 
     def _add_edge(self, where: str, table: str, start_key: str, end_key: str) -> None:
-        labels = self.ends.get(table) or (self.labels.get(start_key), self.labels.get(end_key))
+        guessed = self.labels.get(start_key), self.labels.get(end_key)
+        labels = self.table_labels.get(table, guessed)
         start, end = f"{labels[0]}:{start_key}", f"{labels[1]}:{end_key}"
         records = self.source.records
         if start in records and end not in self.code:
-            # A table joins one pair of labels, so their names are often part of its own.
+            # A table's name often ends with the two labels that it joins.
             rel = table.lower().removesuffix(f"_{labels[0]}_{labels[1]}".lower())
             records[start].relations.append((rel, end))
         elif start in records and self.code[end]:
@@ -141,7 +145,7 @@ class _Export:
             self.source.skips.add("an edge that is not between memories", where)
 
 
-def _set_lifecycle(record: Record, last_change: dict[str, Any]) -> None:
+def _set_lifecycle(record: ImportRecord, last_change: dict[str, Any]) -> None:
     fields = record.fields
     details = {"at": "recorded_at", "actor": "actor", "reason": "reason"}
     # grag does not say whether an actor is a person, so none of its reviews counts as human.

@@ -4,17 +4,17 @@ import base64
 from contextlib import suppress
 from typing import Any
 
-from gitmem.config import READERS
 from gitmem.exchange.exporters.jsonl import VERSION
 from gitmem.exchange.json_lines import read_objects
-from gitmem.exchange.records import Damage, Record, Source, take_text, values_of
+from gitmem.exchange.records import Damage, ImportRecord, ImportSource, take_text, values_of
 from gitmem.model.dates import parse_date
 from gitmem.model.ids import EXTENSION, is_memory_name
 from gitmem.model.parsing import parse
 from gitmem.model.rendering import render_header
+from gitmem.settings.config import READERS
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     def take(where: str, line: dict[str, Any]) -> None:
         if isinstance(version := line.get("gitmem"), int) and version > VERSION:
             raise Damage("a newer gitmem wrote this line; upgrade gitmem")
@@ -22,7 +22,7 @@ def read(source: Source) -> None:
         path = take_text(names, "path") or take_text(names, "id", required=True) + EXTENSION
         path += "" if is_memory_name(path) else EXTENSION
         data = _bytes_of(line)
-        record = Record(where, path, note=parse(path, data), exact=data)
+        record = ImportRecord(where, path, note=parse(path, data), exact=data)
         with suppress(ValueError):
             record.date = parse_date(take_text(names, "created"))
         try:

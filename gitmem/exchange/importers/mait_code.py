@@ -10,14 +10,14 @@ from pathlib import Path
 
 from gitmem.errors import GitmemError
 from gitmem.exchange.citations import cite, labelled_in
-from gitmem.exchange.records import Record, Source, take_text, values_of
+from gitmem.exchange.records import ImportRecord, ImportSource, take_text, values_of
 from gitmem.model.header import Value
 
 DATABASE = "memory.db"
 _RENAMED = {"entry_type": "type", "memory_class": "class", "created_at": "created"}
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     file = source.path / DATABASE if source.path.is_dir() else source.path
     # Even to read, SQLite leaves files beside a database in WAL mode, unless it is immutable.
     mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
@@ -53,22 +53,24 @@ def _rows(database: sqlite3.Connection, file: Path, table: str) -> Rows:
             yield f"{file}: {table} row {row_id}", row_id, values
 
 
-def _read_entries(source: Source, rows: Rows) -> None:
+def _read_entries(source: ImportSource, rows: Rows) -> None:
     entries = {}
     for where, row_id, values in rows:
         fields = {_RENAMED.get(column, column): value for column, value in values.items()}
         body = take_text(fields, "content")
-        reach, project, branch = (take_text(fields, key) for key in ("scope", "project", "branch"))
-        if project and reach != "global":
-            fields["scope"] = f"{project}:{branch}" if branch and reach != "project" else project
-        fields |= values_of({"project": project if reach == "global" else None})
-        fields |= values_of({"branch": None if ":" in fields.get("scope", "") else branch})
+        level, project, branch = (take_text(fields, key) for key in ("scope", "project", "branch"))
+        if project and level != "global":
+            fields["scope"] = f"{project}:{branch}" if branch and level != "project" else project
+        elif project:
+            fields["project"] = project
+        if branch and ":" not in fields.get("scope", ""):
+            fields["branch"] = branch
         if "superseded_at" in fields and "superseded_by" not in fields:
             fields["retired"] = {"by": "process:mait-code", "at": fields.pop("superseded_at")}
         cite(fields, labelled_in(body))
-        # Every database counts its rows from 1.
+        # Row ids repeat between databases, so the key includes the creation time.
         key = f"{row_id}@{fields.get('created', '')}"
-        entries[row_id] = Record(where, key, fields, body, key_is_unique="created" in fields)
+        entries[row_id] = ImportRecord(where, key, fields, body, key_is_unique="created" in fields)
     for record in entries.values():
         if successor := take_text(record.fields, "superseded_by"):
             key = entries[successor].key if successor in entries else f"entry {successor}"
@@ -79,30 +81,30 @@ def _read_entries(source: Source, rows: Rows) -> None:
             source.skips.add("empty", record.where)
 
 
-def _read_entities(source: Source, rows: Rows) -> dict[str, Record]:
+def _read_entities(source: ImportSource, rows: Rows) -> dict[str, ImportRecord]:
     entities = {}
     for where, row_id, values in rows:
         with source.reading(where):
             name = take_text(values, "name", required=True)
             mapped = {"type": "entity_type", "created": "first_seen"}
             fields: dict[str, Value] = {key: take_text(values, old) for key, old in mapped.items()}
-            record = Record(where, f"entity:{name}", {**values, **fields, "title": name})
+            record = ImportRecord(where, f"entity:{name}", {**values, **fields, "title": name})
             source.add(record)
             entities[row_id] = record
     return entities
 
 
-def _read_relationships(source: Source, rows: Rows, entities: dict[str, Record]) -> None:
+def _read_relationships(
+    source: ImportSource, rows: Rows, entities: dict[str, ImportRecord]
+) -> None:
     for where, _, values in rows:
-        start, end = (
-            entities.get(take_text(values, f"{side}_entity_id")) for side in ("source", "target")
-        )
+        start = entities.get(take_text(values, "source_entity_id"))
+        end = entities.get(take_text(values, "target_entity_id"))
         if start is None or end is None:
             source.skips.add("a relationship of an entity that is not there", where)
             continue
         rel = take_text(values, "relationship_type") or "related_to"
         start.relations.append((rel, end.key))
         sentence = f"{start.fields['title']} {rel.replace('_', ' ')} {end.fields['title']}"
-        start.body += (
-            "- " + ": ".join(filter(None, [sentence, take_text(values, "context")])) + "\n"
-        )
+        context = take_text(values, "context")
+        start.body += f"- {sentence}: {context}\n" if context else f"- {sentence}\n"

@@ -1,11 +1,11 @@
 """A folder of markdown, or one file: a vault, a wiki, decision records, an OKF bundle."""
 
 from gitmem.exchange.notes import note_files, read_note, record_of
-from gitmem.exchange.records import Source
+from gitmem.exchange.records import ImportSource
 from gitmem.model.ids import last_segment
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     files = sorted(note_files(source, source.path), key=lambda pair: pair[0] != "index.md")
     is_bundle = False
     for path, file in files:

@@ -4,13 +4,13 @@ from typing import Any
 
 from gitmem.exchange.citations import cite, labelled_in
 from gitmem.exchange.json_lines import read_objects
-from gitmem.exchange.records import Damage, Record, Source, take_text, values_of
+from gitmem.exchange.records import Damage, ImportRecord, ImportSource, take_text, values_of
 from gitmem.model.fields import as_list
 from gitmem.model.ids import fold
 from gitmem.writes.add import title_from
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     entities = source.records
     observations: dict[str, list[str]] = {}
     relations: list[tuple[str, str, str, str]] = []
@@ -26,7 +26,7 @@ def read(source: Source) -> None:
             fields = {"type": take_text(values, "entityType"), **values, "title": name}
             # Servers that shared a file may each have written the entity.
             if name not in entities:
-                source.add(Record(where, name, fields))
+                source.add(ImportRecord(where, name, fields))
             observations.setdefault(name, []).extend(map(str, texts))
         elif kind == "relation":
             start, end = (take_text(values, key, required=True) for key in ("from", "to"))
@@ -49,7 +49,7 @@ def read(source: Source) -> None:
 
 
 def kind_of(line: dict[str, Any]) -> str:
-    """What a line without a `type` is."""
+    """Whether a line with no `type` is an "entity" or a "relation". Empty if it is neither."""
     if "entityType" in line or "observations" in line:
         return "entity"
     return "relation" if "relationType" in line else ""

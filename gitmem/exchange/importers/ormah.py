@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gitmem.exchange.citations import cite, labelled_in
 from gitmem.exchange.notes import note_files, read_note
-from gitmem.exchange.records import Damage, Record, Source, take_text
+from gitmem.exchange.records import Damage, ImportRecord, ImportSource, take_text
 from gitmem.model.fields import as_list, keyed
 from gitmem.model.header import Value
 from gitmem.model.ids import id_of
@@ -16,11 +16,11 @@ _NULLS: tuple[Value, ...] = ("", "null", "~", [])
 
 
 def nodes_folder(folder: Path) -> Path | None:
-    """In Ormah's data folder or its `memory` folder."""
+    """Find `nodes/`, given Ormah's data folder or its `memory` folder."""
     return next(filter(Path.is_dir, (folder / "nodes", folder / "memory" / "nodes")), None)
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     nodes = nodes_folder(source.path)
     for path, file in note_files(source, nodes or source.path):
         with source.reading(str(file)):
@@ -32,7 +32,7 @@ def read(source: Source) -> None:
         for path, _ in note_files(source, nodes.parent / "deleted"):
             source.skips.add("deleted in Ormah", f"deleted/{path}")
     for record in source.records.values():
-        # A node's id would tell no reader anything. `connections` still has it.
+        # A link to a missing node would show only its id, which `connections` still has.
         record.relations = [
             (rel, key)
             for rel, key in record.relations
@@ -40,7 +40,7 @@ def read(source: Source) -> None:
         ]
 
 
-def _record(where: str, note: Parsed) -> Record:
+def _record(where: str, note: Parsed) -> ImportRecord:
     header = keyed(note.document.fields).items()
     fields = {_RENAMED.get(key, key): value for key, value in header if value not in _NULLS}
     uuid = take_text(fields, "id")
@@ -57,7 +57,7 @@ def _record(where: str, note: Parsed) -> Record:
         fields.setdefault("generated", signature)
     key, body = uuid or id_of(note.path), note.document.body
     cite(fields, labelled_in(body))
-    return Record(where, key, fields, body, relations, key_is_unique=bool(uuid))
+    return ImportRecord(where, key, fields, body, relations, key_is_unique=bool(uuid))
 
 
 def _relation(connection: Value) -> tuple[str, str]:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import pyromark
 
-from gitmem.exchange.managed_block import BrokenBlock, find_block
+from gitmem.exchange.managed_block import find_block
 from gitmem.exchange.notes import date_of, read_note
-from gitmem.exchange.records import Damage, Record, Source
-from gitmem.home import personal_folder
+from gitmem.exchange.records import ImportRecord, ImportSource
 from gitmem.model.document import Document, tidy_body
 from gitmem.model.header import Value
+from gitmem.settings.locations import personal_folder
 
 NAMES = (
     *("agents.md", "agent.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"),
@@ -19,22 +19,22 @@ NAMES = (
 )
 
 
-class Heading(NamedTuple):
+class RuleHeading(NamedTuple):
     level: int
     title: str
     start: int
     end: int
-    """Both count bytes."""
+    """`start` and `end` are offsets in bytes."""
 
 
-def read(source: Source) -> None:
+def read(source: ImportSource) -> None:
     file = source.path
     with source.reading(str(file)):
         note = read_note("rules.md", file)
         text = _without_block(source, note.document).encode()
-        headings = [Heading(7, file.name, 0, 0), *_headings(text.decode())]
+        headings = [RuleHeading(7, file.name, 0, 0), *_headings(text.decode())]
         ends = [*(heading.start for heading in headings[1:]), len(text)]
-        trail: list[Heading] = []
+        trail: list[RuleHeading] = []
         uses: Counter[str] = Counter()
         date, line = date_of(note, file), note.document.line_at(note.document.body_start)
         for heading, end in zip(headings, ends, strict=True):
@@ -47,19 +47,16 @@ def read(source: Source) -> None:
                 fields["title"] = heading.title
                 if len(trail) > 1:
                     fields["section"] = section
-                record = Record(f"{file}:{line}", key, fields, body, date=date)
+                record = ImportRecord(f"{file}:{line}", key, fields, body, date=date)
                 if source.store_root == personal_folder():
                     record.checkout = str(file.parent)
                 source.add(record)
             line += text.count(b"\n", heading.start, end)
 
 
-def _without_block(source: Source, document: Document) -> str:
+def _without_block(source: ImportSource, document: Document) -> str:
     """The body, in which gitmem's own block has become blank lines."""
-    try:
-        block = find_block(document)
-    except BrokenBlock as error:
-        raise Damage(str(error), error.line) from None
+    block = find_block(document)
     text, start = document.text, document.body_start
     if block is None:
         return text[start:]
@@ -67,8 +64,8 @@ def _without_block(source: Source, document: Document) -> str:
     return text[start : block[0]] + "\n" * text.count("\n", *block) + text[block[1] :]
 
 
-def _headings(text: str) -> Iterator[Heading]:
-    """Those that stand by themselves: none in a list, a quotation or a code block."""
+def _headings(text: str) -> Iterator[RuleHeading]:
+    """The document's own headings: none inside a list, a quotation or a code block."""
     depth = 0
     words: list[str] = []
     events: Any = pyromark.events_with_range(text)
@@ -81,4 +78,4 @@ def _headings(text: str) -> Iterator[Heading]:
             words.append(detail)
         elif kind == "End" and not depth and isinstance(detail, dict) and "Heading" in detail:
             level = int(detail["Heading"][1])
-            yield Heading(level, "".join(words).strip(), span["start"], span["end"])
+            yield RuleHeading(level, "".join(words).strip(), span["start"], span["end"])

@@ -1,4 +1,4 @@
-"""The agent hosts, and what each calls the moments at which a hook runs."""
+"""The agent hosts, and their events. A moment is gitmem's name for an event of any host."""
 
 from typing import NamedTuple
 
@@ -10,18 +10,18 @@ COMPACT, STOP, END = "compact", "stop", "end"
 PROJECT_VARIABLE = "GITMEM_PROJECT"
 """The project's folder, for a server that its host starts elsewhere."""
 CHECKING = "GITMEM_CHECKING"
-"""Set while `connect --check` plays the host, so that its calls do not count as the host's."""
+"""Set while `connect --check` acts as the host, so that its calls do not count as the host's."""
 
 
 class Host(NamedTuple):
     key: str
     name: str
     client: str
-    """How the name that it gives an MCP server begins."""
+    """The start of the client name that the host sends to an MCP server."""
     events: dict[str, str]
-    """By moment, the events that it is asked to report."""
+    """For each moment that gets a hook, the host's name for that event."""
     tools: dict[str, str]
-    """By moment, the pattern of the tools that matter."""
+    """For a moment, the pattern of tool names that limits when its hook runs."""
 
 
 _USUAL = {START: "SessionStart", PROMPT: "UserPromptSubmit", TOOL: "PostToolUse", STOP: "Stop"}

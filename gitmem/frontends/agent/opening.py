@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable
 
 from gitmem.errors import InvalidInput
+from gitmem.files import folders_upward
 from gitmem.store import Store
-from gitmem.vcs.layout import folders_upward
 
 
 def open_store(folders: Iterable[object], named: str | None, personal: bool, origin: str) -> Store:
     """Move to the first of these folders that exists, and open the store from there.
 
-    A relative name is tried from each folder upward too, as an agent roams its project.
+    A relative `named` is also looked for in each parent folder, as an agent may be in a subfolder.
     """
     if personal and named is not None:
         raise InvalidInput("--personal and --store name two stores", "Give one.")

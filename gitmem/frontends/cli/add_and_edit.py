@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, TextCommand, command
-from gitmem.cli.options import (
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, TextCommand, command
+from gitmem.frontends.cli.options import (
     KEY_VALUE,
     TIER,
-    Pair,
+    PairType,
     memory_argument,
     memory_write_options,
     repeated,
     together,
     write_options,
 )
-from gitmem.cli.reports import report_write
-from gitmem.cli.texts import as_text, edit_in_editor, from_editor, or_stdin
+from gitmem.frontends.cli.reports import report_write
+from gitmem.frontends.cli.text_input import as_text, edit_in_editor, from_editor, text_or_stdin
 from gitmem.model.vocabulary import SUGGESTED_RELATIONS, SUGGESTED_TYPES
 
 _CHANGES = ("body", "append", "replace", "set", "unset", "tag", "untag", "cite", "uncite")
@@ -34,7 +34,7 @@ _link_parameters = together(
     memory_argument(metavar="A"),
     click.argument("rel", shell_complete=_suggesting(SUGGESTED_RELATIONS)),
     memory_argument("target", metavar="B"),
-    memory_write_options(),
+    memory_write_options,
 )
 
 
@@ -62,7 +62,7 @@ _link_parameters = together(
 @click.option("--confidence", metavar="0-1", help="Default: 0.8.")
 @click.option("--expires", metavar="DATE", help="When it stops being true: a date, or 30d.")
 @repeated("--set", type=KEY_VALUE, help="Any other header key.")
-@repeated("--link", type=Pair("REL", ":", "ID"), help="A typed link, such as depends_on:pool.")
+@repeated("--link", type=PairType("REL", ":", "ID"), help="A typed link, such as depends_on:pool.")
 @repeated("--supersedes", metavar="ID", help="A memory that this one replaces.")
 @repeated("--cite", metavar="SOURCE", help=_SOURCE_HELP)
 @write_options()
@@ -72,10 +72,10 @@ def add(app: App, words: tuple[str, ...], **options: Any) -> None:
     With no TEXT, it is read from a pipe or written in your editor. Text that an active memory
     already has is not saved twice: that memory gains any new tags, links and sources.
     """
-    if not words and terminal.is_attended(sys.stdin):
+    if not words and terminal.is_terminal(sys.stdin):
         result = from_editor("memory", b"", lambda data: app.store.add(as_text(data), **options))
     else:
-        result = app.store.add(or_stdin(" ".join(words) if words else "-") or "", **options)
+        result = app.store.add(text_or_stdin(" ".join(words) if words else "-") or "", **options)
     report_write(app, result, unchanged="Already saved")
     if len(words) == 1 and os.path.isfile(words[0]):
         terminal.hint(
@@ -102,7 +102,7 @@ def add(app: App, words: tuple[str, ...], **options: Any) -> None:
 @repeated("--untag", metavar="TAG", help="Remove a tag.")
 @repeated("--cite", metavar="SOURCE", help=_SOURCE_HELP)
 @repeated("--uncite", metavar="SOURCE", help="Remove a source.")
-@memory_write_options()
+@memory_write_options
 def edit(app: App, name: str, **options: Any) -> None:
     """Change a memory's text or header.
 
@@ -111,7 +111,7 @@ def edit(app: App, name: str, **options: Any) -> None:
     if all(options[change] in (None, ()) for change in _CHANGES):
         report_write(app, edit_in_editor(app, name, options))
     else:
-        options.update(body=or_stdin(options["body"]), append=or_stdin(options["append"]))
+        options.update(body=text_or_stdin(options["body"]), append=text_or_stdin(options["append"]))
         report_write(app, app.store.edit(name, **options))
 
 
@@ -143,7 +143,7 @@ def unlink(app: App, **options: Any) -> None:
 @memory_argument("old", metavar="OLD")
 @memory_argument("new", metavar="NEW", required=False)
 @click.option("--to-store", metavar="DIR", type=click.Path(), help="Hand it to another store.")
-@memory_write_options()
+@memory_write_options
 def mv(app: App, **options: Any) -> None:
     """Move a memory or a folder, and rewrite the links to it.
 

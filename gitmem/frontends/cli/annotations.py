@@ -1,39 +1,34 @@
 """Citations as GitHub's workflow commands, which put a note beside the code in a pull request."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
-from gitmem.code.resources import target_of
+from gitmem.citations.resources import target_of
+from gitmem.citations.results import Checked
 from gitmem.model.printable import for_shell, printable
+from gitmem.model.vocabulary import STALE
 
-if TYPE_CHECKING:
-    from gitmem.code.results import Checked
-
-_LEVELS = {"changed": "error", "gone": "error", "moved": "notice"}
+_LEVELS = {"moved": "notice", **dict.fromkeys(STALE, "error")}
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 
 
-def print_annotations(results: Sequence["Checked"]) -> None:
-    """Errors first, as GitHub shows only ten of a step's annotations of each level."""
+def print_annotations(results: Sequence[Checked]) -> None:
+    """Print errors first, as GitHub shows only ten of a step's annotations of each level."""
     for one in sorted(results, key=lambda one: one.state == "moved"):
         if one.state not in _LEVELS:
             continue
         properties = {"file": one.file or ""}
         if one.now and (target := target_of(one.now)) and target.lines:
             properties.update(line=str(target.lines[0]), endLine=str(target.lines[1]))
-        properties["title"] = f"Memory {one.id} cites code that {_verb(one.state)}"
+        verb = "is" if one.state == "gone" else "has"
+        properties["title"] = f"Memory {one.id} cites code that {verb} {one.state}"
         written = ",".join(f"{k}={_escaped(v, _IN_PROPERTY)}" for k, v in properties.items())
         click.echo(f"::{_LEVELS[one.state]} {written}::{_escaped(_message(one), _IN_MESSAGE)}")
 
 
-def _verb(state: str) -> str:
-    return "is gone" if state == "gone" else f"has {state}"
-
-
-def _message(one: "Checked") -> str:
+def _message(one: Checked) -> str:
     memory = for_shell(one.id)
     advice = {
         "moved": "`gitmem verify --update` rewrites the citation.",

@@ -8,13 +8,16 @@ from typing import Any, TypeVar
 
 import click
 
-from gitmem.cli import terminal
+from gitmem.frontends.cli import terminal
+from gitmem.settings.locations import named_store
 from gitmem.store import Store
 
 T = TypeVar("T")
 
 
 class App:
+    """The options that every command takes, and the store that they choose."""
+
     def __init__(self) -> None:
         self.json = False
         self.store_folder: str | None = None
@@ -22,20 +25,24 @@ class App:
 
     @cached_property
     def store(self) -> Store:
-        return Store.open(self.store_folder, **self.opening)
+        return Store.open(self.store_folder, **self.open_arguments)
 
     @property
-    def reader(self) -> Store:
-        """The store, for a command that makes one read and no write."""
-        self.store._cache.send_scout()
-        return self.store
+    def named_store(self) -> str | None:
+        """The store's folder, if a flag or the environment names it."""
+        return named_store(self.store_folder, self.personal)
 
     @property
-    def opening(self) -> dict[str, Any]:
+    def named_store_unless_empty(self) -> str | None:
+        """Like `named_store`, but `--store ""` is ignored, not taken as the current folder."""
+        return named_store(self.store_folder or None, self.personal)
+
+    @property
+    def open_arguments(self) -> dict[str, Any]:
         """The arguments with which the command line opens or makes a store."""
         if self.personal and self.store_folder is not None:
             raise click.UsageError("--personal and --store name two stores; give one.")
-        progress = terminal.ProgressBar() if terminal.is_attended(sys.stderr) else None
+        progress = terminal.ProgressBar() if terminal.is_terminal(sys.stderr) else None
         if progress and (ctx := click.get_current_context(silent=True)):
             ctx.call_on_close(progress.close)
         in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
@@ -62,7 +69,7 @@ class Command(HelpWithExamples):
 
 
 class TextCommand(Command):
-    """Its text may start with a dash, as a list item or a flag that is searched for does."""
+    """A command whose text may start with a dash, such as a list item or a flag to search for."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         parser = self.make_parser(ctx)
@@ -73,7 +80,7 @@ class TextCommand(Command):
             rest = [word for word in args if word != text]
             is_text = self.name == "search" or len(text.split()) > 1
             if is_text and "--" not in args:
-                # Beside other words it is more likely a misspelt option.
+                # It is the text only if there is no other; else it is likely a misspelt option.
                 others = parser.parse_args(list(rest))[0].get("words")
                 if not (isinstance(others, tuple) and others):
                     return super().parse_args(ctx, [*rest, "--", text])
@@ -92,7 +99,7 @@ def command(
 
 
 def store_options(hidden: bool) -> list[click.Parameter]:
-    """They work before the command's name and after it."""
+    """`--store`, `--personal` and `--json`, which work before and after a command's name."""
 
     def remember(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
         if value is not None and value is not False:

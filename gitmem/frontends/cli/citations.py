@@ -1,25 +1,29 @@
 """The commands about cited code."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import memory_argument, page_options, write_options
-from gitmem.cli.reports import report_nothing, report_rest, where_it_went
-from gitmem.cli.terminal import Piece, say
-from gitmem.code import STALE
+from gitmem.citations.results import Checked, Citer, Verification
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.annotations import print_annotations
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import (
+    inactive_option,
+    memory_argument,
+    page_options,
+    write_options,
+)
+from gitmem.frontends.cli.reports import report_commit, report_page
+from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say
 from gitmem.model.printable import counted, for_shell
+from gitmem.model.vocabulary import STALE
+from gitmem.reads.pages import Page
 
-if TYPE_CHECKING:
-    from gitmem.code.results import Checked, Citer, Verification
-    from gitmem.reads.pages import Page
-
-_STYLES = {"fresh": "good", "moved": "warning", "changed": "error", "gone": "error"}
-_DIFF_STYLES = {"+": "good", "-": "removed", "@": "faint"}
+_STYLES = {"fresh": "good", "moved": "warning", **dict.fromkeys(STALE, "error")}
 _MOST_DIFF_LINES = 24
+_MARGIN = " " * 11
 
 
 @command(
@@ -32,19 +36,16 @@ _MOST_DIFF_LINES = 24
     """,
 )
 @click.argument("place", metavar="PATH[:LINE]", type=click.Path(readable=False))
-@click.option("--inactive", is_flag=True, help="Include retired and other inactive ones.")
+@inactive_option
 @page_options(limit=50)
 def why(app: App, place: str, **options: Any) -> None:
     """List the memories that cite this code.
 
     They are found wherever the code now stands. PATH is a file or a folder.
     """
-    page = app.reader.why(place, **options)
+    page = app.store.why(place, **options)
     app.show(page, _print_citers)
-    if not app.json and not page.total:
-        report_nothing(app, f"No memory cites {place}.")
-    elif not app.json:
-        report_rest(page, options["offset"])
+    report_page(app, page, options["offset"], f"No memory cites {place}.")
 
 
 @command(
@@ -76,68 +77,67 @@ def verify(app: App, form: str, **options: Any) -> None:
     """
     found = app.store.verify(**options)
     if form == "github" and not app.json:
-        from gitmem.cli.annotations import print_annotations
-
         print_annotations(found.results)
         _print_counts(found)
     else:
         app.show(found, lambda _: _print_verification(found, everything=bool(options["names"])))
-    for note in found.updated.notes if found.updated else ():
-        terminal.hint(note)
+    if found.updated:
+        terminal.hint(*found.updated.notes)
     if not app.json and form == "text":
         _offer_next_steps(found)
     if not found.ok:
         raise click.exceptions.Exit(1)
 
 
-def print_checked(results: Iterable["Checked"], whole_diffs: bool) -> None:
+def print_checked(results: Iterable[Checked], whole_diffs: bool) -> None:
     terminal.say_lines(line for one in results for line in _lines_about(one, whole_diffs))
 
 
-def _lines_about(one: "Checked", whole_diff: bool) -> Iterator[list[Piece]]:
+def _lines_about(one: Checked, whole_diff: bool) -> Iterator[list[Piece]]:
     is_elsewhere = one.now and one.now != one.resource
     arrow = " → likely " if one.state == "changed" else " → "
     where: list[Piece] = [(arrow, "faint"), one.now or ""] if is_elsewhere else []
+    state = _state(one.state, len(_MARGIN))
     if one.state in ("fresh", "moved", "unpinned"):
-        yield [_state(one.state, 11), (one.id, "id"), "  ", one.resource, *where]
+        yield [state, (one.id, "id"), "  ", one.resource, *where]
         return
-    yield [_state(one.state, 11), (one.id, "id"), "  ", (one.title, "strong")]
-    yield [" " * 11, one.resource, *where]
+    yield [state, (one.id, "id"), "  ", (one.title, "strong")]
+    yield [_MARGIN, one.resource, *where]
     if one.reason and not one.diff:
-        yield [" " * 11, (one.reason, "faint")]
+        yield [_MARGIN, (one.reason, "faint")]
     lines = (one.diff or "").split("\n")[2:-1]
     shown = lines if whole_diff else lines[:_MOST_DIFF_LINES]
     for line in shown:
-        yield [" " * 11, (line.expandtabs(4), _DIFF_STYLES.get(line[0], ""))]
+        yield [_MARGIN, (line.expandtabs(4), DIFF_STYLES.get(line[0], ""))]
     if len(shown) < len(lines):
         rest = f"… `gitmem verify {for_shell(one.id)}` shows {len(lines) - len(shown)} more"
-        yield [" " * 11, (rest, "faint")]
+        yield [_MARGIN, (rest, "faint")]
 
 
-def _print_citers(page: "Page[Citer]") -> None:
+def _print_citers(page: Page[Citer]) -> None:
     for one in page.results:
         marks = f"  ({', '.join(one.inactive)})" if one.inactive else ""
         say((one.id, "id"), "  ", (one.title, "strong"), (marks, "warning"))
-        say("  ", _state(one.state, 0), "  ", (one.now or one.resource, "faint"))
+        say("  ", _state(one.state), "  ", (one.now or one.resource, "faint"))
 
 
-def _print_verification(found: "Verification", everything: bool) -> None:
-    """What needs attention, the worst last: that stays on the screen."""
+def _print_verification(found: Verification, everything: bool) -> None:
+    """Print the citations that need attention, the stale ones last to stay on the screen."""
     listed = [one for one in found.results if everything or _needs_attention(one)]
     print_checked(sorted(listed, key=lambda one: one.state in STALE), whole_diffs=everything)
     if listed:
         say()
     if (written := found.updated) and written.changed:
         say(("Updated", "good"), " ", (written.summary.partition(" ")[2], "strong"))
-        say("  ", *where_it_went(written.commit, written.store))
+        report_commit(written.commit, written.store)
     _print_counts(found)
 
 
-def _needs_attention(one: "Checked") -> bool:
+def _needs_attention(one: Checked) -> bool:
     return one.state != "fresh" and (one.state != "unchecked" or one.project is not None)
 
 
-def _print_counts(found: "Verification") -> None:
+def _print_counts(found: Verification) -> None:
     pieces: list[Piece] = []
     for state, count in found.counts.items():
         if count:
@@ -145,7 +145,7 @@ def _print_counts(found: "Verification") -> None:
     say(counted(found.total, "citation"), *pieces)
 
 
-def _offer_next_steps(found: "Verification") -> None:
+def _offer_next_steps(found: Verification) -> None:
     if not found.total:
         terminal.hint("`gitmem edit ID --cite PATH#L10-L24` ties a memory to code.")
     if not found.updated and (found.counts["moved"] or found.counts["unpinned"]):
@@ -154,5 +154,5 @@ def _offer_next_steps(found: "Verification") -> None:
         terminal.hint("Is each stale memory still true? `gitmem review --stale` walks them.")
 
 
-def _state(state: str, width: int) -> Piece:
+def _state(state: str, width: int = 0) -> Piece:
     return state.ljust(width), _STYLES.get(state, "faint")

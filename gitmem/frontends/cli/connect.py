@@ -1,22 +1,22 @@
-"""The commands that let agents in."""
+"""The commands that connect agents to a store, and trust it."""
 
 import os
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.agent.hosts import HOSTS
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.terminal import Piece, say, short_path
+from gitmem.frontends.agent.hosts import HOSTS
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say, short_path
+from gitmem.model.printable import minute
 
 if TYPE_CHECKING:
     from gitmem import Trust
-    from gitmem.agent.connect import Checkup, Connection, HostState
+    from gitmem.frontends.agent.connect import Checkup, Connection, HostState
     from gitmem.reads.pages import Page
 
 _STATE_STYLES = {"seen working": "good", "configured": "strong", "not connected": "faint"}
-_DIFF_STYLES = {"+": "good", "-": "removed", "@": "faint"}
 
 
 @command(
@@ -48,32 +48,29 @@ def connect(
     HOST is claude-code, codex, cursor, gemini or vscode. The project's store is made if there
     is none, and trusted. With no HOST, lists the hosts that are here, and changes nothing.
     """
-    from gitmem.agent import connect as hosts
+    from gitmem.frontends.agent import connect as connecting
 
     edits = remove or remind is not None or options["dry_run"]
     if check and edits:
         raise click.UsageError("--check changes nothing, so it takes no flag that edits.")
     if host is None and (remove or remind is not None):
         raise click.UsageError(f"Name a host: {', '.join(HOSTS)}.")
-    is_named = app.store_folder or app.personal or os.environ.get("GITMEM_STORE")
-    place: dict[str, Any] = {"store": app.store if is_named else None, "folder": os.getcwd()}
+    store = app.store if app.named_store_unless_empty else None
+    place: dict[str, Any] = {"store": store, "folder": os.getcwd()}
     if check:
-        checked = hosts.check(host, **place)
+        checked = connecting.check(host, **place)
         app.show(checked, _print_checked)
         click.get_current_context().exit(0 if checked.ok else 1)
     if host is None:
-        app.show(hosts.hosts(**place), _print_hosts)
+        app.show(connecting.hosts(**place), _print_hosts)
         return
     if remove:
-        result = hosts.disconnect(host, **place, **options)
+        result = connecting.disconnect(host, **place, **options)
     else:
-        result = hosts.connect(host, remind=remind, **place, **options)
-    if options["dry_run"]:
-        app.show(result, _print_dry_run)
-    else:
-        app.show(result, _print_removal if remove else _print_connection)
-    for note in result.notes:
-        terminal.hint(note)
+        result = connecting.connect(host, remind=remind, **place, **options)
+    print_change = _print_removal if remove else _print_connection
+    app.show(result, _print_dry_run if options["dry_run"] else print_change)
+    terminal.hint(*result.notes)
 
 
 @command(
@@ -105,7 +102,8 @@ def _print_hosts(page: "Page[HostState]") -> None:
     rows: list[list[Piece]] = []
     for one in detected:
         facts = [f"by {' and '.join(one.scopes)} settings"] if one.scopes else []
-        facts += [f"last seen {_minute(one.last_seen)}"] if one.scopes and one.last_seen else []
+        if one.scopes and one.last_seen:
+            facts.append(f"last seen {minute(one.last_seen)} UTC")
         detail = (one.problem, "warning") if one.problem else (", ".join(facts), "faint")
         rows.append([(one.host, "id"), one.name, _state(one.state), detail])
     if rows:
@@ -118,7 +116,7 @@ def _print_hosts(page: "Page[HostState]") -> None:
 def _print_checked(checked: "Checkup") -> None:
     rows: list[list[Piece]] = []
     for one in checked.results:
-        seen = f"; the host last used it {_minute(one.last_seen)}" if one.last_seen else ""
+        seen = f"; the host last used it {minute(one.last_seen)} UTC" if one.last_seen else ""
         rows.append([(one.host, "id"), one.part, _state(one.state), one.detail + seen])
     terminal.table(rows)
     if failed := next((one for one in checked.results if not one.ok), None):
@@ -159,13 +157,9 @@ def _print_dry_run(result: "Connection") -> None:
     if result.store_created:
         say(f"The store {short_path(result.store)} would be made.")
     for line in (line for file in result.files for line in file.diff.splitlines()):
-        say((line, _DIFF_STYLES.get(line[0], "")))
+        say((line, DIFF_STYLES.get(line[0], "")))
     terminal.hint("Nothing was changed.")
 
 
 def _state(state: str) -> Piece:
     return state, _STATE_STYLES.get(state, "warning")
-
-
-def _minute(timestamp: str) -> str:
-    return f"{terminal.day(timestamp)} {timestamp[11:16]} UTC"

@@ -1,17 +1,15 @@
 """The `context` command. It has a module of its own so that it starts quickly."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, TextCommand, command
-from gitmem.cli.terminal import say
-from gitmem.store.recalling import DEFAULT_BUDGET
-
-if TYPE_CHECKING:
-    from gitmem import Context
+from gitmem.delivery.context import Context
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, TextCommand, command
+from gitmem.frontends.cli.terminal import say
+from gitmem.store.delivery import DEFAULT_BUDGET
 
 
 @command(
@@ -40,26 +38,23 @@ def context(app: App, words: tuple[str, ...], last: bool, **options: Any) -> Non
     """
     if last == bool(words):
         raise click.UsageError("Give a PROMPT, or --last.")
-    prompt = (
-        sys.stdin.buffer.read().decode(errors="replace") if words == ("-",) else " ".join(words)
-    )
-    told = app.reader.context(prompt, last=last, **options)
+    prompt = " ".join(words)
+    if words == ("-",):
+        prompt = sys.stdin.buffer.read().decode(errors="replace")
+    told = app.store.context(prompt, last=last, **options)
     app.show(told, _print_last if last else _print_text)
-    for note in told.notes:
-        terminal.warn(note)
-    if not told.text and not app.json and terminal.is_attended(sys.stderr):
-        fits_none = told.total and "Nothing fits in that budget."
-        terminal.hint(
-            "No agent has been told anything." if last else fits_none or "Nothing to tell."
-        )
+    terminal.warn(*told.notes)
+    if not told.text and not app.json and terminal.is_terminal(sys.stderr):
+        why_nothing = "Nothing fits in that budget." if told.total else "Nothing to tell."
+        terminal.hint("No agent has been told anything." if last else why_nothing)
 
 
-def _print_text(told: "Context") -> None:
+def _print_text(told: Context) -> None:
     if told.text:
         terminal.say_text(told.text)
 
 
-def _print_last(told: "Context") -> None:
+def _print_last(told: Context) -> None:
     if told.text:
         session = f", session {told.session}" if told.session else ""
         say((f"Told at {told.time} by {told.via}{session}", "strong"))

@@ -1,18 +1,16 @@
 """The commands that move memories in from other tools, and out to them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import repeated, write_options
-from gitmem.cli.reports import where_it_went
-from gitmem.cli.terminal import Piece, say
+from gitmem.exchange.results import Exported, Imported, Skipped
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import repeated, write_options
+from gitmem.frontends.cli.reports import report_commit
+from gitmem.frontends.cli.terminal import Piece, say, short_path
 from gitmem.model.printable import counted
-
-if TYPE_CHECKING:
-    from gitmem.exchange.results import Exported, Imported, Skipped
 
 _MOST_SHOWN_IDS = 20
 
@@ -51,12 +49,11 @@ def import_(app: App, **options: Any) -> None:
     """
     result = app.store.import_(**options)
     app.show(result, _print_import)
-    for note in result.notes:
-        terminal.hint(note)
+    terminal.hint(*result.notes)
 
 
-def _print_import(result: "Imported") -> None:
-    origin = f" from {terminal.short_path(result.source)} ({result.format})"
+def _print_import(result: Imported) -> None:
+    origin = f" from {short_path(result.source)} ({result.format})"
     if result.ids:
         verb = ("Would import", "warning") if result.dry_run else ("Imported", "good")
         say(verb, " ", (counted(len(result.ids), "memory"), "strong"), origin)
@@ -70,7 +67,7 @@ def _print_import(result: "Imported") -> None:
         if len(result.ids) > _MOST_SHOWN_IDS:
             say((f"  and {len(result.ids) - _MOST_SHOWN_IDS:,} more; --json lists all", "faint"))
     elif result.changed:
-        say("  ", *where_it_went(result.commit, result.store))
+        report_commit(result.commit, result.store)
     _print_skipped(result.skipped, result.reasons)
 
 
@@ -102,9 +99,9 @@ def export(app: App, **options: Any) -> None:
         terminal.hint("The block holds core memories; `gitmem edit ID --set tier=core` makes one.")
 
 
-def _print_export(result: "Exported") -> None:
+def _print_export(result: Exported) -> None:
     count = (counted(result.exported, "memory"), "strong")
-    target = f"{terminal.short_path(result.target)} ({result.format})"
+    target = f"{short_path(result.target)} ({result.format})"
     if result.changed:
         say(("Exported", "good"), " ", count, " to ", target)
     else:
@@ -112,7 +109,7 @@ def _print_export(result: "Exported") -> None:
     _print_skipped(result.skipped, result.reasons)
 
 
-def _print_skipped(count: int, reasons: "tuple[Skipped, ...]") -> None:
+def _print_skipped(count: int, reasons: tuple[Skipped, ...]) -> None:
     if not count:
         return
     say(f"Skipped {count:,}:")
@@ -121,5 +118,5 @@ def _print_skipped(count: int, reasons: "tuple[Skipped, ...]") -> None:
     for one in reasons:
         rows.append([f"{one.count:>{width},}", one.reason])
         if one.count == len(one.examples) or one.reason == "damaged":
-            rows += [["", (f"  {terminal.short_path(name)}", "faint")] for name in one.examples]
+            rows += [["", (f"  {short_path(name)}", "faint")] for name in one.examples]
     terminal.table(rows, indent="  ")

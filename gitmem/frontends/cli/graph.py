@@ -2,19 +2,17 @@
 
 import sys
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import filter_options, memory_argument
-from gitmem.cli.reports import report_nothing
-from gitmem.cli.terminal import Piece, say
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import count_option, filter_options, memory_argument
+from gitmem.frontends.cli.reports import report_nothing
+from gitmem.frontends.cli.terminal import Piece, say
+from gitmem.graph.results import Graph, GraphEdge, GraphNode
 from gitmem.model.printable import counted, printable
-
-if TYPE_CHECKING:
-    from gitmem.graph.results import Graph, GraphEdge, GraphNode
 
 _MOST_ON_A_TERMINAL = 200
 _DEEPEST_BRANCH = 6
@@ -32,9 +30,7 @@ _SHORTEST_LABEL = 12
     """,
 )
 @memory_argument(required=False)
-@click.option(
-    "--depth", type=click.IntRange(min=0), default=1, metavar="N", help="Steps from ID (1)."
-)
+@count_option("--depth", 1, "Steps from ID (1).")
 @click.option("--similar", is_flag=True, help="Add edges by meaning. Needs `gitmem embed`.")
 @click.option("--no-code", is_flag=True, help="Leave out the files that are cited.")
 @click.option("--self", "self_", is_flag=True, help="Join what is about the user to a Self node.")
@@ -44,13 +40,8 @@ _SHORTEST_LABEL = 12
     type=click.Choice(("tree", "json", "svg", "dot", "mermaid"), case_sensitive=False),
     help="Default: tree.",
 )
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="At most N nodes (20,000; 200 in a tree on a terminal); 0 for all.",
-)
-@filter_options()
+@count_option("--limit", None, "At most N nodes (20,000; 200 in a tree on a terminal); 0 for all.")
+@filter_options
 def graph(app: App, form: str | None, no_code: bool, limit: int | None, **options: Any) -> None:
     """Show how memories connect, to each other and to code.
 
@@ -72,8 +63,7 @@ def graph(app: App, form: str | None, no_code: bool, limit: int | None, **option
         click.echo(result.draw(form), nl=False)
     if not result.nodes:
         report_nothing(app, "No memory matches.")
-    for note in result.summary.notes:
-        terminal.warn(note)
+    terminal.warn(*result.summary.notes)
     if result.summary.truncated:
         terminal.hint("`--limit 0` shows all; an ID or filters show a part.")
     if form == "mermaid" and len(result.edges) > _MOST_MERMAID_EDGES:
@@ -83,13 +73,13 @@ def graph(app: App, form: str | None, no_code: bool, limit: int | None, **option
 class _Branch(NamedTuple):
     """All the edges between two nodes, seen from one of them."""
 
-    node: "GraphNode"
-    edges: list["GraphEdge"]
+    node: GraphNode
+    edges: list[GraphEdge]
     repeated: bool
 
 
-def _print_trees(result: "Graph") -> None:
-    """Each node branches out once, as near to a root as it lies, and each edge shows once."""
+def _print_trees(result: Graph) -> None:
+    """Print the graph as trees. Each edge shows once; a node is expanded where it is shallowest."""
     nodes = {node.id: node for node in result.nodes}
     unshown: dict[str, dict[str, list[GraphEdge]]] = defaultdict(dict)
     for edge in result.edges:
@@ -99,7 +89,7 @@ def _print_trees(result: "Graph") -> None:
     for root in sorted(result.nodes, key=lambda node: node.kind != "memory" and node.depth != 0):
         if unshown[root.id]:
             say(*_described(root, 0))
-            _print_branches(root.id, _grow(root, nodes, unshown, placed), "")
+            _print_branches(root.id, _grow_tree(root, nodes, unshown, placed), "")
             say()
     if alone := [node for node in result.nodes if node.id not in placed]:
         if placed:
@@ -110,13 +100,13 @@ def _print_trees(result: "Graph") -> None:
         terminal.hint(f"{counted(len(nodes), 'node')}, {counted(len(result.edges), 'edge')}")
 
 
-def _grow(
-    root: "GraphNode",
-    nodes: dict[str, "GraphNode"],
-    unshown: dict[str, dict[str, list["GraphEdge"]]],
+def _grow_tree(
+    root: GraphNode,
+    nodes: dict[str, GraphNode],
+    unshown: dict[str, dict[str, list[GraphEdge]]],
     placed: set[str],
 ) -> dict[str, list[_Branch]]:
-    """Breadth first. What lies deeper than a line can be indented begins another tree."""
+    """Move the edges near `root` from `unshown` to a tree, breadth first, up to a fixed depth."""
     branches: dict[str, list[_Branch]] = defaultdict(list)
     placed.add(root.id)
     level = [root.id]
@@ -145,13 +135,13 @@ def _print_branches(parent: str, branches: dict[str, list[_Branch]], indent: str
             _print_branches(branch.node.id, branches, indent + ("   " if is_last else "│  "))
 
 
-def _relation(edge: "GraphEdge", seen_from: str) -> str:
+def _relation(edge: GraphEdge, seen_from: str) -> str:
     if edge.weight is not None:
         return f"{edge.rel} {edge.weight:.2f} ~"
     return f"{edge.rel} →" if edge.source == seen_from else f"← {edge.rel}"
 
 
-def _described(node: "GraphNode", used: int) -> list[Piece]:
+def _described(node: GraphNode, used: int) -> list[Piece]:
     if node.kind != "memory":
         return [(node.id, "commit")]
     state = f" ({', '.join(node.inactive)})" if node.inactive else ""

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import memory_argument, page_options, write_options
-from gitmem.cli.reports import report_nothing, report_rest, report_write
-from gitmem.cli.terminal import say
 from gitmem.errors import GitmemError, some_of
-from gitmem.model.printable import for_shell
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import memory_argument, page_options, write_options
+from gitmem.frontends.cli.reports import report_page, report_write
+from gitmem.frontends.cli.terminal import say, short_path
+from gitmem.model.printable import for_shell, minute
 
 if TYPE_CHECKING:
     from gitmem import Diff, LogEntry, Page
@@ -37,20 +37,16 @@ def log(app: App, **options: Any) -> None:
 
     With an ID it follows that memory through its moves. Times are in UTC.
     """
-    page = app.reader.log(**options)
+    page = app.store.log(**options)
     app.show(page, _print_log)
-    if not app.json:
-        if not page.total:
-            report_nothing(app, "No commit matches.")
-        report_rest(page, options["offset"])
+    report_page(app, page, options["offset"], "No commit matches.")
 
 
 def _print_log(page: "Page[LogEntry]") -> None:
     rows: list[list[terminal.Piece]] = []
     for entry in page.results:
         commit = (entry.commit[:7], "commit") if entry.commit else ("waiting", "warning")
-        time = entry.time[:16].replace("T", " ")
-        rows.append([commit, (time, "faint"), (entry.actor, "id"), entry.subject])
+        rows.append([commit, (minute(entry.time), "faint"), (entry.actor, "id"), entry.subject])
         reason = (entry.reason or "").removeprefix(entry.subject).strip()
         rows += [["", "", "", (line, "faint")] for line in reason.splitlines() if line]
     terminal.table(rows)
@@ -80,8 +76,8 @@ def _print_diff(result: "Diff") -> None:
     if not result.diff:
         terminal.hint("No difference.")
     for position, line in enumerate(result.diff.replace("\r\n", "\n").split("\n")[:-1]):
-        mark = line[:3] if position < 2 else line[:2] if line[:1] == "@" else line[:1]
-        terminal.say_text(line, _DIFF_STYLES.get(mark, ""))
+        mark = line[:2] if line.startswith("@") else line[:1]
+        terminal.say_text(line, _DIFF_STYLES.get(line[:3] if position < 2 else mark, ""))
 
 
 @command(
@@ -115,7 +111,7 @@ def undo(app: App, **options: Any) -> None:
 
 
 def _mention_personal_writes(app: App, session: str) -> None:
-    """An agent saves what is about the user there, and a command acts on one store."""
+    """Warn if the session also wrote to the personal store, as `undo` acts on one store only."""
     with suppress(GitmemError):
         personal = app.store.open(personal=True)
         if personal.path != app.store.path and personal.undo(of_session=session, dry_run=True).ids:
@@ -132,9 +128,7 @@ def commit(app: App, **options: Any) -> None:
     file has to stay uncommitted.
     """
     result = app.store.commit(**options)
-    report_write(
-        app, result, unchanged="Nothing was committed" if result.held else "Nothing to commit"
-    )
+    report_write(app, result, "Nothing was committed" if result.held else "Nothing to commit")
     if result.held:
         raise click.exceptions.Exit(1)
 
@@ -154,7 +148,7 @@ def watch(app: App, **options: Any) -> None:
     Search and the other reads do not need it. With --json, it prints an object for each commit.
     """
     results = app.store.watch(**options)
-    terminal.hint(f"Watching {terminal.short_path(str(app.store.path))}. Ctrl+C stops.")
+    terminal.hint(f"Watching {short_path(str(app.store.path))}. Ctrl+C stops.")
     with suppress(KeyboardInterrupt):
         for result in results:
             report_write(app, result, unchanged="Nothing was committed")

@@ -4,19 +4,19 @@ import sys
 
 import click
 
-from gitmem.agent.hooks.running import run_hook
-from gitmem.cli.app import App, Command, command
+from gitmem.frontends.agent.hooks.running import run_hook
+from gitmem.frontends.cli.app import App, Command, command
 
 
-class Forgiving(Command):
-    """Settings may be newer than the gitmem that they run, so unknown flags are passed over."""
+class LenientCommand(Command):
+    """Ignores unknown flags, as a host's settings may be newer than the gitmem that they run."""
 
     ignore_unknown_options = True
 
 
 @command(
     "hook",
-    cls=Forgiving,
+    cls=LenientCommand,
     examples="""
     gitmem hook claude-code < event.json
     gitmem hook codex --remind < event.json

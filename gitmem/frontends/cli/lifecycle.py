@@ -1,29 +1,27 @@
-"""The commands that end a memory's life, bring it back, and review it."""
+"""The commands that delete, retire, restore and review a memory."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.citing import print_checked
-from gitmem.cli.options import (
+from gitmem.errors import GitmemError
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.citations import print_checked
+from gitmem.frontends.cli.options import (
     complete_id,
     filter_options,
     memory_argument,
     memory_write_options,
     page_options,
 )
-from gitmem.cli.reading import print_entries, print_memory
-from gitmem.cli.reports import report_nothing, report_rest, report_write
-from gitmem.cli.terminal import say
-from gitmem.cli.texts import edit_in_editor
-from gitmem.code import STALE
-from gitmem.errors import GitmemError
-
-if TYPE_CHECKING:
-    from gitmem import Memory, Written
+from gitmem.frontends.cli.reports import report_page, report_write
+from gitmem.frontends.cli.show_and_list import print_entries, print_memory
+from gitmem.frontends.cli.terminal import say
+from gitmem.frontends.cli.text_input import edit_in_editor
+from gitmem.model.vocabulary import STALE
+from gitmem.model.written import Written
 
 _WRITE_OPTIONS = ("reason", "actor", "op_id", "allow_secret", "if_revision")
 _KEYS = {"a": "ccept", "e": "dit", "r": "etire", "d": "ispute", "s": "kip", "q": "uit"}
@@ -31,7 +29,7 @@ _KEYS = {"a": "ccept", "e": "dit", "r": "etire", "d": "ispute", "s": "kip", "q":
 
 @command("rm", examples='gitmem rm staging-is-down -m "True for an hour only"')
 @memory_argument()
-@memory_write_options()
+@memory_write_options
 def rm(app: App, **options: Any) -> None:
     """Delete a memory. History keeps it, and `restore` brings it back."""
     report_write(app, app.store.rm(**options))
@@ -46,7 +44,7 @@ def rm(app: App, **options: Any) -> None:
 )
 @memory_argument()
 @click.option("--superseded-by", metavar="ID", shell_complete=complete_id, help="Its successor.")
-@memory_write_options()
+@memory_write_options
 def retire(app: App, **options: Any) -> None:
     """Mark a memory as no longer true. Needs a reason.
 
@@ -66,7 +64,7 @@ def retire(app: App, **options: Any) -> None:
 @memory_argument(required=False)
 @click.option("--snapshot", metavar="NAME", help="Return the whole store to this snapshot.")
 @click.option("--at", metavar="COMMIT|DATE", help="Bring back the text that it then had.")
-@memory_write_options()
+@memory_write_options
 def restore(app: App, **options: Any) -> None:
     """Undelete or un-retire a memory, or bring back an earlier text."""
     report_write(app, app.store.restore(**options))
@@ -84,8 +82,8 @@ def restore(app: App, **options: Any) -> None:
 @memory_argument(required=False)
 @click.argument("verdict", type=click.Choice(["accept", "dispute"]), required=False)
 @click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
-@memory_write_options()
-@filter_options()
+@memory_write_options
+@filter_options
 @page_options(limit=50)
 def review(app: App, name: str | None, verdict: str | None, **options: Any) -> None:
     """Vouch for a memory, or dispute it.
@@ -100,21 +98,17 @@ def review(app: App, name: str | None, verdict: str | None, **options: Any) -> N
             raise click.UsageError("Say accept or dispute after the id.")
         report_write(app, app.store.review(name, verdict, **intent), unchanged="Already reviewed")
         return
-    walking = terminal.is_attended(sys.stdin, sys.stdout) and not app.json
     page = app.store.list(to_review=True, **options)
-    if walking:
-        _walk(app, [entry.id for entry in page.results], {**intent, "op_id": None})
+    if page.total and terminal.is_terminal(sys.stdin, sys.stdout) and not app.json:
+        _review_each(app, [entry.id for entry in page.results], {**intent, "op_id": None})
+        if left := app.store.list(to_review=True, **options).total:
+            terminal.hint(f"{left:,} still to review.")
     else:
         app.show(page, print_entries)
-    if not app.json and not page.total:
-        report_nothing(app, "Nothing waits for review.")
-    elif not app.json and not walking:
-        report_rest(page, options["offset"])
-    elif walking and (left := app.store.list(to_review=True, **options).total):
-        terminal.hint(f"{left:,} still to review.")
+        report_page(app, page, options["offset"], "Nothing waits for review.")
 
 
-def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
+def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> None:
     for position, memory_id in enumerate(ids, start=1):
         key = "e"
         while key == "e":
@@ -126,34 +120,33 @@ def _walk(app: App, ids: list[str], intent: dict[str, Any]) -> None:
                     say()
                     checked = app.store.verify(memory.id).results
                     print_checked((one for one in checked if one.state in STALE), whole_diffs=True)
-                key = _ask(memory)
+                key = _ask_for_key(memory.id)
                 if key == "q":
                     return
                 if key != "s":
-                    report_write(
-                        app, _act(app, key, memory, {**intent, "if_revision": memory.revision})
-                    )
+                    guarded = {**intent, "if_revision": memory.revision}
+                    report_write(app, _act_on_key(app, key, memory.id, guarded))
             except GitmemError as error:
                 terminal.print_error(error)
                 key = "e" if error.code in ("stale-revision", "needs-reason") else "s"
             say()
 
 
-def _ask(memory: "Memory") -> str:
+def _ask_for_key(memory_id: str) -> str:
     say()
-    say((memory.id, "id"))  # A long memory has pushed its heading off the screen.
+    say((memory_id, "id"))  # A long memory has pushed its heading off the screen.
     say(*(piece for key, rest in _KEYS.items() for piece in ((f"[{key}]", "match"), f"{rest}  ")))
     while (key := click.getchar().lower()) not in _KEYS:
         pass
     return key
 
 
-def _act(app: App, key: str, memory: "Memory", intent: dict[str, Any]) -> "Written":
+def _act_on_key(app: App, key: str, memory_id: str, intent: dict[str, Any]) -> Written:
     if key == "a":
-        return app.store.review(memory.id, "accept", **intent)
+        return app.store.review(memory_id, "accept", **intent)
     if key == "e":
-        return edit_in_editor(app, memory.id, intent)
+        return edit_in_editor(app, memory_id, intent)
     intent["reason"] = click.prompt("Why", default=intent["reason"] or "", show_default=False)
     if key == "r":
-        return app.store.retire(memory.id, **intent)
-    return app.store.review(memory.id, "dispute", **intent)
+        return app.store.retire(memory_id, **intent)
+    return app.store.review(memory_id, "dispute", **intent)

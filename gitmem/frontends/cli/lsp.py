@@ -1,11 +1,8 @@
-"""The language server."""
-
-import os
+"""The `lsp` command."""
 
 import click
 
-from gitmem.cli.app import App, command
-from gitmem.home import absolute, personal_folder
+from gitmem.frontends.cli.app import App, command
 
 
 @command("lsp", examples="gitmem lsp\ngitmem lsp --store ~/notes")
@@ -16,9 +13,6 @@ def lsp(app: App, stdio: bool) -> None:
     It talks on standard input and output, and finds the store of each file that is opened.
     With --store, `[[name]]` in any file is looked up there first.
     """
-    from gitmem_lsp import serve
+    from gitmem_lsp.main import serve
 
-    named = (
-        personal_folder() if app.personal else app.store_folder or os.environ.get("GITMEM_STORE")
-    )
-    click.get_current_context().exit(serve(absolute(named) if named else None))
+    click.get_current_context().exit(serve(app.named_store_unless_empty))

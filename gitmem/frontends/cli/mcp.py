@@ -4,10 +4,10 @@ import os
 
 import click
 
-from gitmem.agent.hosts import PROJECT_VARIABLE
-from gitmem.agent.mcp import STDIO
-from gitmem.agent.opening import open_store
-from gitmem.cli.app import App, command
+from gitmem.frontends.agent.hosts import PROJECT_VARIABLE
+from gitmem.frontends.agent.mcp import STDIO
+from gitmem.frontends.agent.opening import open_store
+from gitmem.frontends.cli.app import App, command
 
 
 @command(
@@ -25,6 +25,6 @@ def mcp(app: App, read_only: bool) -> None:
     """
     folders = map(os.environ.get, (PROJECT_VARIABLE, "CLAUDE_PROJECT_DIR"))
     store = open_store(folders, app.store_folder, app.personal, STDIO)
-    from gitmem.agent.mcp.server import serve_stdio  # The SDK takes a second to load.
+    from gitmem.frontends.agent.mcp.server import serve_stdio  # The SDK takes a second to load.
 
     serve_stdio(store, read_only=read_only)

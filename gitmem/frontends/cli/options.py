@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 
 import click
 
-from gitmem.cli.app import App
 from gitmem.errors import GitmemError
+from gitmem.frontends.cli.app import App
+from gitmem.model.ids import last_segment
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Pair(click.ParamType[tuple[str, str]]):
+class PairType(click.ParamType[tuple[str, str]]):
     def __init__(self, left: str, separator: str, right: str) -> None:
         self.name = f"{left}{separator}{right}"
         self._separator = separator
@@ -28,7 +29,7 @@ class Pair(click.ParamType[tuple[str, str]]):
         return left.strip(), right.strip()
 
 
-KEY_VALUE = Pair("KEY", "=", "VALUE")
+KEY_VALUE = PairType("KEY", "=", "VALUE")
 TIER = click.Choice(TIERS, case_sensitive=False)
 
 
@@ -41,10 +42,8 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-def repeated(*names: str, **settings: Any) -> Callable[[F], F]:
-    return click.option(
-        *names, multiple=True, **{**settings, "help": settings["help"] + " Repeats."}
-    )
+def repeated(name: str, help: str, **settings: Any) -> Callable[[F], F]:
+    return click.option(name, multiple=True, help=f"{help} Repeats.", **settings)
 
 
 def memory_argument(name: str = "name", metavar: str = "ID", **settings: Any) -> Callable[[F], F]:
@@ -53,37 +52,33 @@ def memory_argument(name: str = "name", metavar: str = "ID", **settings: Any) ->
 
 
 def complete_id(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    """Ids that start with what is typed, or else their last segments that do."""
-    store = ctx.ensure_object(App)
+    """The ids that start with what is typed or, failing that, the last segments that do."""
     try:
-        ids = [entry.id for entry in store.store.list(limit=0, inactive=True).results]
+        store = ctx.ensure_object(App).store
+        ids = [entry.id for entry in store.list(limit=0, inactive=True).results]
         if ctx.command.name in ("restore", "log", "diff"):
-            ids += [entry.id for entry in store.store.list(limit=0, deleted=True).results]
+            ids += [entry.id for entry in store.list(limit=0, deleted=True).results]
     except (GitmemError, OSError, click.UsageError):
         return []
     names = [name for name in ids if name.isprintable()]
-    leaves = (name.rpartition("/")[2] for name in names)
     whole = [name for name in names if name.startswith(typed)]
-    return sorted(whole or {leaf for leaf in leaves if leaf.startswith(typed)})
+    return sorted(whole or {leaf for leaf in map(last_segment, names) if leaf.startswith(typed)})
 
 
 def default_actor() -> str:
-    """On a terminal a person is at work: `human:` alone stands for the git user."""
-    attended = sys.stdout.isatty() or sys.stderr.isatty()
-    return os.environ.get("GITMEM_ACTOR") or ("human:" if attended else "process:cli")
+    """GITMEM_ACTOR, or else the git user (`human:`) on a terminal and a process elsewhere."""
+    on_terminal = sys.stdout.isatty() or sys.stderr.isatty()
+    return os.environ.get("GITMEM_ACTOR") or ("human:" if on_terminal else "process:cli")
+
+
+def count_option(name: str, default: int | None, help: str) -> Callable[[F], F]:
+    return click.option(name, type=click.IntRange(min=0), default=default, metavar="N", help=help)
 
 
 def page_options(limit: int) -> Callable[[F], F]:
-    count = click.IntRange(min=0)
     return together(
-        click.option(
-            "--limit",
-            type=count,
-            default=limit,
-            metavar="N",
-            help=f"At most N ({limit}); 0 for all.",
-        ),
-        click.option("--offset", type=count, default=0, metavar="N", help="Skip the first N."),
+        count_option("--limit", limit, f"At most N ({limit}); 0 for all."),
+        count_option("--offset", 0, "Skip the first N."),
     )
 
 
@@ -101,27 +96,26 @@ def write_options(actor: Callable[[], str] | None = default_actor) -> Callable[[
     )
 
 
-def memory_write_options() -> Callable[[F], F]:
-    revision = click.option(
+memory_write_options = together(
+    write_options(),
+    click.option(
         "--if-revision", metavar="REVISION", help="Refuse if the memory has changed since."
-    )
-    return together(write_options(), revision)
-
-
-def filter_options() -> Callable[[F], F]:
-    return together(
-        repeated("--type", metavar="TYPE", help="Of any of these types."),
-        repeated("--tag", metavar="TAG", help="With all of these tags."),
-        click.option("--tier", type=TIER, help="In this tier."),
-        click.option(
-            "--trust",
-            type=click.Choice(TRUST_LEVELS, case_sensitive=False),
-            help="With this trust.",
-        ),
-        click.option("--scope", metavar="SCOPE", help="In this scope, its project, or global."),
-        repeated("--where", type=KEY_VALUE, help="With this value in the header."),
-        click.option("--since", metavar="DATE", help="Updated since: 2026-03-02, 7d, yesterday."),
-        click.option("--until", metavar="DATE", help="Updated until, that day included."),
-        click.option("--inactive", is_flag=True, help="Include retired and other inactive ones."),
-        click.option("--as-of", metavar="DATE|COMMIT", help="The store as it then was."),
-    )
+    ),
+)
+inactive_option = click.option(
+    "--inactive", is_flag=True, help="Include retired and other inactive ones."
+)
+filter_options = together(
+    repeated("--type", metavar="TYPE", help="Of any of these types."),
+    repeated("--tag", metavar="TAG", help="With all of these tags."),
+    click.option("--tier", type=TIER, help="In this tier."),
+    click.option(
+        "--trust", type=click.Choice(TRUST_LEVELS, case_sensitive=False), help="With this trust."
+    ),
+    click.option("--scope", metavar="SCOPE", help="In this scope, its project, or global."),
+    repeated("--where", type=KEY_VALUE, help="With this value in the header."),
+    click.option("--since", metavar="DATE", help="Updated since: 2026-03-02, 7d, yesterday."),
+    click.option("--until", metavar="DATE", help="Updated until, that day included."),
+    inactive_option,
+    click.option("--as-of", metavar="DATE|COMMIT", help="The store as it then was."),
+)

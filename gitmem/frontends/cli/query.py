@@ -3,20 +3,18 @@
 import json
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import KEY_VALUE, repeated
-from gitmem.cli.terminal import Piece, say
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import KEY_VALUE, count_option, repeated
+from gitmem.frontends.cli.terminal import Piece, say
+from gitmem.graph.cypher.results import GraphSchema, Rows
 from gitmem.model.printable import counted, printable
 
-if TYPE_CHECKING:
-    from gitmem.graph.cypher.results import GraphSchema, Rows
-
-_CUTS = {
+_CUT_HINTS = {
     "rows": "`--limit 0` gives all.",
     "size": "The answer reached its bound on size: return properties in place of whole nodes.",
 }
@@ -34,13 +32,7 @@ _WIDEST_CELL = 80
 @click.argument("cypher", metavar="[CYPHER|-]", required=False)
 @click.option("--schema", is_flag=True, help="Print what can be asked.")
 @repeated("--param", type=KEY_VALUE, help="The value of $KEY: JSON, or else text.")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    default=1000,
-    metavar="N",
-    help="At most N rows (1000); 0 for all.",
-)
+@count_option("--limit", 1000, "At most N rows (1000); 0 for all.")
 @click.option(
     "--timeout", type=float, default=10, metavar="SECONDS", help="Stop it after this long (10)."
 )
@@ -61,7 +53,7 @@ def query(
     answer = app.store.query(cypher, {key: _value(text) for key, text in param}, **bounds)
     app.show(answer, _print_rows)
     if answer.cut_by:
-        terminal.warn(f"Cut after {counted(len(answer.rows), 'row')}. {_CUTS[answer.cut_by]}")
+        terminal.warn(f"Cut after {counted(len(answer.rows), 'row')}. {_CUT_HINTS[answer.cut_by]}")
     elif not app.json:
         terminal.hint(counted(len(answer.rows), "row"))
 
@@ -72,14 +64,14 @@ def _value(text: str) -> object:
     return text
 
 
-def _print_rows(answer: "Rows") -> None:
-    is_attended = terminal.is_attended(sys.stdout)
+def _print_rows(answer: Rows) -> None:
+    on_terminal = terminal.is_terminal(sys.stdout)
 
     def cell(value: object) -> Piece:
         text = printable(_text(value))
-        return terminal.clipped(text, _WIDEST_CELL) if is_attended else text, "faint" * (
-            value is None
-        )
+        if on_terminal:
+            text = terminal.clipped(text, _WIDEST_CELL)
+        return (text, "faint") if value is None else text
 
     heading: list[Piece] = [(column, "strong") for column in answer.columns]
     terminal.table([heading, *([cell(value) for value in row] for row in answer.rows)])
@@ -101,7 +93,7 @@ def _text(value: object) -> str:
 
 
 def _path(nodes: list[Any], edges: list[Any]) -> str:
-    """A variable-length edge lists only the nodes between its ends."""
+    """A path as text. A variable-length edge comes without its end nodes, so shows only edges."""
     if len(nodes) != len(edges) + 1 or not all(isinstance(one, dict) for one in (*nodes, *edges)):
         return _text(edges)
     text = _text(nodes[0])
@@ -111,7 +103,7 @@ def _path(nodes: list[Any], edges: list[Any]) -> str:
     return text
 
 
-def _print_schema(schema: "GraphSchema") -> None:
+def _print_schema(schema: GraphSchema) -> None:
     def described(properties: dict[str, str]) -> str:
         return ", ".join(
             name if kind == "STRING" else f"{name}:{kind}" for name, kind in properties.items()
@@ -129,10 +121,8 @@ def _print_schema(schema: "GraphSchema") -> None:
         for edge in schema.edges
     ]
     terminal.table(rows, indent="  ")
-    say()
-    say(("Functions", "strong"))
+    terminal.heading("Functions")
     terminal.say_text("  " + " ".join(schema.functions), "faint", wrap=True)
-    say()
-    say(("Examples", "strong"))
+    terminal.heading("Examples")
     for example in schema.examples:
         say("  ", example)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App
-from gitmem.cli.terminal import Piece, say
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App
+from gitmem.frontends.cli.terminal import Piece, say, short_path
 from gitmem.model.indexed import asks_for_source
 from gitmem.model.printable import for_shell
 
 if TYPE_CHECKING:
     from gitmem import Entry, Hit, Page, Written
 
-_DONE = {
+_PAST_TENSES = {
     "Add": "Added",
     "Edit": "Edited",
     "Link": "Linked",
@@ -40,28 +40,37 @@ def report_write(app: App, result: "Written", unchanged: str = "Nothing changed"
         terminal.print_json(result)
     elif result.changed:
         verb, _, rest = result.summary.partition(" ")
-        say((_DONE.get(verb, verb), "good"), " ", (rest, "strong"))
-        say("  ", *where_it_went(result.commit, result.store))
+        say((_PAST_TENSES.get(verb, verb), "good"), " ", (rest, "strong"))
+        report_commit(result.commit, result.store)
     else:
         say(unchanged, *((": ", (result.id, "id")) if result.id else ()))
-    for note in result.notes:
-        terminal.hint(note)
+    terminal.hint(*result.notes)
     if result.similar and not app.json:
         terminal.warn(f"Similar to {', '.join(result.similar)}")
-        replace = (
-            f"gitmem link {for_shell(result.id or '')} supersedes {for_shell(result.similar[0])}"
-        )
-        terminal.hint(f"If this replaces it: {replace}")
+        new, old = for_shell(result.id or ""), for_shell(result.similar[0])
+        terminal.hint(f"If this replaces it: gitmem link {new} supersedes {old}")
 
 
-def where_it_went(commit: str | None, store: str) -> list[Piece]:
-    place = (f" in {terminal.short_path(store)}", "faint")
+def report_commit(commit: str | None, store: str) -> None:
+    place = (f" in {short_path(store)}", "faint")
     if commit is None:
-        return [("not committed yet,", "warning"), place]
-    return [("commit ", "faint"), (commit[:7], "commit"), place]
+        say("  ", ("not committed yet,", "warning"), place)
+    else:
+        say("  ", ("commit ", "faint"), (commit[:7], "commit"), place)
 
 
-def report_rest(page: "Page[Any]", offset: int) -> None:
+def report_page(
+    app: App, page: "Page[Any]", offset: int, when_empty: str, types: Sequence[str] = ()
+) -> None:
+    """Tell a person that a page is empty, or that there are other pages."""
+    if app.json:
+        return
+    if not page.total:
+        report_nothing(app, when_empty, types)
+    report_other_pages(page, offset)
+
+
+def report_other_pages(page: "Page[Any]", offset: int) -> None:
     shown = len(page.results)
     if page.truncated:
         rest = f"`--offset {offset + shown}` shows the next, `--limit 0` all."
@@ -81,15 +90,20 @@ def report_nothing(app: App, message: str, types: Sequence[str] = ()) -> None:
 
 
 def offer_first_step(store: str) -> None:
-    terminal.hint(f"There are no memories in {terminal.short_path(store)} yet. To begin:")
+    terminal.hint(f"There are no memories in {short_path(store)} yet. To begin:")
     terminal.hint('  gitmem add "CI runs Python 3.13"    save one')
     terminal.hint("  gitmem init FOLDER                  adopt a folder of notes")
     terminal.hint("  gitmem init --sample demo           explore a sample")
 
 
-def marks_of(memory: "Entry | Hit") -> list[str]:
-    """What a reader must know before relying on it."""
-    return [*memory.inactive, *["stale"] * memory.stale, *["faded"] * memory.faded]
+def caveats_of(memory: "Entry | Hit") -> list[str]:
+    """The words that warn against relying on a memory, such as "retired" and "stale"."""
+    caveats = list(memory.inactive)
+    if memory.stale:
+        caveats.append("stale")
+    if memory.faded:
+        caveats.append("faded")
+    return caveats
 
 
 def trust_piece(trust: str) -> Piece:

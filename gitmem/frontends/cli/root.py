@@ -8,19 +8,24 @@ from importlib import import_module
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, HelpWithExamples, store_options
 from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound, explained
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, HelpWithExamples, store_options
 
 # By section of the help: each command, and the module that has it.
 SECTIONS = {
-    "Save and find": {"add": "writing", "search": "search", "show": "reading", "list": "reading"},
+    "Save and find": {
+        "add": "add_and_edit",
+        "search": "search",
+        "show": "show_and_list",
+        "list": "show_and_list",
+    },
     "Correct": {
-        **dict.fromkeys(("edit", "link", "unlink", "mv"), "writing"),
+        **dict.fromkeys(("edit", "link", "unlink", "mv"), "add_and_edit"),
         **dict.fromkeys(("retire", "rm", "restore", "review"), "lifecycle"),
     },
-    "Code": {"why": "citing", "verify": "citing", "ingest": "ingest"},
-    "Recall": {"context": "context", **dict.fromkeys(("used", "tidy", "embed"), "recall")},
+    "Code": {"why": "citations", "verify": "citations", "ingest": "ingest"},
+    "Recall": {"context": "context", **dict.fromkeys(("used", "tidy", "embed"), "tidy_and_embed")},
     "Agents": {
         "connect": "connect",
         "trust": "connect",
@@ -45,14 +50,14 @@ _EXIT_STATUSES = {InvalidInput: 2, NotFound: 3, Conflict: 4}
 _INTERRUPTED = 130
 
 
-class Root(HelpWithExamples, click.Group):
+class RootGroup(HelpWithExamples, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        members = vars(import_module(f"gitmem.cli.{_MODULES[cmd_name]}")).values()
+        members = vars(import_module(f"gitmem.frontends.cli.{_MODULES[cmd_name]}")).values()
         commands = (one for one in members if isinstance(one, click.Command))
         return next((one for one in commands if one.name == cmd_name), None)
 
@@ -70,16 +75,8 @@ class Root(HelpWithExamples, click.Group):
                 formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(70)) for c in commands])
 
 
-def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        click.echo(f"gitmem {version('gitmem-store')}")
-        ctx.exit()
-
-
 @click.group(
-    cls=Root,
+    cls=RootGroup,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     params=store_options(hidden=False),
@@ -90,14 +87,7 @@ def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None
     gitmem log
     """,
 )
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_version,
-    help="Show the version and exit.",
-)
+@click.version_option(package_name="gitmem-store", message="gitmem %(version)s")
 @click.pass_context
 def gitmem(ctx: click.Context) -> None:
     """Memory that you can see, correct and trace: markdown files in git."""
@@ -110,7 +100,7 @@ def run() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # As an exception, so that a write is rolled back and git's lock released.
+    # SIGTERM raises KeyboardInterrupt, so that a write is rolled back and git's lock released.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     app = App()
     if _is_a_hook(sys.argv[1:]):
@@ -134,7 +124,7 @@ def _is_a_hook(arguments: list[str]) -> bool:
 
 
 def _run_hook(app: App) -> int:
-    """A host reads standard output as JSON, and erases the user's prompt at a status of 2."""
+    """Always exit 0, with errors on standard error: status 2 makes a host erase the prompt."""
     try:
         gitmem.main(prog_name="gitmem", obj=app, standalone_mode=False)
     except Exception as cause:  # noqa: BLE001

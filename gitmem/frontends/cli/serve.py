@@ -1,13 +1,13 @@
 """Serves the web page, the JSON API and MCP over HTTP."""
 
-import os
 from contextlib import suppress
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
 from gitmem.extras import needing
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.terminal import short_path
 
 
 @command("serve", examples="gitmem serve\ngitmem serve --port 0 --read-only")
@@ -26,14 +26,13 @@ def serve(app: App, port: int, read_only: bool) -> None:
     and MCP at /mcp take it as `Authorization: Bearer TOKEN`. GITMEM_TOKEN sets a lasting one.
     """
     with needing("web"):
-        from gitmem.web.server import listening
+        from gitmem.frontends.web.server import listening
 
-    alone = app.store_folder is not None or app.personal or bool(os.environ.get("GITMEM_STORE"))
     with (
         suppress(KeyboardInterrupt),
-        listening(app.store, port, read_only=read_only, alone=alone) as server,
+        listening(app.store, port, read_only=read_only, alone=bool(app.named_store)) as server,
     ):
         app.show(server.serving, lambda serving: terminal.say(serving.url))
-        where = terminal.short_path(server.serving.store)
+        where = short_path(server.serving.store)
         terminal.hint(f"Serving {where}{', read-only' if read_only else ''}. Ctrl+C stops.")
         server.serve_until_stopped()

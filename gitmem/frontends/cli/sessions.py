@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import memory_argument, memory_write_options
-from gitmem.cli.reports import where_it_went
-from gitmem.cli.terminal import Piece, say
 from gitmem.errors import some_of
-from gitmem.model.printable import counted, for_shell, minute
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import memory_argument, memory_write_options
+from gitmem.frontends.cli.reports import report_commit
+from gitmem.frontends.cli.terminal import Piece, say
+from gitmem.model.printable import counted, day, for_shell, minute
+from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session
+from gitmem.sessions.runs import confirming_commands, runs_of
 
 if TYPE_CHECKING:
-    from gitmem.lineage.results import Call, Lineage, Metrics, Proof, Run, Session
-    from gitmem.reads.show import Memory
+    from gitmem import Memory
 
 _LATEST_RUNS = 5
 
@@ -30,7 +31,7 @@ _LATEST_RUNS = 5
 @memory_argument()
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
 @click.option("--confirm", is_flag=True, help="A pass makes the memory machine-confirmed.")
-@memory_write_options()
+@memory_write_options
 def prove(app: App, name: str, words: tuple[str, ...], **options: Any) -> None:
     """Run a command, and record it as evidence for a memory.
 
@@ -38,7 +39,6 @@ def prove(app: App, name: str, words: tuple[str, ...], **options: Any) -> None:
     this clone. Exits 1 if the command failed.
     """
     stream = (sys.stderr if app.json else sys.stdout).buffer
-
     last = b"\n"
 
     def pass_on(output: bytes) -> None:
@@ -51,37 +51,35 @@ def prove(app: App, name: str, words: tuple[str, ...], **options: Any) -> None:
     if last != b"\n":
         pass_on(b"\n")
     app.show(proof, _print_proof)
-    for note in proof.notes:
-        terminal.warn(note)
+    terminal.warn(*proof.notes)
     if not proof.passed:
         raise click.exceptions.Exit(1)
 
 
-def _print_proof(proof: "Proof") -> None:
-    say(_outcome(proof.run), " ", (proof.run.command, "strong"), (_place(proof.run), "faint"))
+def _print_proof(proof: Proof) -> None:
+    say(_outcome(proof.run), " ", (proof.run.command, "strong"), (_at_commit(proof.run), "faint"))
     effect = "confirms " if proof.confirmed else "recorded for "
     say("  ", effect, (proof.run.memory, "id"))
-    say("  ", *where_it_went(proof.commit, proof.store))
+    report_commit(proof.commit, proof.store)
 
 
-def proof_lines(memory: "Memory") -> list[list[Piece]]:
-    """For `show`: the commands that confirm a memory as it now reads, and its latest runs."""
-    from gitmem.lineage.runs import confirming_commands, runs_of
-
+def evidence_rows(memory: "Memory") -> list[list[Piece]]:
+    """For `show`: the commands that confirmed a memory's current text, and its latest runs."""
     commands = confirming_commands(memory.title, memory.body, memory.fields)
     rows: list[list[Piece]] = [[("confirmed by", "good"), command] for command in commands]
     for run in runs_of(memory.id, memory.fields)[::-1][:_LATEST_RUNS]:
-        rows.append([_outcome(run), f"{run.command}  ({terminal.day(run.time)}{_place(run)})"])
+        rows.append([_outcome(run), f"{run.command}  ({day(run.time)}{_at_commit(run)})"])
     return rows
 
 
-def _outcome(run: "Run") -> Piece:
+def _outcome(run: Run) -> Piece:
     text, style = ("passed", "good") if run.passed else (f"failed ({run.exit_status})", "removed")
     return (f"{text}, fragile", "warning") if run.fragile else (text, style)
 
 
-def _place(run: "Run") -> str:
-    return f" at {run.commit[:7]}{' with changes' * run.dirty}" if run.commit else ""
+def _at_commit(run: Run) -> str:
+    changes = " with changes" if run.dirty else ""
+    return f" at {run.commit[:7]}{changes}" if run.commit else ""
 
 
 @command("sessions", examples="gitmem sessions\ngitmem sessions 7c1e52ab\ngitmem sessions --json")
@@ -94,7 +92,7 @@ def sessions(app: App, session: str | None) -> None:
     app.show(app.store.sessions(session), _print_lineage)
 
 
-def _print_lineage(lineage: "Lineage") -> None:
+def _print_lineage(lineage: Lineage) -> None:
     if lineage.session:
         _print_session(lineage.session)
         return
@@ -104,10 +102,8 @@ def _print_lineage(lineage: "Lineage") -> None:
     found = [node for node in lineage.nodes if node.type == "session"]
     for node in found:
         say((node.label, "id"), ("  live", "good") if node.live else "")
-        facts = minute(node.time or ""), node.actor, ", ".join(node.origins)
-        say(
-            ("  " + "  ".join(filter(None, facts)), "faint"), "  ", counted(node.count or 0, "call")
-        )
+        facts = filter(None, (minute(node.time or ""), node.actor, ", ".join(node.origins)))
+        say(("  " + "  ".join(facts), "faint"), "  ", counted(node.count or 0, "call"))
     if runs := [node.run for node in lineage.nodes if node.type == "execution" and node.run]:
         if found:
             say()
@@ -119,14 +115,13 @@ def _print_lineage(lineage: "Lineage") -> None:
     say()
     _print_metrics(lineage.summary.metrics)
     if dropped := lineage.summary.dropped_sessions:
-        terminal.hint(
-            f"{counted(dropped, 'older session')} not shown; `gitmem log` has all writes."
-        )
+        older = counted(dropped, "older session")
+        terminal.hint(f"{older} not shown; `gitmem log` has all writes.")
     if found:
         terminal.hint(f"`gitmem sessions {for_shell(found[0].label)}` shows its turns.")
 
 
-def _print_metrics(metrics: "Metrics") -> None:
+def _print_metrics(metrics: Metrics) -> None:
     rates = {
         "of sessions that wrote had read first": metrics.memory_reuse_rate,
         "of runs are fragile": metrics.fragile_step_rate,
@@ -141,7 +136,7 @@ def _print_metrics(metrics: "Metrics") -> None:
         say((f"{grounded:4}", "strong"), f" {noun} a run that passed")
 
 
-def _print_session(session: "Session") -> None:
+def _print_session(session: Session) -> None:
     say((session.id, "id"), ("  live", "good") if session.live else "")
     span = f"{minute(session.started)} to {minute(session.last_active)}"
     say(("  ".join(filter(None, (span, session.actor, ", ".join(session.origins)))), "faint"))
@@ -158,7 +153,7 @@ def _print_session(session: "Session") -> None:
         terminal.hint(f"`gitmem undo --session {for_shell(session.id)}` takes back its writes.")
 
 
-def _rows(call: "Call") -> list[list[Piece]]:
+def _rows(call: Call) -> list[list[Piece]]:
     mark = ("undone", "warning") if call.undone else ((call.commit or "")[:7], "commit")
     touched = (some_of(call.ids), "id") if call.ids else ("no memory", "faint")
     rows: list[list[Piece]] = [[(call.time[11:19], "faint"), call.tool, mark, touched]]

@@ -1,21 +1,19 @@
-"""The commands that keep a store on more than one disk."""
+"""The commands that sync, back up and snapshot a store."""
 
 import shlex
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import page_options, write_options
-from gitmem.cli.reports import report_rest
-from gitmem.cli.terminal import Piece, say, short_path
-from gitmem.model.printable import counted
-
-if TYPE_CHECKING:
-    from gitmem.reads.pages import Page
-    from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import page_options, write_options
+from gitmem.frontends.cli.reports import report_other_pages
+from gitmem.frontends.cli.terminal import Piece, say, short_path
+from gitmem.model.printable import counted, day
+from gitmem.reads.pages import Page
+from gitmem.sharing.results import Backup, Snapshot, Synced
 
 _allow_secret = click.option(
     "--allow-secret", is_flag=True, help="Include uncommitted text that looks like a credential."
@@ -40,13 +38,13 @@ def sync(app: App, **options: Any) -> None:
     It never stops at a conflict: where both sides changed the same thing, both versions are
     kept, and `gitmem tidy` lists the memory.
     """
-    result = app.store.sync(interactive=terminal.is_attended(sys.stdin, sys.stderr), **options)
+    result = app.store.sync(interactive=terminal.is_terminal(sys.stdin, sys.stderr), **options)
     app.show(result, _print_synced)
-    for note in result.notes if result.remote or app.json else ():
-        terminal.hint(note)
+    if result.remote or app.json:
+        terminal.hint(*result.notes)
 
 
-def _print_synced(result: "Synced") -> None:
+def _print_synced(result: Synced) -> None:
     if result.remote is None:
         terminal.say_text(" ".join(result.notes), wrap=True)
         return
@@ -56,10 +54,8 @@ def _print_synced(result: "Synced") -> None:
         return
     say(("Synced", "good"), " with ", *place)
     if result.pulled:
-        say(
-            f"  pulled {counted(result.pulled, 'commit')}, ",
-            f"changing {counted(len(result.ids), 'memory')}",
-        )
+        changed = counted(len(result.ids), "memory")
+        say(f"  pulled {counted(result.pulled, 'commit')}, changing {changed}")
     if result.pushed:
         say(f"  pushed {counted(result.pushed, 'commit')}")
     for memory_id in result.conflicts:
@@ -79,11 +75,10 @@ def backup(app: App, file: str, allow_secret: bool) -> None:
     """
     result = app.store.backup(file, allow_secret=allow_secret)
     app.show(result, _print_backup)
-    for note in result.notes:
-        terminal.warn(note)
+    terminal.warn(*result.notes)
 
 
-def _print_backup(result: "Backup") -> None:
+def _print_backup(result: Backup) -> None:
     say(("Saved and verified ", "good"), (short_path(result.file), "strong"))
     loose = len(result.uncommitted)
     extra = f", with {counted(loose, 'uncommitted file')}" if loose else ""
@@ -114,45 +109,23 @@ def snapshot(app: App, listing: bool, limit: int, offset: int, **options: Any) -
     if listing:
         page = app.store.snapshots(limit=limit, offset=offset)
         app.show(page, _print_snapshots)
-        report_rest(page, offset)
+        report_other_pages(page, offset)
         return
     result = app.store.snapshot(**options)
     app.show(result, lambda _: _print_snapshot(result, options["delete"]))
-    for note in result.notes:
-        terminal.warn(note)
+    terminal.warn(*result.notes)
 
 
-def _print_snapshot(result: "Snapshot", deleted: bool) -> None:
+def _print_snapshot(result: Snapshot, deleted: bool) -> None:
     verb = "Deleted" if deleted else "Took" if result.changed else "Nothing changed since"
     say((verb, "good"), " snapshot ", (result.name, "strong"), " ", (result.commit[:7], "commit"))
     if not deleted:
         terminal.hint(f"To return to it: gitmem restore --snapshot {result.name}")
 
 
-def _print_snapshots(page: "Page[Snapshot]") -> None:
-    rows = ((one.name, one.commit[:7], terminal.day(one.time)) for one in page.results)
+def _print_snapshots(page: Page[Snapshot]) -> None:
     terminal.table(
-        [[(name, "id"), (commit, "commit"), (day, "faint")] for name, commit, day in rows]
+        [[(s.name, "id"), (s.commit[:7], "commit"), (day(s.time), "faint")] for s in page.results]
     )
     if not page.total:
         terminal.hint("There are no snapshots. `gitmem snapshot NAME` takes one.")
-
-
-def status_rows(status: "SharingStatus") -> list[tuple[str, Piece]]:
-    """The lines of `gitmem status` that say how much exists only here."""
-
-    def row(place: str | None, behind: int, state: str, mend: str) -> Piece:
-        lack = f"{counted(behind, 'commit')} not {state}"
-        if place is None:
-            return f"none, so {lack}: {mend}", "faint"
-        return (
-            (f"{short_path(place)}; {lack}", "warning")
-            if behind
-            else f"{short_path(place)}; all {state}"
-        )
-
-    backup = status.backup and f"{status.backup} of {terminal.day(status.last_backup or '')}"
-    return [
-        ("Remote", row(status.remote, status.unpushed, "pushed", "gitmem sync")),
-        ("Backup", row(backup, status.not_backed_up, "backed up", "gitmem backup FILE")),
-    ]

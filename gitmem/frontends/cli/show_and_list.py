@@ -1,28 +1,30 @@
 """The `show` and `list` commands."""
 
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import filter_options, memory_argument, page_options
-from gitmem.cli.reports import marks_of, report_nothing, report_rest, trust_piece
-from gitmem.cli.terminal import Piece, say
-from gitmem.code import STALE
-from gitmem.index.catalogue import ORDERS
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import filter_options, memory_argument, page_options
+from gitmem.frontends.cli.reports import caveats_of, report_page, trust_piece
+from gitmem.frontends.cli.terminal import Piece, say
 from gitmem.model import indexed
-from gitmem.model.printable import counted
+from gitmem.model.printable import counted, day
+from gitmem.model.vocabulary import STALE
+from gitmem.store.reads import SORT_ORDERS
 
 if TYPE_CHECKING:
     from gitmem import Entry, Memory, Page, Source
 
-_IN_THE_HEADLINE = (
+_KEYS_SHOWN_ELSEWHERE = (
     *("type", "title", "tags", "scope", "tier", "class", "importance", "confidence", "created"),
     "sources",
 )
-_MOST_BACKLINKS = 20
+_INCOMING = {"cites": "Cited by", "calls": "Called by", "imports": "Imported by", "contains": "In"}
+_MOST_LINKS = 20
 
 
 @command(
@@ -42,8 +44,8 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
     ID is an id, its last part, a former id, an alias or a title.
     """
     if not raw or app.json:
-        app.show(app.reader.show(name, at=at), print_memory)
-    elif terminal.is_attended(sys.stdout):
+        app.show(app.store.show(name, at=at), print_memory)
+    elif terminal.is_terminal(sys.stdout):
         terminal.say_text(app.store.raw(name, at=at).decode(errors="backslashreplace").rstrip())
     else:
         click.echo(app.store.raw(name, at=at), nl=False)
@@ -58,35 +60,32 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
     gitmem list --deleted
     """,
 )
-@click.option("--sort", type=click.Choice(ORDERS), default="updated", help="Default: updated.")
+@click.option("--sort", type=click.Choice(SORT_ORDERS), default="updated", help="Default: updated.")
 @click.option("--open-tasks", is_flag=True, help="Only tasks that are not done.")
 @click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
 @click.option("--deleted", is_flag=True, help="The deleted memories, which `restore` brings back.")
-@filter_options()
+@filter_options
 @page_options(limit=50)
 def list_memories(app: App, **options: Any) -> None:
     """List memories, the latest first."""
-    page = app.reader.list(**options)
+    page = app.store.list(**options)
     column = "created" if options["sort"] == "created" else "updated"
     app.show(page, lambda page: print_entries(page, column))
-    if not app.json:
-        if not page.total and options["deleted"]:
-            terminal.hint("No deleted memory matches.")
-        elif not page.total and options["stale"]:
-            terminal.hint("No memory cites code that has changed.")
-        elif not page.total:
-            message = "No memory matches. `--inactive` includes inactive ones."
-            report_nothing(app, message, options["type"])
-        report_rest(page, options["offset"])
+    if page.total or not (options["deleted"] or options["stale"]):
+        when_empty = "No memory matches. `--inactive` includes inactive ones."
+        report_page(app, page, options["offset"], when_empty, options["type"])
+    elif not app.json:
+        none_stale = "No memory cites code that has changed."
+        terminal.hint("No deleted memory matches." if options["deleted"] else none_stale)
 
 
 def print_entries(page: "Page[Entry]", date: str = "updated") -> None:
-    # Types get a column only where the ids do not already tell them.
-    untold = [one for one in page.results if not one.id.lower().startswith(f"{one.type.lower()}/")]
-    with_types = len(untold) > len(page.results) / 4 and any(one.type != "note" for one in untold)
+    # Types get a column only where the ids do not already state them.
+    unstated = [e.type for e in page.results if not e.id.lower().startswith(f"{e.type.lower()}/")]
+    with_types = len(unstated) > len(page.results) / 4 and any(kind != "note" for kind in unstated)
     rows: list[list[Piece]] = [
         [
-            (terminal.day(getattr(entry, date)), "faint"),
+            (day(getattr(entry, date)), "faint"),
             (entry.id, "id"),
             (_type_of(entry) if with_types else "", "faint"),
             _marked_title(entry),
@@ -101,21 +100,19 @@ def _type_of(entry: "Entry") -> str:
 
 
 def _marked_title(entry: "Entry") -> Piece:
-    marks = marks_of(entry)
+    caveats = caveats_of(entry)
     style = "warning" if entry.stale and not entry.inactive else "faint"
-    return (f"({', '.join(marks)}) {entry.title}", style) if marks else entry.title
+    return (f"({', '.join(caveats)}) {entry.title}", style) if caveats else entry.title
 
 
 def print_memory(memory: "Memory") -> None:
     if memory.trust == indexed.TRUST:
-        from gitmem.cli.ingest import print_source
-
-        print_source(memory)
+        _print_source(memory)
         return
     say((memory.title, "strong"))
     say((memory.id, "id"), (f" · revision {memory.revision[:12]}", "faint"))
     say()
-    terminal.table([[(label, "faint"), value] for label, value in _facts(memory)], indent="  ")
+    terminal.labelled_table(_facts(memory))
     if memory.body:
         say()
         terminal.say_text(memory.body, wrap=True)
@@ -128,28 +125,52 @@ def print_memory(memory: "Memory") -> None:
         if link.target != memory.id
     )
     backlinks = [[(link.rel, "faint"), (link.source, "id")] for link in memory.backlinks]
-    if (more := len(backlinks) - _MOST_BACKLINKS) > 0:
-        backlinks[_MOST_BACKLINKS:] = [[("", ""), (f"and {more:,} more; --json has all", "faint")]]
+    if (more := len(backlinks) - _MOST_LINKS) > 0:
+        backlinks[_MOST_LINKS:] = [[("", ""), (f"and {more:,} more; --json has all", "faint")]]
     sections: dict[str, Any] = {
         "Links": list(links),
         "Linked from": backlinks,
         "Sources": [_source_row(source) for source in memory.sources],
-        "Evidence": _proofs(memory),
+        "Evidence": _evidence_rows(memory),
         "Problems": [[(f"line {p.line}", p.severity), p.message] for p in memory.problems],
     }
     for heading, rows in sections.items():
         if rows:
-            say()
-            say((heading, "strong"))
+            terminal.heading(heading)
             terminal.table(rows, indent="  ")
 
 
-def _proofs(memory: "Memory") -> list[list[Piece]]:
+def _print_source(entry: "Memory") -> None:
+    """Print an indexed module, function or chunk."""
+    fields = entry.fields
+    say((entry.title, "strong"))
+    say((entry.id, "id"))
+    facts = f"{fields['language']} {fields['kind']} · {entry.sources[0].resource}"
+    say(("indexed source, read-only", "warning"), (f" · {facts}", "faint"))
+    if entry.stale:
+        say(("The file has changed since; `gitmem ingest` reads it again.", "warning"))
+    if entry.body:
+        say()
+        terminal.say_text(entry.body)
+    sections: dict[str, list[str]] = {}
+    for backlink in entry.backlinks:
+        sections.setdefault(_INCOMING.get(backlink.rel, "Heirs"), []).append(backlink.source)
+    for link in entry.links:
+        sections.setdefault(link.rel.capitalize(), []).append(link.text)
+    for heading, ids in sections.items():
+        terminal.heading(heading)
+        for one in ids[:_MOST_LINKS]:
+            say("  ", (one, "id"))
+        if len(ids) > _MOST_LINKS:
+            say("  ", (f"and {len(ids) - _MOST_LINKS:,} more; --json has all", "faint"))
+
+
+def _evidence_rows(memory: "Memory") -> list[list[Piece]]:
     if not {"evidence", "verified"} & {key.lower() for key in memory.fields}:
         return []
-    from gitmem.cli.sessions import proof_lines
+    from gitmem.frontends.cli.sessions import evidence_rows
 
-    return proof_lines(memory)
+    return evidence_rows(memory)
 
 
 def _source_row(source: "Source") -> list[Piece]:
@@ -158,31 +179,29 @@ def _source_row(source: "Source") -> list[Piece]:
     return [source.resource, (source.state + place, style)]
 
 
-def _facts(memory: "Memory") -> list[tuple[str, Piece]]:
-    facts: list[tuple[str, Piece]] = []
+def _facts(memory: "Memory") -> Iterator[tuple[str, Piece]]:
     if memory.inactive:
         by = f" by {', '.join(memory.successors)}" if memory.successors else ""
-        reasons = (why + by * (why == "superseded") for why in memory.inactive)
-        facts.append(("inactive", (", ".join(reasons), "warning")))
+        reasons = (why + by if why == "superseded" else why for why in memory.inactive)
+        yield "inactive", (", ".join(reasons), "warning")
     if memory.stale:
-        facts.append(
-            ("stale", ("its cited code has changed: `gitmem verify` shows how", "warning"))
-        )
+        yield "stale", ("its cited code has changed: `gitmem verify` shows how", "warning")
     tier = "faded, so archival" if memory.faded else memory.tier
-    facts += [
-        ("type", f"{memory.type} ({tier}, {memory.class_})"),
-        ("scope", memory.scope),
-        *([("tags", ", ".join(memory.tags))] if memory.tags else []),
-        ("importance", f"{memory.importance} (confidence {memory.confidence:g})"),
-        ("trust", trust_piece(memory.trust)),
-        ("created", f"{terminal.day(memory.created)} (updated {terminal.day(memory.updated)})"),
-        *([("told", counted(memory.references, "time"))] if memory.references else []),
-    ]
-    shown = {*_IN_THE_HEADLINE, *(link.rel for link in memory.links)}
-    shown |= {"evidence"} if _proofs(memory) else set()
-    return facts + [
-        (key, _plain(v)) for key, v in memory.fields.items() if key.lower() not in shown
-    ]
+    yield "type", f"{memory.type} ({tier}, {memory.class_})"
+    yield "scope", memory.scope
+    if memory.tags:
+        yield "tags", ", ".join(memory.tags)
+    yield "importance", f"{memory.importance} (confidence {memory.confidence:g})"
+    yield "trust", trust_piece(memory.trust)
+    yield "created", f"{day(memory.created)} (updated {day(memory.updated)})"
+    if memory.references:
+        yield "told", counted(memory.references, "time")
+    shown = {*_KEYS_SHOWN_ELSEWHERE, *(link.rel for link in memory.links)}
+    if _evidence_rows(memory):
+        shown.add("evidence")
+    for key, value in memory.fields.items():
+        if key.lower() not in shown:
+            yield key, _plain(value)
 
 
 def _plain(value: object) -> str:

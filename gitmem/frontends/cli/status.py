@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from gitmem.cli import ingest, sharing, terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.reports import offer_first_step
-from gitmem.cli.terminal import Piece, say, short_path
-from gitmem.health import Status
-from gitmem.indexed.results import IndexedSource
-from gitmem.model.printable import counted
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.ingest import job_counts
+from gitmem.frontends.cli.reports import offer_first_step
+from gitmem.frontends.cli.terminal import Piece, say, short_path
+from gitmem.model.printable import counted, day, minute
+from gitmem.sharing.results import SharingStatus
+from gitmem.store.health import Status
 
 _MOST_EDITS_SHOWN = 10
 _MOST_TYPES_SHOWN = 6
+_MOST_JOBS_SHOWN = 3
 
 Line = tuple[str, Piece]
 
@@ -27,15 +29,13 @@ def status(app: App) -> None:
 
 
 def _print_status(status: Status) -> None:
-    lines: list[Line] = [
-        ("Store", (short_path(status.store), "strong")),
-        ("", (status.why, "faint")),
-    ]
+    lines = _labelled("Store", [(short_path(status.store), "strong"), (status.why, "faint")])
     if status.exists:
         lines += [*_contents(status), *_caches(status), *_agents(status)]
-        lines += sharing.status_rows(status.sharing) if status.sharing else []
-    lines += _under("Serving", [(address, "id") for address in status.servers])
-    terminal.table([[(label, "faint"), value] for label, value in (*lines, *_uncommitted(status))])
+        if status.sharing:
+            lines += _copies(status.sharing)
+    lines += _labelled("Serving", [(address, "id") for address in status.servers])
+    terminal.labelled_table([*lines, *_uncommitted(status)], indent="")
     for fault in status.faults:
         say()
         say(("! ", "warning"), fault.message)
@@ -49,7 +49,8 @@ def _contents(status: Status) -> Iterator[Line]:
     states = ("active", "inactive", "deleted")
     yield "Memories", ", ".join(f"{getattr(counts, state):,} {state}" for state in states)
     types = [f"{number:,} {name}" for name, number in counts.types.items()]
-    types[_MOST_TYPES_SHOWN:] = ["…"] * (len(types) > _MOST_TYPES_SHOWN)
+    if len(types) > _MOST_TYPES_SHOWN:
+        types[_MOST_TYPES_SHOWN:] = ["…"]
     if types:
         yield "", (", ".join(types), "faint")
     yield "To do", f"{counted(counts.open_tasks, 'open task')}, {counts.to_review:,} to review"
@@ -63,31 +64,53 @@ def _caches(status: Status) -> Iterator[Line]:
     else:
         counts = f"{vectors.embedded:,} embedded, {vectors.waiting:,} waiting"
         yield "Embeddings", f"{counts}, with {short_path(vectors.model)}"
-    for label, value in ingest.status_rows(IndexedSource(status.code_roots, status.jobs)):
-        yield label[0].capitalize(), value
+    for root in status.code_roots:
+        modules, chunks = root.coverage.modules, root.coverage.chunks
+        sizes = f"{counted(modules, 'module')}, {counted(chunks, 'chunk')}"
+        where = f"{root.name} at {short_path(root.path)}"
+        yield "Code root", f"{where}: {sizes}, indexed {minute(root.ingested)}"
+    for job in status.jobs[:_MOST_JOBS_SHOWN]:
+        text = f"{minute(job.started)} ingest {job.root} {job.state}"
+        if job.error or job.state == "done":
+            text += f": {job.error or job_counts(job)}"
+        yield "Job", (text, "" if job.state in ("done", "running") else "warning")
+
+
+def _copies(sharing: SharingStatus) -> Iterator[Line]:
+    """The lines that say how many commits exist only in this clone."""
+
+    def state(place: str | None, behind: int, verb: str, fix: str) -> Piece:
+        lack = f"{counted(behind, 'commit')} not {verb}"
+        if place is None:
+            return f"none, so {lack}: {fix}", "faint"
+        if behind:
+            return f"{short_path(place)}; {lack}", "warning"
+        return f"{short_path(place)}; all {verb}"
+
+    backup = sharing.backup and f"{sharing.backup} of {day(sharing.last_backup or '')}"
+    yield "Remote", state(sharing.remote, sharing.unpushed, "pushed", "gitmem sync")
+    yield "Backup", state(backup, sharing.not_backed_up, "backed up", "gitmem backup FILE")
 
 
 def _agents(status: Status) -> list[Line]:
     hosts: list[Piece] = [
-        f"{host}: " + ", ".join(f"{one.event} {_minute(one.last_fired)}" for one in fired)
+        f"{host}: " + ", ".join(f"{one.event} {minute(one.last_fired)}" for one in fired)
         for host, fired in groupby(status.hooks, key=lambda one: one.host)
     ]
     if not status.trusted:
         hosts.insert(0, ("are told nothing until you run `gitmem trust`", "warning"))
-    return _under("Agents", hosts or [("none seen yet: `gitmem connect` lists the hosts", "faint")])
+    none_seen = ("none seen yet: `gitmem connect` lists the hosts", "faint")
+    return _labelled("Agents", hosts or [none_seen])
 
 
 def _uncommitted(status: Status) -> list[Line]:
     edits = [f"{edit.state} {edit.path}" for edit in status.uncommitted]
     if (more := len(edits) - _MOST_EDITS_SHOWN) > 0:
         edits[_MOST_EDITS_SHOWN:] = [f"and {more:,} more"]
-    edits += [counted(status.waiting, "operation")] if status.waiting else []
-    return _under("Uncommitted", [(edit, "warning") for edit in edits])
+    if status.waiting:
+        edits.append(counted(status.waiting, "operation"))
+    return _labelled("Uncommitted", [(edit, "warning") for edit in edits])
 
 
-def _under(label: str, values: Sequence[Piece]) -> list[Line]:
+def _labelled(label: str, values: Sequence[Piece]) -> list[Line]:
     return [("" if position else label, value) for position, value in enumerate(values)]
-
-
-def _minute(timestamp: str) -> str:
-    return timestamp[:16].replace("T", " ")

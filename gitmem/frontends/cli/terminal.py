@@ -1,4 +1,4 @@
-"""Prints. All text goes through `say_lines`, so no control character of a memory gets through."""
+"""Prints for people. Text goes through `say_lines`, which escapes its control characters."""
 
 import os
 import sys
@@ -9,9 +9,8 @@ from typing import Any, TextIO, TypeAlias
 import click
 
 from gitmem.errors import GitmemError
-from gitmem.home import short_path as short_path
-from gitmem.model.printable import day as day
 from gitmem.model.printable import printable, to_json
+from gitmem.settings.locations import short_path as short_path
 
 _STYLES: dict[str, dict[str, Any]] = {
     "": {},
@@ -25,6 +24,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
     "removed": {"fg": "red"},
 }
+DIFF_STYLES = {"+": "good", "-": "removed", "@": "faint"}
 _PROGRESS_AFTER_SECONDS = 0.4
 _NARROWEST_LAST_COLUMN = 16
 _WIDEST_COLUMN = 0.45
@@ -53,18 +53,20 @@ def say_text(text: str, style: str = "", wrap: bool = False) -> None:
             say((part, style))
 
 
-def hint(text: str) -> None:
-    _tell("", text, "faint")
+def hint(*texts: str) -> None:
+    for text in texts:
+        _say_on_stderr("", text, "faint")
 
 
-def warn(text: str) -> None:
-    _tell("", text, "warning")
+def warn(*texts: str) -> None:
+    for text in texts:
+        _say_on_stderr("", text, "warning")
 
 
 def print_error(error: GitmemError) -> None:
-    _tell(("error: ", "error"), error.message)
+    _say_on_stderr(("error: ", "error"), error.message)
     if error.hint:
-        _tell(("hint: ", "faint"), error.hint)
+        _say_on_stderr(("hint: ", "faint"), error.hint)
 
 
 def print_json(result: object) -> None:
@@ -72,12 +74,12 @@ def print_json(result: object) -> None:
 
 
 def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False) -> None:
-    """Aligned columns. On a terminal the last one wraps or, with `clip`, is cut to fit."""
+    """Print aligned columns. On a terminal the last wraps or, with `clip`, is cut to fit."""
     cells = [[(printable(text), style) for text, style in map(_styled, row)] for row in rows]
     widths = [max(width_of(text) for text, _ in column) for column in zip(*cells, strict=True)]
     on_terminal = sys.stdout.isatty()
     if on_terminal:
-        # One long id should cost only its own row the room.
+        # Cap the widths, so that one long id shifts only its own row.
         widths = [min(width, int(columns() * _WIDEST_COLUMN)) for width in widths]
     for *row, (last, last_style) in cells:
         padded = [
@@ -93,7 +95,16 @@ def table(rows: Sequence[Sequence[Piece]], indent: str = "", clip: bool = False)
             say(" " * used, (line, last_style))
 
 
-def _tell(label: Piece, text: str, style: str = "") -> None:
+def labelled_table(rows: Iterable[tuple[str, Piece]], indent: str = "  ") -> None:
+    table([[(label, "faint"), value] for label, value in rows], indent)
+
+
+def heading(text: str) -> None:
+    say()
+    say((text, "strong"))
+
+
+def _say_on_stderr(label: Piece, text: str, style: str = "") -> None:
     margin = len(_styled(label)[0])
     lines = _wrapped(printable(text), columns() - margin) if sys.stderr.isatty() else [text]
     for position, line in enumerate(lines):
@@ -101,7 +112,7 @@ def _tell(label: Piece, text: str, style: str = "") -> None:
 
 
 def _wrapped(line: str, width: int) -> list[str]:
-    """Only for a terminal, and only at spaces, so that a path or an id can be copied."""
+    """Wrap a line on a terminal, only at spaces so that a path or an id can be copied."""
     if not sys.stdout.isatty() or width_of(line) <= width:
         return [line]
     from wcwidth import wrap
@@ -112,7 +123,7 @@ def _wrapped(line: str, width: int) -> list[str]:
 
 
 def columns() -> int:
-    return os.get_terminal_size().columns or 80 if sys.stdout.isatty() else 100
+    return (os.get_terminal_size().columns or 80) if sys.stdout.isatty() else 100
 
 
 def width_of(text: str) -> int:
@@ -141,12 +152,12 @@ def highlighted(text: str, spans: Iterable[tuple[int, int]], style: str = "") ->
     return [*pieces, (text[done:], style)]
 
 
-def is_attended(*streams: TextIO) -> bool:
+def is_terminal(*streams: TextIO) -> bool:
     return all(stream is not None and stream.isatty() for stream in streams)
 
 
 class ProgressBar:
-    """Appears on standard error once a task has taken a noticeable time."""
+    """A bar that appears on standard error once a task has taken a noticeable time."""
 
     def __init__(self) -> None:
         self._started: dict[str, float] = {}

@@ -5,24 +5,21 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App
 from gitmem.errors import GitmemError, TooLarge
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App
+from gitmem.model.ids import last_segment
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.model.written import Written
 
-if TYPE_CHECKING:
-    from gitmem import Written
-
-T = TypeVar("T")
-
-_MENDED_BY_EDITING = ("frontmatter", "encoding", "too-large", "conflict-markers", "secret")
+_FIXED_BY_EDITING = ("frontmatter", "encoding", "too-large", "conflict-markers", "secret")
 
 
-def or_stdin(text: str | None) -> str | None:
+def text_or_stdin(text: str | None) -> str | None:
     if text != "-":
         return text
     data = sys.stdin.buffer.read(MAX_MEMORY_BYTES + 1)
@@ -38,14 +35,13 @@ def as_text(data: bytes) -> str:
         raise GitmemError("the text is not UTF-8", "Save it as UTF-8.", code="encoding") from None
 
 
-def from_editor(name: str, start: bytes, save: Callable[[bytes], T]) -> T:
-    """Save what the user writes. If that fails, their text stays in a file that the error names."""
-    if not (
-        os.environ.get("VISUAL") or os.environ.get("EDITOR") or terminal.is_attended(sys.stdin)
-    ):
+def from_editor(name: str, start: bytes, save: Callable[[bytes], Written]) -> Written:
+    """Open `start` in the editor and `save` the result. An error names the file that keeps it."""
+    has_editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    if not (has_editor or terminal.is_terminal(sys.stdin)):
         raise click.UsageError("Say what to change, or set EDITOR.")
     folder = tempfile.mkdtemp(prefix="gitmem-")
-    path = os.path.join(folder, f"{name.rpartition('/')[2]}.md")
+    path = os.path.join(folder, f"{last_segment(name)}.md")
     with open(path, "wb") as file:
         file.write(start)
     while True:
@@ -56,7 +52,7 @@ def from_editor(name: str, start: bytes, save: Callable[[bytes], T]) -> T:
         except click.ClickException as error:
             raise GitmemError(error.message, f"Nothing was saved. Your text is in {path}") from None
         except GitmemError as error:
-            if error.code in _MENDED_BY_EDITING and terminal.is_attended(sys.stdin, sys.stderr):
+            if error.code in _FIXED_BY_EDITING and terminal.is_terminal(sys.stdin, sys.stderr):
                 terminal.print_error(error)
                 if click.confirm("Edit it again?", default=True, err=True):
                     continue
@@ -66,11 +62,9 @@ def from_editor(name: str, start: bytes, save: Callable[[bytes], T]) -> T:
         return result
 
 
-def edit_in_editor(app: App, name: str, options: dict[str, Any]) -> "Written":
-    # An edit of nothing finds the memory by the rules of a write, and checks `--if-revision`.
+def edit_in_editor(app: App, name: str, options: dict[str, Any]) -> Written:
+    # An empty edit changes nothing, but resolves the name as writes do and checks `--if-revision`.
     found = app.store.edit(name, if_revision=options.get("if_revision"))
     memory_id, guarded = found.id or name, {**options, "if_revision": found.revision}
     start = app.store.raw(memory_id)
-    return from_editor(
-        memory_id, start, lambda data: app.store.edit(memory_id, raw=data, **guarded)
-    )
+    return from_editor(memory_id, start, lambda raw: app.store.edit(memory_id, raw=raw, **guarded))

@@ -1,14 +1,19 @@
-"""The commands for use, tidying and search by meaning."""
+"""The `used`, `tidy` and `embed` commands."""
 
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import memory_argument, memory_write_options, page_options, write_options
-from gitmem.cli.reports import report_rest, report_write
-from gitmem.cli.terminal import say
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import (
+    memory_argument,
+    memory_write_options,
+    page_options,
+    write_options,
+)
+from gitmem.frontends.cli.reports import report_other_pages, report_write
+from gitmem.frontends.cli.terminal import say
 from gitmem.model.printable import counted
 
 if TYPE_CHECKING:
@@ -18,7 +23,7 @@ if TYPE_CHECKING:
 @command("used", examples="gitmem used provider-dedup-window\ngitmem used old-plan --irrelevant")
 @memory_argument()
 @click.option("--irrelevant", is_flag=True, help="It did not help: rank it lower, and fade it.")
-@memory_write_options()
+@memory_write_options
 def used(app: App, name: str, **options: Any) -> None:
     """Confirm that a memory helped, so that it ranks higher and fades later.
 
@@ -31,9 +36,8 @@ def used(app: App, name: str, **options: Any) -> None:
     count = result.irrelevant if options["irrelevant"] else result.confirmed
     what = "marked as irrelevant" if options["irrelevant"] else "confirmed"
     state = "faded" if result.faded else result.tier
-    say(
-        (result.id or name, "id"), f" was {what} {counted(count, 'time')}", (f" ({state})", "faint")
-    )
+    times = counted(count, "time")
+    say((result.id or name, "id"), f" was {what} {times}", (f" ({state})", "faint"))
 
 
 @command(
@@ -62,7 +66,7 @@ def tidy(app: App, **options: Any) -> None:
         return
     app.show(result, _print_proposals)
     if not app.json:
-        report_rest(result, options["offset"])
+        report_other_pages(result, options["offset"])
         choices = "`gitmem tidy --accept KEY` carries one out; `--reject KEY` hides it."
         terminal.hint(choices if result.total else "Nothing to tidy.")
 
@@ -70,8 +74,7 @@ def tidy(app: App, **options: Any) -> None:
 def _print_proposals(page: "Page[Proposal]") -> None:
     for proposal in page.results:
         say((proposal.key, "strong"), "  ", (", ".join(proposal.ids), "id"))
-        rows = (("why", proposal.reason), ("then", proposal.action))
-        terminal.table([[(label, "faint"), text] for label, text in rows], indent="  ")
+        terminal.labelled_table([("why", proposal.reason), ("then", proposal.action)])
         say()
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.cli import terminal
-from gitmem.cli.app import App, command
-from gitmem.cli.options import write_options
-from gitmem.cli.reports import report_write, where_it_went
-from gitmem.cli.terminal import Piece, say, short_path
-from gitmem.config import COMMIT_MODES
 from gitmem.errors import GitmemError
+from gitmem.frontends.cli import terminal
+from gitmem.frontends.cli.app import App, command
+from gitmem.frontends.cli.options import write_options
+from gitmem.frontends.cli.reports import report_commit, report_write
+from gitmem.frontends.cli.terminal import Piece, say, short_path
 from gitmem.model.printable import counted
+from gitmem.settings.config import COMMIT_MODES
 from gitmem.store import Store
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def init(app: App, folder: str | None, **options: Any) -> None:
     Inside a code repository, DIR defaults to .gitmem at its root, as a repository of its own
     that the code's ignores. Elsewhere it defaults to the current folder.
     """
-    store = Store.init(folder or app.store_folder, **app.opening, **options)
+    store = Store.init(folder or app.store_folder, **app.open_arguments, **options)
     result, status = store.initialized, store.status()
     assert result is not None
     if app.json:
@@ -129,7 +129,7 @@ def _print_config(config: "Config") -> None:
         rows.append([(one.key, "id"), value or "-", one.where, (one.description, "faint")])
     terminal.table(rows)
     if config.changed and config.settings[0].where == "shared":
-        say("  ", *where_it_went(config.commit, config.store))
+        report_commit(config.commit, config.store)
 
 
 @command("reindex", examples="gitmem reindex")

@@ -2,7 +2,7 @@
 
 import re
 
-from gitmem.ide.results import Span
+from gitmem.frontends.editor.results import Span
 from gitmem.model.links import WrittenLink, anchor_key, anchor_keys
 from gitmem.model.markup import Heading, Place
 from gitmem.model.parsing import Parsed
@@ -14,11 +14,12 @@ _FITS_A_WIKILINK = re.compile(r"""[^\[\]|#^"'\\]+""")
 
 
 def anchor_span(link: WrittenLink, text: str) -> Span:
-    """Where a link's anchor is written. Without one, the end of its name."""
+    """Where a link's anchor is written. If it has none, an empty span at the end of its name."""
     angled = text[link.start - 1 : link.start] == "<"
     pattern = _AFTER_WIKI_NAME if link.wiki else _AFTER_ANGLED_PATH if angled else _AFTER_PATH
-    found = pattern.match(text, link.end)
-    return (found.start(1), found.start(1) + len(found[1].rstrip())) if found else (link.end,) * 2
+    if found := pattern.match(text, link.end):
+        return found.start(1), found.start(1) + len(found[1].rstrip())
+    return link.end, link.end
 
 
 def place_named(memory: Parsed, anchor: str) -> Place | None:
@@ -40,7 +41,8 @@ def sections(memory: Parsed) -> dict[Heading, int]:
             end -= 1
         while unclosed and (heading is None or unclosed[-1].level >= heading.level):
             ends[unclosed.pop()] = end
-        unclosed += [heading] if heading else []
+        if heading:
+            unclosed.append(heading)
     return {heading: max(ends[heading], heading.end) for heading in memory.markup.headings}
 
 

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gitmem.ide import cited, queries
-from gitmem.ide.anchors import place_named
-from gitmem.ide.cards import last_event, one_line, pending_state, when
-from gitmem.ide.page import Page
-from gitmem.ide.results import Command, Span, overlap
-from gitmem.index.catalogue import Row
+from gitmem.frontends.editor import cited
+from gitmem.frontends.editor.anchors import place_named
+from gitmem.frontends.editor.cards import one_line, pending_state, time_of
+from gitmem.frontends.editor.open_file import OpenFile
+from gitmem.frontends.editor.results import EditorCommand, Span, overlap
 from gitmem.model.ids import fold
 from gitmem.model.printable import counted
+from gitmem.store.editor.view import Row
 
 _LONGEST_HINT = 60
 
 
 class Lens(NamedTuple):
     offset: int
-    command: Command
+    command: EditorCommand
 
 
 class Hint(NamedTuple):
@@ -26,46 +26,46 @@ class Hint(NamedTuple):
     text: str
 
 
-def lenses(page: Page) -> Iterator[Lens]:
-    if page.row:
-        yield from (Lens(0, command) for command in _about(page, page.row))
-        yield from _on_places(page, page.row)
-    elif not page.memory:
-        for citing in cited.citing(page):
+def lenses(doc: OpenFile) -> Iterator[Lens]:
+    if doc.row:
+        yield from (Lens(0, command) for command in _on_memory(doc, doc.row))
+        yield from _on_places(doc, doc.row)
+    elif not doc.memory:
+        for citing in cited.citing(doc):
             title = f"{'Stale memory' if citing.warning else 'Memory'}: {_short(citing.row.title)}"
-            yield Lens(citing.head[0], Command(title, "open", page.store.file(citing.row.path)))
+            file = doc.store.file(citing.row.path)
+            yield Lens(citing.first_line[0], EditorCommand(title, "open", file))
 
 
-def hints(page: Page, within: Span) -> Iterator[Hint]:
-    """The title after each wikilink that does not already show it, or a label."""
-    for link in page.links:
+def hints(doc: OpenFile, within: Span) -> Iterator[Hint]:
+    """The target's title after each wikilink that shows neither that title nor a label."""
+    for link in doc.links:
         if not (link.target and link.written.wiki and overlap(link.extent, within)):
             continue
         shows_enough = fold(link.written.name) in ("", fold(link.target.title))
-        if not shows_enough and "|" not in page.text[slice(*link.extent)]:
+        if not shows_enough and "|" not in doc.text[slice(*link.extent)]:
             yield Hint(link.extent[1], _short(link.target.title))
 
 
-def _about(page: Page, row: Row) -> Iterator[Command]:
-    view = page.store.view
-    yield Command(counted(queries.backlink_count(view, row), "backlink"), "backlinks", page.file)
-    if state := pending_state(page.store, row):
-        yield Command(state.capitalize(), "diff", page.file)
-    if event := last_event(page.store, row):
-        changes = counted(len(view.history.steps(row.id)), "change")
-        yield Command(f"History: {changes}", "history", page.file)
-        title = f"{event.actor}, {when(event)}: {_short(event.reason or event.subject)}"
-        yield Command(one_line(title), "history" if state else "diff", page.file)
+def _on_memory(doc: OpenFile, row: Row) -> Iterator[EditorCommand]:
+    yield EditorCommand(counted(doc.view.backlink_count(row), "backlink"), "backlinks", doc.file)
+    if state := pending_state(doc.store, row):
+        yield EditorCommand(state.capitalize(), "diff", doc.file)
+    if event := doc.view.last_change(row):
+        changes = counted(doc.view.change_count(row), "change")
+        yield EditorCommand(f"History: {changes}", "history", doc.file)
+        title = f"{event.actor}, {time_of(event)}: {_short(event.reason or event.subject)}"
+        yield EditorCommand(one_line(title), "history" if state else "diff", doc.file)
 
 
-def _on_places(page: Page, row: Row) -> Iterator[Lens]:
-    memory = page.store.load(row.path)
-    edges = page.store.view.catalogue.edges_to(row.number) if memory.markup.places else []
+def _on_places(doc: OpenFile, row: Row) -> Iterator[Lens]:
+    memory = doc.store.load(row.path)
+    edges = doc.view.edges_to(row) if memory.markup.places else []
     named = Counter(place_named(memory, edge.anchor) for edge in edges if edge.anchor)
     for place, count in named.items():
         if place:
-            command = Command(counted(count, "link"), "backlinks", page.file, {"anchor": place.key})
-            yield Lens(place.start, command)
+            title, arguments = counted(count, "link"), {"anchor": place.key}
+            yield Lens(place.start, EditorCommand(title, "backlinks", doc.file, arguments))
 
 
 def _short(text: str) -> str:

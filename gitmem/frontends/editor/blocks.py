@@ -1,4 +1,4 @@
-"""A body without its code, and the paragraphs and list items that a `^block` id can name."""
+"""Masks a memory's code, and finds the paragraphs and list items that a `^block` id can name."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from gitmem.ide.results import Span
+from gitmem.frontends.editor.results import Span
 from gitmem.model.parsing import Parsed
 
 _CODE_SPAN = re.compile(r"(?<!`)(`++)[^\r\n]{1,500}?(?<!`)\1(?!`)")
@@ -19,14 +19,14 @@ class Block(NamedTuple):
     text: str
     end: int
     name: str
-    """Its `^id`. One that has none yet is named after its text."""
+    """Its `^id`, or if it has none yet, one made from a hash of its text."""
     is_marked: bool
 
 
 def outside_code(memory: Parsed) -> str:
-    """The text at the same offsets, with the header and all code blotted out."""
+    """The text at the same offsets, with the header and all code masked."""
     document = memory.document
-    return _blotted(document.text, ((0, document.body_start), *memory.markup.code_blocks))
+    return _masked(document.text, ((0, document.body_start), *memory.markup.code_blocks))
 
 
 def blocks_of(memory: Parsed) -> Iterator[Block]:
@@ -40,7 +40,7 @@ def blocks_of(memory: Parsed) -> Iterator[Block]:
 
 
 @lru_cache(maxsize=2)
-def _blotted(text: str, spans: tuple[Span, ...]) -> str:
+def _masked(text: str, spans: tuple[Span, ...]) -> str:
     return _CODE_SPAN.sub(lambda code: "`" * len(code[0]), _blanked(text, spans))
 
 

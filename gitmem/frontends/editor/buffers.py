@@ -1,12 +1,12 @@
-"""The files that are open in the editor. Their text counts, not the disk's."""
+"""The files that are open in the editor. Features use their text in place of the disk's."""
 
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from gitmem.files import read_bytes
 from gitmem.model.document import with_line_ends
-from gitmem.vcs.files import read_bytes
 
 
 @dataclass(frozen=True)
@@ -14,11 +14,11 @@ class Buffer:
     text: str
     version: int
     edited: bool
-    """Whether it may hold typing that is not saved. If not, a file that differs is the newer."""
+    """Whether it may hold unsaved typing. If not, and the file differs, the file is newer."""
 
     @cached_property
     def data(self) -> bytes:
-        # Half a surrogate pair has no bytes. Its stand-in is as wide in every position encoding.
+        # A lone surrogate cannot be encoded. U+FFFD has its width in every position encoding.
         return re.sub("[\ud800-\udfff]", "\ufffd", self.text).encode()
 
 
@@ -41,8 +41,11 @@ class Buffers(dict[str, Buffer]):
             self.saved(file)  # Not every editor says when it saves.
         return file in self and self[file].edited
 
+    def unsaved(self) -> dict[str, bytes]:
+        return {file: self[file].data for file in self if self.is_unsaved(file)}
+
     def data_of(self, file: str) -> bytes:
-        """A file as the editor shows it, or would: without a byte-order mark."""
+        """The buffer's bytes or, if the file is not open, the disk's without a byte-order mark."""
         return self[file].data if file in self else on_disk(file).removeprefix(b"\xef\xbb\xbf")
 
     def text_of(self, file: str) -> str:
@@ -60,8 +63,6 @@ def _is_on_disk(file: str, text: str) -> bool:
 
 
 def _same(text: str, other: str) -> bool:
-    """But for what editors change on their own: the mark, line ends, and a last line end."""
-    one, two = (
-        with_line_ends(it.lstrip("\ufeff"), "\n").removesuffix("\n") for it in (text, other)
-    )
-    return one == two
+    """Whether texts are equal but for what editors change unasked: a BOM and line ends."""
+    one, two = (with_line_ends(each.lstrip("\ufeff"), "\n") for each in (text, other))
+    return one.removesuffix("\n") == two.removesuffix("\n")

@@ -3,19 +3,17 @@
 import re
 from typing import NamedTuple
 
-from gitmem.code import stale_numbers
-from gitmem.ide import queries
-from gitmem.ide.anchors import heading_at, place_named, sections
-from gitmem.ide.snapshot import Snapshot
-from gitmem.index.catalogue import Row
-from gitmem.index.history import Event
+from gitmem.frontends.editor.anchors import heading_at, place_named, sections
+from gitmem.frontends.editor.edited_store import EditedStore
 from gitmem.model.dates import iso
 from gitmem.model.document import tidy_body
 from gitmem.model.fields import keyed
 from gitmem.model.ids import last_segment
 from gitmem.model.parsing import Parsed
 from gitmem.model.printable import counted, minute, printable
-from gitmem.reads.show import successors
+from gitmem.store.editor.view import Event, Row
+
+STALE_WARNING = "Stale: the code that it cites has changed"
 
 _EXCERPT_LINES = 12
 _EXCERPT_CHARACTERS = 700
@@ -29,7 +27,7 @@ _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])
 
 
 class Card(NamedTuple):
-    """`body` is markdown; all else is plain text."""
+    """The content of a hover. `body` is markdown; all else is plain text."""
 
     title: str
     facts: tuple[str, ...] = ()
@@ -50,7 +48,7 @@ class Card(NamedTuple):
 
 
 def one_line(text: str) -> str:
-    return printable(text[:_LONGEST_LINE]).strip() + "…" * (len(text) > _LONGEST_LINE)
+    return printable(text[:_LONGEST_LINE]).strip() + ("…" if len(text) > _LONGEST_LINE else "")
 
 
 def escaped(text: str) -> str:
@@ -63,15 +61,16 @@ def fenced(code: str, language: str) -> str:
     return f"{fence}{label}\n{printable(code, lines=True).rstrip()}\n{fence}"
 
 
-def card_of(store: Snapshot, row: Row, anchor: str = "") -> Card:
+def card_of(store: EditedStore, row: Row, anchor: str = "") -> Card:
     memory = store.latest(row.path)
     facts = [row.type, f"scope {row.scope}", f"tier {row.tier}", f"importance {row.importance}"]
     warnings = [f"Inactive: {why}" for why in why_inactive(store, row)]
-    if memory.fields.sources and stale_numbers(store.view, [row.number]):
-        warnings.append("Stale: the code that it cites has changed")
-    count = queries.backlink_count(store.view, row)
-    linking = list(map(last_segment, queries.some_linking(store.view, row, _MOST_BACKLINKS)))
-    named = f": {', '.join(linking + ['…'] * (count > len(linking)))}" if linking else ""
+    if memory.fields.sources and store.view.is_stale(row):
+        warnings.append(STALE_WARNING)
+    count = store.view.backlink_count(row)
+    linking = list(map(last_segment, store.view.some_linking(row, _MOST_BACKLINKS)))
+    more = ", …" if count > len(linking) else ""
+    named = f": {', '.join(linking)}{more}" if linking else ""
     return Card(
         row.title,
         (" · ".join([*facts, row.trust]),),
@@ -81,39 +80,34 @@ def card_of(store: Snapshot, row: Row, anchor: str = "") -> Card:
     )
 
 
-def why_inactive(store: Snapshot, row: Row) -> list[str]:
-    return [f"{why}{_detail(store, row, why)}" for why in row.inactive]
+def why_inactive(store: EditedStore, row: Row) -> list[str]:
+    return [f"{why}{_inactive_detail(store, row, why)}" for why in row.inactive]
 
 
-def last_event(store: Snapshot, row: Row) -> Event | None:
-    steps = store.view.history.steps(row.id)
-    return store.view.history.event_at(steps[0].position) if steps else None
-
-
-def pending_state(store: Snapshot, row: Row) -> str | None:
-    """What has happened to a memory since its last recorded change."""
+def pending_state(store: EditedStore, row: Row) -> str | None:
+    """`unsaved edits` or `uncommitted edits` if the memory has them, else None."""
     if store.buffers.is_unsaved(store.file(row.path)):
         return "unsaved edits"
-    recorded = row.revision == store.view.history.recorded(row.path)
-    return None if recorded or not queries.is_uncommitted(store.view, row) else "uncommitted edits"
+    return "uncommitted edits" if store.view.has_uncommitted_edits(row) else None
 
 
-def when(event: Event) -> str:
+def time_of(event: Event) -> str:
     return f"{minute(iso(event.time))} UTC"
 
 
-def _last_change(store: Snapshot, row: Row) -> list[str]:
+def _last_change(store: EditedStore, row: Row) -> list[str]:
     lines = [f"It has {state}."] if (state := pending_state(store, row)) else []
-    if event := last_event(store, row):
+    if event := store.view.last_change(row):
         who = f"{event.actor} (git author {event.author})"
-        lines += [f"Last changed {when(event)} by {who}", f"Why: {event.reason or event.subject}"]
+        lines.append(f"Last changed {time_of(event)} by {who}")
+        lines.append(f"Why: {event.reason or event.subject}")
     return lines
 
 
-def _detail(store: Snapshot, row: Row, why: str) -> str:
+def _inactive_detail(store: EditedStore, row: Row, why: str) -> str:
     memory = store.latest(row.path)
     if why == "superseded":
-        newer = successors(store.view, row)
+        newer = store.view.successors(row)
         return f" by {', '.join(newer)}" if newer else ""
     if why == "expired" and memory.fields.stale_after is not None:
         return f" on {iso(memory.fields.stale_after)[:10]}"
@@ -142,7 +136,8 @@ def _excerpt(memory: Parsed, anchor: str) -> str:
     cut = start + len("".join(lines[:_EXCERPT_LINES]))
     # An image would be fetched by hovering, so it becomes a link.
     shown = printable(tidy_body(_IMAGE_MARK.sub("", text[start:cut])), lines=True)
-    shown += " …" * (cut < end)
+    if cut < end:
+        shown += " …"
     for opening, closing in memory.markup.code_blocks:
         if start <= opening < cut < closing and (fence := _FENCE.match(text, opening)):
             return f"{shown}\n{fence[0]}"

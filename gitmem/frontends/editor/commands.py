@@ -1,30 +1,27 @@
-"""What code actions, lenses and an editor's own commands ask for. Each is about one file."""
+"""The commands that code actions, lenses and an editor's own key bindings run."""
 
 import os
 import tempfile
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
-from gitmem.errors import Conflict, some_of
-from gitmem.ide.anchors import place_named
-from gitmem.ide.blocks import blocks_of
-from gitmem.ide.days import day_named, note_for
-from gitmem.ide.navigation import backlinks
-from gitmem.ide.open_store import UnsavedEdits
-from gitmem.ide.page import Page
-from gitmem.ide.renaming import new_id_for
-from gitmem.ide.results import Change, Location
-from gitmem.ide.saving import Saving
-from gitmem.ide.snapshot import Snapshot
-from gitmem.ide.workspace import Workspace
+from gitmem.errors import Conflict, UnsavedEdits, some_of
+from gitmem.frontends.editor.anchors import place_named
+from gitmem.frontends.editor.blocks import blocks_of
+from gitmem.frontends.editor.days import day_named, note_for
+from gitmem.frontends.editor.history_page import history_page
+from gitmem.frontends.editor.navigation import backlinks
+from gitmem.frontends.editor.open_file import OpenFile
+from gitmem.frontends.editor.renaming import new_id_for
+from gitmem.frontends.editor.results import Location, TextChange
+from gitmem.frontends.editor.saving import Saving
+from gitmem.frontends.editor.workspace import Workspace
 from gitmem.model.ids import EXTENSION, last_segment
 from gitmem.model.relinking import Splice
 from gitmem.model.vocabulary import GLOBAL_SCOPE
-from gitmem.projects import working_in
-
-if TYPE_CHECKING:
-    from gitmem.store import Store
-    from gitmem.writes.result import Written
+from gitmem.model.written import Written
+from gitmem.settings.projects import working_in
+from gitmem.store.editor.open_store import OpenStore
 
 NAMES = (
     *("accept", "retire", "restore", "commit", "move", "create", "extract", "remember", "add"),
@@ -40,7 +37,7 @@ class Outcome(NamedTuple):
     result: Any = None
     message: str = ""
     show: str | None = None
-    change: Change | None = None
+    change: TextChange | None = None
     locations: list[Location] | None = None
 
 
@@ -50,99 +47,85 @@ class Commands:
         self._saving = saving
 
     def accept(self, file: str, reason: str | None = None) -> Outcome:
-        store, memory_id = self._saved_memory(file)
-        return _told(store.review(memory_id, "accept", reason=reason))
+        opened, memory_id = self._saved_memory(file)
+        return _report(opened.store.review(memory_id, "accept", reason=reason))
 
     def retire(self, file: str, reason: str = "Retired in the editor.") -> Outcome:
-        store, memory_id = self._saved_memory(file)
-        return _told(store.retire(memory_id, reason=reason))
+        opened, memory_id = self._saved_memory(file)
+        return _report(opened.store.retire(memory_id, reason=reason))
 
     def restore(self, file: str, reason: str | None = None) -> Outcome:
-        store, memory_id = self._saved_memory(file)
-        return _told(store.restore(memory_id, reason=reason))
+        opened, memory_id = self._saved_memory(file)
+        return _report(opened.store.restore(memory_id, reason=reason))
 
     def commit(self, file: str, reason: str | None = None) -> Outcome:
         self._refuse_unsaved(file)
-        return _told(self._saving.commit(file, reason))
+        return _report(self._saving.commit(file, reason))
 
     def move(self, file: str, name: str, reason: str | None = None) -> Outcome:
-        """A rename on disk, for an editor that cannot move a file as part of an edit."""
-        store, memory_id = self._saved_memory(file)
-        return _opening(store.mv(memory_id, new_id_for(memory_id, name), reason=reason))
+        """Rename a memory on disk, for an editor that cannot move a file as part of an edit."""
+        opened, memory_id = self._saved_memory(file)
+        new_id = new_id_for(memory_id, name)
+        return _report_and_open(opened.store.mv(memory_id, new_id, reason=reason))
 
     def create(self, file: str, scope: str = GLOBAL_SCOPE, heading: str = "") -> Outcome:
-        from gitmem.ide.operations import create
-
-        store, memory_id = self._saved_memory(file)
-        request = {"path": memory_id + EXTENSION, "scope": scope, "heading": heading}
-        return _opening(store._write("add", create, {}, False, **request))
+        opened, memory_id = self._saved_memory(file)
+        return _report_and_open(opened.create(memory_id + EXTENSION, scope, heading))
 
     def daily(self, day: str = "today", file: str | None = None) -> Outcome:
         """Open that day's note, which is made if there is none."""
-        opened, buffers = self._workspace.required_store(file), self._workspace.buffers
-        memory_id = opened.read(lambda view: note_for(Snapshot(view, buffers), day_named(day)))
+        opened = self._workspace.required_store(file)
+        memory_id = self._workspace.read(opened, lambda store: note_for(store, day_named(day)))
         note = _file(opened.root, memory_id)
-        return self.open(note) if os.path.exists(note) or note in buffers else self.create(note)
+        exists = os.path.exists(note) or note in self._workspace.buffers
+        return self.open(note) if exists else self.create(note)
 
     def mark(self, file: str, block: str) -> Outcome:
-        """Give a block the id by which a completion has just linked to it."""
-        found = self._workspace.ask(
-            file, lambda page: blocks_of(page.memory) if page.memory else ()
-        )
+        """Append its `^id` to a block, after a completion has inserted a link to that id."""
+        found = self._workspace.ask(file, lambda doc: blocks_of(doc.memory) if doc.memory else ())
         named = [one for one in found if one.name == block]
         if not named:
             raise Conflict("the linked text has changed", "Link to it again.")
         if any(one.is_marked for one in named):
             return Outcome()
-        return Outcome(change=Change({file: [Splice(named[0].end, named[0].end, f" {block}")]}))
+        return Outcome(change=TextChange({file: [Splice(named[0].end, named[0].end, f" {block}")]}))
 
     def extract(self, file: str, start: int, text: str) -> Outcome:
-        from gitmem.ide.operations import extract
-
         opened, _ = self._workspace.required_memory(file)
         if not self._workspace.buffers.text_of(file).startswith(text, start):
             raise Conflict("the selected text has changed", "Select it again.")
-        scopes = self._workspace.ask(file, lambda page: [page.row.scope] if page.row else [])
-        request = {
-            "source": opened.path_of(file),
-            "text": text,
-            "scope": [*scopes, GLOBAL_SCOPE][0],
-        }
-        written = opened.store._write("add", extract, {}, False, **request)
+        scopes = self._workspace.ask(file, lambda doc: [doc.row.scope] if doc.row else [])
+        scope = scopes[0] if scopes else GLOBAL_SCOPE
+        written = opened.extract(opened.path_of(file) or "", text, scope)
         span = start + len(text) - len(text.lstrip()), start + len(text.rstrip())
-        return _told(written)._replace(change=Change({file: [Splice(*span, f"[[{written.id}]]")]}))
+        change = TextChange({file: [Splice(*span, f"[[{written.id}]]")]})
+        return _report(written)._replace(change=change)
 
     def remember(self, file: str, first: int, last: int, text: str | None = None) -> Outcome:
-        """A memory that cites these lines. Without a text it is opened, to be written there."""
+        """Save a memory that cites these lines. Without `text`, save a stub and open it."""
         self._refuse_unsaved(file)
         store = self._workspace.required_store(file).store
-        about = f"About {os.path.basename(file)}, " + (
-            f"line {first}" if first == last else f"lines {first} to {last}"
-        )
+        lines = f"line {first}" if first == last else f"lines {first} to {last}"
+        about = f"About {os.path.basename(file)}, {lines}"
         with working_in(os.path.dirname(file)):
             written = store.add(text or about, cite=f"{file}#L{first}-L{last}")
-        return _told(written) if text else _opening(written)
+        return _report(written) if text else _report_and_open(written)
 
     def add(self, text: str, file: str | None = None, type: str | None = None) -> Outcome:
         opened = self._workspace.required_store(file)
         folders = [os.path.dirname(file)] if file else [*self._workspace.folders, opened.root]
         with working_in(folders[0]):
-            return _opening(opened.store.add(text, type=type))
+            return _report_and_open(opened.store.add(text, type=type))
 
     def search(self, query: str, file: str | None = None) -> Outcome:
-        """With an empty query, the latest."""
+        """Search the file's stores. An empty query lists the latest memories."""
         found = []
         for opened in self._workspace.stores(file):
-            store = opened.store
-            page = (
-                store.search(query, limit=_MOST_HITS)
-                if query.strip()
-                else store.list(limit=_MOST_HITS)
-            )
+            find = partial(opened.store.search, query) if query.strip() else opened.store.list
             found += [
                 {"id": hit.id, "title": hit.title, "type": hit.type}
                 | {"snippet": getattr(hit, "snippet", ""), "file": _file(opened.root, hit.id)}
-                for hit in page.results
+                for hit in find(limit=_MOST_HITS).results
             ]
         return Outcome(found)
 
@@ -150,57 +133,55 @@ class Commands:
         return Outcome(show=file)
 
     def backlinks(self, file: str, anchor: str = "") -> Outcome:
-        def links(page: Page) -> list[Location]:
-            place = place_named(page.memory, anchor) if page.memory and anchor else None
-            return list(backlinks(page.store, page.row, place)) if page.row else []
+        def links(doc: OpenFile) -> list[Location]:
+            place = place_named(doc.memory, anchor) if doc.memory and anchor else None
+            return list(backlinks(doc.store, doc.row, place)) if doc.row else []
 
         found = self._workspace.ask(file, links)
         ids = sorted({self._workspace.required_memory(one.file)[1] for one in found})
         return Outcome(message=f"Linked from {some_of(ids) or 'nowhere'}.", locations=found)
 
     def history(self, file: str) -> Outcome:
-        from gitmem.ide.history_page import history_page
-
         opened, memory_id = self._workspace.required_memory(file)
-        self._saving.settle(file)
-        page = history_page(opened.store, memory_id)
-        return self._showing(f"{last_segment(memory_id)}.history.md", page)
+        self._saving.commit_move_to(file)
+        text = history_page(opened.store, memory_id)
+        return self._show_text(f"{last_segment(memory_id)}.history.md", text)
 
     def diff(self, file: str) -> Outcome:
-        """The saved edits that are not committed, else the last change."""
+        """Show the saved edits that are not committed, else the last change."""
         opened, memory_id = self._workspace.required_memory(file)
-        return self._showing(f"{last_segment(memory_id)}.diff", opened.store.diff(memory_id).diff)
+        return self._show_text(f"{last_segment(memory_id)}.diff", opened.store.diff(memory_id).diff)
 
-    def _saved_memory(self, file: str) -> tuple["Store", str]:
+    def _saved_memory(self, file: str) -> tuple[OpenStore, str]:
         opened, memory_id = self._workspace.required_memory(file)
         self._refuse_unsaved(file)
-        self._saving.settle(file)
-        return opened.store, memory_id
+        self._saving.commit_move_to(file)
+        return opened, memory_id
 
     def _refuse_unsaved(self, file: str) -> None:
         if self._workspace.buffers.is_unsaved(file):
             raise UnsavedEdits(os.path.basename(file))
 
-    def _showing(self, name: str, text: str) -> Outcome:
+    def _show_text(self, name: str, text: str) -> Outcome:
         # A new folder each time, as an editor would go on showing a file that it has open.
-        file = os.path.join(tempfile.mkdtemp(dir=self._pages.name), name[-100:])
-        with open(file, "w", encoding="utf-8", newline="") as page:
-            page.write(text)
+        file = os.path.join(tempfile.mkdtemp(dir=self._temporary_folder.name), name[-100:])
+        with open(file, "w", encoding="utf-8", newline="") as stream:
+            stream.write(text)
         return Outcome({"text": text, "file": file}, show=file)
 
     @cached_property
-    def _pages(self) -> tempfile.TemporaryDirectory[str]:
+    def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(prefix="gitmem-", ignore_cleanup_errors=True)
 
 
-def _told(written: "Written") -> Outcome:
+def _report(written: Written) -> Outcome:
     result = {key: getattr(written, key) for key in ("id", "revision", "commit", "changed")}
     done = f"Done: {written.summary}." if written.changed else "Nothing changed."
     return Outcome(result, " ".join([done, *written.notes]))
 
 
-def _opening(written: "Written") -> Outcome:
-    outcome, file = _told(written), written.id and _file(written.store, written.id)
+def _report_and_open(written: Written) -> Outcome:
+    outcome, file = _report(written), written.id and _file(written.store, written.id)
     return outcome._replace(result=outcome.result | {"file": file}, show=file) if file else outcome
 
 

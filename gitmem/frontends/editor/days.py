@@ -4,18 +4,17 @@ import posixpath
 from datetime import date, timedelta
 
 from gitmem.errors import InvalidInput
-from gitmem.ide import queries
-from gitmem.ide.snapshot import Snapshot
+from gitmem.frontends.editor.edited_store import EditedStore
 from gitmem.model.dates import iso, parse_date, parse_span
 from gitmem.model.ids import fold, folder_of
 from gitmem.model.links import resolve_name
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_FIRST_FOLDER = "event"
+_DEFAULT_FOLDER = "event"
 
 
 def named_days() -> dict[str, date]:
-    today = date.today()  # noqa: DTZ011 The day is the writer's own.
+    today = date.today()  # noqa: DTZ011 The user's local date is wanted.
     ahead = {"today": 0, "yesterday": -1, "tomorrow": 1}
     for word, step in (("next", 1), ("last", -1)):
         for days in range(step, 8 * step, step):
@@ -24,7 +23,7 @@ def named_days() -> dict[str, date]:
 
 
 def day_named(typed: str) -> date:
-    """`next friday`, `2 days ago`, `in 3 weeks`, or a date."""
+    """The day meant by `next friday`, `2 days ago`, `in 3 weeks`, or a date."""
     days, text = named_days(), fold(typed)
     seconds = parse_span(text.removeprefix("in "))
     try:
@@ -37,9 +36,9 @@ def day_named(typed: str) -> date:
         raise InvalidInput(str(error), hint) from None
 
 
-def note_for(store: Snapshot, day: date) -> str:
-    """The id of that day's note. A new one goes beside the latest that there is."""
+def note_for(store: EditedStore, day: date) -> str:
+    """The id of that day's note. A new one goes in the folder of the latest daily note."""
     if found := resolve_name(str(day), store.names, by_label=False):
         return found[0]
-    latest = queries.latest_daily_note(store.view)
-    return posixpath.join(folder_of(latest) if latest else _FIRST_FOLDER, str(day))
+    latest = store.view.latest_daily_note()
+    return posixpath.join(folder_of(latest) if latest else _DEFAULT_FOLDER, str(day))

@@ -1,26 +1,26 @@
 """One store at one moment, with the text that the editor has for each of its files."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from gitmem.ide.anchors import anchor_span, place_named
-from gitmem.ide.buffers import Buffers, on_disk
-from gitmem.ide.results import Location, Span
-from gitmem.index.cache import View
-from gitmem.index.catalogue import Edge, Row
+from gitmem.frontends.editor.anchors import anchor_span, place_named
+from gitmem.frontends.editor.buffers import Buffers, on_disk
+from gitmem.frontends.editor.results import Location, Span
 from gitmem.model.ids import id_of
 from gitmem.model.links import WrittenLink, points_elsewhere, resolve_link
+from gitmem.model.markup import Place
 from gitmem.model.parsing import Parsed, parse
+from gitmem.store.editor.view import Edge, EditorView, Row
 
 parsed = lru_cache(maxsize=64)(parse)
 
 
-class Link(NamedTuple):
+class ResolvedLink(NamedTuple):
     """A link in a text, and what it finds: one `target`, or else none or several `candidates`."""
 
     written: WrittenLink
     extent: Span
-    """With brackets and label."""
+    """The whole link, with brackets and label."""
     name_span: Span
     anchor_span: Span
     candidates: list[str]
@@ -29,7 +29,7 @@ class Link(NamedTuple):
 
     @property
     def span(self) -> Span:
-        """What to mark. A link by reference has its name elsewhere, and is marked whole."""
+        """What to highlight: the name and anchor, or all of `[text][label]`, which has neither."""
         start, end = self.name_span[0], self.anchor_span[1]
         return (start, end) if self.extent[0] <= start < end <= self.extent[1] else self.extent
 
@@ -39,41 +39,38 @@ class Link(NamedTuple):
         return Edge(self.written, id_of(path), path, target, number, self.anchor, optional)
 
 
-class Snapshot:
-    def __init__(self, view: View, buffers: Buffers) -> None:
+class EditedStore:
+    def __init__(self, view: EditorView, buffers: Buffers) -> None:
         self.view = view
         self.buffers = buffers
-        self.names = cache(view.catalogue.names)
-        self.row = cache(view.catalogue.get)
-
-    def file(self, path: str) -> str:
-        return self.view.layout.file(path)
+        self.file, self.names, self.row = view.file, view.names, view.row
 
     def load(self, path: str) -> Parsed:
+        """A memory as the editor shows it, so that its offsets fit the editor's text."""
         return parsed(path, self.buffers.data_of(self.file(path)))
 
     def latest(self, path: str) -> Parsed:
-        """For what a memory says, not where: a buffer without edits may be behind its file."""
+        """A memory's unsaved text, else its file, which may be newer than an unedited buffer."""
         file = self.file(path)
         return self.load(path) if self.buffers.is_unsaved(file) else parsed(path, on_disk(file))
 
-    def resolve(self, written: WrittenLink, extent: Span, text: str, source: str) -> Link:
+    def resolve(self, written: WrittenLink, extent: Span, text: str, source: str) -> ResolvedLink:
         found, anchor = resolve_link(written, source, self.names)
         target = self.row(found[0]) if len(found) == 1 else None
         name, place = (written.start, written.end), anchor_span(written, text)
         if not anchor:  # Any `#` is part of the name, as in `[[C# tips]]`.
             name = (written.start, place[1] if written.wiki else written.end)
             place = (name[1], name[1])
-        return Link(written, extent, name, place, found, target, anchor)
+        return ResolvedLink(written, extent, name, place, found, target, anchor)
 
-    def links_in(self, memory: Parsed) -> list[Link]:
+    def links_in(self, memory: Parsed) -> list[ResolvedLink]:
         text, source, markup = memory.document.text, id_of(memory.path), memory.markup
         pairs = zip(markup.links, markup.extents, strict=True)
         return [self.resolve(written, extent, text, source) for written, extent in pairs]
 
-    def links_to(self, row: Row, *, anchored: bool = False) -> list[tuple[Parsed, Link]]:
-        """With `anchored`, only those that name a place in it."""
-        edges = self.view.catalogue.edges_to(row.number)
+    def links_to(self, row: Row, *, anchored: bool = False) -> list[tuple[Parsed, ResolvedLink]]:
+        """The links to a memory, each with its source. `anchored` keeps those with an anchor."""
+        edges = self.view.edges_to(row)
         paths = dict.fromkeys(edge.source_path for edge in edges if edge.anchor or not anchored)
         return [
             (memory, link)
@@ -82,6 +79,8 @@ class Snapshot:
             if link.target == row and (link.anchor or not anchored)
         ]
 
-    def location(self, row: Row, anchor: str = "") -> Location:
-        place = place_named(self.load(row.path), anchor) if anchor else None
+    def location(self, row: Row, place: Place | None = None) -> Location:
         return Location(self.file(row.path), (place.start, place.end) if place else (0, 0))
+
+    def place(self, row: Row, anchor: str) -> Place | None:
+        return place_named(self.load(row.path), anchor) if anchor else None

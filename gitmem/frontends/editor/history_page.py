@@ -1,6 +1,6 @@
 """A memory's history as a page to read in the editor."""
 
-from gitmem.ide.cards import escaped, fenced
+from gitmem.frontends.editor.cards import escaped, fenced
 from gitmem.reads.log import LogEntry
 from gitmem.store import Store
 

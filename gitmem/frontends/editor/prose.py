@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from gitmem.ide.results import Span
+from gitmem.frontends.editor.results import Span
 from gitmem.model.document import Document
 from gitmem.model.links import WrittenLink
 from gitmem.model.markup import read_markup
@@ -18,7 +18,7 @@ _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 
 @lru_cache(maxsize=4)
 def mentions(text: str) -> list[tuple[WrittenLink, Span]]:
-    """What may be one. Right after a name or a bracket, as in `a[[0]]`, it is an index."""
+    """Every `[[name]]`, except right after a name or bracket, where it is code like `a[[0]]`."""
     if "[[" not in text:
         return []
     document = Document(text)

@@ -6,20 +6,14 @@ broken: that one waits for the save that mends it.
 
 import os
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING
 
-from gitmem.config import load_settings
 from gitmem.errors import GitmemError
-from gitmem.ide.open_store import OpenStore
-from gitmem.ide.results import Change
-from gitmem.ide.timers import Timers
-from gitmem.ide.workspace import Workspace
-from gitmem.vcs.layout import is_within
-
-if TYPE_CHECKING:
-    from gitmem.writes.intent import WriteOptions
-    from gitmem.writes.result import Written
+from gitmem.files import is_within
+from gitmem.frontends.editor.results import TextChange
+from gitmem.frontends.editor.timers import Timers
+from gitmem.frontends.editor.workspace import Workspace
+from gitmem.model.written import Written
+from gitmem.store.editor.open_store import OpenStore
 
 QUIET_SECONDS = 30.0
 
@@ -32,7 +26,7 @@ class Saving:
         self._timers = timers
         self._warn = warn
         self._saved: set[str] = set()
-        self._proposed = Change({})
+        self._proposed = TextChange({})
         """The last rename, which the editor may or may not have carried out."""
         self._texts_before: dict[str, str] = {}
         self._moves: dict[str, str] = {}
@@ -48,44 +42,43 @@ class Saving:
 
     def deleted(self, file_or_folder: str) -> None:
         if found := self._workspace.store_of(file_or_folder):
-            recorded = found[0].read(lambda view: view.history.paths_without_memory())
+            recorded = found[0].read(lambda view: view.paths_without_memory())
             files = (os.path.join(found[0].root, *path.split("/")) for path in recorded)
             self.saved(*(file for file in files if is_within(file, file_or_folder)))
 
-    def proposed(self, change: Change) -> None:
-        """An editor may write a rename's files without a word, so they count as saved."""
+    def proposed(self, change: TextChange) -> None:
+        """Remember a rename. Its files count as saved, as an editor may write them silently."""
         self._proposed = change
-        self._texts_before = {
-            file: self._workspace.buffers.text_of(file) for file in change.splices
-        }
+        text_of = self._workspace.buffers.text_of
+        self._texts_before = {file: text_of(file) for file in change.splices}
         for old, new in change.moves.items():
             first = next((one for one, now in self._moves.items() if now == old), old)
             self._moves[old if os.path.exists(first) else first] = new
-        self.saved(*change.splices, *change.moves, *change.moves.values())
+        self.saved(*self._renamed_files())
 
     def is_carrying_out(self, moves: Mapping[str, str]) -> bool:
-        """Whether this is the move of the last rename, whose links are already mended."""
+        """Whether these moves belong to the last rename, and the editor has made its edits."""
         text_of, before = self._workspace.buffers.text_of, self._texts_before
         return moves == self._proposed.moves and any(text_of(one) != before[one] for one in before)
 
     def closed(self, file: str) -> None:
         files, buffers = self._with_its_rename(file), self._workspace.buffers
-        # A rename closes files as it goes, and is to be one commit.
+        # The editor closes files during a rename. Wait for its end, so that it is one commit.
         is_under_way = file in self._renamed_files() and (
             any(map(buffers.is_unsaved, files)) or any(map(os.path.exists, self._proposed.moves))
         )
         if file in self._saved and not is_under_way:
-            self._commit_unasked(files)
+            self._auto_commit(files)
 
-    def settle(self, file: str) -> None:
+    def commit_move_to(self, file: str) -> None:
         """Commit the move that brought a file here, or a write would record it as a new memory."""
         if file in self._moves.values():
-            self._commit_unasked(self._with_its_rename(file))
+            self._auto_commit(self._with_its_rename(file))
 
     def commit_all(self) -> None:
-        self._commit_unasked(set(self._saved))
+        self._auto_commit(set(self._saved))
 
-    def commit(self, file: str, reason: str | None) -> "Written":
+    def commit(self, file: str, reason: str | None) -> Written:
         opened, _ = self._workspace.required_memory(file)
         return self._commit(opened, self._with_its_rename(file), reason)
 
@@ -96,32 +89,28 @@ class Saving:
         renamed = self._renamed_files()
         return renamed if file in renamed else {file}
 
-    def _commit_unasked(self, files: set[str]) -> None:
+    def _auto_commit(self, files: set[str]) -> None:
         stores = {found[0] for file in files if (found := self._workspace.memory_in(file))}
         for opened in stores if self.enabled else ():
             try:
-                if load_settings(opened.store._home.layout).commit == "auto":
+                if opened.commits_automatically():
                     written = self._commit(opened, files, None)
                     for note in written.notes if written.held else ():
                         self._warn(note)
             except GitmemError as error:
                 self._warn(f"Saved edits stay uncommitted: {error.message}. {error.hint}")
 
-    def _commit(self, opened: OpenStore, files: set[str], reason: str | None) -> "Written":
-        from gitmem.ide.operations import commit_saved
-
+    def _commit(self, opened: OpenStore, files: set[str], reason: str | None) -> Written:
         ends = {end for move in self._moves.items() if files.intersection(move) for end in move}
         paths = {file: path for file in files | ends if (path := opened.path_of(file))}
         moves = {paths[old]: paths[new] for old, new in self._moves.items() if old in paths}
-        options: WriteOptions = {"reason": reason}
-        write = partial(opened.store._write, "commit", commit_saved, options)
-        written = write(paths=set(paths.values()), moves=moves)
+        written = opened.commit_saved(set(paths.values()), moves, reason)
         waiting = {*written.held, *(old for old, new in moves.items() if new in written.held)}
         done = {file for file, path in paths.items() if path not in waiting}
         self._saved -= done
-        # A rename that has not been carried out may yet be.
+        # Remember a move while its old file exists, as the editor may yet carry it out.
         made = {old for old in self._moves.keys() & done if not os.path.exists(old)}
         self._moves = {old: new for old, new in self._moves.items() if old not in made}
         if written.changed and self._renamed_files() <= done:
-            self._proposed = Change({})
+            self._proposed = TextChange({})
         return written

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gitmem.ide import queries
-from gitmem.ide.blocks import outside_code
-from gitmem.ide.page import Page
-from gitmem.ide.results import Location, Span, holds
-from gitmem.ide.snapshot import Snapshot
+from gitmem.frontends.editor.blocks import outside_code
+from gitmem.frontends.editor.edited_store import EditedStore
+from gitmem.frontends.editor.open_file import OpenFile
+from gitmem.frontends.editor.results import Location, Span, contains, span_of_node
 from gitmem.model.ids import fold
 from gitmem.model.parsing import Parsed
 
@@ -25,7 +24,7 @@ def tags_in(memory: Parsed) -> Iterator[Tag]:
     document = memory.document
     entry = document.entry("tags")
     for node in (entry.node.children or [entry.node]) if entry else ():
-        start, end = document.header_start + node.start, document.header_start + node.end
+        start, end = span_of_node(document, node)
         for name in memory.fields.tags:
             whole = rf"""(?<![^\s,;，、#"'\[]){re.escape(name)}(?=\s*(?:[,;，、#"']|$))"""
             if name in str(node.value):
@@ -39,24 +38,24 @@ def can_follow_hash(name: str) -> bool:
     return bool(_IN_BODY.fullmatch(f"#{name}"))
 
 
-def tag_at(page: Page, offset: int) -> Tag | None:
-    tags = tags_in(page.memory) if page.memory else ()
-    return next((tag for tag in tags if holds(tag.span, offset)), None)
+def tag_at(doc: OpenFile, offset: int) -> Tag | None:
+    tags = tags_in(doc.memory) if doc.memory else ()
+    return next((tag for tag in tags if contains(tag.span, offset)), None)
 
 
-def uses_of(store: Snapshot, name: str) -> Iterator[Location]:
-    """Of a tag under it, just the part that is this one."""
+def uses_of(store: EditedStore, name: str) -> Iterator[Location]:
+    """Where a tag is written. In a nested tag such as `name/b`, the span covers only `name`."""
     depth = name.count("/") + 1
-    for row in queries.maybe_tagged(store.view, name):
+    for row in store.view.maybe_tagged(name):
         for tag in tags_in(store.load(row.path)):
             if fold(head := "/".join(tag.name.split("/")[:depth])) == fold(name):
                 yield Location(store.file(row.path), (tag.span[0], tag.span[0] + len(head)))
 
 
-def tags_in_use(store: Snapshot) -> dict[str, int]:
-    """Each with how many memories have it, the commonest first."""
-    counts = Counter(queries.values_in_use(store.view, "tags"))
-    for listed, body in queries.bodies_with_hashes(store.view):
-        # Parsing each body would be too slow for a keystroke, so code is told by its marks alone.
+def tags_in_use(store: EditedStore) -> dict[str, int]:
+    """Every tag with how many memories have it, the commonest first."""
+    counts = Counter(store.view.values_in_use("tags"))
+    for listed, body in store.view.bodies_with_hashes():
+        # Parsing each body is too slow for a keystroke, so only text between backticks is code.
         counts.update(set(_IN_BODY.findall("`".join(body.split("`")[::2]))).difference(listed))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

@@ -1,4 +1,4 @@
-"""Work that waits for a quiet moment."""
+"""Runs jobs after a delay, so that a burst of typing leads to one run."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -7,16 +7,16 @@ from collections.abc import Callable, Hashable
 class Timers:
     """Each job runs on a thread of its own, holding the lock that requests hold too."""
 
-    def __init__(self) -> None:
-        self.lock = threading.RLock()
+    def __init__(self, lock: "threading.RLock") -> None:
+        self._lock = lock
         self._waiting: dict[Hashable, threading.Timer] = {}
         self._closed = False
 
     def after(self, seconds: float, key: Hashable, job: Callable[[], None]) -> None:
-        """Takes the place of a job with the same key that still waits. It never blocks."""
+        """Schedule a job, in place of any with the same key that still waits. Never blocks."""
 
         def run() -> None:
-            with self.lock:
+            with self._lock:
                 if self._waiting.get(key) is timer and not self._closed:
                     job()
 
@@ -28,5 +28,5 @@ class Timers:
         timer.start()
 
     def close(self) -> None:
-        with self.lock:
+        with self._lock:
             self._closed = True

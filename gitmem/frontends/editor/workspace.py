@@ -3,43 +3,41 @@
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from gitmem.errors import GitmemError, NotFound
-from gitmem.home import is_store, nearest_store, personal_folder, store_in
-from gitmem.ide.buffers import Buffers
-from gitmem.ide.open_store import OpenStore
-from gitmem.ide.page import Page, names_in_file
-from gitmem.ide.snapshot import Snapshot
-from gitmem.index.cache import View
-from gitmem.index.database import Progress
+from gitmem.errors import GitmemError, NotFound, explained
+from gitmem.frontends.editor.buffers import Buffers
+from gitmem.frontends.editor.edited_store import EditedStore
+from gitmem.frontends.editor.open_file import OpenFile, names_in_file
 from gitmem.model.ids import id_of, is_memory_path
-from gitmem.projects import working_in
+from gitmem.settings.locations import is_store, nearest_store, personal_folder, store_in
+from gitmem.settings.projects import working_in
+from gitmem.store.editor.open_store import Names, OpenStore, Progress
 
 T = TypeVar("T")
+Feature: TypeAlias = Callable[[OpenFile], Iterable[T]]
 
 
 class Workspace:
-    """Its users take turns. `on_change` and `progress` are called on other threads."""
+    """It is not thread-safe. `on_change` and `progress` are called on other threads."""
 
     def __init__(
         self,
         named_store: str | None,
+        buffers: Buffers,
         on_change: Callable[[], None],
         on_fault: Callable[[GitmemError], None],
         progress: Progress,
     ) -> None:
         self.folders: list[str] = []
-        self.buffers = Buffers()
+        self.buffers = buffers
         self._named = named_store
-        self._open = partial(
-            OpenStore, buffers=self.buffers, on_change=on_change, progress=progress
-        )
+        self._open = partial(OpenStore, buffers=buffers, on_change=on_change, progress=progress)
         self._on_fault = on_fault
         self._stores: dict[str, OpenStore] = {}
 
     def stores(self, file: str | None = None) -> list[OpenStore]:
-        """Where a file's names are looked up, in order. Without a file, all that are in use."""
+        """The stores in which a file's names are looked up, in order. With no file, all in use."""
         if file is None:
             around = (_nearest(os.path.dirname(one)) for one in self.buffers)
             roots = [*map(_nearest, self.folders), *around]
@@ -69,43 +67,55 @@ class Workspace:
         raise NotFound(f"{file} is not a memory", "Memories are the `.md` files of a store.")
 
     def required_store(self, file: str | None) -> OpenStore:
-        """Where a new memory about a file goes."""
+        """The store for a new memory about this file."""
         if stores := self.stores(file):
             return stores[0]
         raise NotFound("there is no store here", "`gitmem init` makes one.", code="no-store")
 
-    def ask(
-        self, file: str, feature: Callable[[Page], Iterable[T]], *, whole_store: bool = False
-    ) -> list[T]:
-        """A memory is read against its own store; any other file against each store in turn."""
-        answers: list[T] = []
+    def read(
+        self, opened: OpenStore, question: Callable[[EditedStore], T], about: Names | None = None
+    ) -> T:
+        return opened.read(lambda view: question(EditedStore(view, self.buffers)), about)
+
+    def ask(self, file: str, feature: Feature[T], *, whole_store: bool = False) -> list[T]:
+        """Run a feature once for a memory, or for any other file once for each of its stores."""
         taken: set[int] = set()
 
-        def question(opened: OpenStore, as_memory: bool, view: View) -> list[T] | None:
-            page = Page(Snapshot(view, self.buffers), file, opened.path_of(file), frozenset(taken))
-            if as_memory and not page.memory:
+        def question(path: str | None, as_memory: bool, store: EditedStore) -> list[T] | None:
+            doc = OpenFile(store, file, path, frozenset(taken))
+            if as_memory and not doc.memory:
                 return None
-            found = list(feature(page))
+            found = list(feature(doc))
             if not as_memory:
-                taken.update(link.extent[0] for link in page.links)
+                taken.update(link.extent[0] for link in doc.links)
             return found
 
-        def read(opened: OpenStore, as_memory: bool) -> list[T] | None:
-            about = partial(names_in_file, self.buffers, file, opened.path_of(file))
-            return opened.read(partial(question, opened, as_memory), None if whole_store else about)
+        def ask_one(opened: OpenStore, as_memory: bool) -> list[T] | None:
+            path = opened.path_of(file)
+            about = None if whole_store else partial(names_in_file, self.buffers, file, path)
+            return self.read(opened, partial(question, path, as_memory), about)
 
         with working_in(os.path.dirname(file)):
-            if (home := self.store_of(file)) and (own := read(home[0], True)) is not None:
+            if (home := self.store_of(file)) and (own := ask_one(home[0], True)) is not None:
                 return own
-            for opened in self.stores(file):
-                answers += read(opened, False) or []
-        return answers
+            return [one for opened in self.stores(file) for one in ask_one(opened, False) or ()]
 
-    def ask_stores(self, question: Callable[[Snapshot], Iterable[T]]) -> list[T]:
-        def ask(view: View) -> list[T]:
-            return list(question(Snapshot(view, self.buffers)))
+    def ask_or_report(self, file: str, feature: Feature[T], whole_store: bool = False) -> list[T]:
+        """Like `ask`, but a failure goes to `on_fault` and gives no answers."""
+        try:
+            return self.ask(file, feature, whole_store=whole_store)
+        except (GitmemError, OSError) as error:
+            self._on_fault(explained(error))
+            return []
 
-        return [answer for opened in self.stores() for answer in opened.read(ask)]
+    def ask_stores(self, question: Callable[[EditedStore], Iterable[T]]) -> list[T]:
+        """The answers of every store in use. A failure goes to `on_fault` and gives none."""
+        try:
+            found = (self.read(one, lambda store: list(question(store))) for one in self.stores())
+            return [answer for answers in found for answer in answers]
+        except (GitmemError, OSError) as error:
+            self._on_fault(explained(error))
+            return []
 
     def close(self) -> None:
         while self._stores:

@@ -1,4 +1,4 @@
-"""The browser: what each key does to the choice, and what the panes then show."""
+"""The browser: its panes, and what each key does."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
@@ -11,19 +11,20 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
 
 from gitmem.errors import GitmemError, explained
+from gitmem.frontends.tui import keys
+from gitmem.frontends.tui.collection import ItemCollection
+from gitmem.frontends.tui.detail import DetailPane
+from gitmem.frontends.tui.dialogs import ProjectPicker, key_list
+from gitmem.frontends.tui.memories import StoredMemories
+from gitmem.frontends.tui.text import joined, plain
+from gitmem.frontends.tui.tree import ItemTree
 from gitmem.model.printable import printable
-from gitmem.store.shelf import Item, Key, Shelf
-from gitmem.tui import keys
-from gitmem.tui.detail import Detail
-from gitmem.tui.library import Library
-from gitmem.tui.memories import Memories
-from gitmem.tui.text import joined, plain
-from gitmem.tui.tree import ItemTree
+from gitmem.store.browsing import BrowsedItem, BrowsedStores, ItemKey
 
 _AFTER_FIRST_PAINT_SECONDS = 0.3
 
 
-class Filter(Input):
+class FilterInput(Input):
     BINDINGS: ClassVar = [Binding("enter,down", "app.focus_tree", "Results", priority=True)]
 
 
@@ -33,41 +34,41 @@ class Browser(App[None]):
     AUTO_FOCUS = "ItemTree, .dialog"
     BINDINGS = keys.BINDINGS
 
-    def __init__(self, shelf: Shelf, notes: Sequence[str] = ()) -> None:
+    def __init__(self, stores: BrowsedStores, notes: Sequence[str] = ()) -> None:
         super().__init__()
-        self._memories = Memories(shelf)
+        self._memories = StoredMemories(stores)
         self._memories.read()
-        shelf.progress = None  # From here on the screen is Textual's.
-        self._library: Library = self._memories
-        self._other: Library | None = None
+        stores.progress = None  # A progress bar would now draw over Textual's screen.
+        self._collection: ItemCollection = self._memories
+        self._claude_files: ItemCollection | None = None
         self._notes = notes
         self._shows_inactive = False
-        self._trail: list[Key] = []
+        self._back_stack: list[ItemKey] = []
         """The memories from which links were followed."""
-        self._masthead = Static(id="masthead")
-        self._filter = Filter(placeholder="/ to filter", id="filter", compact=True)
-        self._tree, self._detail = ItemTree(), Detail()
+        self._title_bar = Static(id="title-bar")
+        self._filter = FilterInput(placeholder="/ to filter", id="filter", compact=True)
+        self._tree, self._detail = ItemTree(), DetailPane()
 
     def compose(self) -> ComposeResult:
-        yield self._masthead
+        yield self._title_bar
         yield Horizontal(Vertical(self._filter, self._tree, id="left"), self._detail)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self._filter.cursor_blink = False
-        self._choose()
-        self._warn(*self._notes, *self._memories.shelf.faults)
+        self._refill()
+        self._warn(*self._notes, *self._memories.stores.faults)
         self.set_timer(_AFTER_FIRST_PAINT_SECONDS, self._prepare_filter)
 
     def _prepare_filter(self) -> None:
-        self.run_worker(self._library.searchable, thread=True)
+        self.run_worker(self._collection.searchable, thread=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_command = any(action == command[1] for command in keys.COMMANDS)
-        return self._offers(action) and not (is_command and len(self.screen_stack) > 1)
+        is_command = any(action == known for _, known, _, _ in keys.COMMANDS)
+        return self._is_available(action) and not (is_command and len(self.screen_stack) > 1)
 
-    def _offers(self, action: str) -> bool:
-        in_stores, in_tree = self._library is self._memories, self.focused is self._tree
+    def _is_available(self, action: str) -> bool:
+        in_stores, in_tree = self._collection is self._memories, self.focused is self._tree
         return {
             "filter": self.focused is not self._filter,
             "inactive": in_stores,
@@ -78,38 +79,39 @@ class Browser(App[None]):
         }.get(action, True)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        """Of Textual's own, the others would write a file or list its widgets' keys."""
+        """Fill the palette. Textual's commands for screenshots and widget keys are left out."""
         built_in = super().get_system_commands(screen)
         yield from (one for one in built_in if one.title in ("Theme", "Quit"))
         for _, action, name, meaning in keys.COMMANDS if screen is self.screen_stack[0] else ():
-            if self._offers(action):
+            if self._is_available(action):
                 yield SystemCommand(name, meaning, getattr(self, f"action_{action}"))
 
-    def _choose(self, keep: bool = False, opened: set[str] | None = None) -> None:
-        """Fill the tree and the masthead anew. With `keep` the cursor stays on its item."""
-        library, query = self._library, self._filter.value.strip()
-        choice = library.choose(query, self._shows_inactive)
-        count = f"{choice.matches:,}/{choice.total:,} match" if query else f"{choice.total:,}"
-        with_inactive = self._shows_inactive and library is self._memories
-        self._masthead.update(
+    def _refill(self, keep: bool = False, opened: set[str] | None = None) -> None:
+        """Fill the tree and the title bar. With `keep` the cursor stays on its item."""
+        collection, query = self._collection, self._filter.value.strip()
+        shown = collection.filtered(query, self._shows_inactive)
+        count = f"{shown.matches:,}/{shown.total:,} match" if query else f"{shown.total:,}"
+        with_inactive = self._shows_inactive and collection is self._memories
+        self._title_bar.update(
             joined(
-                Text(library.name, "bold"),
-                plain(library.project or "", "cyan"),
+                Text(collection.name, "bold"),
+                plain(collection.project or "", "cyan"),
                 count,
                 "with inactive" if with_inactive else None,
             ),
             layout=False,
         )
         if opened is None or query:
-            opened = set(choice.groups if query else list(choice.groups)[:1])
+            opened = set(shown.groups if query else list(shown.groups)[:1])
         row = self._tree.current
-        self._tree.show(choice.groups, opened, row.key if keep and isinstance(row, Item) else None)
+        kept = row.key if keep and isinstance(row, BrowsedItem) else None
+        self._tree.show(shown.groups, opened, kept)
 
     def _why_nothing(self) -> str:
-        library, query = self._library, self._filter.value.strip()
-        if not library.items:
-            return library.when_empty
-        if not self._shows_inactive and (hidden := library.choose(query, True).matches):
+        collection, query = self._collection, self._filter.value.strip()
+        if not collection.items:
+            return collection.when_empty
+        if not self._shows_inactive and (hidden := collection.filtered(query, True).matches):
             return f"No match among the active memories. Press i for {hidden:,} inactive."
         return f"No match for “{query}”." if query else "This project has no memories."
 
@@ -117,16 +119,16 @@ class Browser(App[None]):
         for note in notes:
             self.notify(printable(note), severity="warning", markup=False, timeout=10)
 
-    def _read(self, library: Library) -> None:
+    def _read(self, collection: ItemCollection) -> None:
         try:
-            library.read()
+            collection.read()
         except (GitmemError, OSError) as error:
             self._warn(explained(error).message)
 
     def on_item_tree_highlighted(self) -> None:
-        self._trail.clear()
-        if isinstance(row := self._tree.current, Item):
-            self._detail.show(self._library, row.key)
+        self._back_stack.clear()
+        if isinstance(row := self._tree.current, BrowsedItem):
+            self._detail.show(self._collection, row.key)
         elif row is None:
             self._detail.say(plain(self._why_nothing(), lines=True))
         else:
@@ -134,21 +136,21 @@ class Browser(App[None]):
             self._detail.say(Text("\n").join([plain(row, "bold"), Text(count, "dim")]))
 
     def on_item_tree_entered(self, event: ItemTree.Entered) -> None:
-        self._detail.enter(event.to_leads)
+        self._detail.enter(event.to_related)
 
-    def on_detail_followed(self, event: Detail.Followed) -> None:
+    def on_detail_pane_followed(self, event: DetailPane.Followed) -> None:
         if self._detail.key and self._detail.key != event.key:
-            self._trail.append(self._detail.key)
+            self._back_stack.append(self._detail.key)
             self._visit(event.key)
 
-    def _visit(self, key: Key) -> None:
-        """The tree follows, unless the choice leaves this memory out."""
+    def _visit(self, key: ItemKey) -> None:
+        """Show a memory, and move the cursor to it if the tree has it."""
         self._tree.reveal(key)
-        self._detail.show(self._library, key)
+        self._detail.show(self._collection, key)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input is self._filter and event.value == self._filter.value:
-            self._choose(keep=not event.value)
+            self._refill(keep=not event.value)
 
     def action_filter(self) -> None:
         self.set_focus(self._filter)
@@ -158,8 +160,8 @@ class Browser(App[None]):
         self._tree.action_move(0)
 
     def action_step_back(self) -> None:
-        if self._trail and not self._filter.has_focus:
-            self._visit(self._trail.pop())
+        if self._back_stack and not self._filter.has_focus:
+            self._visit(self._back_stack.pop())
             return
         if self._filter.has_focus:
             self._filter.clear()
@@ -169,46 +171,42 @@ class Browser(App[None]):
         self.exit()
 
     def action_pick(self) -> None:
-        from gitmem.tui.dialogs import ProjectPicker
-
         def chosen(project: str | None) -> None:
             if project is not None:
-                self._library.project = project or None
-                self._choose()
+                self._collection.project = project or None
+                self._refill()
 
-        projects = self._library.projects(self._shows_inactive)
-        self.push_screen(ProjectPicker(projects, self._library.project), chosen)
+        projects = self._collection.projects(self._shows_inactive)
+        self.push_screen(ProjectPicker(projects, self._collection.project), chosen)
 
     def action_inactive(self) -> None:
         self._shows_inactive = not self._shows_inactive
-        self._choose(keep=True, opened=self._tree.opened or None)
+        self._refill(keep=True, opened=self._tree.opened or None)
 
     def action_reload(self) -> None:
-        self._read(self._library)
-        self._warn(*self._memories.shelf.faults)
+        self._read(self._collection)
+        self._warn(*self._memories.stores.faults)
         self._prepare_filter()
         self._detail.key = None
-        self._choose(keep=True, opened=self._tree.opened or None)
+        self._refill(keep=True, opened=self._tree.opened or None)
 
     def action_claude(self) -> None:
-        from gitmem.tui.claude_files import ClaudeFiles
+        from gitmem.frontends.tui.claude_files import ClaudeFiles
 
-        self._other = self._other or ClaudeFiles()
-        self._read(self._other)
-        self._flip_to(self._other)
+        self._claude_files = self._claude_files or ClaudeFiles()
+        self._read(self._claude_files)
+        self._switch_to(self._claude_files)
 
     def action_memories(self) -> None:
-        self._flip_to(self._memories)
+        self._switch_to(self._memories)
 
-    def _flip_to(self, library: Library) -> None:
-        self._library = library
+    def _switch_to(self, collection: ItemCollection) -> None:
+        self._collection = collection
         with self._filter.prevent(Input.Changed):
             self._filter.clear()
-        self._choose()
+        self._refill()
         self.set_focus(self._tree)
         self.refresh_bindings()
 
     def action_keys(self) -> None:
-        from gitmem.tui.dialogs import key_list
-
         self.push_screen(key_list())

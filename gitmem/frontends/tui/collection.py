@@ -1,4 +1,4 @@
-"""What the browser can look through, and the part of it that the user has chosen."""
+"""A collection of items to browse, and its filtering by project and by text."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -12,62 +12,62 @@ from rich.text import Text
 
 from gitmem.errors import GitmemError
 from gitmem.model.ids import fold, normalized
-from gitmem.store.shelf import Item, Key, grouped
+from gitmem.store.browsing import BrowsedItem, ItemKey, grouped
 
 
-class Lead(NamedTuple):
-    """A row under the detail. It goes to another memory, or opens a text, or neither."""
+class RelatedRow(NamedTuple):
+    """A link, source or change listed under a page. It may go to an item or open a text."""
 
     label: Text
-    goes_to: Key | None = None
+    goes_to: ItemKey | None = None
     opens: Callable[[], RenderableType] | None = None
 
 
-class Page(NamedTuple):
+class DetailPage(NamedTuple):
     content: RenderableType
-    leads: tuple[Lead, ...] = ()
+    related: tuple[RelatedRow, ...] = ()
 
 
-class Choice(NamedTuple):
-    groups: dict[str, list[Item]]
+class ShownItems(NamedTuple):
+    groups: dict[str, list[BrowsedItem]]
     matches: int
     total: int
-    """How many there would be without the filter."""
+    """The count of items before the text filter."""
 
 
-class Library(ABC):
+class ItemCollection(ABC):
     name: str
     when_empty: str
 
     def __init__(self) -> None:
-        self.items: list[Item] = []
+        self.items: list[BrowsedItem] = []
         self.project: str | None = None
-        self._searchable: dict[Key, str] | None = None
+        self._searchable: dict[ItemKey, str] | None = None
         self._reading = Lock()
 
     @abstractmethod
-    def _items(self) -> list[Item]:
-        """In the order that they have within a group."""
+    def _read_items(self) -> list[BrowsedItem]:
+        """Every item, in the order in which a group lists them."""
 
     @abstractmethod
-    def _texts(self) -> Iterable[tuple[Key, str]]:
-        """What the filter looks through, beside names and titles."""
+    def _read_texts(self) -> Iterable[tuple[ItemKey, str]]:
+        """The text that the filter searches for each item, in addition to its name and title."""
 
     @abstractmethod
-    def page(self, key: Key) -> Page:
+    def page(self, key: ItemKey) -> DetailPage:
         """The detail of one item. It may be slow, and is called on another thread."""
 
     def read(self) -> None:
         with self._reading:
-            self.items, self._searchable = self._items(), None
+            self.items, self._searchable = self._read_items(), None
 
-    def searchable(self) -> dict[Key, str]:
-        """Apart from `read`, so that another thread can do it after the first paint."""
+    def searchable(self) -> dict[ItemKey, str]:
+        """Each item's caseless text. It is made on first use, to keep the first paint quick."""
         with self._reading:
             if self._searchable is None:
-                texts: dict[Key, str] = {}
-                with suppress(GitmemError, OSError):  # The detail says so; titles still match.
-                    texts.update(self._texts())
+                texts: dict[ItemKey, str] = {}
+                with suppress(GitmemError, OSError):  # Titles still match; pages show the error.
+                    texts.update(self._read_texts())
                 self._searchable = {
                     key: _caseless(f"{key[1]}\n{title}\n{texts.get(key, '')}")
                     for key, title, *_ in self.items
@@ -75,7 +75,7 @@ class Library(ABC):
             return self._searchable
 
     def projects(self, inactive: bool) -> dict[str, int]:
-        """By name, each with the count of its own items."""
+        """Each project's count of items, by name. Spellings that differ in case count as one."""
         counts = Counter(item.project for item in self.items if inactive or not item.inactive)
         names: dict[str, str] = {}
         merged: Counter[str] = Counter()
@@ -83,7 +83,7 @@ class Library(ABC):
             merged[names.setdefault(fold(name), name)] += counts[name]
         return dict(merged)
 
-    def choose(self, query: str, inactive: bool) -> Choice:
+    def filtered(self, query: str, inactive: bool) -> ShownItems:
         items = self.items if inactive else [item for item in self.items if not item.inactive]
         if self.project is not None:
             spellings = {item.project for item in items}
@@ -93,7 +93,7 @@ class Library(ABC):
         if needle := _caseless(query.strip()):
             texts = self.searchable()
             items = [item for item in items if needle in texts.get(item.key, "")]
-        return Choice(grouped(items), len(items), total)
+        return ShownItems(grouped(items), len(items), total)
 
 
 def _caseless(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The right pane: a page that is read on another thread, above the rows that lead on from it."""
+"""The right pane: an item's page, read on another thread, above its links, sources and history."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,17 +15,18 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from gitmem.errors import GitmemError, explained
-from gitmem.store.shelf import Key
-from gitmem.tui.library import Lead, Library, Page
-from gitmem.tui.text import plain
+from gitmem.frontends.tui.collection import DetailPage, ItemCollection, RelatedRow
+from gitmem.frontends.tui.dialogs import TextDialog
+from gitmem.frontends.tui.text import plain
+from gitmem.store.browsing import ItemKey
 
 T = TypeVar("T")
 
-# While a key repeats, no page that the cursor only passes is read.
+# Wait this long before reading a page, so that a held key does not read each one it passes.
 _SETTLE_SECONDS = 0.08
 
 
-class Reader(VerticalScroll):
+class PageView(VerticalScroll):
     BINDINGS: ClassVar = [
         Binding("left", "app.focus_tree", show=False),
         Binding("k", "scroll_up", show=False),
@@ -33,7 +34,7 @@ class Reader(VerticalScroll):
     ]
 
 
-class Leads(OptionList):
+class RelatedList(OptionList):
     BINDINGS: ClassVar = [
         Binding("enter", "select", "Follow"),
         Binding("left", "app.focus_tree", show=False),
@@ -46,87 +47,86 @@ class Leads(OptionList):
             self.action_first()
 
 
-class Detail(Vertical):
+class DetailPane(Vertical):
     @dataclass
     class Followed(Message):
-        key: Key
+        key: ItemKey
 
     def __init__(self) -> None:
         super().__init__()
-        self.key: Key | None = None
+        self.key: ItemKey | None = None
         """The item that is shown, or about to be."""
         self._page = Static(id="page")
-        self._reader = Reader(self._page)
-        self._list = Leads()
-        self._leads: tuple[Lead, ...] = ()
-        self._wants_leads = False
+        self._page_view = PageView(self._page)
+        self._list = RelatedList()
+        self._related: tuple[RelatedRow, ...] = ()
+        self._wants_related = False
 
     def compose(self) -> ComposeResult:
         self._list.border_title = "Links, sources, history"
         self._list.display = False
-        yield self._reader
+        yield self._page_view
         yield self._list
 
     def say(self, text: Text) -> None:
         """Show a text in place of an item."""
         self.workers.cancel_group(self, "page")
         self.key = None
-        self._present(Page(text))
+        self._present(DetailPage(text))
 
-    def show(self, library: Library, key: Key) -> None:
+    def show(self, collection: ItemCollection, key: ItemKey) -> None:
         if key != self.key:
             self.key = key
-            self._read(library, key)
+            self._read(collection, key)
 
-    def enter(self, to_leads: bool) -> None:
-        self._reader.focus()
-        self._wants_leads = to_leads
+    def enter(self, to_related: bool) -> None:
+        self._page_view.focus()
+        self._wants_related = to_related
         if not any(worker.node is self and not worker.is_finished for worker in self.workers):
-            self._focus_leads_if_wanted()
+            self._focus_related_if_wanted()
 
     @work(exclusive=True, group="page")
-    async def _read(self, library: Library, key: Key) -> None:
-        self._leads = ()  # Those on screen are the last page's.
+    async def _read(self, collection: ItemCollection, key: ItemKey) -> None:
+        self._related = ()  # The rows on screen belong to the previous page.
         await asyncio.sleep(_SETTLE_SECONDS)
-        page = await _attempt(lambda: library.page(key))
-        self._present(Page(page) if isinstance(page, Text) else page)
-        self._focus_leads_if_wanted()
+        page = await _read_in_thread(lambda: collection.page(key))
+        self._present(DetailPage(page) if isinstance(page, Text) else page)
+        self._focus_related_if_wanted()
 
-    def _present(self, page: Page) -> None:
-        leads = self._list
+    def _present(self, page: DetailPage) -> None:
         self._page.update(page.content)
-        self._reader.scroll_home(animate=False)
-        self._leads = page.leads
-        if leads.has_focus and not page.leads:
-            self._reader.focus()
-        leads.set_options(lead.label for lead in page.leads)
-        leads.display = bool(page.leads)
-        leads.highlighted = 0 if page.leads and leads.has_focus else None
+        self._page_view.scroll_home(animate=False)
+        self._related = page.related
+        if self._list.has_focus and not page.related:
+            self._page_view.focus()
+        self._list.set_options(row.label for row in page.related)
+        self._list.display = bool(page.related)
+        self._list.highlighted = 0 if page.related and self._list.has_focus else None
 
-    def _focus_leads_if_wanted(self) -> None:
-        if self._wants_leads and self._leads:
+    def _focus_related_if_wanted(self) -> None:
+        if self._wants_related and self._related:
             self._list.focus()
-        self._wants_leads = False
+        self._wants_related = False
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        for lead in self._leads[event.option_index : event.option_index + 1]:
-            if lead.goes_to:
-                self.post_message(self.Followed(lead.goes_to))
-            elif lead.opens:
-                self._open(lead.opens)
-            else:
-                self.notify("This leads to no single memory.")
+        if event.option_index >= len(self._related):
+            return
+        row = self._related[event.option_index]
+        if row.goes_to:
+            self.post_message(self.Followed(row.goes_to))
+        elif row.opens:
+            self._open(row.opens)
+        else:
+            self.notify("This leads to no single memory.")
 
     @work(exclusive=True, group="open")
     async def _open(self, content: Callable[[], RenderableType]) -> None:
-        from gitmem.tui.dialogs import Viewer
-
-        self.app.push_screen(Viewer(await _attempt(content)))
+        self.app.push_screen(TextDialog(await _read_in_thread(content)))
 
 
-async def _attempt(read: Callable[[], T]) -> T | Text:
-    """The files may have changed since the tree was read."""
+async def _read_in_thread(read: Callable[[], T]) -> T | Text:
+    """The result, or the error as text: the files may have changed since the tree was read."""
     try:
         return await asyncio.to_thread(read)
     except (GitmemError, OSError) as error:

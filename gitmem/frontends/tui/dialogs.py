@@ -1,4 +1,4 @@
-"""What opens above the browser: a text, the keys, and the choice of a project."""
+"""The dialogs that open above the browser: a text, the list of keys, and the project picker."""
 
 from typing import ClassVar
 
@@ -11,11 +11,11 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
-from gitmem.tui.keys import MEANINGS
-from gitmem.tui.text import plain
+from gitmem.frontends.tui.keys import MEANINGS
+from gitmem.frontends.tui.text import plain
 
 
-class Viewer(ModalScreen[None]):
+class TextDialog(ModalScreen[None]):
     BINDINGS: ClassVar = [
         Binding("escape,enter,question_mark", "dismiss"),
         Binding("q", "app.quit"),
@@ -31,15 +31,15 @@ class Viewer(ModalScreen[None]):
         yield self._pane
 
 
-def key_list() -> Viewer:
+def key_list() -> TextDialog:
     table = Table.grid(padding=(0, 2))
     for keys, meaning in MEANINGS.items():
         table.add_row(Text(keys, "bold"), Text(meaning))
-    return Viewer(table, "Keys")
+    return TextDialog(table, "Keys")
 
 
 class ProjectPicker(ModalScreen[str]):
-    """Gives the project's name, which is empty for all projects."""
+    """Closes with the chosen project's name, or with "" for all projects."""
 
     BINDINGS: ClassVar = [Binding("escape", "dismiss"), Binding("q", "app.quit")]
 

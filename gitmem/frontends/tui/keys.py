@@ -1,8 +1,8 @@
-"""The keys that work in every pane, and the words for all of them."""
+"""The keys that work in every pane, and the help for every key."""
 
 from textual.binding import Binding, BindingType
 
-# Each one's key, its action, its name in the footer, and its meaning in the palette.
+# Each command's key, action, name in the footer, and meaning in the palette.
 COMMANDS = (
     ("slash", "filter", "Filter", "Filter by a part of the text"),
     ("p", "pick", "Project", "Show one project and the global memories"),
@@ -14,7 +14,7 @@ COMMANDS = (
 )
 
 BINDINGS: list[BindingType] = [
-    # With priority each acts at once, and so before the keys that were typed after it.
+    # Priority bindings run at once, so keys typed right after one cannot overtake it.
     *(Binding(key, action, name, priority=True) for key, action, name, _ in COMMANDS),
     Binding("escape", "step_back", "Back"),
     Binding("escape", "quit_from_tree", show=False),

@@ -1,12 +1,12 @@
-"""The stores' memories, as a library."""
+"""The stores' memories, to browse."""
 
 from collections.abc import Iterator
 
-from gitmem.store.shelf import Item, Key, Shelf
-from gitmem.tui.library import Library, Page
+from gitmem.frontends.tui.collection import DetailPage, ItemCollection
+from gitmem.store.browsing import BrowsedItem, BrowsedStores, ItemKey
 
 
-class Memories(Library):
+class StoredMemories(ItemCollection):
     name = "gitmem"
     when_empty = (
         "There are no memories yet.\n\n"
@@ -15,17 +15,18 @@ class Memories(Library):
         "gitmem init --sample demo\n  makes a store to explore"
     )
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, stores: BrowsedStores) -> None:
         super().__init__()
-        self.shelf = shelf
+        self.stores = stores
 
-    def _items(self) -> list[Item]:
-        return self.shelf.items()
+    def _read_items(self) -> list[BrowsedItem]:
+        return self.stores.items()
 
-    def _texts(self) -> Iterator[tuple[Key, str]]:
-        return ((key, f"{words}\n{body}") for key, words, body in self.shelf.texts())
+    def _read_texts(self) -> Iterator[tuple[ItemKey, str]]:
+        return ((key, f"{words}\n{body}") for key, words, body in self.stores.texts())
 
-    def page(self, key: Key) -> Page:
-        from gitmem.tui.memory_page import page_of  # Markdown loads after the first paint.
+    def page(self, key: ItemKey) -> DetailPage:
+        # Imported here so that markdown loads after the first paint.
+        from gitmem.frontends.tui.memory_page import page_of
 
-        return page_of(self.shelf, key)
+        return page_of(self.stores, key)

@@ -1,6 +1,6 @@
-"""Markdown and diffs, as the detail pane shows them."""
+"""Renders markdown, diffs and code for the detail pane, cutting long texts short."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from markdown_it import MarkdownIt
@@ -11,13 +11,13 @@ from rich.padding import Padding
 from rich.syntax import Syntax
 from rich.text import Text
 
+from gitmem.frontends.tui.text import plain
 from gitmem.model.printable import printable
-from gitmem.tui.text import plain
 
-# Laying out more would hold up the keys.
+# Rendering a longer text would delay the response to keys.
 _MOST_CHARACTERS = 30_000
 _MOST_LINES = 1000
-# Without these, `<b>`, `![x](y)` and `[x]: y` stay on the screen as text.
+# HTML, images and link definitions are switched off, so that they show as they were typed.
 _PARSER = MarkdownIt("commonmark", {"html": False})
 _PARSER.enable(["strikethrough", "table"]).disable(["image", "reference"])
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -33,7 +33,7 @@ class _Code(CodeBlock):
         yield Padding(code, (0, 0, 0, 2))
 
 
-class _Prose(Markdown):
+class _Markdown(Markdown):
     elements: ClassVar = {
         **Markdown.elements,
         "heading_open": _Heading,
@@ -57,8 +57,8 @@ def _prepare(tokens: Iterable[Token]) -> None:
 
 
 def markdown(text: str) -> RenderableType:
-    """With single newlines kept, as people who type notes mean them."""
-    return Group(_Prose(_start_of(text)), *_rest_of(text))
+    """Render markdown with single newlines kept, as people who type notes mean them."""
+    return Group(_Markdown(_start_of(text)), *_note_of_rest(text))
 
 
 def diff(text: str) -> RenderableType:
@@ -68,7 +68,7 @@ def diff(text: str) -> RenderableType:
     styled = (
         plain(line.rstrip("\r"), _DIFF_STYLES.get(line[:1], ""), lines=True) for line in lines
     )
-    return Group(Text("\n").join(styled), *_rest_of(text))
+    return Group(Text("\n").join(styled), *_note_of_rest(text))
 
 
 def code(text: str, file: str, first: int) -> RenderableType:
@@ -77,13 +77,14 @@ def code(text: str, file: str, first: int) -> RenderableType:
     lines = Syntax(
         shown, lexer, theme="ansi_light", line_numbers=True, start_line=first, word_wrap=True
     )
-    return Group(lines, *_rest_of(text))
+    return Group(lines, *_note_of_rest(text))
 
 
 def _start_of(text: str) -> str:
     return "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
 
 
-def _rest_of(text: str) -> list[Text]:
-    rest = len(text) - len(_start_of(text))
-    return [Text(f"\n… and {rest:,} more characters, which the file has.", "yellow")] * (rest > 0)
+def _note_of_rest(text: str) -> Iterator[Text]:
+    """A line that says how much `_start_of` left out, if it left out anything."""
+    if rest := len(text) - len(_start_of(text)):
+        yield Text(f"\n… and {rest:,} more characters, which the file has.", "yellow")

@@ -6,11 +6,11 @@ from gitmem.model.printable import printable
 
 
 def plain(text: str, style: str = "", *, lines: bool = False) -> Text:
-    """As it was typed, with each control character as its visible escape."""
+    """Text that is never read as markup, with each control character as its visible escape."""
     return Text(printable(text, lines=lines), style)
 
 
 def joined(*parts: str | Text | None) -> Text:
-    """Those that are not empty, with dots between."""
+    """Join the parts that are not empty, with dots between."""
     texts = (plain(part) if isinstance(part, str) else part for part in parts if part)
     return Text(" · ").join(texts)

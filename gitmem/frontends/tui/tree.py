@@ -1,9 +1,10 @@
-"""The groups and their items. Only the rows on screen are drawn.
+"""The left pane: the groups and their items. Only the rows on screen are drawn.
 
 Textual's own tree makes a node for each item, which takes far longer than a keystroke may.
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
@@ -18,7 +19,7 @@ from textual.strip import Strip
 
 from gitmem.model.dates import iso
 from gitmem.model.printable import day, printable
-from gitmem.store.shelf import Item, Key
+from gitmem.store.browsing import BrowsedItem, ItemKey
 
 
 class ItemTree(ScrollView, can_focus=True):
@@ -37,45 +38,46 @@ class ItemTree(ScrollView, can_focus=True):
     ]
 
     class Highlighted(Message):
-        """`current` may have changed."""
+        """The row under the cursor may have changed."""
 
     @dataclass
     class Entered(Message):
-        """The user wants the item's text, or with `to_leads` what it leads to."""
+        """The user moves into the item's page or, with `to_related`, the list under it."""
 
-        to_leads: bool
+        to_related: bool
 
     def __init__(self) -> None:
         super().__init__()
-        self.groups: dict[str, list[Item]] = {}
+        self.groups: dict[str, list[BrowsedItem]] = {}
         self.opened: set[str] = set()
-        self._rows: list[Item | str] = []
+        self._rows: list[BrowsedItem | str] = []
         self._cursor = 0
 
     @property
-    def current(self) -> Item | str | None:
-        """The cursor is on an item, on a group's name, or on nothing."""
+    def current(self) -> BrowsedItem | str | None:
+        """The item or the group's name under the cursor, if the tree has any rows."""
         return self._rows[self._cursor] if self._rows else None
 
-    def show(self, groups: dict[str, list[Item]], opened: set[str], keep: Key | None) -> None:
-        """The cursor stays on the item `keep` if that is there, or else goes to the first."""
+    def show(
+        self, groups: dict[str, list[BrowsedItem]], opened: set[str], keep: ItemKey | None
+    ) -> None:
+        """Replace the rows. The cursor goes to the item `keep`, or else to the first."""
         self.groups, self.opened = groups, opened
         if not (keep and self.reveal(keep)):
             self._lay_out()
             self.scroll_to(y=0, animate=False, immediate=True)
-            self._place(1 if next(iter(groups), None) in opened else 0)
+            self._set_cursor(1 if next(iter(groups), None) in opened else 0)
         self.post_message(self.Highlighted())
 
-    def reveal(self, key: Key) -> bool:
-        """Put the cursor on an item without a message, opening its group."""
-        item = next(
-            (one for group in self.groups.values() for one in group if one.key == key), None
-        )
-        if item:
-            self.opened.add(item.group)
-            self._lay_out()
-            self._place(self._rows.index(item))
-        return item is not None
+    def reveal(self, key: ItemKey) -> bool:
+        """Open an item's group and put the cursor on it, posting no message. False if absent."""
+        for item in chain.from_iterable(self.groups.values()):
+            if item.key == key:
+                self.opened.add(item.group)
+                self._lay_out()
+                self._set_cursor(self._rows.index(item))
+                return True
+        return False
 
     def action_move(self, rows: int) -> None:
         self._go_to(self._cursor + rows)
@@ -87,7 +89,7 @@ class ItemTree(ScrollView, can_focus=True):
         self._go_to(row % max(len(self._rows), 1))
 
     def action_fold(self) -> None:
-        """On an item it folds the group around it."""
+        """Fold or unfold the group that the cursor is on or in."""
         if (row := self.current) is not None:
             group = row if isinstance(row, str) else row.group
             self.opened ^= {group}
@@ -95,22 +97,22 @@ class ItemTree(ScrollView, can_focus=True):
             self._go_to(self._rows.index(group))
 
     def action_leave(self) -> None:
-        if isinstance(row := self.current, Item):
+        if isinstance(row := self.current, BrowsedItem):
             self._go_to(self._rows.index(row.group))
         elif row in self.opened:
             self.action_fold()
 
     def action_enter(self) -> None:
-        if isinstance(row := self.current, Item):
-            self.post_message(self.Entered(to_leads=False))
+        if isinstance(row := self.current, BrowsedItem):
+            self.post_message(self.Entered(to_related=False))
         elif row in self.opened:
             self.action_move(1)
         else:
             self.action_fold()
 
     def action_select(self) -> None:
-        if isinstance(self.current, Item):
-            self.post_message(self.Entered(to_leads=True))
+        if isinstance(self.current, BrowsedItem):
+            self.post_message(self.Entered(to_related=True))
         else:
             self.action_fold()
 
@@ -131,16 +133,16 @@ class ItemTree(ScrollView, can_focus=True):
         segments = (Segment(text, base + style + cursor) for text, style in pieces)
         return Strip(segments).adjust_cell_length(width, base + cursor)
 
-    def _label(self, row: Item | str, width: int) -> list[tuple[str, Style | None]]:
+    def _label(self, row: BrowsedItem | str, width: int) -> list[tuple[str, Style | None]]:
         faint = self._style("faint")
         if isinstance(row, str):
             mark, count = "▼ " if row in self.opened else "▶ ", f" ({len(self.groups[row]):,})"
             name = _clipped(row, width - len(mark + count))
             return [(mark, faint), (name, self._style("group")), (count, faint)]
-        mark = "!" if row.is_flawed else "×" if row.inactive else " "
+        mark = "!" if row.has_problem else "×" if row.inactive else " "
         date = f" {day(iso(row.time))} "
         return [
-            (mark, self._style("problem") if row.is_flawed else faint),
+            (mark, self._style("problem") if row.has_problem else faint),
             (date, faint),
             (_clipped(row.title, width - len(mark + date)), faint if row.inactive else None),
         ]
@@ -155,13 +157,13 @@ class ItemTree(ScrollView, can_focus=True):
         self.virtual_size = Size(0, len(self._rows))
 
     def _go_to(self, row: int) -> None:
-        self._place(row)
+        self._set_cursor(row)
         self.post_message(self.Highlighted())
 
-    def _place(self, row: int) -> None:
+    def _set_cursor(self, row: int) -> None:
         self._cursor = max(0, min(row, len(self._rows) - 1))
         self.refresh()
-        # Once the new height has been laid out, which bounds the scrolling.
+        # Scroll only after the layout, as the new height bounds the scrolling.
         self.call_after_refresh(self._scroll_to_cursor)
 
     def _scroll_to_cursor(self) -> None:

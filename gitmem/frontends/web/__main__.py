@@ -3,6 +3,6 @@
 import json
 import sys
 
-from gitmem.web.api import build_api
+from gitmem.frontends.web.api import build_api
 
 json.dump(build_api().openapi(), sys.stdout)

@@ -6,9 +6,19 @@ from typing import Any
 from fastapi import FastAPI
 from starlette.types import Lifespan
 
-from gitmem.web.failures import Failure, answer_failures
-from gitmem.web.guard import MAX_BODY_BYTES
-from gitmem.web.routes import graph, history, hosts, ormah, reading, review, stores, upkeep, writing
+from gitmem.frontends.web.failures import Failure, answer_failures
+from gitmem.frontends.web.guard import MAX_BODY_BYTES
+from gitmem.frontends.web.routes import (
+    changes,
+    graph,
+    history,
+    hosts,
+    memories,
+    ormah,
+    review,
+    stores,
+    upkeep,
+)
 
 
 class _Api(FastAPI):
@@ -18,7 +28,8 @@ class _Api(FastAPI):
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         description["security"] = [{"token": []}]
         for schema in components["schemas"].values():
-            # Only requests refuse other keys. A result has all its keys, as `to_json` names them.
+            # Only requests set `additionalProperties`. The rest are results, of which `to_json`
+            # always writes every key, without any trailing underscore.
             if "properties" in schema and "additionalProperties" not in schema:
                 keys = {key.removesuffix("_"): one for key, one in schema["properties"].items()}
                 schema.update(properties=keys, required=list(keys))
@@ -37,12 +48,12 @@ def build_api(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         max_body_size=MAX_BODY_BYTES,
         redirect_slashes=False,
-        # The token keeps other sites out, so a script need not name the body's type.
+        # The token keeps other sites out, so a script need not send a Content-Type.
         strict_content_type=False,
         responses={"default": {"model": Failure, "description": "A failure"}},
         generate_unique_id_function=lambda route: route.name,
     )
     answer_failures(app)
-    for group in (stores, reading, writing, history, graph, review, upkeep, hosts, ormah):
+    for group in (stores, memories, changes, history, graph, review, upkeep, hosts, ormah):
         app.include_router(group.router)
     return app

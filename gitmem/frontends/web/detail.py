@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 
-from gitmem.code.results import Excerpt
+from gitmem.citations.results import Excerpt
 from gitmem.errors import NotFound
+from gitmem.frontends.web.rendering import Rendered, rendered
 from gitmem.graph.results import Graph
-from gitmem.index.cache import View
-from gitmem.lineage.results import Run
-from gitmem.lineage.runs import runs_of
-from gitmem.reads.names import find_id
+from gitmem.model import indexed
 from gitmem.reads.show import Memory
+from gitmem.sessions.results import Run
+from gitmem.sessions.runs import runs_of
 from gitmem.store import Store
-from gitmem.web import rendering
-from gitmem.web.rendering import Rendered
+from gitmem.store.web import linked_with, saved_text, show_unless_deleted
 
-_INDEXED_SOURCE = "indexed-source"
 _EVIDENCE_NODES = 16
 
 
@@ -45,30 +43,15 @@ def detail(store: Store, name: str, evidence: bool) -> Detail:
     except NotFound as error:
         if error.code != "deleted":
             raise
-        return Detail(None, store._read(lambda view: rendering.saved(view, name, None)), {})
-    labels = store._read(lambda view: _labels(view, memory))
-    if memory.trust == _INDEXED_SOURCE:
+        return Detail(None, rendered(saved_text(store, name)), {})
+    labels = {row.id: Label(row.title, row.type) for row in linked_with(store, memory)}
+    if memory.trust == indexed.TRUST:
         return Detail(memory, None, labels)
     return Detail(
         memory,
-        store._read(lambda view: rendering.saved(view, memory.id, None)),
+        rendered(saved_text(store, memory.id)),
         labels,
         store.cited_code(memory.id) if memory.sources else (),
         tuple(runs_of(memory.id, memory.fields)),
         store.graph(memory.id, depth=2, limit=_EVIDENCE_NODES, inactive=True) if evidence else None,
     )
-
-
-def show_unless_deleted(store: Store, name: str) -> Memory:
-    """The address of a deleted memory must not lead to another whose name ends alike."""
-    memory = store.show(name)
-    meant = name if memory.id == name else store._read(lambda view: find_id(view, name))
-    if meant != memory.id:
-        raise NotFound(f"{meant} was deleted", code="deleted")
-    return memory
-
-
-def _labels(view: View, memory: Memory) -> dict[str, Label]:
-    ids = {link.target for link in memory.links} | {link.source for link in memory.backlinks}
-    rows = map(view.catalogue.get, filter(None, ids))
-    return {row.id: Label(row.title, row.type) for row in rows if row}

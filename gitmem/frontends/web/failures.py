@@ -1,4 +1,4 @@
-"""Every failure is answered as `--json` prints it, with a status that fits."""
+"""Answers every failure as `--json` prints it, with a status that fits."""
 
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound, explained
-from gitmem.web.routing import as_json
+from gitmem.frontends.web.routing import as_json
 
 _BY_KIND = {InvalidInput: 422, NotFound: 404, Conflict: 409}
 _BY_CODE = {
@@ -50,7 +50,7 @@ def too_large() -> GitmemError:
 
 
 def answer_failures(app: FastAPI) -> None:
-    # What only `Exception` catches is a fault of ours, and is logged as well.
+    # Any other exception is a bug. Starlette also logs those that reach the `Exception` handler.
     expected = (GitmemError, OSError, UnicodeError, RequestValidationError, HTTPException)
     for kind in (*expected, Exception):
         app.add_exception_handler(kind, _answer)

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gitmem.errors import GitmemError
-from gitmem.web import page
-from gitmem.web.failures import failure, too_large
+from gitmem.frontends.web import page
+from gitmem.frontends.web.failures import failure, too_large
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 """Room for the largest memory, with JSON's escapes."""
@@ -55,7 +55,7 @@ class Guard:
 
     def _refusal(self, request: Request) -> GitmemError | None:
         host, path = request.headers.get("host", "").lower(), request.scope["path"]
-        # Any port, as a forwarded one differs from ours. It is the name that DNS can rebind.
+        # The name is checked against DNS rebinding. Any port will do, as it may be forwarded.
         name, _, port = host.partition(":")
         if name not in _OWN_NAMES or (port and not port.isdigit()):
             hint = "Use the address that `gitmem serve` printed."

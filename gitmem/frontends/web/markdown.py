@@ -1,4 +1,4 @@
-"""A body as a tree of a few known elements, so that the page never handles HTML.
+"""Turns a body into a tree of a few known elements, so that the page never handles HTML.
 
 HTML in a memory stays text, an image is only named, and a link has an address only if it leads
 to a memory, the web or a mailbox.
@@ -6,7 +6,7 @@ to a memory, the web or a mailbox.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import pyromark
@@ -22,7 +22,7 @@ _OPTIONS = (
 )
 _DEEPEST = 40
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
-# It ends before the punctuation of its sentence, and holds brackets only in pairs.
+# A URL in plain text, without trailing punctuation or unpaired brackets.
 _BARE_ADDRESS = re.compile(
     r"\b(https?://(?:[\w.~:/?#@!$&*+,;=%-]|\([\w.,%-]*\))+(?<![.:?!*,;]))", re.IGNORECASE
 )
@@ -45,7 +45,7 @@ _LEAVES = {"Code": "code", "InlineHtml": "html", "FootnoteReference": "footnote-
 _BREAKS = {"HardBreak": "break", "Rule": "rule"}
 
 Targets: TypeAlias = Callable[[str, bool], tuple[str, str] | None]
-"""From a destination, and whether a wikilink has it, to the id and the anchor that it finds."""
+"""Maps a link's destination, and whether it is a wikilink, to a memory's id and anchor."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,10 @@ def tree_of(body: str, targets: Targets) -> list[Element | str]:
         if name == "Start":
             open_elements.append(_opened(detail, targets))
         elif name == "End":
-            closed = _closed(open_elements.pop())
-            # What lies deeper than any writer nests is kept, but flat.
+            closed = open_elements.pop()
+            if closed.kind == "heading":
+                closed = replace(closed, anchor=anchor_key(_text_of(closed).replace("#", "")))
+            # Past the deepest level, drop the element and keep its children.
             kept = [closed] if len(open_elements) < _DEEPEST else closed.children
             open_elements[-1].children.extend(kept)
         elif name == "TaskListMarker":
@@ -87,7 +89,7 @@ def tree_of(body: str, targets: Targets) -> list[Element | str]:
 
 
 def _named(variant: Any) -> tuple[str, Any]:
-    """The parser gives a bare name, or a name with its details."""
+    """An event's or tag's name, and its details if the parser gave any."""
     return (variant, None) if isinstance(variant, str) else next(iter(variant.items()))
 
 
@@ -116,13 +118,6 @@ def _link(link: dict[str, Any], is_image: bool, targets: Targets) -> Element:
 def _with_links(text: str) -> list[Element | str]:
     parts = enumerate(_BARE_ADDRESS.split(text))
     return [Element("web-link", [part], part) if at % 2 else part for at, part in parts if part]
-
-
-def _closed(element: Element) -> Element:
-    if element.kind != "heading":
-        return element
-    anchor = anchor_key(_text_of(element).replace("#", ""))
-    return Element(element.kind, element.children, element.value, anchor)
 
 
 def _text_of(part: Element | str) -> str:

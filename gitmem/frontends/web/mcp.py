@@ -1,18 +1,14 @@
-"""MCP over HTTP. The SDK takes longer to load than all the rest, so it waits for a client."""
+"""MCP over HTTP. The SDK is slower to load than all the rest, so the first client loads it."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 import anyio
 from anyio.abc import TaskStatus
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gitmem.web.guard import MAX_BODY_BYTES
-from gitmem.web.site import Site
-
-if TYPE_CHECKING:
-    from mcp.server import Server
+from gitmem.frontends.web.guard import MAX_BODY_BYTES
+from gitmem.frontends.web.site import Site
 
 
 class McpEndpoint:
@@ -33,20 +29,21 @@ class McpEndpoint:
         await transport(scope, receive, send)
 
     async def _run(self, *, task_status: TaskStatus[ASGIApp]) -> None:
-        server, transport = await anyio.to_thread.run_sync(self._build)
-        async with server.session_manager.run():
+        running, transport = await anyio.to_thread.run_sync(self._build)
+        async with running:
             task_status.started(transport)
             await anyio.sleep_forever()
 
-    def _build(self) -> tuple["Server[Any]", ASGIApp]:
+    def _build(self) -> tuple[AbstractAsyncContextManager[None], ASGIApp]:
         from mcp.server.transport_security import TransportSecuritySettings
 
-        from gitmem.agent.mcp.server import build_server
+        from gitmem.frontends.agent.mcp.server import build_server
 
-        server = build_server(self._site.store(), origin="mcp-http", read_only=self._site.read_only)
-        return server, server.streamable_http_app(
+        server = build_server(self._site.store(), read_only=self._site.read_only)
+        transport = server.streamable_http_app(
             json_response=True,
             max_request_body_size=MAX_BODY_BYTES,
             # The guard checks Host and Origin, for every route alike.
             transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
         )
+        return server.session_manager.run(), transport

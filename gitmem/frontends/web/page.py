@@ -1,4 +1,4 @@
-"""The built page. Its files are known by name, so no path from a request reaches the disk."""
+"""Serves the built page. Its files are known by name, so no request's path reaches the disk."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ _FILES = {**dict.fromkeys(_VIEWS, "index.html"), **{f"/static/{name}": name for 
 
 
 def is_public(path: str) -> bool:
-    """These hold nothing of any store."""
+    """Whether a path is one of the page's files, which hold nothing of any store."""
     return path in _FILES
 
 

@@ -1,25 +1,11 @@
-"""How a text is read, whether it is saved, earlier, deleted or only typed."""
+"""A memory's text in the form that the page shows and edits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from gitmem.errors import NotFound, TooLarge
-from gitmem.index.cache import View
-from gitmem.model import editing
-from gitmem.model.document import Document
-from gitmem.model.ids import EXTENSION
-from gitmem.model.links import points_elsewhere, resolve_link
-from gitmem.model.parsing import parse
+from gitmem.frontends.web.markdown import Element, tree_of
 from gitmem.model.problems import Problem
-from gitmem.model.vocabulary import MAX_MEMORY_BYTES
-from gitmem.reads.names import find_id
+from gitmem.reads.linked_text import LinkedText
 from gitmem.reads.show import Link
-from gitmem.reads.versions import last_version, raw, text_of
-from gitmem.vcs.files import blob_id
-from gitmem.web.markdown import Element, tree_of
-from gitmem.writes.add import title_from
-from gitmem.writes.draft import encode
-
-_NEW = "new"
 
 
 @dataclass(frozen=True)
@@ -44,43 +30,17 @@ class Rendered:
     problems: list[Problem]
 
 
-def saved(view: View, name: str, at: str | None) -> Rendered:
-    memory_id = find_id(view, name)
-    if at or view.catalogue.get(memory_id):
-        return _rendered(view, memory_id, raw(view, memory_id, at or None))
-    if last := last_version(view, memory_id):
-        return _rendered(view, memory_id, text_of(view, last))
-    raise NotFound(f"history has no text of {memory_id}")
-
-
-def unsaved(view: View, memory_id: str | None, text: str, whole_file: bool) -> Rendered:
-    if len(encode(text)) > MAX_MEMORY_BYTES:
-        raise TooLarge
-    file = text if whole_file else editing.set_body(Document(""), text).text
-    read = _rendered(view, memory_id or _NEW, encode(file))
-    return read if memory_id or whole_file else replace(read, title=title_from(read.body))
-
-
-def _rendered(view: View, memory_id: str, data: bytes) -> Rendered:
-    parsed = parse(memory_id + EXTENSION, data)
-    links, targets = [], {}
-    for written in parsed.markup.links:
-        found, anchor = resolve_link(written, memory_id, view.catalogue.names)
-        target = found[0] if len(found) == 1 else None
-        if target:
-            targets[written.text, written.wiki] = target, anchor
-        if target != memory_id and (target or not points_elsewhere(written, memory_id)):
-            links.append(Link(written.rel, written.text, target))
-
+def rendered(text: LinkedText, title: str | None = None) -> Rendered:
     def target_of(destination: str, wiki: bool) -> tuple[str, str] | None:
-        return targets.get((destination.removesuffix("\\").strip(), wiki))
+        return text.targets.get((destination.removesuffix("\\").strip(), wiki))
 
+    parsed = text.parsed
     fields, body = parsed.fields, parsed.document.body
     return Rendered(
-        id=memory_id,
-        revision=blob_id(data),
+        id=text.id,
+        revision=text.revision,
         text=parsed.document.text if parsed.has_text else None,
-        title=fields.title,
+        title=fields.title if title is None else title,
         type=fields.type,
         tags=fields.tags,
         scope=fields.scope,
@@ -91,6 +51,6 @@ def _rendered(view: View, memory_id: str, data: bytes) -> Rendered:
         sources=fields.sources,
         body=body,
         tree=tree_of(body, target_of),
-        links=tuple(dict.fromkeys(links)),
+        links=text.links,
         problems=parsed.problems,
     )

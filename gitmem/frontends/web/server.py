@@ -1,4 +1,4 @@
-"""Listens on the loopback address, and nowhere else."""
+"""Serves the page, the API and MCP behind the guard, on the loopback address and nowhere else."""
 
 import errno
 import os
@@ -10,12 +10,16 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import uvicorn
+from starlette.routing import Route
 
-from gitmem.activity.servers import announcing, running_servers
 from gitmem.errors import GitmemError, InvalidInput
+from gitmem.frontends.web.api import build_api
+from gitmem.frontends.web.guard import Guard
+from gitmem.frontends.web.mcp import McpEndpoint
+from gitmem.frontends.web.page import page_routes
+from gitmem.frontends.web.site import Site
 from gitmem.store import Store
-from gitmem.web.app import build_app
-from gitmem.web.site import Site
+from gitmem.store.web import announcing_server, running_servers
 
 _HOST = "127.0.0.1"
 _GRACE_SECONDS = 3
@@ -32,10 +36,15 @@ class Serving:
     read_only: bool
 
 
-class Server(uvicorn.Server):
+class WebServer(uvicorn.Server):
     def __init__(self, site: Site, listener: socket.socket, serving: Serving) -> None:
+        mcp = McpEndpoint(site)
+        app = build_api(mcp.lifespan)
+        app.state.site = site
+        # Put these first, so that they do not wait for the API's routes to be built on first use.
+        app.router.routes[:0] = [*page_routes(), Route("/mcp", mcp)]
         config = uvicorn.Config(
-            build_app(site, serving.token),
+            Guard(app, serving.token, site.read_only),
             # A log of requests would hold tokens and what was searched for.
             access_log=False,
             log_level="warning",
@@ -50,24 +59,24 @@ class Server(uvicorn.Server):
         self._listener = listener
 
     def serve_until_stopped(self) -> None:
-        self._site.store()  # Watched from now on, it speeds up other processes too.
+        self._site.store()  # Starts its watcher, which speeds up other processes too.
         self.run([self._listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Streams of changes never end by themselves, and would be waited for.
-        self._site.hang_up()
+        self._site.end_streams()
         await super().shutdown(sockets)
 
 
 @contextmanager
-def listening(store: Store, port: int, *, read_only: bool, alone: bool) -> Iterator[Server]:
-    """A server that accepts connections. Unless `alone`, it offers the user's other stores too."""
+def listening(store: Store, port: int, *, read_only: bool, alone: bool) -> Iterator[WebServer]:
+    """Open a port for a server. Unless `alone`, it offers the user's other stores too."""
     token = _token()
     with _listen(store, port) as listener, closing(Site(store, read_only, alone)) as site:
         port = listener.getsockname()[1]
         url = f"http://{_HOST}:{port}/?token={token}"
-        server = Server(site, listener, Serving(url, port, token, str(store.path), read_only))
-        with announcing(store._home.layout, port, url):
+        server = WebServer(site, listener, Serving(url, port, token, str(store.path), read_only))
+        with announcing_server(store, port, url):
             yield server
 
 
@@ -87,9 +96,9 @@ def _listen(store: Store, port: int) -> socket.socket:
         if error.errno != errno.EADDRINUSE:
             cause = os.strerror(error.errno or 0)
             raise GitmemError(f"port {port} cannot be used: {cause}", hint, code="io") from None
-        if running := running_servers(store._home.layout):
+        if running := running_servers(store):
             hint = f"This store is being served at {running[0]}"
         raise GitmemError(f"port {port} is in use", hint, code="port-in-use") from None
-    # asyncio sets this only on sockets that it made. Without it a short answer waits 40 ms.
+    # asyncio sets TCP_NODELAY only on its own sockets. Without it a short answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

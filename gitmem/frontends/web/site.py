@@ -1,4 +1,4 @@
-"""The stores that a server offers, each watched from its first use, and who follows them."""
+"""The stores that a server offers. Each is watched from its first use, to stream changes."""
 
 import asyncio
 import hashlib
@@ -10,10 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from gitmem.errors import NotFound
-from gitmem.home import PROJECT_STORE, known_stores, personal_folder
+from gitmem.settings.locations import PROJECT_STORE, known_stores, personal_folder
 from gitmem.store import Store
-
-ORIGIN = "web"
 
 
 @dataclass(frozen=True)
@@ -34,10 +32,10 @@ class Site:
         self._opening = threading.Lock()
         self._watchers = ExitStack()
         self._followers: dict[Callable[[], object], str] = {}
-        self._hung_up = False
+        self._has_ended = False
 
     def offered(self) -> list[OfferedStore]:
-        """The server's own store comes first."""
+        """The stores on offer, the server's own first."""
         paths = dict.fromkeys([self._first, *([] if self._alone else known_stores())])
         return list(map(offered_store, paths))
 
@@ -45,8 +43,8 @@ class Site:
         path = self._path_of(key) if key else self._first
         with self._opening:
             if path not in self._opened:
-                store = Store.open(path, personal=path == personal_folder(), origin=ORIGIN)
-                self._watchers.enter_context(store.resident(partial(self._tell, path)))
+                store = Store.open(path, personal=path == personal_folder(), origin="web")
+                self._watchers.enter_context(store.resident(partial(self._wake_followers, path)))
                 self._opened[path] = store
             return self._opened[path]
 
@@ -56,22 +54,22 @@ class Site:
         wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
         self._followers[wake] = str(store.path)
         try:
-            while not self._hung_up:
+            while not self._has_ended:
                 yield
                 await changed.wait()
                 changed.clear()
         finally:
             del self._followers[wake]
 
-    def hang_up(self) -> None:
-        self._hung_up = True
+    def end_streams(self) -> None:
+        self._has_ended = True
         for wake in list(self._followers):
             wake()
 
     def close(self) -> None:
         self._watchers.close()
 
-    def _tell(self, changed: str) -> None:
+    def _wake_followers(self, changed: str) -> None:
         for wake, path in list(self._followers.items()):
             if path == changed:
                 wake()
@@ -85,6 +83,6 @@ class Site:
 
 
 def offered_store(path: str) -> OfferedStore:
-    """A project's store goes by the project's name."""
+    """Describe a store. A project's store goes by the project's name."""
     name = os.path.basename(path.removesuffix(os.sep + PROJECT_STORE))
     return OfferedStore(hashlib.sha256(os.fsencode(path)).hexdigest()[:10], name, path)

@@ -1,6 +1,7 @@
-"""The engine's file. Its name is a digest of what it holds, so an outdated one is never read.
+"""Builds and finds the file that the Cypher engine reads.
 
-The name ends with a digest of its bytes, as the engine takes some damaged files for sound ones.
+Its name starts with a digest of the data that it was built from, so an outdated file is never read.
+The name ends with a digest of its bytes, as the engine does not notice all damage.
 """
 
 import csv
@@ -11,16 +12,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from gitmem.code import stale_numbers
+from gitmem.citations.staleness import stale_numbers
 from gitmem.errors import GitmemError
+from gitmem.files import names_in
 from gitmem.graph.cypher.engine import call_worker
-from gitmem.graph.cypher.tables import EDGE_PROPERTIES, TEXT, TEXTS, Tables, tables_of
+from gitmem.graph.cypher.tables import EDGE_PROPERTIES, TEXT, TEXTS, GraphTables, tables_of
 from gitmem.graph.cypher.tokens import name
 from gitmem.index.cache import Cache, View, locked
-from gitmem.index.database import VERSION, read_state
-from gitmem.indexed.cache import read_indexed
-from gitmem.indexed.citing import cited
-from gitmem.vcs.layout import names_in
+from gitmem.index.database import VERSION
+from gitmem.source_index.cache import read_indexed
+from gitmem.source_index.citing import cited
 
 # Raise this with any change to the tables.
 _VERSION = 1
@@ -34,17 +35,17 @@ def folder_of_graph(cache: Cache) -> str:
     return cache.folder + ".graph"
 
 
-def current_file(present: View) -> str:
+def current_file(view: View) -> str:
     """The file that holds the graph as it is now, built if need be."""
 
     def question(code: View) -> str:
-        folder, digest = folder_of_graph(present.cache), _digest(present, code)
+        folder, digest = folder_of_graph(view.cache), _digest(view, code)
         if file := _sound_file(folder, digest):
             return file
         with locked(folder):
-            return _sound_file(folder, digest) or _build(tables_of(present, code), folder, digest)
+            return _sound_file(folder, digest) or _build(tables_of(view, code), folder, digest)
 
-    return read_indexed(present, question)
+    return read_indexed(view, question)
 
 
 def _sound_file(folder: str, digest: str) -> str | None:
@@ -61,18 +62,17 @@ def _name_for(file: str, digest: str) -> str:
         return f"{digest}.{hashlib.file_digest(opened, 'sha256').hexdigest()[:16]}.lbug"
 
 
-def _digest(present: View, code: View) -> str:
-    query = "select group_concat(path || revision || inactive || created || updated) from memories"
+def _digest(view: View, code: View) -> str:
     held = (
-        *(_VERSION, VERSION, present.database.execute(query).fetchone()),
-        read_state(code.database).get("generation"),
-        sorted(present.catalogue.ids_of(stale_numbers(present)).values()),
-        sorted(cited(present, code)),
+        *(_VERSION, VERSION, view.catalogue.fingerprint()),
+        code.catalogue.state().get("generation"),
+        sorted(view.catalogue.ids_of(stale_numbers(view)).values()),
+        sorted(cited(view, code)),
     )
     return hashlib.sha256(ascii(held).encode()).hexdigest()[:32]
 
 
-def _build(tables: Tables, folder: str, digest: str) -> str:
+def _build(tables: GraphTables, folder: str, digest: str) -> str:
     scratch = os.path.join(folder, "building")
     shutil.rmtree(scratch, ignore_errors=True)
     os.makedirs(scratch)
@@ -86,17 +86,15 @@ def _build(tables: Tables, folder: str, digest: str) -> str:
         os.replace(built, file)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-    # The one before stays, as another process may be about to open it.
-    files = sorted(
-        os.scandir(folder), key=lambda entry: (entry.path == file, entry.stat().st_mtime)
-    )
+    # The previous file stays, as another process may be about to open it.
+    files = sorted(os.scandir(folder), key=lambda one: (one.path == file, one.stat().st_mtime))
     for old in files[:-_KEPT]:
         os.unlink(old)
     return file
 
 
-def _statements(tables: Tables, folder: str) -> Iterator[str]:
-    """Writes the rows into files in the folder, as the engine loads those far faster."""
+def _statements(tables: GraphTables, folder: str) -> Iterator[str]:
+    """The statements that build the graph. Rows go by CSV files, which load far faster."""
     copies = []
     for label, (properties, rows) in tables.nodes.items():
         yield f"CREATE NODE TABLE {label} ({_declared(properties)}, PRIMARY KEY (id))"
@@ -124,7 +122,7 @@ def _write(file: str, columns: Sequence[tuple[str, str]], rows: list[dict[str, A
 
 
 def _cell(value: Any, kind: str) -> str:
-    """An empty cell is null, so text starts with a mark, and so does each item of a list."""
+    """A value as a CSV cell. An empty cell is null, so text and list items start with `=`."""
     if value is None:
         return ""
     if kind == TEXTS:
@@ -134,6 +132,7 @@ def _cell(value: Any, kind: str) -> str:
 
 
 def _loading(file: str, columns: Sequence[tuple[str, str]]) -> str:
+    """The Cypher that reads a CSV file, undoing what `_cell` did."""
     cells = [f"c{number}" for number in range(len(columns))]
     values = []
     for cell, (_, kind) in zip(cells, columns, strict=True):

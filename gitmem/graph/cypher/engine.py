@@ -23,21 +23,21 @@ ANSWER_BYTES = 32 << 20
 _LONGEST_SECONDS = 3600
 _START_SECONDS = 3
 _WORKER = os.path.join(os.path.dirname(__file__), "worker.py")
+_OUT_OF_MEMORY = r"std::(bad_alloc|length_error)|out of memory"
 _NARROW = "Narrow it with labels and WHERE, bound paths as in *1..3, or return fewer columns."
 _SEE_SCHEMA = "`gitmem query --schema` shows the labels and properties."
 
 
-class Question:
-    """A query that has passed the guard."""
+class CypherQuery:
+    """A query that `guard.py` has checked and rewritten, ready to run."""
 
     def __init__(
         self, query: str, parameters: Mapping[str, object], limit: int, seconds: float
     ) -> None:
         check_bounds(limit, 0)
         if not 0 < seconds <= _LONGEST_SECONDS:
-            raise InvalidInput(
-                f"the timeout must be above 0 and at most {_LONGEST_SECONDS} seconds"
-            )
+            message = f"the timeout must be above 0 and at most {_LONGEST_SECONDS} seconds"
+            raise InvalidInput(message)
         self._query, self._limit, self._seconds = query, limit, seconds
         self._statement = statement_of(query, parameters, limit and limit + 1)
         with needing("cypher"):
@@ -70,12 +70,9 @@ class Question:
         kind, _, detail = error.partition(" exception: ")
         if error.startswith("Interrupted"):
             message = f"the query was stopped after {self._seconds:g} s"
-            return GitmemError(
-                message, f"{_NARROW} `--timeout` gives it longer.", code="query-timeout"
-            )
-        if kind == "Buffer manager" or re.match(
-            r"std::(bad_alloc|length_error)|out of memory", error
-        ):
+            hint = f"{_NARROW} `--timeout` gives it longer."
+            return GitmemError(message, hint, code="query-timeout")
+        if kind == "Buffer manager" or re.match(_OUT_OF_MEMORY, error):
             message = "the query was stopped, as it needs too much memory"
             return GitmemError(message, _NARROW, code="query-memory")
         if kind in ("IO", "Storage"):
@@ -84,7 +81,7 @@ class Question:
             hint = f"{_NARROW} If every query fails, run `gitmem reindex`."
             return GitmemError(detail, hint, code="query-failed")
         if kind == "Parser":
-            return _misspelt(self._query, self._statement, detail)
+            return _syntax_error(self._query, self._statement, detail)
         if missing := re.match(r"Table (.+) does not exist", detail):
             return _unknown_label(self._statement, missing[1])
         return BadQuery((detail or error).partition("\n")[0].replace("`", "")[:500], _SEE_SCHEMA)
@@ -94,14 +91,8 @@ def call_worker(
     request: dict[str, Any], folder: str, seconds: float | None = None
 ) -> dict[str, Any]:
     # Without -P, this package's modules would shadow others of their names.
-    command = [sys.executable, "-P", _WORKER]
-    done = subprocess.run(
-        command,
-        input=json.dumps(request).encode(),
-        capture_output=True,
-        cwd=folder,
-        timeout=seconds,
-    )
+    command, sent = [sys.executable, "-P", _WORKER], json.dumps(request).encode()
+    done = subprocess.run(command, input=sent, capture_output=True, cwd=folder, timeout=seconds)
     if not done.returncode:
         return dict(json.loads(done.stdout))
     said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
@@ -117,8 +108,8 @@ def _unknown_label(statement: Statement, label: str) -> BadQuery:
     return BadQuery(f"there is no label '{label}'", f"{_SEE_SCHEMA} {typed}")
 
 
-def _misspelt(query: str, statement: Statement, detail: str) -> BadQuery:
-    """The engine counts lines and offsets in the statement, which is not what was typed."""
+def _syntax_error(query: str, statement: Statement, detail: str) -> BadQuery:
+    """The engine's syntax error, with its position mapped back to the query as typed."""
     hint = "A query is MATCH, WHERE, WITH or UNWIND clauses, and then RETURN."
     found = re.search(r"\(line: (\d+), offset: (\d+)\)", detail)
     if found is None:

@@ -1,11 +1,11 @@
-"""Writes a query anew from an allow-list, so that the engine never sees the text that was typed.
+"""Rewrites a query from an allow-list, so that the engine never sees the text that was typed.
 
-Each word comes out as a keyword that only reads, as a listed function, or in backticks, where it
-is a mere name. Strings are spelt again, and comments are dropped. So whatever else the engine can
-do has no spelling here.
+Each word becomes a read-only keyword, an allowed function, or a name in backticks. Strings are
+escaped afresh, and comments are dropped. So no query can reach the engine's other features.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class Refused(InvalidInput):
 
 
 class Statement(NamedTuple):
-    """`columns` are named as the query spells them, or None where it says `*`."""
+    """A rewritten query. `columns` has the column names as typed, or is None for `RETURN *`."""
 
     text: str
     columns: list[str] | None
@@ -48,14 +48,14 @@ class Statement(NamedTuple):
 
 
 def statement_of(query: str, parameters: Mapping[str, object], most_rows: int = 0) -> Statement:
-    """With `most_rows`, the engine is told to stop there, where that keeps the query's meaning."""
+    """Rewrite a query, adding `most_rows` as its limit where that keeps its meaning."""
     tokens = _one_statement(query)
     pieces, places, length = [], [], 0
     around = zip([_NO_TOKEN, *tokens], tokens, [*tokens[1:], _NO_TOKEN], strict=False)
     lengths = set(_path_lengths(tokens))
     for before, token, after in around:
         # A space keeps a parameter's literal from fusing with its neighbours.
-        space = " " * (token.is_spaced or "parameter" in (before.kind, token.kind))
+        space = " " if token.is_spaced or "parameter" in (before.kind, token.kind) else ""
         pieces.append(space + _spelt(before, token, after, parameters))
         if token in lengths and after.key not in _PATH_KINDS:
             pieces[-1] += " TRAIL "  # In Cypher a path uses no edge twice; the engine must be told.
@@ -107,26 +107,21 @@ def _word(before: Token, token: Token, after: Token) -> str:
     is_name = before.key == "." or after.key == ":"
     if key in KEYWORDS and not is_name:
         return token.text
-    is_name = (
-        is_name or before.key in (":", "|", "(", "[", ",", "AS") or after.key in (".", ",", ")")
-    )
+    is_name |= before.key in (":", "|", "(", "[", ",", "AS") or after.key in (".", ",", ")")
     if key in REFUSED and not is_name and (after is not _NO_TOKEN):
         raise Refused(f"{key} would {REFUSED[key]}")
     if after.key != "(":
         return name(text)
     if (function := SYNONYMS.get(key, key)) not in FUNCTIONS:
-        from difflib import get_close_matches
-
         close = get_close_matches(text.upper(), sorted(FUNCTIONS | KEYWORDS), 1, 0.75)
-        hint = (
-            f"Did you mean {close[0]}?" if close else "`gitmem query --schema` lists the functions."
-        )
+        listed = "`gitmem query --schema` lists the functions."
+        hint = f"Did you mean {close[0]}?" if close else listed
         raise BadQuery(f"'{text}' is not a keyword or function that a query may use", hint)
     return function
 
 
 def _path_lengths(tokens: Sequence[Token]) -> Iterator[Token]:
-    """The star of each `-[name:label*1..3]`."""
+    """The `*` token of each variable-length edge, as in `-[name:label*1..3]`."""
     is_in_head = False
     for before, token in pairwise(tokens):
         if is_in_head and token.key == "*":
@@ -139,23 +134,24 @@ def _outermost(query: str, tokens: Sequence[Token]) -> Iterator[tuple[int, str]]
     """The position and key of each token outside brackets."""
     depth = 0
     for position, token in enumerate(tokens):
-        depth -= token.key in (")", "]", "}")
+        if token.key in (")", "]", "}"):
+            depth -= 1
         if not depth:
             yield position, "" if tokens[position - 1].key == "." and position else token.key
-        depth += token.key in ("(", "[", "{")
+        if token.key in ("(", "[", "{"):
+            depth += 1
         if depth > _DEEPEST:
             raise BadQuery(f"the brackets at {place_of(query, token.offset)} nest too deeply")
 
 
 def _columns(query: str, tokens: Sequence[Token], outer: list[tuple[int, str]]) -> list[str] | None:
+    """The names of the columns of the first RETURN, or None if they cannot be told."""
     columns, start = [], None
     for position, key in [*outer, (len(tokens), "UNION")]:
-        if start is None or (key == "DISTINCT" and position == start):
-            start = (
-                position + 1
-                if key in ("RETURN", "DISTINCT") and (start or key == "RETURN")
-                else None
-            )
+        if start is None:
+            start = position + 1 if key == "RETURN" else None
+        elif key == "DISTINCT" and position == start:
+            start += 1
         elif key in (",", "ORDER", "SKIP", "LIMIT", "UNION"):
             item = tokens[start:position]
             if not item or item[-1].key == "*":

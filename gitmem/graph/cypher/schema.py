@@ -1,10 +1,10 @@
-"""What can be asked. This needs no engine."""
+"""Describes the labels, properties and functions that a query can use, without the engine."""
 
 from gitmem.graph.cypher.results import EdgeLabel, GraphSchema, NodeLabel
 from gitmem.graph.cypher.tables import EDGE_PROPERTIES, tables_of
 from gitmem.graph.cypher.vocabulary import FUNCTIONS, SYNONYMS
 from gitmem.index.cache import View
-from gitmem.indexed.cache import read_indexed
+from gitmem.source_index.cache import read_indexed
 
 _EXAMPLES = (
     "MATCH (x)-[:depends_on]->(y) RETURN x.id, y.id",
@@ -15,8 +15,8 @@ _EXAMPLES = (
 )
 
 
-def schema_of(present: View) -> GraphSchema:
-    tables = read_indexed(present, lambda code: tables_of(present, code))
+def schema_of(view: View) -> GraphSchema:
+    tables = read_indexed(view, lambda code: tables_of(view, code))
     nodes = [
         NodeLabel(label, len(rows), dict(held)) for label, (held, rows) in tables.nodes.items()
     ]

@@ -1,4 +1,4 @@
-"""Cuts a query into tokens, and spells values and names so that the engine cannot misread them."""
+"""Splits a query into tokens, and quotes values and names so the engine cannot misread them."""
 
 import math
 import re
@@ -34,7 +34,7 @@ class Token(NamedTuple):
 
     @property
     def key(self) -> str:
-        """A sign, or a bare word in capitals."""
+        """The text in upper case if this is punctuation or a bare ASCII word, or else empty."""
         return self.text.upper() if self.kind in ("word", "sign") and self.text.isascii() else ""
 
 
@@ -59,7 +59,7 @@ def place_of(query: str, offset: int) -> str:
 
 
 def string_value(token: str) -> str:
-    r"""An unknown escape, such as the `\d` of a pattern, keeps its backslash."""
+    r"""The text of a string token. An unknown escape, such as `\d`, keeps its backslash."""
 
     def unescaped(found: re.Match[str]) -> str:
         return chr(int(found[1], 16)) if found[1] else _ESCAPES.get(found[2], found[0])
@@ -86,7 +86,7 @@ def literal(value: object, depth: int = 0) -> str:
 
 
 def name(text: str) -> str:
-    """In backticks no word is a keyword."""
+    """Put a name in backticks, where no word is a keyword."""
     if not text or "`" in text:
         raise BadQuery(f"{text!r} cannot be a name")
     return f"`{_encodable(text)}`"

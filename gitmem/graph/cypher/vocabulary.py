@@ -1,4 +1,4 @@
-"""All the words that can reach the engine as anything but a name."""
+"""The keywords and functions that a query may use. Any other word is quoted as a name."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -46,7 +46,7 @@ SYNONYMS = {
     "SPLIT": "STRING_SPLIT",
     "DATETIME": "TIMESTAMP",
 }
-"""openCypher's names for functions that the engine calls otherwise."""
+"""Maps openCypher's function names to the engine's, where they differ."""
 
 # Safety does not rest on this table. It only lets a refusal say why.
 REFUSED = {

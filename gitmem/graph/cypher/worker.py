@@ -1,6 +1,7 @@
-"""The only user of the engine. It runs as a process of its own, which can be bounded and ended.
+"""Runs the Cypher engine, Ladybug, in a separate process that can be limited and killed.
 
-It reads one JSON request, and writes one JSON answer. It imports nothing of gitmem.
+It reads one JSON request, and writes one JSON answer. It imports nothing of gitmem, and no other
+module imports the engine.
 """
 
 import json
@@ -11,14 +12,14 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Any
 
+import ladybug
+
 # The engine reserves this much address space, and uses only what its buffers need.
 _RESERVED = 1 << 33
 _THREADS = 2
 
 
 def build(request: dict[str, Any]) -> dict[str, Any]:
-    import ladybug
-
     options: dict[str, Any] = {"buffer_pool_size": 1 << 31, "max_db_size": _RESERVED}
     with ladybug.Database(request["file"], **options) as database:
         connection = ladybug.Connection(database, _THREADS)
@@ -29,8 +30,6 @@ def build(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def ask(request: dict[str, Any]) -> dict[str, Any]:
-    import ladybug
-
     memory, seconds = request["memory"], request["seconds"]
     _confine(_RESERVED + memory, seconds)
     # The buffers must run out first: the engine reports that, but crashes if the system refuses.
@@ -57,7 +56,7 @@ def ask(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    """An engine's value as JSON has it."""
+    """A value from the engine, converted to what JSON can hold."""
     match value:
         case {"_NODES": nodes, "_RELS": edges}:
             return {"nodes": plain(nodes), "edges": plain(edges)}
@@ -84,7 +83,7 @@ def plain(value: Any) -> Any:
 
 
 def _confine(data_bytes: int, seconds: float) -> None:
-    """Where the system can: bound the memory, forbid writing, and end if the caller has died."""
+    """On Unix, limit memory, forbid file writes, and cap CPU time in case the caller dies."""
     if sys.platform != "win32":
         import resource
 

@@ -1,7 +1,12 @@
 """Counts the times that a store's files may have changed.
 
-Events say that something happened, never what: they overflow, and miss files in new folders.
-To know that all events up to now have arrived, it makes one of its own and waits for that.
+Events are trusted to say that something happened, never what: they overflow, and miss files in
+new folders. To know that every earlier event has arrived, the counter makes a marker file of its
+own and waits for that file's event.
+
+This uses watchfiles' private `RustNotify`, so pyproject.toml caps its version. The public `watch`
+has one fixed polling interval: every read would wait that long, and with an interval of 0 it
+spins while idle and drops more events.
 """
 
 import os
@@ -10,64 +15,59 @@ import threading
 import time
 from contextlib import suppress
 from itertools import count
-from typing import Self
 
-from gitmem.vcs.layout import is_within
+from gitmem.files import is_within
 
-_PATIENCE_SECONDS = 0.08
+_TIMEOUT_SECONDS = 0.08
 
 
-class Watcher:
+class ChangeCounter:
     def __init__(self, root: str) -> None:
+        from watchfiles._rust_notify import RustNotify
+
         self._root = root
         self._git_folder = os.path.join(root, ".git")
         self._lock = threading.Lock()
         self._changes = 0
-        self._cookie_numbers = count()
+        self._marker_numbers = count()
         self.works = False
-
-    def __enter__(self) -> Self:
-        from watchfiles._rust_notify import RustNotify
-
-        self._cookies = tempfile.TemporaryDirectory(prefix="gitmem-", ignore_cleanup_errors=True)
-        self._cookie_folder = os.path.realpath(self._cookies.name)
+        self._markers = tempfile.TemporaryDirectory(prefix="gitmem-", ignore_cleanup_errors=True)
+        self._marker_folder = os.path.realpath(self._markers.name)
         with suppress(OSError, RuntimeError):  # The system's limit on watches, for one.
-            self._notify = RustNotify(
-                [self._root, self._cookie_folder], False, False, 0, True, True
-            )
+            self._notify = RustNotify([root, self._marker_folder], False, False, 0, True, True)
             # Polling, which it falls back to, keeps no order among events.
             self.works = "Poll" not in repr(self._notify)
             if not self.works:
                 self._notify.close()
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with self._lock:
             self._give_up()
-        self._cookies.cleanup()
+        self._markers.cleanup()
 
     def changes(self) -> int:
-        """As far as events have arrived."""
+        """The count of changes whose events have arrived so far."""
         with self._lock:
-            self._drain(step_milliseconds=1)
+            self._drain(pause_milliseconds=1)
             return self._changes
 
     def changes_until_now(self) -> int | None:
-        """With every change that was made before this call. None if that cannot be known."""
+        """The count with every change made before this call, or None if that cannot be known."""
         with self._lock, suppress(OSError):
-            cookie = os.path.join(self._cookie_folder, str(next(self._cookie_numbers)))
-            os.close(os.open(cookie, os.O_CREAT | os.O_WRONLY))
-            os.unlink(cookie)
-            deadline, step = time.monotonic() + _PATIENCE_SECONDS, 0
+            marker = os.path.join(self._marker_folder, str(next(self._marker_numbers)))
+            os.close(os.open(marker, os.O_CREAT | os.O_WRONLY))
+            os.unlink(marker)
+            deadline, pause = time.monotonic() + _TIMEOUT_SECONDS, 0
             while self.works and time.monotonic() < deadline:
-                if cookie in self._drain(step):
+                if marker in self._drain(pause):
                     return self._changes
-                step = 1
+                pause = 1
         return None
 
-    def _drain(self, step_milliseconds: int) -> set[str]:
+    def _drain(self, pause_milliseconds: int) -> set[str]:
+        """Count the events that have arrived, and give their paths."""
         try:
-            events = self._notify.watch(1, step_milliseconds, 1, None) if self.works else "closed"
+            events = self._notify.watch(1, pause_milliseconds, 1, None) if self.works else "closed"
         except (OSError, RuntimeError):
             self._give_up()
             return set()
@@ -79,7 +79,7 @@ class Watcher:
         return paths
 
     def _is_in_the_store(self, path: str) -> bool:
-        return not (is_within(path, self._cookie_folder) or is_within(path, self._git_folder))
+        return not (is_within(path, self._marker_folder) or is_within(path, self._git_folder))
 
     def _give_up(self) -> None:
         if self.works:

@@ -8,26 +8,26 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from gitmem.index.assurance import address_file, question
-from gitmem.vcs.layout import read_small
+from gitmem.files import read_small
+from gitmem.index.watcher_status import address_file, question
 
-_PATIENCE_SECONDS = 0.1
+_TIMEOUT_SECONDS = 0.1
 _LONGEST_QUESTION = 8192
 
 
-class Answering:
-    def __init__(self, assurance: Callable[[], int | None]) -> None:
-        self._assurance = assurance
+class StatusServer:
+    def __init__(self, unchanged_since: Callable[[], int | None]) -> None:
+        self._unchanged_since = unchanged_since
         self._lock = threading.Lock()
         self._cache_folder = self._address = ""
         self._closed = not hasattr(socket, "AF_UNIX")
 
     def offer(self, cache_folder: str) -> None:
-        """Of several residents the latest answers, and another steps in when that one ends."""
+        """Listen and publish the address, unless a live watcher has since published its own."""
         with self._lock:
             file = address_file(cache_folder)
             named = read_small(file)
-            if self._closed or (self._address and (named == self._address or _knock(named))):
+            if self._closed or (self._address and (named == self._address or _can_connect(named))):
                 return
             if not self._address:
                 self._listen(cache_folder)
@@ -36,13 +36,14 @@ class Answering:
 
     def close(self) -> None:
         with self._lock:
-            was_open, self._closed = self._address and not self._closed, True
+            was_open = self._address and not self._closed
+            self._closed = True
             if not was_open:
                 return
             with suppress(OSError):
                 if read_small(file := address_file(self._cache_folder)) == self._address:
                     os.unlink(file)
-            _knock(self._address)  # Ends the wait for a caller.
+            _can_connect(self._address)  # Wakes the thread that waits in `accept`.
             shutil.rmtree(os.path.dirname(self._address), ignore_errors=True)
 
     def _listen(self, cache_folder: str) -> None:
@@ -61,16 +62,17 @@ class Answering:
         with listener:
             while not self._closed:
                 with suppress(OSError), listener.accept()[0] as caller:
-                    caller.settimeout(_PATIENCE_SECONDS)
+                    caller.settimeout(_TIMEOUT_SECONDS)
                     asked = caller.recv(_LONGEST_QUESTION)
-                    if asked == question(self._cache_folder) and (generation := self._assurance()):
+                    is_for_us = asked == question(self._cache_folder)
+                    if is_for_us and (generation := self._unchanged_since()):
                         caller.sendall(b"%d" % generation)
 
 
-def _knock(address: str) -> bool:
-    """Whether anyone listens there. A resident that was killed leaves its socket behind."""
+def _can_connect(address: str) -> bool:
+    """Whether anyone listens there. A watcher that was killed leaves its socket behind."""
     with suppress(OSError), socket.socket(socket.AF_UNIX) as caller:
-        caller.settimeout(_PATIENCE_SECONDS)
+        caller.settimeout(_TIMEOUT_SECONDS)
         if os.path.exists(address):
             caller.connect(address)
             return True

@@ -19,10 +19,7 @@ def convert(weights_file: str, config: dict[str, Any], target: str) -> None:
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise GitmemError("without an ONNX file, only a BERT can be run", _HINT, code="model")
     try:
-        weights = {
-            key.removeprefix("bert."): value for key, value in load_file(weights_file).items()
-        }
-        graph = _Bert(weights, config).graph()
+        graph = _Bert(load_file(weights_file), config).graph()
     except (SafetensorError, KeyError, TypeError) as error:
         raise GitmemError(f"{weights_file} cannot be read: {error}", _HINT, code="model") from None
     opsets = [helper.make_opsetid("", _OPSET)]
@@ -34,10 +31,11 @@ def convert(weights_file: str, config: dict[str, Any], target: str) -> None:
 
 
 class _Bert:
-    """For one sequence at a time, so there is no padding to mask."""
+    """Builds the graph. It takes one sequence at a time, so there is no padding to mask."""
 
     def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
-        self._weights, self._config = weights, config
+        self._weights = {key.removeprefix("bert."): value for key, value in weights.items()}
+        self._config = config
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 

@@ -1,16 +1,17 @@
-"""The model that this clone has chosen. It is recorded whole, so that using it needs no network."""
+"""The model that this clone has chosen, saved with its paths and settings so it works offline."""
 
 import json
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.ranking import choice_file
-from gitmem.vcs.layout import Layout, read_small
+from gitmem.files import read_small
+from gitmem.search.embeddings import choice_file
+from gitmem.vcs.layout import Layout
 
 
-class Choice(NamedTuple):
+class ChosenModel(NamedTuple):
     name: str
-    """As `gitmem embed --model` takes it."""
+    """The name or folder, as `gitmem embed --model` takes it."""
     revision: str
     """A digest of the files. Vectors are comparable only if this is the same."""
     network: str
@@ -18,7 +19,7 @@ class Choice(NamedTuple):
     """The paths of the ONNX file and of `tokenizer.json`."""
     pooling: str
     window: int
-    """The most tokens that it reads at once."""
+    """The most tokens that the model reads at once."""
     width: int = 0
 
 
@@ -27,8 +28,8 @@ def unusable(cause: object) -> GitmemError:
     return GitmemError(f"the model cannot be used: {cause}", hint, code="model")
 
 
-def chosen(layout: Layout) -> Choice:
+def chosen(layout: Layout) -> ChosenModel:
     try:
-        return Choice(**json.loads(read_small(choice_file(layout))))
+        return ChosenModel(**json.loads(read_small(choice_file(layout))))
     except (ValueError, TypeError):
         raise unusable(f"{choice_file(layout)} is damaged") from None

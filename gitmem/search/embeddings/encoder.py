@@ -1,13 +1,14 @@
 """Turns text into unit vectors with a sentence model, on onnxruntime."""
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from gitmem.ranking.meaning.choice import Choice, unusable
+from gitmem.search.embeddings.chosen_model import ChosenModel, unusable
 
 Matrix = NDArray[np.float32]
 
@@ -17,7 +18,7 @@ _ERRORS_ONLY = 3
 
 
 class Encoder:
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: ChosenModel) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -30,18 +31,23 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(choice.tokenizer).compile()
 
     def passages(self, text: str, most: int = _MOST_PASSAGES) -> Matrix:
-        """A row for each window of the text. The windows overlap, and the last one is full."""
+        """Encode a text as a vector for each window. Windows overlap so that the last is full."""
         start = text[: most * self._choice.window * _CHARACTERS_PER_TOKEN]
         start = start.encode(errors="replace").decode()
-        # The file's own settings pad and cut at 128 tokens.
+        # The tokenizer file's own settings pad and cut at 128 tokens.
         encoding = self._tokenizer.encode(start, padding=None, truncation=None)
         (opening, *tokens, closing), room = encoding.ids, self._choice.window - 2
         tokens = tokens[: most * room]
-        count = max(-(-len(tokens) // room), 1)
+        count = max(ceil(len(tokens) / room), 1)
         places = np.linspace(0, max(len(tokens) - room, 0), count, dtype=int)
-        return np.stack(
-            [self._vector([opening, *tokens[at : at + room], closing]) for at in places]
-        )
+        windows = ([opening, *tokens[at : at + room], closing] for at in places)
+        return np.stack([self._vector(window) for window in windows])
+
+    def packed_passages(self, text: str) -> bytes:
+        """A text's vectors with one byte for each number, which keeps cosines to about 0.001."""
+        passages = self.passages(text)
+        scaled = passages * (127 / np.abs(passages).max(axis=1, keepdims=True))
+        return bytes(np.rint(scaled).astype(np.int8).tobytes())
 
     def _vector(self, tokens: list[int]) -> Matrix:
         # One at a time: a quantised model's result would depend on the rest of a batch.
@@ -54,7 +60,7 @@ class Encoder:
 
 
 @lru_cache(maxsize=2)
-def encoder_for(choice: Choice) -> Encoder:
+def encoder_for(choice: ChosenModel) -> Encoder:
     try:
         encoder = Encoder(choice)
         encoder.passages("A trial.")

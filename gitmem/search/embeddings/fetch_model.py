@@ -1,4 +1,4 @@
-"""Gets a model, from a folder or from the Hugging Face hub. Only this uses the network for it."""
+"""Gets a model from a folder or the Hugging Face hub. Nothing else here uses the network."""
 
 import hashlib
 import json
@@ -11,9 +11,9 @@ from typing import Any
 import huggingface_hub
 
 from gitmem.errors import GitmemError
-from gitmem.home import data_folder
-from gitmem.ranking.meaning.choice import Choice
-from gitmem.ranking.meaning.encoder import encoder_for
+from gitmem.search.embeddings.chosen_model import ChosenModel
+from gitmem.search.embeddings.encoder import encoder_for
+from gitmem.settings.locations import data_folder
 
 DEFAULT = "english"
 
@@ -25,13 +25,11 @@ _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.on
 _WEIGHTS = "model.safetensors"
 _WINDOW = 256
 
-Finder = Callable[[str], str | None]
 
-
-def fetched(name: str) -> Choice:
+def fetch_model(name: str) -> ChosenModel:
     if os.path.isdir(folder := os.path.expanduser(name)):
         folder = os.path.realpath(folder)
-        return _choice(folder, lambda file: _if_there(os.path.join(folder, file)))
+        return _prepare(folder, lambda file: _if_there(os.path.join(folder, file)))
     short_names = {hub_id.partition("/")[2].lower(): hub_id for hub_id in _KNOWN.values()}
     hub_id = (_KNOWN | short_names).get(name.lower(), name)
     if hub_id.count("/") != 1 or hub_id[0] in "/.~":
@@ -40,7 +38,8 @@ def fetched(name: str) -> Choice:
     return _from_the_hub(hub_id)
 
 
-def _choice(name: str, find: Finder) -> Choice:
+def _prepare(name: str, find: Callable[[str], str | None]) -> ChosenModel:
+    """Describe and try out a model. `find` gives the path of one of its files, if it has that."""
     tokenizer = find("tokenizer.json")
     network = tokenizer and (next(filter(None, map(find, _NETWORKS)), None) or find(_WEIGHTS))
     if not (tokenizer and network):
@@ -48,44 +47,42 @@ def _choice(name: str, find: Finder) -> Choice:
         raise GitmemError(f"{name} is not a model that gitmem can run", hint, code="model")
     revision = hashlib.sha256(_digest(network) + _digest(tokenizer)).hexdigest()[:16]
     if network.endswith(_WEIGHTS):
-        from gitmem.ranking.meaning.bert import convert
+        from gitmem.search.embeddings.bert_to_onnx import convert
 
         weights, network = network, os.path.join(data_folder(), "models", f"{revision}.onnx")
         if not os.path.exists(network):
             convert(weights, _settings(find("config.json")), network)
     is_cls = _settings(find("1_Pooling/config.json")).get("pooling_mode_cls_token")
-    window = min(
-        _settings(find("sentence_bert_config.json")).get("max_seq_length", _WINDOW), _WINDOW
-    )
-    choice = Choice(name, revision, network, tokenizer, "cls" if is_cls else "mean", window)
+    longest = _settings(find("sentence_bert_config.json")).get("max_seq_length", _WINDOW)
+    window = min(longest, _WINDOW)
+    choice = ChosenModel(name, revision, network, tokenizer, "cls" if is_cls else "mean", window)
     return choice._replace(width=encoder_for(choice).passages("").shape[1])
 
 
-def _from_the_hub(hub_id: str) -> Choice:
-    """With no network, a model that another store has fetched serves."""
+def _from_the_hub(hub_id: str) -> ChosenModel:
+    """Download a model, or with no network take it from the hub's cache on this machine."""
 
     def cached(file: str) -> str | None:
         found = huggingface_hub.try_to_load_from_cache(hub_id, file)
         return found if isinstance(found, str) else None
 
     def downloaded(file: str) -> str | None:
-        return (
-            cached(file) or huggingface_hub.hf_hub_download(hub_id, file) if file in files else None
-        )
+        if file not in files:
+            return None
+        return cached(file) or huggingface_hub.hf_hub_download(hub_id, file)
 
     try:
         files = huggingface_hub.list_repo_files(hub_id)
-        return _choice(hub_id, downloaded)
+        return _prepare(hub_id, downloaded)
     except GitmemError:
         raise
     except Exception as error:  # Its HTTP client's errors pass through.
         with suppress(GitmemError):
-            return _choice(hub_id, cached)
+            return _prepare(hub_id, cached)
         cause = str(error).strip().partition("\n")[0]
+        message = f"{hub_id} could not be fetched: {cause}"
         hint = "Search still goes by words. Try again, or give a folder: --model DIR."
-        raise GitmemError(
-            f"{hub_id} could not be fetched: {cause}", hint, code="download"
-        ) from error
+        raise GitmemError(message, hint, code="download") from error
 
 
 def _if_there(path: str) -> str | None:

@@ -1,14 +1,15 @@
-"""Cosines: of memories to a query, and of memories to each other."""
+"""Measures by cosine how near memories are to a query, and to each other."""
 
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gitmem.index.cache import View
-from gitmem.index.text import Among
-from gitmem.ranking.meaning.encoder import Matrix
+from gitmem.index.text import SearchFilter
+from gitmem.search.embeddings.encoder import Matrix
 
-# Unrelated texts reach about this.
+# Unrelated texts reach about this cosine.
 _NOISE = 0.2
 _LEAST_WITHOUT_WORDS = 0.25
 _POOL, _LOOKED_AT = 100, 1000
@@ -17,7 +18,7 @@ _MOST_PARTNERS = 10
 _BLOCK = 512
 
 
-class Space:
+class VectorSpace:
     """The passages of each embedded memory, as the rows of one matrix."""
 
     def __init__(self, vectors: Mapping[int, bytes], width: int) -> None:
@@ -28,9 +29,12 @@ class Space:
         sizes = np.fromiter(map(len, vectors.values()), np.int64) // width
         self.starts = np.cumsum(sizes) - sizes
 
-    def pairs(self, among: Iterable[int] | None, at_least: float) -> list[tuple[int, int, float]]:
-        """By the opening passage of each, which holds the title."""
-        kept = np.isin(self.numbers, self.numbers if among is None else list(among))
+    def nearness_to(self, view: View, query: Matrix) -> "Nearness | None":
+        return Nearness(view, self, query) if len(self.numbers) else None
+
+    def pairs(self, among: Iterable[int], at_least: float) -> list[tuple[int, int, float]]:
+        """Pair each memory with its closest few, by their first passages, which hold the titles."""
+        kept = np.isin(self.numbers, list(among))
         numbers, openings = self.numbers[kept], self.matrix[self.starts[kept]]
         most, pairs = min(_MOST_PARTNERS + 1, len(numbers)), {}
         for start in range(0, len(numbers), _BLOCK):
@@ -43,14 +47,10 @@ class Space:
         return [(one, other, cosine) for (one, other), cosine in pairs.items() if one != other]
 
 
-def packed(passages: Matrix) -> bytes:
-    """A byte a number keeps cosines to about 0.001."""
-    scaled = passages * (127 / np.abs(passages).max(axis=1, keepdims=True))
-    return bytes(np.rint(scaled).astype(np.int8).tobytes())
-
-
 class Nearness:
-    def __init__(self, view: View, space: Space, query: Matrix) -> None:
+    """The cosine of each memory to one query, taken from the memory's closest passage."""
+
+    def __init__(self, view: View, space: VectorSpace, query: Matrix) -> None:
         self._view = view
         self._numbers = space.numbers
         self._cosines = np.maximum.reduceat(space.matrix @ query, space.starts)
@@ -58,8 +58,8 @@ class Nearness:
     def cosines(self, numbers: Iterable[int]) -> dict[int, float]:
         return self._as_dict(np.flatnonzero(np.isin(self._numbers, list(numbers))))
 
-    def best(self, among: Among, matching: Iterable[int]) -> dict[int, float]:
-        """From 1 for the nearest down to 0 for the hundredth, and less if even that one is far."""
+    def best(self, among: SearchFilter, matching: Iterable[int]) -> dict[int, float]:
+        """Score the nearest hundred from 0 to 1. The best gets under 1 if its cosine is low."""
         places = np.argsort(-self._cosines, kind="stable")
         if among.only is not None:
             places = places[np.isin(self._numbers[places], among.only)]
@@ -77,8 +77,6 @@ class Nearness:
             if cosine > floor and (number in with_words or cosine >= _LEAST_WITHOUT_WORDS)
         }
 
-    def _as_dict(
-        self, places: "np.ndarray[tuple[int, ...], np.dtype[np.intp]]"
-    ) -> dict[int, float]:
+    def _as_dict(self, places: NDArray[np.intp]) -> dict[int, float]:
         numbers, cosines = self._numbers[places].tolist(), self._cosines[places].tolist()
         return dict(zip(numbers, cosines, strict=True))

@@ -1,63 +1,56 @@
-"""The order of results, which every front end shares.
-
-Search by meaning is asked for here, and loads nothing unless this clone has chosen a model.
-"""
+"""What other packages ask of the model. If none is chosen or usable, the answer is empty."""
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from gitmem.errors import GitmemError
+from gitmem.files import read_small
 from gitmem.index.cache import View
-from gitmem.vcs.layout import Layout
+from gitmem.search.embeddings import has_model
 
 if TYPE_CHECKING:
-    from gitmem.ranking.meaning.nearness import Nearness
-
-
-def choice_file(layout: Layout) -> str:
-    return os.path.join(layout.local, "model.json")
+    from gitmem.search.embeddings.nearness import Nearness
 
 
 def nearness_to(view: View, query: str) -> tuple["Nearness | None", tuple[str, ...]]:
-    """If meaning cannot be searched, words still can: the notes say so, the first time."""
+    """How near each memory is to a query, and a note if search has just fallen back to words."""
     if not has_model(view):
         return None, ()
-    from gitmem.ranking.meaning import faults, service
+    from gitmem.search.embeddings import indexing
 
+    last_failure = view.cache.folder + ".fallback"
     try:
-        nearness = service.nearness_to(view, query)
+        nearness = indexing.nearness_to(view, query)
     except GitmemError as error:
-        return None, faults.once(view, error)
-    faults.clear(view)
+        if read_small(last_failure) == error.code:
+            return None, ()
+        with suppress(OSError), open(last_failure, "w") as file:
+            file.write(error.code)
+        return None, (f"Searching by words alone: {error.message}. {error.hint}",)
+    with suppress(OSError):
+        os.unlink(last_failure)
     return nearness, ()
 
 
 def similar_pairs(
-    view: View, numbers: Iterable[int] | None = None, at_least: float = 0.5
+    view: View, numbers: Iterable[int], at_least: float = 0.5
 ) -> list[tuple[int, int, float]]:
-    """Each memory's closest in meaning among these, with their cosine. None, without a model."""
-    if not has_model(view):
-        return []
-    from gitmem.ranking.meaning import service
+    """The pairs among these memories that are closest in meaning, each with its cosine."""
+    if has_model(view):
+        from gitmem.search.embeddings import indexing
 
-    try:
-        return service.similar_pairs(view, numbers, at_least)
-    except GitmemError:
-        return []
+        with suppress(GitmemError):
+            return indexing.similar_pairs(view, numbers, at_least)
+    return []
 
 
 def embed_some(view: View) -> bool:
-    """One bounded step for a background worker. Whether more memories wait."""
-    if not has_model(view):
-        return False
-    from gitmem.ranking.meaning import service
+    """Embed a few memories, as one step of background work, and return whether more wait."""
+    if has_model(view):
+        from gitmem.search.embeddings import indexing
 
-    try:
-        return service.embed_some(view)
-    except GitmemError:
-        return False
-
-
-def has_model(view: View) -> bool:
-    return view.is_present and os.path.exists(choice_file(view.layout))
+        with suppress(GitmemError):
+            return indexing.embed_some(view)
+    return False

@@ -1,6 +1,6 @@
-"""The vectors, by the model's revision and the memory's. A cache: a damaged one starts again.
+"""The SQLite cache of vectors, keyed by the revisions of the model and of the memory.
 
-It lies beside the other caches and outlives them, as it takes far longer to fill.
+It outlives the other caches, as it takes far longer to fill. A damaged one is deleted.
 """
 
 import os
@@ -10,16 +10,16 @@ from collections.abc import Iterable, Iterator, Set
 from contextlib import closing, contextmanager
 
 from gitmem.errors import GitmemError
+from gitmem.files import remove_file
 from gitmem.index.cache import View
 from gitmem.index.database import connect, updating
-from gitmem.vcs.files import remove_file
 
 _TABLE = """create table if not exists vectors (
     revision text, model text, checksum integer, data blob, unique (revision, model)
 )"""
 
 
-class Vectors:
+class VectorCache:
     def __init__(self, view: View, model: str) -> None:
         self.path = view.cache.folder + ".vectors"
         self._model = model

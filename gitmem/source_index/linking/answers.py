@@ -1,23 +1,23 @@
-"""Remembers what each question about a name gave, and ends those that go round in a circle."""
+"""Caches what each lookup of a name gave, and ends lookups that lead back to themselves."""
 
 from collections.abc import Callable, Hashable
 
-from gitmem.indexed.linking.meanings import Meaning
+from gitmem.source_index.linking.meanings import Meaning
 
 _DEEPEST = 40
 
 
-class Answers:
+class AnswerCache:
     def __init__(self) -> None:
         self._final: dict[Hashable, Meaning | None] = {}
         self._provisional: dict[Hashable, Meaning | None] = {}
         self._depth = self._dead_ends = 0
 
     def once(self, question: Hashable, work: Callable[[], Meaning | None]) -> Meaning | None:
-        """A question that leads back to itself has no answer there.
+        """Call `work` once for each question. Asking it again from within `work` gives None.
 
-        What rests on such a dead end holds only until the outermost question is answered.
-        Otherwise an answer would depend on the order in which files are linked.
+        An answer that met such a cycle is kept only until the outermost question is answered.
+        Otherwise it would depend on the order in which files are linked.
         """
         if question in self._final:
             return self._final[question]

@@ -1,29 +1,33 @@
-"""What a project's manifests say of the names by which its own code is imported."""
+"""Reads from a project's manifests the names by which its own code is imported."""
 
 import json
 import re
 import tomllib
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from gitmem.model.ids import last_segment
 
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
-class Manifests(NamedTuple):
+@dataclass
+class Manifests:
     """The texts of `go.mod`, `Cargo.toml`, `package.json` and `tsconfig.json`, by path."""
 
     texts: dict[str, str]
     root_name: str
     """The name of the root's folder, which may itself be a Python package."""
 
-    def go_modules(self) -> dict[str, str]:
-        found = (
-            (re.search(r'(?m)^module\s+"?([^\s"]+)', text), folder)
-            for folder, text in self._named("go.mod")
-        )
-        return {match[1]: folder for match, folder in found if match}
+    @cached_property
+    def go_modules(self) -> list[tuple[str, str]]:
+        """Each module's import path and folder, a nested module before the one around it."""
+        declaration = re.compile(r'(?m)^module\s+"?([^\s"]+)')
+        found = ((declaration.search(text), folder) for folder, text in self._named("go.mod"))
+        return sorted({match[1]: folder for match, folder in found if match}.items(), reverse=True)
 
+    @cached_property
     def crates(self) -> dict[str, str]:
         crates = {}
         for folder, text in self._named("Cargo.toml"):
@@ -36,11 +40,13 @@ class Manifests(NamedTuple):
                 crates[name.replace("-", "_")] = folder + library
         return crates
 
+    @cached_property
     def packages(self) -> dict[str, tuple[str, str]]:
-        """For each name, its folder and its main file."""
+        """The folder and main file of each npm package, by its name."""
         read = ((folder, _json(text)) for folder, text in self._named("package.json"))
         return {_text(one, "name"): (folder, _text(one, "main")) for folder, one in read}
 
+    @cached_property
     def path_aliases(self) -> dict[str, list[tuple[str, str]]]:
         """For each folder, the patterns of `paths` and `baseUrl`, with what they stand for."""
         aliases: dict[str, list[tuple[str, str]]] = {}
@@ -54,11 +60,12 @@ class Manifests(NamedTuple):
                     for pattern, targets in (paths.items() if isinstance(paths, dict) else ())
                     for target in (targets if isinstance(targets, list) else ())
                 )
-                aliases[folder] += [("*", f"{folder}{base}/*")] if base else []
+                if base:
+                    aliases[folder].append(("*", f"{folder}{base}/*"))
         return aliases
 
     def _named(self, name: str) -> list[tuple[str, str]]:
-        """Folders are empty or end in a slash."""
+        """The folder (empty, or ending in a slash) and text of each manifest of this name."""
         texts = self.texts.items()
         return [(path[: -len(name)], text) for path, text in texts if last_segment(path) == name]
 
@@ -69,7 +76,7 @@ def is_manifest(path: str) -> bool:
 
 
 def _json(text: str) -> object:
-    """TypeScript allows comments and trailing commas."""
+    """Parse JSON with the comments and trailing commas that TypeScript allows, or give None."""
     plain = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", text)
     try:
         return json.loads(re.sub(r",(\s*[}\]])", r"\1", plain))

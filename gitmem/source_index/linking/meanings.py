@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from gitmem.indexed.syntax.outline import TOP, TYPE_KINDS, Binding, Definition, Outline
+from gitmem.source_index.syntax.outline import TOP, TYPE_KINDS, Binding, Definition, Outline
 
 
 class File:
@@ -20,7 +20,7 @@ class File:
                 self.locals[binding.name].append(binding)
 
 
-class Symbol(NamedTuple):
+class DefinedSymbol(NamedTuple):
     file: File
     position: int
 
@@ -33,15 +33,17 @@ class Symbol(NamedTuple):
         return self.definition.kind in TYPE_KINDS
 
 
-class Site(NamedTuple):
+class UseSite(NamedTuple):
+    """A place in a file: the position of the definition around it, and a byte offset."""
+
     file: File
     scope: int
     offset: int
 
-    def enclosing(self) -> Iterator[Symbol]:
+    def enclosing(self) -> Iterator[DefinedSymbol]:
         scope = self.scope
         while scope != TOP:
-            yield (symbol := Symbol(self.file, scope))
+            yield (symbol := DefinedSymbol(self.file, scope))
             scope = symbol.definition.scope
 
 
@@ -50,11 +52,11 @@ class Variable(NamedTuple):
     binding: Binding
 
 
-Declaration: TypeAlias = Symbol | Variable
+Declaration: TypeAlias = DefinedSymbol | Variable
 
 
 @dataclass(frozen=True, slots=True)
-class Space:
+class Namespace:
     """A module, a package, or a namespace within one. Importing it imports `paths`."""
 
     unit: str
@@ -64,31 +66,33 @@ class Space:
 
 @dataclass(frozen=True, slots=True)
 class Defined:
-    """A function or a type. Overloads make it several."""
+    """A function or a type, with several symbols if it is overloaded."""
 
-    symbols: tuple[Symbol, ...]
+    symbols: tuple[DefinedSymbol, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Instance:
-    type: Symbol
+    type: DefinedSymbol
 
 
 @dataclass(frozen=True, slots=True)
 class Inherited:
     """What `super` stands for."""
 
-    type: Symbol
+    type: DefinedSymbol
 
 
 @dataclass(frozen=True, slots=True)
 class Wrapped:
+    """A value within Rust's `Option` or `Result`."""
+
     inner: "Meaning"
 
 
 @dataclass(frozen=True, slots=True)
-class Outside:
-    """Built in, or from a dependency."""
+class External:
+    """Something that is built in, or comes from a dependency."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,25 +100,25 @@ class Unknown:
     reason: str
 
 
-Meaning: TypeAlias = Space | Defined | Instance | Inherited | Wrapped | Outside | Unknown
+Meaning: TypeAlias = Namespace | Defined | Instance | Inherited | Wrapped | External | Unknown
 
-OUTSIDE = Outside()
+EXTERNAL = External()
 UNTYPED = Unknown("the type of the value is not known")
 AMBIGUOUS = Unknown("several files define it")
 NO_FILE = Unknown("no indexed file has that path")
 NO_MEMBER = Unknown("no definition of it was found there")
 
 
-class Tables:
-    """The names that outlast a function's run, for the files of one family of languages."""
+class NameTables:
+    """Every name that is not local to a function, in the files of one module system."""
 
     def __init__(self, files: list[File]) -> None:
         self.in_unit: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
         self.in_owner: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
-        """By the last name of the owner, which may be in another file, and the member's."""
+        """Members of all files, keyed by the unqualified names of the owner and of the member."""
         self.bases: dict[str, list[tuple[File, int]]] = defaultdict(list)
-        """By the last name of the heir: a file and a position among its bases."""
-        self.spaces: set[tuple[str, str]] = set()
+        """Base types, as a file and a position among its bases, by the subtype's last name."""
+        self.namespaces: set[tuple[str, str]] = set()
         self.owners: set[tuple[str, str]] = set()
         self.defined: set[str] = set()
         for file in files:
@@ -124,12 +128,12 @@ class Tables:
         definitions = file.outline.definitions
         for position, definition in enumerate(definitions):
             if definition.is_symbol:
-                self._declare(file, definition.name, Symbol(file, position))
+                self._declare(file, definition.name, DefinedSymbol(file, position))
                 self.defined.add(last_name(definition.name))
                 if definition.owner:
                     self.owners.add((file.unit, outer_name(definition.name)))
             elif definition.kind != "impl":
-                self.spaces.update((file.unit, name) for name in names_outward(definition.name))
+                self.namespaces.update((file.unit, name) for name in names_outward(definition.name))
         for binding in file.outline.bindings:
             if not binding.within:
                 self._declare(file, binding.name, Variable(file, binding))
@@ -152,6 +156,6 @@ def outer_name(name: str) -> str:
 
 
 def names_outward(name: str) -> list[str]:
-    """`a.b.c`, `a.b` and `a`."""
+    """For `a.b.c`: `a.b.c`, `a.b` and `a`."""
     steps = name.split(".") if name else []
     return [".".join(steps[:end]) for end in range(len(steps), 0, -1)]

@@ -1,27 +1,23 @@
-"""Follows a reference step by step. It goes by scope and declared types, and never by likeness."""
+"""Follows a reference step by step, by scope and declared types. It never guesses from a name."""
 
-from gitmem.indexed.linking.answers import Answers
-from gitmem.indexed.linking.meanings import (
+from gitmem.source_index.linking.meanings import (
+    EXTERNAL,
     NO_MEMBER,
-    OUTSIDE,
     UNTYPED,
     Defined,
+    External,
     File,
     Inherited,
     Instance,
     Meaning,
-    Outside,
-    Site,
-    Space,
-    Tables,
+    Namespace,
     Unknown,
-    Variable,
+    UseSite,
     Wrapped,
 )
-from gitmem.indexed.linking.members import Members
-from gitmem.indexed.linking.scopes import Scopes
-from gitmem.indexed.linking.systems.base import System
-from gitmem.indexed.syntax.outline import (
+from gitmem.source_index.linking.names import NameLookup
+from gitmem.source_index.linking.systems.base import ModuleSystem
+from gitmem.source_index.syntax.outline import (
     BUILTIN,
     CALL,
     INSTANCE,
@@ -36,17 +32,15 @@ _UNWRAPPING = ("unwrap", "expect")
 
 
 class Resolver:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: ModuleSystem) -> None:
         self._system = system
-        self.tables = Tables(list(system.files.values()))
-        self.scopes, self.members = Scopes(self, system), Members(self, system)
-        self.once = Answers().once
+        self.names = NameLookup(system, self.meaning)
 
-    def meaning(self, steps: Reference, site: Site, called: bool = False) -> Meaning:
+    def meaning(self, steps: Reference, site: UseSite, called: bool = False) -> Meaning:
         return self.trace(steps, site, called)[-1]
 
-    def trace(self, steps: Reference, site: Site, called: bool = False) -> list[Meaning]:
-        """The meaning after each step."""
+    def trace(self, steps: Reference, site: UseSite, called: bool = False) -> list[Meaning]:
+        """What a reference means after each of its steps."""
         if not steps:
             return [UNTYPED]
         calls = [*(step == CALL for step in steps[1:]), called]
@@ -55,46 +49,28 @@ class Resolver:
             meanings.append(self._next(meanings[-1], step, site.file, is_called))
         return meanings
 
-    def type_around(self, site: Site) -> Meaning | None:
-        """What `self` is an instance of."""
-        for symbol in site.enclosing():
-            definition = symbol.definition
-            if symbol.is_type:
-                return Defined((symbol,))
-            if definition.kind == "object":
-                return Space(site.file.unit, definition.name)
-            if definition.owner:
-                return self._evaluated(
-                    definition.owner, site.file, definition.scope, definition.offset
-                )
-        return None
-
-    def _first(self, name: str, site: Site, called: bool) -> Meaning:
+    def _first(self, name: str, site: UseSite, called: bool) -> Meaning:
         if name.startswith(MODULE):
             return self._system.locate(site.file, name[1:])
         if name in (BUILTIN, UNKNOWN):
-            return OUTSIDE if name == BUILTIN else UNTYPED
-        own = self._system.own_names
+            return EXTERNAL if name == BUILTIN else UNTYPED
+        own = self._system.self_names
         is_super = name == "super" and "Self" not in own
-        if (is_super or name in own) and (around := self.type_around(site)):
+        if (is_super or name in own) and (around := self.names.type_around(site)):
             if is_super:
                 return Inherited(around.symbols[0]) if isinstance(around, Defined) else UNTYPED
             return around if name in ("cls", "Self") else self._instance(around)
-        namespaces = (one.definition for one in site.enclosing())
-        return (
-            self.scopes.lookup(name, site, called)
-            or self._system.unbound(
-                site.file,
-                next((one.name for one in namespaces if one.kind == "namespace"), ""),
-                name,
-            )
-            or (UNTYPED if name in own else OUTSIDE)
-        )
+        if found := self.names.lookup(name, site, called):
+            return found
+        outer = (one.definition for one in site.enclosing())
+        namespace = next((one.name for one in outer if one.kind == "namespace"), "")
+        found = self._system.implicit(site.file, namespace, name)
+        return found or (UNTYPED if name in own else EXTERNAL)
 
     def _next(self, owner: Meaning, step: str, asker: File, called: bool) -> Meaning:
-        if isinstance(owner, Outside | Unknown):
+        if isinstance(owner, External | Unknown):
             # A dependency's function may hand back one of the project's objects.
-            return UNTYPED if step == CALL and isinstance(owner, Outside) else owner
+            return UNTYPED if step == CALL and isinstance(owner, External) else owner
         if step == WRAP:
             return Wrapped(owner)
         if isinstance(owner, Wrapped):
@@ -102,28 +78,21 @@ class Resolver:
                 return Wrapped(self._instance(owner.inner))
             if step in (UNWRAP, CALL):
                 return owner.inner
-            return owner if step in _UNWRAPPING else OUTSIDE
+            return owner if step in _UNWRAPPING else EXTERNAL
         if step == UNWRAP:
             return UNTYPED
         if step == INSTANCE:
             return self._instance(self.callable(owner, asker))
         if step == CALL:
             return self._result(self.callable(owner, asker))
-        return self.members.of(owner, step, asker, called) or NO_MEMBER
+        return self.names.member(owner, step, asker, called) or NO_MEMBER
 
     def callable(self, meaning: Meaning, asker: File) -> Meaning:
-        """To call a JavaScript module is to call what it exports."""
-        if isinstance(meaning, Space):
-            return (
-                self.scopes.declared(meaning.unit, meaning.prefix, "default", asker, True)
-                or UNTYPED
-            )
+        """What runs when this is called: itself, or a JavaScript module's default export."""
+        if isinstance(meaning, Namespace):
+            exported = self.names.declared(meaning.unit, meaning.prefix, "default", asker, True)
+            return exported or UNTYPED
         return meaning
-
-    def base(self, file: File, position: int) -> Meaning:
-        use = file.outline.bases[position]
-        outside = file.outline.definitions[use.scope].scope
-        return self._evaluated(use.target, file, outside, use.offset)
 
     def _instance(self, type_: Meaning) -> Meaning:
         if not isinstance(type_, Defined):
@@ -132,7 +101,7 @@ class Resolver:
         definition = symbol.definition
         if definition.kind == "type" and definition.returns:
             aliased = (*definition.returns, INSTANCE)
-            meant = self._evaluated(aliased, symbol.file, definition.scope, definition.offset)
+            meant = self.names.evaluate(aliased, symbol.file, definition.scope, definition.offset)
             return meant if isinstance(meant, Instance) else UNTYPED
         return Instance(symbol)
 
@@ -144,20 +113,9 @@ class Resolver:
         if function.symbols[0].is_type:
             return self._instance(function)
         results = {
-            self._evaluated(one.definition.returns, one.file, one.position, one.definition.offset)
+            self.names.evaluate(
+                one.definition.returns, one.file, one.position, one.definition.offset
+            )
             for one in function.symbols
         }
         return results.pop() if len(results) == 1 else UNTYPED
-
-    def value(self, variable: Variable, called: bool = False) -> Meaning:
-        _, value, scope, offset, *_ = variable.binding
-        # From just before its end, so that `x = x.next()` means the earlier `x`.
-        return self._evaluated(value, variable.file, scope, offset - 1, called)
-
-    def _evaluated(
-        self, steps: Reference, file: File, scope: int, offset: int, called: bool = False
-    ) -> Meaning:
-        site = Site(file, scope, offset)
-        return (
-            self.once((steps, site, called), lambda: self.meaning(steps, site, called)) or UNTYPED
-        )

@@ -1,13 +1,12 @@
 """The names that a definition or a variable's declaration introduces."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from gitmem.indexed.syntax.outline import Reference
-from gitmem.indexed.syntax.references import (
+from tree_sitter import Node
+
+from gitmem.source_index.syntax.outline import Reference
+from gitmem.source_index.syntax.references import (
     NAMES,
     field_of,
     instance_of,
@@ -17,10 +16,7 @@ from gitmem.indexed.syntax.references import (
     text_of,
 )
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-# A definition's lines take in those of such a parent.
+# A definition's lines include those of a parent of these types.
 _WRAPPING = (
     *("decorated_definition", "export_statement", "template_declaration", "ambient_declaration"),
     *("lexical_declaration", "variable_declaration", "expression_statement", "type_declaration"),
@@ -28,6 +24,7 @@ _WRAPPING = (
 _BEFORE_A_DEFINITION = ("attribute_item", "decorator")
 _NAME_FIELDS = ("declarator", "pattern", "left", "name", "property", "alias")
 _INFERRED = ("var", "auto")
+_NOT_AN_ASSIGNMENT = r"parameter|^for_|_for_|range|assignment_pattern"
 _NOT_PART_OF_A_NAME = ("prototype", "exports", "this")
 
 
@@ -35,7 +32,8 @@ def lines_of(node: Node) -> tuple[int, int, int]:
     """A definition's first and last line, and the first of the comment above it."""
     while (parent := node.parent) and parent.type in _WRAPPING and _is_alone(node, parent):
         node = parent
-    last = node.end_point[0] + (node.end_point[1] > 0)
+    row, column = node.end_point
+    last = row + 1 if column else row
     while (before := node.prev_named_sibling) and before.type in _BEFORE_A_DEFINITION:
         node = before
     first = comment = node.start_point[0]
@@ -49,7 +47,7 @@ def lines_of(node: Node) -> tuple[int, int, int]:
 
 
 def defined_name(node: Node, name: Node | None) -> Reference:
-    """The name, after those of its owner where it is written `A::f` or `A.prototype.f`."""
+    """A definition's name as steps: both `A::f` and `A.prototype.f` give `("A", "f")`."""
     if name is None:
         return ("default",)
     declarator, name = name, _declared(name)
@@ -61,7 +59,7 @@ def defined_name(node: Node, name: Node | None) -> Reference:
     if node.type == "assignment_expression":
         steps = steps[1:] if steps[:2] == ("module", "exports") else steps
         steps = tuple(step for step in steps if step not in _NOT_PART_OF_A_NAME)
-        return steps or ("default",) * text_of(name).endswith("exports")
+        return ("default",) if not steps and text_of(name).endswith("exports") else steps
     if node.type == "function_definition" and steps and re.fullmatch(r"[A-Z]+_?[A-Z_]+", steps[0]):
         is_macro = declarator.type == "function_declarator" and not field_of(node, "type")
         if is_macro and len(steps) == 1 and name.type == "identifier":
@@ -77,7 +75,7 @@ def parameter_count(node: Node) -> int:
 
 
 def variables(node: Node) -> Iterator[tuple[Reference, Reference]]:
-    """Each name that is declared (`x`, or `self.x`), with what it holds if that shows."""
+    """Each name that a node declares (`x`, or `self.x`), with its type or value if evident."""
     declared = field_of(node, "type")
     typed = () if declared and text_of(declared) in _INFERRED else instance_of(declared)
     targets = next(filter(None, map(node.children_by_field_name, _NAME_FIELDS)), None)
@@ -88,10 +86,8 @@ def variables(node: Node) -> Iterator[tuple[Reference, Reference]]:
         if not target.is_named or _is_a_prototype(target) or (is_nothing(value) and not typed):
             continue
         # A default or an iterable tells nothing of what the name will hold.
-        tells = value and not re.search(
-            r"parameter|^for_|_for_|range|assignment_pattern", node.type
-        )
-        yield from _unpacked(_declared(target), typed or (reference(value) if tells else ()))
+        is_inferable = value and not re.search(_NOT_AN_ASSIGNMENT, node.type)
+        yield from _unpacked(_declared(target), typed or (reference(value) if is_inferable else ()))
 
 
 def names_within(pattern: Node) -> Iterator[str]:

@@ -6,18 +6,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.extras import needing
+from gitmem.model.ids import last_segment
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Query
 
 
 class Grammar(NamedTuple):
-    """`queries` name files in `queries/`."""
+    """`queries` are files in `queries/`, and `loader` is the wheel's function for the language."""
 
     language: str
     suffixes: str
     queries: tuple[str, ...]
-    entry: str = "language"
+    loader: str = "language"
 
 
 C = Grammar("c", "c h", ("c",))
@@ -39,12 +40,12 @@ _ONLY_IN_CPP = r"(?m)^[ \t]*(?:namespace\b[\w :]*\s*\{|template\s*<|class \w[\w 
 
 
 def suffix_of(path: str) -> str:
-    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    stem, _, suffix = last_segment(path).rpartition(".")
     return suffix.lower() if stem else ""
 
 
 def grammar_for(path: str, text: str = "") -> Grammar | None:
-    """The text tells a C++ header from a C one."""
+    """The grammar for a file's suffix. Only a `.h` needs its text, to tell C++ from C."""
     suffix = suffix_of(path)
     return CPP if suffix == "h" and re.search(_ONLY_IN_CPP, text) else _BY_SUFFIX.get(suffix)
 
@@ -57,7 +58,7 @@ def load(grammar: Grammar) -> tuple["Language", "Query"]:
         from tree_sitter import Language, Query
 
         wheel = import_module(f"tree_sitter_{grammar.language}")
-    language = Language(getattr(wheel, grammar.entry)())
-    folder = files("gitmem.indexed.syntax") / "queries"
+    language = Language(getattr(wheel, grammar.loader)())
+    folder = files("gitmem.source_index.syntax") / "queries"
     source = "".join((folder / f"{name}.scm").read_text("utf-8") for name in grammar.queries)
     return language, Query(language, source)

@@ -11,15 +11,15 @@ It is empty where the expression is of another form.
 CALL = "()"
 INSTANCE = "(new)"
 WRAP, UNWRAP = "(wrap)", "(unwrap)"
-"""Into and out of Rust's `Option` and `Result`."""
+"""Steps into and out of Rust's `Option` and `Result`."""
 BUILTIN = "(builtin)"
-"""Stands first for a literal or a primitive type."""
+"""The first step for a literal or a primitive type."""
 UNKNOWN = "(unknown)"
-"""Stands first for a receiver that is no reference."""
+"""The first step for a receiver that cannot be written as steps, such as `items[0]`."""
 THIS_MODULE = "self::"
 """Rust's `self` where it starts a path."""
 MODULE = "@"
-"""Starts a first step that names a module as the import spells it."""
+"""The prefix of a first step that names a module, spelled as in the import: `@os.path`."""
 EVERYTHING = "*"
 """The name that a wildcard import binds."""
 
@@ -30,9 +30,10 @@ TOP = -1
 
 
 class Definition(NamedTuple):
-    """`name` is dotted in every language. Lines count from 1, and include decorators.
+    """A function or type, or a namespace, `impl` block or object literal that qualifies names.
 
-    Namespaces, `impl` blocks and object literals are here too, as they lend their names.
+    `name` is dotted in every language. Lines count from 1, and include decorators. `scope` is the
+    position of the enclosing definition. The class's `repr` goes into a stored digest.
     """
 
     name: str
@@ -43,11 +44,11 @@ class Definition(NamedTuple):
     scope: int
     offset: int
     owner: Reference = ()
-    """The type of a method that is written outside it."""
+    """For a method that is defined outside its type, that type: `A` in `void A::f() {}`."""
     returns: Reference = ()
     parameters: int = 0
     is_static: bool = False
-    """In C: other files cannot call it."""
+    """Whether it is private to its file, as C's `static` functions and macros are."""
 
     @property
     def is_symbol(self) -> bool:
@@ -65,7 +66,7 @@ class Binding(NamedTuple):
     is_import: bool = False
 
 
-class Use(NamedTuple):
+class NameUse(NamedTuple):
     """An import, a call, or a base type."""
 
     target: Reference
@@ -79,9 +80,9 @@ class Outline(NamedTuple):
     package: str
     definitions: list[Definition]
     bindings: list[Binding]
-    imports: list[Use]
-    bases: list[Use]
-    calls: list[Use]
+    imports: list[NameUse]
+    bases: list[NameUse]
+    calls: list[NameUse]
     error_line: int | None
     """The first place that the grammar could not read."""
 
@@ -91,7 +92,7 @@ def qualified(prefix: str, name: str) -> str:
 
 
 def spelling(reference: Reference) -> str:
-    """A reference for people."""
+    """A reference as it is shown to people."""
     marks = {UNKNOWN: "…", BUILTIN: "…", INSTANCE: CALL, UNWRAP: "?"}
     steps = [marks.get(step, step).removeprefix(MODULE) for step in reference]
     text = ""

@@ -5,18 +5,18 @@ The captures are the same in every language:
 | `@define.KIND` | with `@name`, and perhaps `@owner`, and `@callable` for the parameters |
 | `@block` | bounds the variables that are declared in it |
 | `@variable`, `@pattern` | declare variables; `@alias` with `@value` gives a value a second name |
-| `@import`, `@call`, `@callee`, `@base`, `@package` | |
+| `@import`, `@call`, `@base`, `@package` | what they say; `@callee` is called with no brackets |
 """
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from gitmem.indexed.syntax import declarations
-from gitmem.indexed.syntax.grammars import Grammar, load
-from gitmem.indexed.syntax.imports import READERS
-from gitmem.indexed.syntax.outline import (
+from tree_sitter import Node, Parser, QueryCursor
+
+from gitmem.source_index.syntax import declarations
+from gitmem.source_index.syntax.grammars import Grammar, load
+from gitmem.source_index.syntax.imports import READERS
+from gitmem.source_index.syntax.outline import (
     CALL,
     CALLABLE_KINDS,
     INSTANCE,
@@ -26,12 +26,12 @@ from gitmem.indexed.syntax.outline import (
     UNKNOWN,
     Binding,
     Definition,
+    NameUse,
     Outline,
     Reference,
-    Use,
     qualified,
 )
-from gitmem.indexed.syntax.references import (
+from gitmem.source_index.syntax.references import (
     callee_name,
     field_of,
     instance_of,
@@ -39,17 +39,13 @@ from gitmem.indexed.syntax.references import (
     reference,
 )
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-Captures: TypeAlias = "dict[str, list[Node]]"
-
 # Of matches on one node, a definition is handled first and a block last.
 _ROLES = (
     *("define", "package", "import", "base", "call", "callee", "variable", "pattern", "alias"),
     "block",
 )
 _HOLDS_METHODS = (*TYPE_KINDS, "impl", "object")
+_FIELD_MODIFIERS = ("accessibility_modifier", "readonly")
 _DEEPEST_NESTING = 40
 # The grammar takes `class LIBRARY_EXPORT Pool {` for a function.
 _EXPORT_MACRO = r"\b((?:class|struct) )[A-Z][A-Z\d_]+ (?=(?!final\b)\w+(?: final)?\s*[:{])"
@@ -64,8 +60,6 @@ class _Frame(NamedTuple):
 
 def read_outline(grammar: Grammar, text: str) -> Outline:
     language, query = load(grammar)
-    from tree_sitter import Parser, QueryCursor
-
     if grammar.language == "cpp":
         text = re.sub(_EXPORT_MACRO, r"\1", text)
     root = Parser(language).parse(text.encode(errors="replace")).root_node
@@ -88,8 +82,8 @@ class _Reader:
         self._frames = [_Frame(TOP, 0, root.end_byte + 1, False)]
         self._defined: set[int] = set()
 
-    def read(self, capture: str, node: Node, captures: Captures) -> None:
-        """Nodes come in the order of the text, each before those within it."""
+    def read(self, capture: str, node: Node, captures: dict[str, list[Node]]) -> None:
+        """Add a match to the outline. Nodes must come in text order, the outer ones first."""
         while node.start_byte >= self._frames[-1].end:
             self._frames.pop()
         role, _, kind = capture.partition(".")
@@ -134,10 +128,9 @@ class _Reader:
         function = parts.get("callable", node)
         is_callable = kind in CALLABLE_KINDS
         returns = field_of(function, "return_type", "result", "type") if is_callable else None
+        name = steps[-1] if kind == "impl" else ".".join(steps)
         definition = Definition(
-            qualified(
-                around.name if around else "", ".".join(steps[-1:] * (kind == "impl") or steps)
-            ),
+            qualified(around.name if around else "", name),
             kind,
             *declarations.lines_of(node),
             scope,
@@ -182,10 +175,7 @@ class _Reader:
         if len(name) == 1:
             self._bind(name[0], value, node)
         # TypeScript's `constructor(private pool: Pool)` declares a field as well.
-        is_promoted = node.type.endswith("parameter") and node.children[0].type in (
-            "accessibility_modifier",
-            "readonly",
-        )
+        is_promoted = node.type.endswith("parameter") and node.children[0].type in _FIELD_MODIFIERS
         is_field = is_promoted or (len(name) == 2 and name[0] in ("self", "this"))
         if is_field and scope != TOP:
             method = definitions[scope]
@@ -197,18 +187,18 @@ class _Reader:
         frame = self._frames[-1]
         prefix = self.outline.definitions[frame.scope].name if frame.scope != TOP else ""
         within = (frame.start, frame.end) if frame.is_local else None
-        # A loop's variable holds from its head, and any other once its value is computed.
+        # A loop's variable is bound from the start of its body, any other after its declaration.
         body = node.child_by_field_name("body")
         offset = body.start_byte if body else node.end_byte
-        if node.type == "for_in_clause":  # A comprehension's is used before it is declared.
+        if node.type == "for_in_clause":  # A comprehension uses its variable before declaring it.
             offset = frame.start
         self.outline.bindings.append(
             Binding(qualified(prefix, name), value, frame.scope, offset, within, is_import)
         )
 
-    def _use(self, target: Reference, node: Node, arguments: int = 0) -> Use:
+    def _use(self, target: Reference, node: Node, arguments: int = 0) -> NameUse:
         scope = self._frames[-1].scope
-        return Use(target, scope, node.start_byte, node.start_point[0] + 1, arguments)
+        return NameUse(target, scope, node.start_byte, node.start_point[0] + 1, arguments)
 
 
 def _is_static(node: Node) -> bool:

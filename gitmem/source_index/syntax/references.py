@@ -1,10 +1,11 @@
-"""Reads an expression or a type as a `Reference`. The grammars' node types do not clash."""
+"""Reads an expression or a type as a `Reference`.
 
-from __future__ import annotations
+The grammars' node types do not clash, so one set of tables serves every language.
+"""
 
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
-from gitmem.indexed.syntax.outline import (
+from gitmem.source_index.syntax.outline import (
     BUILTIN,
     CALL,
     INSTANCE,
@@ -14,9 +15,6 @@ from gitmem.indexed.syntax.outline import (
     WRAP,
     Reference,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _DEEPEST = 24
 
@@ -35,12 +33,12 @@ _CONSTRUCTIONS = _set("""new_expression object_creation_expression composite_lit
     struct_expression cast_expression type_assertion_expression""")
 _PATHS = _set("scoped_identifier scoped_type_identifier scoped_use_list use_wildcard")
 _GENERICS = _set("generic_type template_type subscript")
-# These stand for the first thing in them.
+# A node of these types means what its first child means.
 _TRANSPARENT = _set("""parenthesized_expression await await_expression non_null_expression type
     type_annotation pointer_type pointer_expression unary_expression generic_function
     expression_list template_function template_method parameter_list dynamic_type abstract_type
     bounded_type struct_specifier class_specifier union_specifier type_elem""")
-# And these for one of their fields.
+# A node of these types means what the named field means.
 _STANDS_FOR = {
     "reference_type": "type",
     "reference_expression": "value",
@@ -141,7 +139,7 @@ def reference(node: Node | None, depth: int = 0) -> Reference:
 
 
 def callee_name(call: Node) -> str:
-    """The last name of a call whose receiver is no reference, as in `items[0].close()`."""
+    """The method's name where the receiver cannot be a `Reference`, as in `items[0].close()`."""
     function = field_of(call, "function", "name")
     if function and function.type in _MEMBERS:
         function = parts_of(function)[-1]
@@ -153,7 +151,7 @@ def module_step(literal: Node) -> str:
 
 
 def _is_in_a_type(subscript: Node) -> bool:
-    """`Pool[int]` is a `Pool`, but `pools[0]` is not a `pools`."""
+    """Whether a subscript is generic, as `Pool[int]` is, and not an index such as `pools[0]`."""
     parent = subscript.parent
     if parent and parent.type == "argument_list":
         parent = parent.parent
@@ -168,7 +166,7 @@ def _template_argument(function: Node | None) -> Node | None:
 
 
 def _required(call: Node, function: Node | None) -> Reference:
-    """JavaScript's `require("x")` and `import("x")`."""
+    """The module that JavaScript's `require("x")` or `import("x")` names, if the call is one."""
     if call.type == "call" or function is None or function.type not in ("identifier", "import"):
         return ()
     arguments = function.text in (b"require", b"import") and field_of(call, "arguments")

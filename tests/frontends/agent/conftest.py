@@ -7,12 +7,12 @@ from mcp.types import Implementation
 from support import PROGRAM, code_repository, git, write
 
 from gitmem import Store
-from gitmem.agent.hooks.answers import answer
-from gitmem.agent.hooks.events import read_event
-from gitmem.agent.hosts import HOSTS
-from gitmem.agent.mcp import STDIO
-from gitmem.agent.mcp.server import build_server
-from gitmem.agent.opening import open_store
+from gitmem.frontends.agent.hooks.answers import answer
+from gitmem.frontends.agent.hooks.events import read_event
+from gitmem.frontends.agent.hosts import HOSTS
+from gitmem.frontends.agent.mcp import STDIO
+from gitmem.frontends.agent.mcp.server import build_server
+from gitmem.frontends.agent.opening import open_store
 
 PAY = "def charge(order):\n    return provider.charge(order.total, key=order.key)\n"
 

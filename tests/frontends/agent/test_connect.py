@@ -7,9 +7,9 @@ import pytest
 from support import PROGRAM, ROOT, Cli, git, write
 
 from gitmem import GitmemError, Store
-from gitmem.agent.connect import check, connect, disconnect, hosts
-from gitmem.agent.connect.files import SettingsFile
-from gitmem.agent.hosts import HOSTS
+from gitmem.frontends.agent.connect import check, connect, disconnect, hosts
+from gitmem.frontends.agent.connect.files import SettingsFile
+from gitmem.frontends.agent.hosts import HOSTS
 
 FILES = {
     "claude-code": (".mcp.json", ".claude/settings.json"),
@@ -283,3 +283,9 @@ def test_the_plugin_has_what_connect_writes_and_counts_as_connected(store, home)
     disconnect("claude-code")
     write(home, {".claude/settings.json": '{"enabledPlugins": {"gitmem@gitmem": true}}'})
     assert (state("claude-code").state, state("claude-code").scopes) == ("configured", ("plugin",))
+
+
+def test_an_empty_store_option_names_no_store(project):
+    Cli(project)("--store", "", "connect", "codex")
+    command = read(".codex/hooks.json")["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
+    assert command == "gitmem hook codex"

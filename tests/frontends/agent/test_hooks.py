@@ -7,8 +7,8 @@ import pytest
 from support import git, write
 
 from gitmem import Store
-from gitmem.agent.hooks.reminding import REMINDER
-from gitmem.agent.hosts import HOSTS
+from gitmem.frontends.agent.hooks.answers import REMINDER
+from gitmem.frontends.agent.hosts import HOSTS
 
 PROMPT = "why do the kafka consumers rebalance?"
 KAFKA = "Kafka consumers rebalance slowly after a deploy"
@@ -233,7 +233,7 @@ def test_the_personal_store_serves_a_project_that_has_none(project, told):
 
 def test_damaged_local_state_does_not_silence_a_hook(store, told):
     store.add(KAFKA)
-    write(store._home.layout.local, {"hosts": "a file", "host-sessions": "a file"})
+    write(store._gateway.layout.local, {"hosts": "a file", "host-sessions": "a file"})
     assert "`remember`" in told("codex", "start")
     assert KAFKA in told("codex", "prompt", prompt=PROMPT)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitmem.agent.connect.jsonc import JsonFile
+from gitmem.frontends.agent.connect.jsonc import JsonFile
 
 LAYOUTS = [
     "{}",

@@ -5,7 +5,7 @@ import pytest
 from support import code_repository, git, write
 
 from gitmem import Store
-from gitmem.agent.mcp.server import build_server
+from gitmem.frontends.agent.mcp.server import build_server
 
 pytestmark = pytest.mark.anyio
 

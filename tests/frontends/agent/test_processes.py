@@ -8,8 +8,8 @@ import pytest
 from mcp import StdioServerParameters
 from support import PROGRAM, Cli, git
 
-from gitmem.agent.connect.places import HOOK_TIMEOUT_SECONDS
-from gitmem.agent.hooks.running import PATIENCE_SECONDS
+from gitmem.frontends.agent.connect.host_settings import HOOK_TIMEOUT_SECONDS
+from gitmem.frontends.agent.hooks.running import PATIENCE_SECONDS
 
 KAFKA = "Kafka consumers rebalance slowly"
 EVENT = json.dumps(

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import PROGRAM, ROOT, write
 
-from gitmem.agent.connect import connect, hosts
+from gitmem.frontends.agent.connect import connect, hosts
 
 TOOLS = os.environ.get("CI_TOOLS")
 pytestmark = pytest.mark.skipif(not TOOLS, reason=".ci/steps/agents installs the hosts in CI_TOOLS")

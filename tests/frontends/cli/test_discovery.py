@@ -3,7 +3,7 @@ import pytest
 from support import Cli, code_repository, git, ids
 
 from gitmem import Store
-from gitmem.home import data_folder
+from gitmem.settings.locations import data_folder
 
 
 def chosen(cli, *options, **keywords):

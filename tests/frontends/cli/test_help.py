@@ -5,7 +5,7 @@ import click
 import pytest
 from support import write
 
-from gitmem.cli.root import gitmem
+from gitmem.frontends.cli.root import gitmem
 
 COMMANDS = gitmem.list_commands(click.Context(gitmem))
 

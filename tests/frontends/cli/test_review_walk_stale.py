@@ -1,6 +1,6 @@
 from support import code_repository, ids
 
-from gitmem.projects import working_in
+from gitmem.settings.projects import working_in
 
 
 def test_the_walk_shows_how_the_code_changed_and_accepting_pins_it(terminal, store, tmp_path):

@@ -1,5 +1,5 @@
 import pytest
-from editors.editor import Editor, make_store
+from frontends.editor.editor import Editor, make_store
 
 
 @pytest.fixture

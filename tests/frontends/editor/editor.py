@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from gitmem_lsp.features import make_server
+from gitmem_lsp.main import make_server
 from support import write
 
 from gitmem import Store

@@ -8,8 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from editors.editor import make_store, until
-from editors.programs import NOTES, environment, from_palette, program, vscode
+from frontends.editor.editor import make_store, until
+from frontends.editor.programs import NOTES, environment, from_palette, program, vscode
 from support import ROOT
 
 

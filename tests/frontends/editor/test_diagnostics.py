@@ -1,6 +1,6 @@
 import shutil
 
-from editors.editor import until
+from frontends.editor.editor import until
 from support import git, shared, write
 
 from gitmem import Store

@@ -1,4 +1,4 @@
-from editors.editor import CAPABLE
+from frontends.editor.editor import CAPABLE
 
 NOTES = """
 === keys.md

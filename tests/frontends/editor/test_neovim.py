@@ -3,8 +3,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from editors.editor import make_store
-from editors.programs import NOTES, environment, program
+from frontends.editor.editor import make_store
+from frontends.editor.programs import NOTES, environment, program
 from support import ROOT
 
 

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 import pytest
-from editors.editor import Refused
+from frontends.editor.editor import Refused
 
 NOTES = """
 === pool.md

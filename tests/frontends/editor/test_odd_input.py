@@ -4,12 +4,12 @@ import shutil
 import threading
 
 import pytest
-from editors.editor import CAPABLE, Refused, lines_of, position
+from frontends.editor.editor import CAPABLE, Refused, lines_of, position
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import write
 
-from gitmem.ide import open_store
+from gitmem.store.editor import open_store
 
 CODECS = {"utf-8": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 ODD = ["a", " ", "é", "語", "🐛", "\n", "\r\n", "\r", "\u2028", "\u2029", "\f", "\x85", "\ufeff"]

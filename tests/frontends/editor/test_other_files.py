@@ -1,7 +1,7 @@
 """`[[name]]` outside the store, and which store a file leads to."""
 
 import pytest
-from editors.editor import make_store
+from frontends.editor.editor import make_store
 from support import code_repository, write
 
 from gitmem import Store

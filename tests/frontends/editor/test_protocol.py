@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 import pytest_lsp
-from editors.editor import make_store
+from frontends.editor.editor import Editor, make_store
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 from support import PROGRAM, git
@@ -104,3 +104,28 @@ def test_a_signal_ends_it():
         assert server.stdout.readline().startswith(b"Content-Length")
         server.send_signal(signal.SIGTERM)
         assert server.wait(30) == 130
+
+
+def test_a_client_may_name_values_that_lsprotocol_does_not_know(notes):
+    hover = {"contentFormat": ["asciidoc", "markdown"]}
+    editor = Editor(notes, capabilities={"textDocument": {"hover": hover}})
+    try:
+        assert "**The pool**" in editor.open("a b.md").at("pool").hover()
+    finally:
+        editor.quit()
+
+
+def test_an_empty_store_option_leaves_the_choice_to_the_environment(notes, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITMEM_STORE", str(notes))
+    messages = framed(
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "workspace/symbol", "params": {"query": "pool"}},
+    )
+    command = [PROGRAM, "lsp", "--store", ""]
+    done = subprocess.run(command, input=messages, capture_output=True, cwd=tmp_path, timeout=60)
+    answers = [
+        json.loads(part.partition(b"\r\n\r\n")[2])
+        for part in done.stdout.split(b"Content-Length")[1:]
+    ]
+    (symbols,) = [one["result"] for one in answers if one.get("id") == 2]
+    assert {one["location"]["uri"] for one in symbols} == {(notes / "pool.md").as_uri()}

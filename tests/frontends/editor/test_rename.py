@@ -1,5 +1,5 @@
 import pytest
-from editors.editor import Refused
+from frontends.editor.editor import Refused
 from support import git
 
 NOTES = """

@@ -1,4 +1,4 @@
-from editors.editor import until
+from frontends.editor.editor import until
 from support import git, write
 
 NOTES = {"a.md": "$0One", "b.md": "Two"}

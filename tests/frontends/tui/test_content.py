@@ -36,7 +36,7 @@ def test_markup_and_control_characters_stay_text(store):
         await user.press("escape", "home", "enter")
         assert f"backlink related_to {SHOWN}" in user.detail
         await user.press("p", "down", "enter")
-        assert user.masthead.startswith("gitmem · s[/s]")
+        assert user.title_bar.startswith("gitmem · s[/s]")
 
 
 def test_a_file_that_cannot_be_read_shows_with_its_problem(store):
@@ -72,7 +72,7 @@ def test_nothing_to_show_says_so():
     @browse(personal := Store.open(personal=True))
     async def _(user):
         await user.press("down", "enter", "space", "left", "right", "p", "enter", "r")
-        assert user.masthead == "gitmem · 0"
+        assert user.title_bar == "gitmem · 0"
         assert user.detail.startswith("There are no memories yet.")
         await user.press("n")
         assert user.detail == "Claude Code has no auto memory in ~/.claude."
@@ -97,10 +97,10 @@ def test_a_projects_own_store_counts_as_that_project(stores):
 
     @browse(*stores)
     async def _(user):
-        assert user.masthead == "gitmem · 2" and "is left out" in user.screen
+        assert user.title_bar == "gitmem · 2" and "is left out" in user.screen
         write(stores[2].path, {"gitmem.toml": "format = 1\n"})
         await user.press("r", "p", "down", "enter", "/", *"tests", "enter")
-        assert user.masthead == "gitmem · pans · 1/2 match"
+        assert user.title_bar == "gitmem · pans · 1/2 match"
         assert "Of pans." in user.detail
 
 

@@ -19,7 +19,7 @@ FACTS = [
 def test_arrows_move_and_the_detail_follows(studio):
     @browse(studio)
     async def _(user):
-        assert (user.masthead, user.tree) == ("gitmem · 4", [*FACTS, "▶ decision (1)"])
+        assert (user.title_bar, user.tree) == ("gitmem · 4", [*FACTS, "▶ decision (1)"])
         assert "fact/kiln · fact" in user.detail
         steps = [("down", "fact/straße"), ("j", "fact/steel"), ("up", "fact/straße")]
         steps += [("k", "fact/kiln"), ("end", "decision 1 here"), ("home", "fact 3 here")]
@@ -38,7 +38,7 @@ def test_enter_space_and_the_side_arrows_fold(studio):
         await user.press("left", "down", "right", "right")
         assert user.tree == ["▶ fact (3)", "▼ decision (1)", "2026-03-02 Use gas"]
         await user.press("right")
-        assert (user.focus, "It is hotter." in user.detail) == ("Reader", True)
+        assert (user.focus, "It is hotter." in user.detail) == ("PageView", True)
         await user.press("left", "left")
         assert "decision 1 here" in user.detail
 
@@ -56,7 +56,7 @@ def test_the_filter_is_live_caseless_and_opens_the_groups_with_hits(studio):
     @browse(studio)
     async def _(user):
         await user.press("/", *"HoT")
-        assert user.masthead == "gitmem · 2/4 match"
+        assert user.title_bar == "gitmem · 2/4 match"
         assert user.tree == ["▼ fact (1)", FACTS[1], "▼ decision (1)", "2026-03-02 Use gas"]
         assert "Results" in user.footer and "Quit" not in user.footer
         await user.press("enter", "end")
@@ -66,7 +66,7 @@ def test_the_filter_is_live_caseless_and_opens_the_groups_with_hits(studio):
         await user.press("ctrl+u", *"SSE")
         assert user.tree == ["▼ fact (1)", FACTS[2]]
         await user.press("escape")
-        assert (user.masthead, user.focus) == ("gitmem · 4", "ItemTree")
+        assert (user.title_bar, user.focus) == ("gitmem · 4", "ItemTree")
         assert "fact/straße" in user.detail
 
 
@@ -74,7 +74,7 @@ def test_no_match_says_so_and_the_keys_letters_are_text(studio):
     @browse(studio)
     async def _(user):
         await user.press("/", *"q/p[i]?")
-        assert (user.masthead, user.tree) == ("gitmem · 0/4 match", [])
+        assert (user.title_bar, user.tree) == ("gitmem · 0/4 match", [])
         assert user.detail == "No match for “q/p[i]?”."
         await user.press("ctrl+u", *"cheap", "enter", "down", "space", "enter")
         assert "Press i for 1 inactive" in user.detail
@@ -86,24 +86,24 @@ def test_p_picks_a_project_with_the_globals_and_the_filter(studio):
         await user.press("p")
         user.check_snapshot("picker")
         await user.press("down", "enter")
-        assert (user.masthead, user.tree) == ("gitmem · pans · 2", ["▼ fact (2)", *FACTS[2:]])
+        assert (user.title_bar, user.tree) == ("gitmem · pans · 2", ["▼ fact (2)", *FACTS[2:]])
         await user.press("/", *"heat", "enter", "p", "escape")
-        assert user.masthead == "gitmem · pans · 1/2 match"
+        assert user.title_bar == "gitmem · pans · 1/2 match"
         await user.press("p", "up", "enter")
-        assert user.masthead == "gitmem · 2/4 match"
+        assert user.title_bar == "gitmem · 2/4 match"
 
 
 def test_i_includes_the_inactive(studio):
     @browse(studio)
     async def _(user):
         await user.press("i", "end", "enter", "end")
-        assert (user.masthead, user.tree[-1]) == (
+        assert (user.title_bar, user.tree[-1]) == (
             "gitmem · 5 · with inactive",
             "× 2026-03-01 Use wood",
         )
         assert "Inactive: superseded by decision/gas" in user.detail
         await user.press("i")
-        assert user.masthead == "gitmem · 4" and "Use wood" not in user.tree[-1]
+        assert user.title_bar == "gitmem · 4" and "Use wood" not in user.tree[-1]
 
 
 def test_links_are_followed_and_esc_steps_back_then_quits(studio):
@@ -165,7 +165,7 @@ def test_r_reads_again_and_keeps_the_place(store):
         await user.press("down")
         store.edit("steel", body="Now iron.")
         await user.press("r")
-        assert (user.masthead, "Now iron." in user.detail) == ("gitmem · 3", True)
+        assert (user.title_bar, "Now iron." in user.detail) == ("gitmem · 3", True)
 
 
 def test_question_mark_lists_the_keys_and_q_quits(studio):
@@ -197,7 +197,7 @@ def test_the_palette_has_the_themes_and_the_keys(studio):
         assert user.app.theme == "nord"
         await user.press("ctrl+p")
         await run(user, "inactive")
-        assert user.masthead.endswith("with inactive")
+        assert user.title_bar.endswith("with inactive")
 
 
 @pytest.fixture
@@ -221,7 +221,7 @@ def test_n_flips_to_claude_codes_files_where_the_keys_work_too(studio, claude):
     @browse(studio)
     async def _(user):
         await user.press("n")
-        assert user.masthead == "Claude Code's auto memory · 3"
+        assert user.title_bar == "Claude Code's auto memory · 3"
         files = ["2026-03-02 MEMORY.md", "2026-03-02 topics/heat.md"]
         assert user.tree == ["▼ my_pots (2)", *files, "▶ pans (1)"]
         assert "n Back to gitmem" in user.footer and "Inactive" not in user.footer
@@ -232,6 +232,6 @@ def test_n_flips_to_claude_codes_files_where_the_keys_work_too(studio, claude):
         assert user.tree == ["▼ pans (1)", "2026-03-02 steel.md"]
         write(claude, {"-home-ines-pans/memory/iron.md": "It stains."})
         await user.press("r", "p", "end", "enter")
-        assert user.masthead == "Claude Code's auto memory · pans · 2/2 match"
+        assert user.title_bar == "Claude Code's auto memory · pans · 2/2 match"
         await user.press("n")
-        assert (user.masthead, "n Claude" in user.footer) == ("gitmem · 4", True)
+        assert (user.title_bar, "n Claude" in user.footer) == ("gitmem · 4", True)

@@ -12,7 +12,7 @@ import pytest
 from support import ROOT
 
 from gitmem import Store
-from gitmem.web.server import listening
+from gitmem.frontends.web.server import listening
 
 AXE = ROOT / "web" / "node_modules" / "axe-core" / "axe.min.js"
 # Read before the tests' environment is cleaned.

@@ -137,7 +137,8 @@ def test_the_pointer_selects_and_drags_and_an_edit_moves_nothing(visit, api, not
 
     assert any(not page.evaluate(MOVES) for _ in range(20))
     page.emulate_media(reduced_motion="no-preference")
-    assert page.evaluate(MOVES), "particles"
+    # The page learns of the change a little later, and a particle may start behind a node.
+    assert any(page.evaluate(MOVES) for _ in range(20)), "particles"
 
 
 def test_the_keyboard_alone(visit, api, notes):

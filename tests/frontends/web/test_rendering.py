@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import shared, write
 
+from gitmem.frontends.web import rendering
+from gitmem.frontends.web.markdown import tree_of
 from gitmem.model.printable import to_json
-from gitmem.web import rendering
-from gitmem.web.markdown import tree_of
+from gitmem.store.web import saved_text, typed_text
 
 
 def outline(parts):
@@ -57,7 +58,7 @@ def test_deep_nesting_is_flattened_and_kept():
 def test_links_resolve_as_they_do_in_the_store(store):
     write(store.path, {"api/old one.md": "## Top", "pool.md": "x"})
     text = "[[Pool|the pool]] [o](<old one.md#top>) [[nothing]] [g](guide.pdf) `[[pool]]`"
-    read = store._read(lambda view: rendering.unsaved(view, "api/new", text, whole_file=False))
+    read = rendering.rendered(*typed_text(store, "api/new", text, whole_file=False))
     assert outline(read.tree) == (
         "paragraph(memory-link=pool(the pool) memory-link=api/old one(o) dead-link=nothing(nothing)"
         " dead-link=guide.pdf(g) code([[pool]]))"
@@ -68,7 +69,7 @@ def test_links_resolve_as_they_do_in_the_store(store):
 def test_a_body_that_looks_like_a_header_is_previewed_as_a_body(store):
     def preview(whole_file):
         text = "---\ntype: task\n---\nx"
-        return store._read(lambda view: rendering.unsaved(view, "a", text, whole_file))
+        return rendering.rendered(*typed_text(store, "a", text, whole_file))
 
     assert (preview(whole_file=True).type, preview(whole_file=False).type) == ("task", "note")
 
@@ -78,8 +79,7 @@ def test_a_file_reads_alike_however_it_was_saved(store):
     saved = {"clean.md": text, "windows.md": "\ufeff" + text.replace("\n", "\r\n")}
     write(store.path, saved | {"latin.md": "café".encode("latin-1")})
     clean, windows, latin = (
-        store._read(lambda view, name=name: rendering.saved(view, name, None))
-        for name in ("clean", "windows", "latin")
+        rendering.rendered(saved_text(store, name)) for name in ("clean", "windows", "latin")
     )
     assert (windows.title, windows.tree) == (clean.title, clean.tree)
     assert (latin.text, latin.problems[0].code) == (None, "encoding")

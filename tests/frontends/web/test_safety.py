@@ -7,7 +7,7 @@ import pytest
 from support import code_repository, git, write
 
 from gitmem import Store
-from gitmem.web.guard import MAX_BODY_BYTES
+from gitmem.frontends.web.guard import MAX_BODY_BYTES
 
 
 def operations(api):

@@ -15,8 +15,8 @@ import pytest
 from support import PROGRAM
 
 from gitmem import GitmemError, Store
-from gitmem.home import data_folder
-from gitmem.web.server import listening
+from gitmem.frontends.web.server import listening
+from gitmem.settings.locations import data_folder
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Plays the host: starts the server and fires a hook, with the commands in its settings."""
+"""Acts as the host: starts the server and fires a hook, with the commands in its settings."""
 
 import json
 import os
@@ -7,19 +7,22 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gitmem.activity.sightings import SERVER, sightings
-from gitmem.agent.connect.commands import PROGRAM, starts_gitmem
-from gitmem.agent.connect.places import HOOK_TIMEOUT_SECONDS, SERVER_TIMEOUT_SECONDS
-from gitmem.agent.connect.project import Project, project_for
-from gitmem.agent.connect.states import CONFIGURED, PLUGIN, SEEN_WORKING, state_of, wirings
-from gitmem.agent.hosts import CHECKING, HOSTS, START, Host, host_named
 from gitmem.errors import GitmemError
+from gitmem.frontends.agent.connect import states
+from gitmem.frontends.agent.connect.commands import PROGRAM, starts_gitmem
+from gitmem.frontends.agent.connect.host_settings import (
+    HOOK_TIMEOUT_SECONDS,
+    SERVER_TIMEOUT_SECONDS,
+)
+from gitmem.frontends.agent.connect.project import ConnectedProject, project_for
+from gitmem.frontends.agent.hosts import CHECKING, HOSTS, START, Host, host_named
 from gitmem.store import Store
+from gitmem.store.clone import Clone
 
 
 @dataclass(frozen=True)
 class Probe:
-    """`part` is settings, server or hook. `last_seen` is when the host itself last used it."""
+    """The result of checking a host's settings, server or hook, and when the host last used it."""
 
     host: str
     part: str
@@ -36,9 +39,9 @@ class Checkup:
 
 
 def check(host: str | None, store: Store | None = None, *, folder: str | None = None) -> Checkup:
-    """With no host, each one that is connected."""
+    """Check one host, or every connected host if `host` is None."""
     project = project_for(store, folder, user=True)
-    connected = (one for one in HOSTS.values() if wirings(one, project)[0])
+    connected = (one for one in HOSTS.values() if states.entries_of(one, project)[0])
     chosen = [host_named(host)] if host else list(connected)
     if not chosen:
         raise GitmemError("no host is connected", "`gitmem connect` lists them.", code="no-host")
@@ -46,25 +49,22 @@ def check(host: str | None, store: Store | None = None, *, folder: str | None = 
     return Checkup(all(probe.ok for probe in results), results)
 
 
-def _probes(host: Host, project: Project) -> list[Probe]:
-    state, store = state_of(host, project), project.open()
-    if state.state not in (CONFIGURED, SEEN_WORKING):
+def _probes(host: Host, project: ConnectedProject) -> list[Probe]:
+    state, store = states.state_of(host, project), project.open()
+    if state.state not in (states.CONFIGURED, states.SEEN_WORKING):
         detail = state.problem or "no settings name gitmem"
         return [Probe(host.key, "settings", False, state.state, detail, state.last_seen)]
-    seen = [one for one in (sightings(store._home.layout) if store else ()) if one.host == host.key]
-    found = wirings(host, project)[0]
+    found = states.entries_of(host, project)[0]
     server, hook = [PROGRAM, "mcp"], [PROGRAM, "hook", host.key]
-    if PLUGIN not in found:
-        wiring = next(iter(found.values()))
-        server, hook = wiring.server, wiring.hook(START)
+    if states.PLUGIN not in found:
+        entries = next(iter(found.values()))
+        server, hook = entries.server, entries.hook(START)
 
     def probe(part: str, attempt: Callable[[], str]) -> Probe:
-        times = (one.last_fired for one in seen if (one.event == SERVER) == (part == "server"))
-        last = max(times, default=None)
+        last = Clone(store).last_seen(host.key, part) if store else None
+        working = states.SEEN_WORKING if last else states.CONFIGURED
         try:
-            return Probe(
-                host.key, part, True, SEEN_WORKING if last else CONFIGURED, attempt(), last
-            )
+            return Probe(host.key, part, True, working, attempt(), last)
         except (GitmemError, OSError, subprocess.SubprocessError) as error:
             return Probe(host.key, part, False, "failed", str(error), last)
 

@@ -7,14 +7,14 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitmem.vcs.layout import is_within
+from gitmem.files import is_within
 
 PROGRAM = "gitmem"
 REMIND = "--remind"
 
 
 class Launcher(NamedTuple):
-    """This gitmem, and the options that lead it to a store which it would not find itself."""
+    """The command that starts gitmem, and `--store` or `--personal` if it needs one."""
 
     program: tuple[str, ...]
     options: tuple[str, ...]
@@ -23,12 +23,12 @@ class Launcher(NamedTuple):
         return [*self.program, *arguments, *self.options]
 
     def accepts(self, words: Sequence[str], subcommand: str) -> bool:
-        """Whether a command that is there will do, with whatever flags its user added."""
+        """Whether a command in the settings starts gitmem with these options, and maybe more."""
         return starts_gitmem(words, subcommand) and all(word in words for word in self.options)
 
 
 def program(shared: bool) -> tuple[str, ...]:
-    """A file that teammates share gets the bare name, unless a host might not find that."""
+    """Plain `gitmem` for a file that a team shares, if hosts will find it; else its full path."""
     found = shutil.which(PROGRAM)
     activated = os.environ.get("VIRTUAL_ENV")
     if shared and found and not (activated and is_within(found, activated)):
@@ -37,7 +37,10 @@ def program(shared: bool) -> tuple[str, ...]:
 
 
 def starts_gitmem(words: Sequence[str], subcommand: str) -> bool:
-    """Whether it is this gitmem or the PATH's. Settings arrive with clones: no other is run."""
+    """Whether a command runs this gitmem or the one on the PATH.
+
+    `connect --check` runs nothing else, as the settings may have come with a clone.
+    """
     if subcommand not in words:
         return False
     this = _this_program()
@@ -47,7 +50,7 @@ def starts_gitmem(words: Sequence[str], subcommand: str) -> bool:
 
 
 def is_hook(words: Sequence[str]) -> bool:
-    """Whether it is a hook of any gitmem's, wherever that was installed."""
+    """Whether a command runs `gitmem hook`, wherever that gitmem is installed."""
     names = [os.path.basename(word).removesuffix(".exe") for word in words]
     return PROGRAM in names and "hook" in names[names.index(PROGRAM) :]
 

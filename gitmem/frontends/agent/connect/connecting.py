@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from gitmem.activity import sightings
-from gitmem.agent.connect.commands import PROGRAM
-from gitmem.agent.connect.files import FileChange
-from gitmem.agent.connect.places import PLACES
-from gitmem.agent.connect.project import Project, project_for
-from gitmem.agent.connect.states import state_of
-from gitmem.agent.connect.wiring import Wiring
-from gitmem.agent.hosts import host_named
-from gitmem.home import is_store, personal_folder
+from gitmem.frontends.agent.connect.commands import PROGRAM
+from gitmem.frontends.agent.connect.entries import HostEntries
+from gitmem.frontends.agent.connect.files import FileChange
+from gitmem.frontends.agent.connect.host_settings import SETTINGS
+from gitmem.frontends.agent.connect.project import project_for
+from gitmem.frontends.agent.connect.states import state_of
+from gitmem.frontends.agent.hosts import host_named
+from gitmem.settings.locations import is_store, personal_folder
 from gitmem.store import Store
+from gitmem.store.clone import Clone
 
 
 @dataclass(frozen=True)
@@ -35,25 +35,28 @@ def connect(
     remind: bool | None = None,
     dry_run: bool = False,
 ) -> Connection:
-    """With `remind` None, the reminder stays as it is. With no store, the project's is made."""
+    """Connect a host, and make or trust the store. `remind=None` leaves the reminder as it is."""
     chosen, project = host_named(host), project_for(store, folder, user)
-    wiring = Wiring(chosen, project.files(chosen, user))
-    wiring.add(project.launcher(user), remind)
-    files = tuple(file.change() for file in wiring.files)
+    entries = HostEntries(chosen, project.files(chosen, user))
+    entries.add(project.launcher(user), remind)
+    files = entries.changes()
     edits = any(file.diff for file in files)
     is_new = not is_store(project.store) and project.store != personal_folder()
-    notes = [PLACES[chosen.key].approval] if edits and not dry_run else []
-    if edits and not user and wiring.server[0] != PROGRAM:
+    changed = not dry_run and (edits or is_new)
+    notes = [SETTINGS[chosen.key].approval] if edits and not dry_run else []
+    if edits and not user and entries.server[0] != PROGRAM:
         notes.append(
             "The files name gitmem by its full path, as a host may not have it on its PATH. "
             "Teammates need a `gitmem connect` of their own."
         )
-    if dry_run:
-        return Connection(chosen.key, False, project.store, is_new, files, tuple(notes))
-    vouched = _prepare_store(project, is_new, notes)
-    for file in wiring.files:
-        file.save()
-    return Connection(chosen.key, edits or vouched, project.store, is_new, files, tuple(notes))
+    if not dry_run:
+        if is_new:
+            Store.init(project.store, origin="cli")
+        elif (opened := project.open()) and opened.trust().changed:
+            notes.insert(0, "The store is now trusted: agents will be told what it says.")
+            changed = True
+        entries.save()
+    return Connection(chosen.key, changed, project.store, is_new, files, tuple(notes))
 
 
 def disconnect(
@@ -64,30 +67,17 @@ def disconnect(
     user: bool = False,
     dry_run: bool = False,
 ) -> Connection:
-    """The store and its trust stay."""
+    """Take gitmem out of a host's settings. The store and its trust stay."""
     chosen, project = host_named(host), project_for(store, folder, user)
-    wiring = Wiring(chosen, project.files(chosen, user))
-    wiring.remove()
-    files = tuple(file.change() for file in wiring.files)
+    entries = HostEntries(chosen, project.files(chosen, user))
+    entries.remove()
+    files = entries.changes()
     changed = not dry_run and any(file.diff for file in files)
     if changed:
-        for file in wiring.files:
-            file.save()
+        entries.save()
         if opened := project.open():
-            sightings.forget(opened._home.layout, chosen.key)
+            Clone(opened).forget_host(chosen.key)
     notes = []
     if not user and "user" in state_of(chosen, project).scopes:
         notes.append("Your own settings still connect it; `--remove --user` ends that.")
     return Connection(chosen.key, changed, project.store, False, files, tuple(notes))
-
-
-def _prepare_store(project: Project, is_new: bool, notes: list[str]) -> bool:
-    """Whether that changed anything."""
-    if is_new:
-        Store.init(project.store, origin="cli")
-        return True
-    if (store := project.open()) is None:
-        return False
-    if vouched := store.trust().changed:
-        notes.insert(0, "The store is now trusted: agents will be told what it says.")
-    return vouched

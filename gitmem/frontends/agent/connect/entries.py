@@ -1,30 +1,25 @@
-"""gitmem's entries in one host's files, the project's or the user's: found, added and removed."""
+"""Finds, adds and removes gitmem's entries in one host's settings, for a project or a user."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from gitmem.agent.connect import commands
-from gitmem.agent.connect.commands import PROGRAM, REMIND, Launcher
-from gitmem.agent.connect.files import SettingsFile
-from gitmem.agent.connect.jsonc import JsonFile, Path
-from gitmem.agent.connect.places import PLACES, Files
-from gitmem.agent.hosts import STOP, Host
+from gitmem.frontends.agent.connect import commands
+from gitmem.frontends.agent.connect.commands import PROGRAM, REMIND, Launcher
+from gitmem.frontends.agent.connect.files import FileChange, SettingsFile
+from gitmem.frontends.agent.connect.host_settings import SETTINGS, Paths
+from gitmem.frontends.agent.connect.jsonc import JsonFile, Path
+from gitmem.frontends.agent.hosts import STOP, Host
 
 _HOOKS = "hooks"
 
 
-class Handler(NamedTuple):
-    path: Path
-    words: list[str]
-
-
-class Wiring:
-    def __init__(self, host: Host, files: Files) -> None:
+class HostEntries:
+    def __init__(self, host: Host, files: Paths) -> None:
         self.host = host
-        self._place = PLACES[host.key]
+        self._settings = SETTINGS[host.key]
         opened = {path: SettingsFile(path) for path in files}
-        self.files = list(opened.values())
+        self._files = list(opened.values())
         self._servers, self._hooks = opened[files.server], opened[files.hooks]
-        self._server_path = self._place.servers_key, PROGRAM
+        self._server_path = self._settings.servers_key, PROGRAM
 
     @property
     def server(self) -> list[str]:
@@ -34,7 +29,7 @@ class Wiring:
         return list(map(str, [entry.get("command", ""), *arguments])) if entry else []
 
     def hook(self, moment: str) -> list[str]:
-        return next((one.words for one in self._handlers(self.host.events[moment])), [])
+        return next((words for _, words in self._handlers(self.host.events[moment])), [])
 
     @property
     def is_present(self) -> bool:
@@ -49,7 +44,7 @@ class Wiring:
     def add(self, launcher: Launcher, remind: bool | None) -> None:
         if not launcher.accepts(self.server, "mcp"):
             self._add_server(launcher.words("mcp"))
-        for key, value in self._place.hook_extras.items():
+        for key, value in self._settings.hook_extras.items():
             if key not in self._hooks.table():
                 self._json.set([key], value)
         for moment in self.host.events:
@@ -66,9 +61,16 @@ class Wiring:
         had_hooks = any(map(self.hook, self.host.events))
         for event in self.host.events.values():
             self._remove_hooks(event)
-        if had_hooks and self._hooks.table() == self._place.hook_extras:
-            for key in self._place.hook_extras:
+        if had_hooks and self._hooks.table() == self._settings.hook_extras:
+            for key in self._settings.hook_extras:
                 self._json.remove([key])
+
+    def changes(self) -> tuple[FileChange, ...]:
+        return tuple(file.change() for file in self._files)
+
+    def save(self) -> None:
+        for file in self._files:
+            file.save()
 
     @property
     def _json(self) -> JsonFile:
@@ -77,11 +79,11 @@ class Wiring:
 
     def _add_server(self, words: list[str]) -> None:
         entry: dict[str, object] = {"command": words[0], "args": words[1:]}
-        if not self.server:
-            self._servers.content.set(self._server_path, {**entry, **self._place.server_extras})
-            return
-        for key, value in entry.items():
-            self._servers.content.set([*self._server_path, key], value)
+        if self.server:  # Only its command is replaced, so whatever the user added stays.
+            for key, value in entry.items():
+                self._servers.content.set([*self._server_path, key], value)
+        else:
+            self._servers.content.set(self._server_path, {**entry, **self._settings.server_extras})
 
     def _add_hook(self, moment: str, launcher: Launcher, *flags: str) -> None:
         event = self.host.events[moment]
@@ -93,26 +95,26 @@ class Wiring:
                 self._json.set([*path, "command"], line)
             return
         matcher = {"matcher": self.host.tools[moment]} if moment in self.host.tools else {}
-        handler = {"type": "command", "command": line, "timeout": self._place.timeout(moment)}
-        entry = {_HOOKS: [handler]} if self._place.groups_hooks else handler
+        handler = {"type": "command", "command": line, "timeout": self._settings.timeout(moment)}
+        entry = {_HOOKS: [handler]} if self._settings.groups_hooks else handler
         self._json.append([_HOOKS, event], {**matcher, **entry})
 
     def _remove_hooks(self, event: str) -> None:
         for path, _ in reversed(self._handlers(event)):
-            # A group goes with its last handler, whatever its matcher.
+            # Removing a group's only handler removes the group too, matcher and all.
             group = self._hooks.items(_HOOKS, event)[int(path[2])]
-            is_alone = self._place.groups_hooks and len(group[_HOOKS]) == 1
+            is_alone = self._settings.groups_hooks and len(group[_HOOKS]) == 1
             _remove(self._hooks, path[:3] if is_alone else path)
 
-    def _handlers(self, event: str) -> list[Handler]:
-        """Those that are gitmem's."""
+    def _handlers(self, event: str) -> list[tuple[Path, list[str]]]:
+        """gitmem's handlers of an event: the path of each in the file, and its command."""
         found = _objects([_HOOKS, event], self._hooks.items(_HOOKS, event))
-        if self._place.groups_hooks:
+        if self._settings.groups_hooks:
             found = [
                 one for at, group in found for one in _objects([*at, _HOOKS], group.get(_HOOKS))
             ]
-        handlers = (Handler(path, _words_of(entry)) for path, entry in found)
-        return [handler for handler in handlers if commands.is_hook(handler.words)]
+        handlers = ((path, _words_of(entry)) for path, entry in found)
+        return [(path, words) for path, words in handlers if commands.is_hook(words)]
 
 
 def _objects(path: Path, items: object) -> list[tuple[Path, dict[str, Any]]]:

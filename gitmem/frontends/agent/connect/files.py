@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from gitmem.agent.connect.jsonc import JsonFile
-from gitmem.agent.connect.toml import TomlFile
-from gitmem.config import BadSettings
 from gitmem.errors import Conflict
+from gitmem.files import read_bytes, remove_file, replace_file
+from gitmem.frontends.agent.connect.jsonc import JsonFile
+from gitmem.frontends.agent.connect.toml import TomlFile
 from gitmem.model.printable import printable
-from gitmem.vcs.files import read_bytes, remove_file, replace_file
+from gitmem.settings.config import BadSettings
 
 T = TypeVar("T", dict[str, Any], list[Any])
 
@@ -54,10 +54,10 @@ class SettingsFile:
     def change(self) -> FileChange:
         if self.content.text == self._as_read:
             return FileChange(self.path, "unchanged", "")
-        action = "created" if self._data is None else "deleted" if self._is_spent else "edited"
+        action = "created" if self._data is None else "deleted" if self._is_empty else "edited"
         after = "" if action == "deleted" else self.content.text
         lines = self._before.splitlines(), after.splitlines()
-        # No context: the lines around may hold another server's token.
+        # No context lines: they may hold another server's token.
         diff = difflib.unified_diff(*lines, self.path, self.path, n=0, lineterm="")
         return FileChange(self.path, action, printable("\n".join(diff), lines=True))
 
@@ -69,15 +69,15 @@ class SettingsFile:
             remove_file(self.path)
             self._remove_empty_folders()
         elif action != "unchanged":
-            # Through a link, which is how many people keep their settings in a repository.
+            # Write to a symlink's target: many people link their settings into a repository.
             replace_file(os.path.realpath(self.path), self.content.text.encode())
 
     @property
-    def _is_spent(self) -> bool:
+    def _is_empty(self) -> bool:
         return not (self.content.value or self.content.has_comments or os.path.islink(self.path))
 
     def _remove_empty_folders(self) -> None:
-        """As far as the host's own dot-folder."""
+        """Remove the folders that are left empty, up to and including the host's dot-folder."""
         folder = os.path.dirname(self.path)
         with suppress(OSError):
             if os.path.basename(folder) == "hooks":

@@ -7,16 +7,8 @@ from typing import NamedTuple
 
 from platformdirs import user_config_dir
 
-from gitmem.agent.hosts import (
-    CLAUDE_CODE,
-    CODEX,
-    CURSOR,
-    END,
-    GEMINI,
-    PROJECT_VARIABLE,
-    VSCODE,
-    Host,
-)
+from gitmem.frontends.agent import hosts
+from gitmem.frontends.agent.hosts import Host
 
 HOOK_TIMEOUT_SECONDS = 10
 SERVER_TIMEOUT_SECONDS = 30
@@ -24,65 +16,65 @@ SERVER_TIMEOUT_SECONDS = 30
 _END_TIMEOUT_SECONDS = 3
 
 
-class Files(NamedTuple):
+class Paths(NamedTuple):
     server: str
     hooks: str
 
 
-class Place(NamedTuple):
+class HostSettings(NamedTuple):
     program: str
-    project: Files
+    project: Paths
     approval: str
-    """What the host still asks of its user."""
+    """What the user must still do in the host after connecting."""
     servers_key: str = "mcpServers"
     server_extras: Mapping[str, object] = {}
     hook_extras: Mapping[str, object] = {}
-    """What the top of the hooks' file must have."""
+    """The top-level keys that the hooks' file must have."""
     groups_hooks: bool = True
-    """Whether an event lists groups of handlers, and not handlers."""
+    """Whether an event's handlers are nested in groups, as `{"hooks": [handler]}`."""
     timeout_scale: int = 1
 
     def timeout(self, moment: str) -> int:
-        seconds = _END_TIMEOUT_SECONDS if moment == END else HOOK_TIMEOUT_SECONDS
+        seconds = _END_TIMEOUT_SECONDS if moment == hosts.END else HOOK_TIMEOUT_SECONDS
         return seconds * self.timeout_scale
 
 
-PLACES = {
-    CLAUDE_CODE.key: Place(
+SETTINGS = {
+    hosts.CLAUDE_CODE.key: HostSettings(
         "claude",
-        Files(".mcp.json", ".claude/settings.json"),
+        Paths(".mcp.json", ".claude/settings.json"),
         "Start a new Claude Code session, and approve the gitmem server if it asks.",
         server_extras={"type": "stdio"},
     ),
-    CODEX.key: Place(
+    hosts.CODEX.key: HostSettings(
         "codex",
-        Files(".codex/config.toml", ".codex/hooks.json"),
+        Paths(".codex/config.toml", ".codex/hooks.json"),
         "Start a new Codex session, trust the project, and approve the hooks in /hooks.",
         servers_key="mcp_servers",
-        # Codex hides the variables that are not named, and this one moves the personal store.
+        # Codex passes on only the listed variables, and this one locates the personal store.
         server_extras={
             "env_vars": ["XDG_DATA_HOME"],
             "startup_timeout_sec": SERVER_TIMEOUT_SECONDS,
         },
     ),
-    CURSOR.key: Place(
+    hosts.CURSOR.key: HostSettings(
         "cursor",
-        Files(".cursor/mcp.json", ".cursor/hooks.json"),
+        Paths(".cursor/mcp.json", ".cursor/hooks.json"),
         "Open a new chat in Cursor, and enable the gitmem server if it asks.",
         # Cursor does not start a server in the project's folder.
-        server_extras={"type": "stdio", "env": {PROJECT_VARIABLE: "${workspaceFolder}"}},
+        server_extras={"type": "stdio", "env": {hosts.PROJECT_VARIABLE: "${workspaceFolder}"}},
         hook_extras={"version": 1},
         groups_hooks=False,
     ),
-    GEMINI.key: Place(
+    hosts.GEMINI.key: HostSettings(
         "gemini",
-        Files(".gemini/settings.json", ".gemini/settings.json"),
+        Paths(".gemini/settings.json", ".gemini/settings.json"),
         "Start a new Gemini CLI session, and trust the folder if it asks.",
         timeout_scale=1000,
     ),
-    VSCODE.key: Place(
+    hosts.VSCODE.key: HostSettings(
         "code",
-        Files(".vscode/mcp.json", ".github/hooks/gitmem.json"),
+        Paths(".vscode/mcp.json", ".github/hooks/gitmem.json"),
         "Open a new chat in VS Code, and trust the gitmem server if it asks.",
         servers_key="servers",
         server_extras={"type": "stdio"},
@@ -91,27 +83,29 @@ PLACES = {
 }
 
 
-def project_files(host: Host, project: str) -> Files:
-    return Files(*(os.path.join(project, *path.split("/")) for path in PLACES[host.key].project))
+def project_files(host: Host, project: str) -> Paths:
+    return Paths(*(os.path.join(project, *path.split("/")) for path in SETTINGS[host.key].project))
 
 
-def user_files(host: Host) -> Files:
+def user_files(host: Host) -> Paths:
     home, join = os.path.expanduser("~"), os.path.join
-    if host is CLAUDE_CODE:
+    if host is hosts.CLAUDE_CODE:
         moved = os.environ.get("CLAUDE_CONFIG_DIR")
         folder = moved or join(home, ".claude")
-        return Files(join(moved or home, ".claude.json"), join(folder, "settings.json"))
-    if host is CODEX:
+        return Paths(join(moved or home, ".claude.json"), join(folder, "settings.json"))
+    if host is hosts.CODEX:
         folder = os.environ.get("CODEX_HOME") or join(home, ".codex")
-        return Files(join(folder, "config.toml"), join(folder, "hooks.json"))
-    if host is VSCODE:
+        return Paths(join(folder, "config.toml"), join(folder, "hooks.json"))
+    if host is hosts.VSCODE:
         profile = join(user_config_dir("Code", appauthor=False, roaming=True), "User")
-        return Files(join(profile, "mcp.json"), join(home, ".copilot", "hooks", "gitmem.json"))
-    return project_files(host, (host is GEMINI and os.environ.get("GEMINI_CLI_HOME")) or home)
+        return Paths(join(profile, "mcp.json"), join(home, ".copilot", "hooks", "gitmem.json"))
+    return project_files(host, (host is hosts.GEMINI and os.environ.get("GEMINI_CLI_HOME")) or home)
 
 
 def is_detected(host: Host, project: str | None) -> bool:
-    """Whether its program is on the PATH, or the user or the project has its folder."""
+    """Whether a host's program is on the PATH, or the user or the project has its folder."""
     places = [user_files(host), *([project_files(host, project)] if project else [])]
-    folders = (os.path.dirname(one.hooks if host is CLAUDE_CODE else one.server) for one in places)
-    return bool(shutil.which(PLACES[host.key].program)) or any(map(os.path.isdir, folders))
+    folders = (
+        os.path.dirname(one.hooks if host is hosts.CLAUDE_CODE else one.server) for one in places
+    )
+    return bool(shutil.which(SETTINGS[host.key].program)) or any(map(os.path.isdir, folders))

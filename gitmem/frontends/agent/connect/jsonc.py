@@ -19,7 +19,7 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class _Member(NamedTuple):
-    """`start` is where its key starts, if it has one."""
+    """Where an object's member or a list's item stands. `start` includes a member's key."""
 
     key: str | int
     start: int
@@ -29,11 +29,13 @@ class _Member(NamedTuple):
 
 class JsonFile:
     def __init__(self, text: str) -> None:
-        """The ValueError names the line."""
+        """Invalid JSON raises a ValueError that names the line."""
         self._newline = "\r\n" if "\r\n" in text else "\n"
         if not _blanked(_COMMENT, text).strip():
-            text += self._newline * ("/" in text and not text.endswith("\n")) + "{}" + self._newline
-        self._read(text)
+            ends_in_comment = "/" in text and not text.endswith("\n")
+            text += (self._newline if ends_in_comment else "") + "{}" + self._newline
+        self.text = text
+        self._read()
         indented = re.search(r'^[ \t]+(?=")', self._plain, re.M)
         self._step = indented[0] if indented else "  "
 
@@ -42,13 +44,14 @@ class JsonFile:
         return self._uncommented.split() != self.text.removeprefix("\ufeff").split()
 
     def set(self, path: Path, value: object) -> None:
-        """Replace a value, or add it with the objects that lead to it."""
+        """Replace a value, or add it along with any missing parent objects."""
         parent = self._find(path[:-1])
         if parent is None:
             self.set(path[:-1], {path[-1]: value})
         elif member := self._find(path):
             new = self._rendered(value, self._margin(member.start))
             self._splice(member.value_start, member.end, new)
+            self._read()
         else:
             self._insert(parent, f"{json.dumps(path[-1])}: ", value)
 
@@ -66,21 +69,21 @@ class JsonFile:
         start = len(self.text[: member.start].rstrip())
         own_comma = self._comma_after(member)
         if own_comma is not None:
-            self._splice(own_comma, own_comma + 1, "", whole=False)
-        # The line break after a `//` comment stays, unless another follows.
-        after_comment = (
-            self._uncommented[start - 1] == " " and "\n" in self.text[start : member.start]
-        )
+            self._splice(own_comma, own_comma + 1, "")
+        # Keep the line break that ends a `//` comment, unless the member is followed by one too.
+        is_on_new_line = "\n" in self.text[start : member.start]
+        after_comment = is_on_new_line and self._uncommented[start - 1] == " "
         if after_comment and not self.text[member.end :].lstrip(" \t").startswith(self._newline):
             start = member.start
-        self._splice(start, member.end, "", whole=False)
+        self._splice(start, member.end, "")
         if own_comma is None and others and (comma := self._comma_after(others[-1])):
-            self._splice(comma, comma + 1, "", whole=False)
-        self._read(self.text)
+            self._splice(comma, comma + 1, "")
+        self._read()
         if (emptied := self._find(path[:-1])) and not others:
             inside = emptied.value_start + 1, emptied.end - 1
             if self.text[slice(*inside)].isspace():
                 self._splice(*inside, "")
+                self._read()
 
     def _insert(self, parent: _Member, label: str, value: object) -> None:
         members, outer = self._members(parent), self._margin(parent.start)
@@ -95,28 +98,25 @@ class JsonFile:
             new = f"{self._newline}{margin}{label}{self._rendered(value, margin)}{comma}"
             if "\n" not in self.text[place:closing]:
                 new += self._newline + outer
-        self._splice(place, place, new, whole=False)
+        self._splice(place, place, new)
         if last and not comma:
-            self._splice(last.end, last.end, ",", whole=False)
-        self._read(self.text)
+            self._splice(last.end, last.end, ",")
+        self._read()
 
-    def _read(self, text: str) -> None:
-        self.text = text
-        self._uncommented = _blanked(_COMMENT, text)
+    def _read(self) -> None:
+        self._uncommented = _blanked(_COMMENT, self.text)
         self._plain = _blanked(_TRAILING_COMMA, self._uncommented)
         self.value: Any = json.loads(self._plain)
 
-    def _splice(self, start: int, end: int, new: str, whole: bool = True) -> None:
-        """Unless the edit is `whole`, the offsets before `start` stay in use."""
+    def _splice(self, start: int, end: int, new: str) -> None:
+        """Change only the text. Until the next `_read`, the offsets before `start` stay valid."""
         self.text = self.text[:start] + new + self.text[end:]
-        if whole:
-            self._read(self.text)
 
     def _find(self, path: Path) -> _Member | None:
         start = len(self._plain) - len(self._plain.lstrip())
         found: _Member | None = _Member("", start, start, len(self._plain.rstrip()))
         for key in path:
-            # Of a repeated key, readers take the last.
+            # If a key is repeated, the last one counts, as in JSON parsers.
             found = found and {one.key: one for one in self._members(found)}.get(key)
         return found
 

@@ -3,26 +3,32 @@
 import os
 from typing import NamedTuple
 
-from gitmem.agent.connect.commands import Launcher, program
-from gitmem.agent.connect.places import Files, project_files, user_files
-from gitmem.agent.hosts import Host
 from gitmem.errors import InvalidInput
-from gitmem.home import PROJECT_STORE, absolute, is_store, nearest_store, personal_folder
-from gitmem.projects import code_repository
+from gitmem.files import is_within
+from gitmem.frontends.agent.connect.commands import Launcher, program
+from gitmem.frontends.agent.connect.host_settings import Paths, project_files, user_files
+from gitmem.frontends.agent.hosts import Host
+from gitmem.settings.locations import (
+    PROJECT_STORE,
+    absolute,
+    default_folder,
+    is_store,
+    nearest_store,
+    personal_folder,
+)
+from gitmem.settings.projects import code_repository
 from gitmem.store import Store
-from gitmem.vcs.layout import is_within
-from gitmem.writes.init import default_folder
 
 
-class Project(NamedTuple):
+class ConnectedProject(NamedTuple):
     folder: str | None
-    """None in the home folder, whose settings are the user's."""
+    """None if there is no project, as in the home folder, where the settings are the user's."""
     store: str
-    """It may not exist yet."""
-    is_named: bool
-    """Whether a host must be told the store, which it would not find from the project."""
+    """The store's folder, which may not exist yet."""
+    needs_store_flag: bool
+    """Whether commands must name the store, as gitmem would not find it from the project."""
 
-    def files(self, host: Host, user: bool) -> Files:
+    def files(self, host: Host, user: bool) -> Paths:
         if user:
             return user_files(host)
         if self.folder is None:
@@ -38,29 +44,30 @@ class Project(NamedTuple):
     def launcher(self, user: bool) -> Launcher:
         path = self.store
         if not user and self.folder and is_within(path, self.folder):
-            path = os.path.relpath(path, self.folder)  # The same in a teammate's clone.
+            path = os.path.relpath(path, self.folder)  # So it works in a teammate's clone too.
         named = ("--personal",) if self.store == personal_folder() else ("--store", path)
-        return Launcher(program(shared=not user), named if self.is_named else ())
+        return Launcher(program(shared=not user), named if self.needs_store_flag else ())
 
     def open(self) -> Store | None:
         return Store.open(self.store) if is_store(self.store) else None
 
 
-def project_for(store: Store | None, start: str | None, user: bool = False) -> Project:
+def project_for(store: Store | None, start: str | None, user: bool = False) -> ConnectedProject:
     """The project around `start`, or else around the store, or else around the current folder."""
     if store is None:
         here = os.getcwd()
         folder = _project_around(here)
         if folder and (code_repository(here) or nearest_store(here)):
-            return Project(folder, default_folder(tracked=False), False)
+            return ConnectedProject(folder, default_folder(tracked=False), False)
         own = folder and not user and os.path.join(folder, PROJECT_STORE)
-        return Project(folder, own or personal_folder(), False)
+        return ConnectedProject(folder, own or personal_folder(), False)
     root = str(store.path)
     if start is None and root == personal_folder():
-        return Project(None, root, False)
+        return ConnectedProject(None, root, False)
     folder = _project_around(start or root)
     nearest = nearest_store(folder) if folder else None
-    return Project(folder, root, root != (absolute(nearest[0]) if nearest else personal_folder()))
+    unnamed = absolute(nearest[0]) if nearest else personal_folder()
+    return ConnectedProject(folder, root, needs_store_flag=root != unnamed)
 
 
 def _project_around(start: str) -> str | None:

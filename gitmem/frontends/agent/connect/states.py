@@ -1,16 +1,16 @@
-"""How far each host is connected, by its settings and by what it was seen to do."""
+"""Reports how far each host is connected, by its settings and by what it was seen to do."""
 
 from dataclasses import dataclass
 
-from gitmem.activity.sightings import sightings
-from gitmem.agent.connect.commands import starts_gitmem
-from gitmem.agent.connect.places import is_detected
-from gitmem.agent.connect.project import Project, project_for
-from gitmem.agent.connect.wiring import Wiring
-from gitmem.agent.hosts import CLAUDE_CODE, HOSTS, STOP, Host
 from gitmem.errors import GitmemError
+from gitmem.frontends.agent.connect.commands import starts_gitmem
+from gitmem.frontends.agent.connect.entries import HostEntries
+from gitmem.frontends.agent.connect.host_settings import is_detected
+from gitmem.frontends.agent.connect.project import ConnectedProject, project_for
+from gitmem.frontends.agent.hosts import CLAUDE_CODE, HOSTS, STOP, Host
 from gitmem.reads.pages import Page
 from gitmem.store import Store
+from gitmem.store.clone import Clone
 
 NOT_CONNECTED, INCOMPLETE = "not connected", "incomplete"
 CONFIGURED, SEEN_WORKING = "configured", "seen working"
@@ -31,19 +31,18 @@ class HostState:
 
 
 def hosts(store: Store | None = None, *, folder: str | None = None) -> Page[HostState]:
-    """Every host, detected or not."""
+    """The state of every host, detected or not."""
     project = project_for(store, folder, user=True)
     return Page(tuple(state_of(host, project) for host in HOSTS.values()), len(HOSTS), False)
 
 
-def state_of(host: Host, project: Project) -> HostState:
-    found, problem = wirings(host, project)
+def state_of(host: Host, project: ConnectedProject) -> HostState:
+    found, problem = entries_of(host, project)
     store = project.open()
-    seen = sightings(store._home.layout) if store else ()
-    last_seen = max((one.last_fired for one in seen if one.host == host.key), default=None)
+    last_seen = Clone(store).last_seen(host.key) if store else None
     if found and PLUGIN not in found:
         problem = _fault(next(iter(found.values()))) or problem
-    if found and store and not store._home.is_trusted:
+    if found and store and not Clone(store).is_trusted:
         problem = problem or "the store is not trusted, so agents are told nothing"
     working = SEEN_WORKING if last_seen else CONFIGURED
     state = NOT_CONNECTED if not found else INCOMPLETE if problem else working
@@ -51,25 +50,25 @@ def state_of(host: Host, project: Project) -> HostState:
     return HostState(host.key, host.name, detected, state, tuple(found), last_seen, problem)
 
 
-def wirings(host: Host, project: Project) -> tuple[dict[str, Wiring], str | None]:
-    """By scope, the settings that name gitmem; and why a file could not be read."""
+def entries_of(host: Host, project: ConnectedProject) -> tuple[dict[str, HostEntries], str | None]:
+    """gitmem's entries by scope, and the error if a settings file could not be read."""
     found, problem = {}, None
     for scope in ("project", "user") if project.folder else ("user",):
         try:
-            wiring = Wiring(host, project.files(host, scope == "user"))
-            if wiring.is_present:
-                found[scope] = wiring
-            if host is CLAUDE_CODE and wiring.has_plugin:
-                found[PLUGIN] = wiring
+            entries = HostEntries(host, project.files(host, scope == "user"))
+            if entries.is_present:
+                found[scope] = entries
+            if host is CLAUDE_CODE and entries.has_plugin:
+                found[PLUGIN] = entries
         except (GitmemError, OSError) as error:
             problem = str(error)
     return found, problem
 
 
-def _fault(wiring: Wiring) -> str | None:
-    hooks = (moment for moment in wiring.host.events if moment != STOP)
-    parts = [("the server", wiring.server, "mcp")]
-    parts += [(f"the {moment} hook", wiring.hook(moment), "hook") for moment in hooks]
+def _fault(entries: HostEntries) -> str | None:
+    hooks = (moment for moment in entries.host.events if moment != STOP)
+    parts = [("the server", entries.server, "mcp")]
+    parts += [(f"the {moment} hook", entries.hook(moment), "hook") for moment in hooks]
     for name, words, subcommand in parts:
         if not words:
             return f"{name} is missing"

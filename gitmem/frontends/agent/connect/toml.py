@@ -13,9 +13,9 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from gitmem.agent.connect.jsonc import Path
-from gitmem.config import BadSettings
-from gitmem.writes.settings import edited_toml
+from gitmem.frontends.agent.connect.jsonc import Path
+from gitmem.settings.config import BadSettings
+from gitmem.settings.toml_editing import edited_toml
 
 _LINES_UP_TO_A_TABLE = r"(?:(?![ \t]*\[).*\n)*"
 _LAST_KEY_LINE = r"[ \t]*[^\s#\[].*(?:\n|\Z)"
@@ -33,7 +33,7 @@ class TomlFile:
 
     def set(self, path: Path, value: object) -> None:
         alone = edited_toml(b"", partial(_assign, path=path, value=value)).decode()
-        gap = "\n" * bool(self.text) + "\n" * (self.text[-1:] not in "\n")
+        gap = "" if not self.text else "\n" if self.text.endswith("\n") else "\n\n"
         self._change(path, value, self.text + (gap + alone).replace("\n", self._newline))
 
     def remove(self, path: Path) -> None:
@@ -47,7 +47,7 @@ class TomlFile:
         change(wanted)
         for text in (as_text, edited_toml(self.text.encode(), change).decode()):
             with suppress(tomllib.TOMLDecodeError):
-                # A table that only its subtable defined goes with that.
+                # Ignore empty tables: cutting `[a.b]` also removes `a` if that has no header.
                 if _without_empty(parsed := _parsed(text)) == _without_empty(wanted):
                     self.text, self.value = text, parsed
                     return
@@ -60,7 +60,7 @@ def _parsed(text: str) -> dict[str, Any]:
 
 
 def _assign(table: MutableMapping[str, Any], path: Path, value: object) -> None:
-    """A value of None removes the key."""
+    """Set the value at a path, or with None remove it."""
     key, *rest = map(str, path)
     if rest and key in table:
         _assign(table[key], rest, value)

@@ -1,77 +1,80 @@
-"""What to say at each moment. `Audience` decides which memories an agent may be told."""
+"""Answers each kind of event. The store's `Agent` decides which memories may be told."""
 
 import os
 
-from gitmem.activity import journal, sightings
-from gitmem.agent import selections, sessions
-from gitmem.agent.hooks.events import Event, for_agent, for_user
-from gitmem.agent.hooks.reminding import REMINDER, is_code, reminder
-from gitmem.agent.hosts import CHECKING, COMPACT, END, PROMPT, START, STOP
+from gitmem.frontends.agent.hooks.brief import opening_brief
+from gitmem.frontends.agent.hooks.compaction import is_compaction
+from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
+from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
 from gitmem.store import Store
-from gitmem.store.audience import Audience
+from gitmem.store.agents import Agent
+from gitmem.store.clone import Clone
 
 # In tokens. Codex takes about 2,500 from a hook, and Claude Code 10,000 characters.
 _PROMPT_BUDGET = 800
 _TOOL_BUDGET = 500
 
+REMINDER = (
+    "This session edited code and saved nothing in gitmem. If it turned up something that a "
+    "later session could not get from the code (a decision and its reason, the cause of an error, "
+    "a correction from the user), `remember` saves it. If not, there is nothing to do. "
+    "This reminder comes once."
+)
 
-def answer(event: Event, store: Store, remind: bool) -> dict[str, object] | None:
-    home = store._home
-    if not home.exists:
-        return None
+
+def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
+    """The hook's output in its host's format, or an empty dict if there is nothing to say."""
+    clone = Clone(store)
+    if not clone.exists:
+        return {}
     if CHECKING not in os.environ:
-        sightings.record(home.layout, event.host.key, event.moment)
+        clone.note_seen(event.host.key, event.moment)
     if event.session:
-        sessions.note_current(home.layout, event.host, event.session)
+        clone.note_current_session(event.host.key, event.session)
     # A subagent shares the session's id, but not its context.
-    listener = event.text("agent_id")
-    audience = Audience(store, event.session, via="hook", actor=event.host.key, listener=listener)
-    text = _text(event, audience, remind) if audience.stores else ""
+    agent = Agent(store, event.session, event.host.key, listener=event.text("agent_id"))
+    text = _text(event, agent, remind) if agent.stores else ""
     output = for_agent(event, text) if text else {}
-    if event.moment == START and not home.is_trusted:
+    if event.moment == START and not clone.is_trusted:
         notice = f"gitmem: agents are told nothing of {store.path} until you run `gitmem trust`."
-        output.update(for_user(event, notice) or {})
+        output.update(for_user(event, notice))
     return output
 
 
-def _text(event: Event, audience: Audience[Store], remind: bool) -> str:
+def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
     if event.moment == PROMPT:
         # Some hosts send the reminder back as a prompt.
-        return (
-            "" if event.prompt == REMINDER else audience.context(event.prompt, _PROMPT_BUDGET).text
-        )
+        return "" if event.prompt == REMINDER else agent.context(event.prompt, _PROMPT_BUDGET).text
+    if event.moment in (TOOL, FAILURE):
+        return _after_tool(event, agent)
     if event.moment == START:
-        from gitmem.agent.hooks.starting import begin
-
-        _note(event, audience, journal.START)
-        return begin(event, audience)
-    if event.moment == STOP:
-        return reminder(event, audience) if remind else ""
-    if event.moment == COMPACT:
-        from gitmem.agent.hooks.compaction import is_compaction
-
-        if is_compaction(event):
-            audience.forget()
-        return ""
-    if event.moment == END:
-        _note(event, audience, journal.END)
-        return ""
-    return _after_tool(event, audience)
+        agent.note_start()
+        return opening_brief(event, agent)
+    if event.moment == STOP and remind and _is_reminder_due(event, agent):
+        return REMINDER
+    if event.moment == COMPACT and is_compaction(event):
+        agent.forget()
+    elif event.moment == END:
+        agent.note_end()
+    return ""
 
 
-def _after_tool(event: Event, audience: Audience[Store]) -> str:
-    from gitmem.agent.hooks.tool_use import tool_use
+def _is_reminder_due(event: HookEvent, agent: Agent) -> bool:
+    """A session that edited code and saved nothing is reminded once, when a turn ends normally."""
+    is_continuing = event.payload.get("stop_hook_active") or event.payload.get("loop_count")
+    if not event.session or is_continuing or event.text("status") in ("aborted", "error"):
+        return False
+    return agent.has_edited_code_without_saving() and agent.is_first("reminder", if_unsure=False)
+
+
+def _after_tool(event: HookEvent, agent: Agent) -> str:
+    from gitmem.frontends.agent.hooks.tool_use import tool_use
 
     use = tool_use(event)
     if use.error:
-        return audience.holding(use.error, _TOOL_BUDGET).text
-    if use.edited and any(is_code(file, audience) for file in use.files):
-        _note(event, audience, journal.CODE_EDIT)
-    citing = selections.citing(audience, use.files)
+        return agent.memories_for_error(use.error, _TOOL_BUDGET).text
+    if use.edited:
+        agent.note_edit(use.files)
+    citing = agent.citing(use.files)
     heading = f"They cite {'this file' if len(use.files) == 1 else 'these files'}."
-    return audience.tell("file", citing, _TOOL_BUDGET, heading=heading).text if citing else ""
-
-
-def _note(event: Event, audience: Audience[Store], step: str) -> None:
-    layout = audience.stores[0]._home.layout
-    journal.record(layout, event.session, "hook", step, actor=event.host.key)
+    return agent.tell("file", citing, _TOOL_BUDGET, heading=heading).text if citing else ""

@@ -1,19 +1,17 @@
-"""The start of a session: a short brief of open tasks, stale memories and how to save."""
+"""The brief at the start of a session: how to save, the open tasks and the stale memories."""
 
 import os
 import shlex
 from contextlib import suppress
 
-from gitmem.agent import selections, sessions
-from gitmem.agent.hooks.events import Event
-from gitmem.agent.hosts import CLAUDE_CODE
-from gitmem.store import Store
-from gitmem.store.audience import Audience
+from gitmem.frontends.agent.hooks.events import HookEvent
+from gitmem.frontends.agent.hosts import CLAUDE_CODE
+from gitmem.store.agents import Agent
 
 _BUDGET_OF_EACH_PART = 350
 _EMPTIED_CONTEXT = ("compact", "clear")
 
-# Worded as facts: a host may show what reads as an order to the user instead of the model.
+# Worded as facts: if it read as an order, a host might show it to the user instead of the model.
 HOW_TO_SAVE = (
     "This project has gitmem, a memory that lasts between sessions and that the user can read "
     "and correct. Its `recall` tool searches it, and `why` gives the notes on a file. `remember` "
@@ -23,30 +21,25 @@ HOW_TO_SAVE = (
 )
 
 
-def begin(event: Event, audience: Audience[Store]) -> str:
-    layout, source = audience.stores[0]._home.layout, event.text("source")
-    sessions.drop_old(layout)
+def opening_brief(event: HookEvent, agent: Agent) -> str:
+    source = event.text("source")
     _name_session_for_shell(event)
     if source in _EMPTIED_CONTEXT:
-        audience.forget()
-    elif event.session:
-        with suppress(OSError):
-            # A host runs this twice if two of the settings files that it reads name it.
-            if not sessions.claim(layout, event.session, f"brief {source}"):
-                return ""
+        agent.forget()
+    elif event.session and not agent.is_first(f"brief {source}", if_unsure=True):
+        return ""  # Sent already: a host runs the hook twice if two settings files name it.
     offers = {
-        "Open tasks.": selections.open_tasks(audience),
-        "Stale: the code that they cite has changed.": selections.stale(audience),
+        "Open tasks.": agent.listed(open_tasks=True),
+        "Stale: the code that they cite has changed.": agent.listed(stale=True),
     }
     parts = (
-        audience.tell("brief", some, _BUDGET_OF_EACH_PART, heading=why)
-        for why, some in offers.items()
+        agent.tell("brief", some, _BUDGET_OF_EACH_PART, heading=why) for why, some in offers.items()
     )
     return "\n\n".join([HOW_TO_SAVE, *(part.text for part in parts if part.text)])
 
 
-def _name_session_for_shell(event: Event) -> None:
-    """So that the `gitmem` commands which the agent runs belong to its session too."""
+def _name_session_for_shell(event: HookEvent) -> None:
+    """Export GITMEM_SESSION, so that the agent's `gitmem` commands join its session."""
     if event.host is CLAUDE_CODE and event.session and (path := os.environ.get("CLAUDE_ENV_FILE")):
         with suppress(OSError), open(path, "a", encoding="utf-8") as file:
             file.write(f"export GITMEM_SESSION={shlex.quote(event.session)}\n")

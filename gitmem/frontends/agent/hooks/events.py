@@ -1,26 +1,19 @@
-"""The hosts' hook protocols: from what one sends to an `Event`, and from text to what it reads."""
+"""Reads the JSON that a host sends to a hook, and writes the answer as that host expects it."""
 
 import json
 from typing import Any, NamedTuple
 
-from gitmem.agent.hosts import (
-    CLAUDE_CODE,
-    COMPACT,
-    CURSOR,
-    GEMINI,
-    HOSTS,
-    PROMPT,
-    STOP,
-    VSCODE,
-    Host,
-)
+from gitmem.frontends.agent import hosts
+from gitmem.frontends.agent.hosts import Host
 
-_MOMENTS = {name.lower(): moment for host in HOSTS.values() for moment, name in host.events.items()}
-_MOMENTS["postcompact"] = COMPACT
+_MOMENTS = {
+    name.lower(): moment for host in hosts.HOSTS.values() for moment, name in host.events.items()
+}
+_MOMENTS["postcompact"] = hosts.COMPACT
 _LONGEST_SESSION = 200
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     host: Host
     name: str
     moment: str
@@ -32,7 +25,7 @@ class Event(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        """Without the brief, which Gemini CLI puts before a first prompt."""
+        """The prompt, less the brief that Gemini CLI puts before a first prompt."""
         text = self.text("prompt")
         return text.partition("</hook_context>")[2] if text.startswith("<hook_context>") else text
 
@@ -43,8 +36,8 @@ class Event(NamedTuple):
         return [self.payload.get("cwd"), *(roots if isinstance(roots, list) else ())]
 
 
-def read_event(host: Host, data: bytes) -> Event | None:
-    """None for an event that gitmem has no use for. Raises ValueError if it is not JSON."""
+def read_event(host: Host, data: bytes) -> HookEvent | None:
+    """Parse an event, or give None if gitmem has no use for it. Bad JSON raises ValueError."""
     payload = json.loads(data)
     if not isinstance(payload, dict):
         return None
@@ -52,51 +45,40 @@ def read_event(host: Host, data: bytes) -> Event | None:
     if (moment := _MOMENTS.get(name.lower())) is None:
         return None
     session = session_id(text_in(payload, "conversation_id", "session_id", "sessionId"))
-    return Event(_sender(host, payload), name, moment, session, payload)
+    return HookEvent(_sender(host, payload), name, moment, session, payload)
 
 
 def text_in(payload: dict[str, Any], *keys: str) -> str:
-    """The first of these keys that holds text."""
+    """The text under the first of these keys that has any."""
     return next((text for key in keys if isinstance(text := payload.get(key), str) and text), "")
 
 
 def session_id(text: str) -> str:
-    """As a commit's trailer can hold it."""
+    """A host's session id, cut down to what a commit's trailer can hold."""
     return "".join(filter(str.isprintable, text[:_LONGEST_SESSION])).strip()
 
 
-def for_agent(event: Event, text: str) -> dict[str, object]:
-    """The output that puts a text before the model."""
-    if event.moment == STOP:
-        return _to_go_on(event, text)
-    if event.host is CURSOR:
-        return {
-            **({"continue": True} if event.moment == PROMPT else {}),
-            "additional_context": text,
-        }
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
+def for_agent(event: HookEvent, text: str) -> dict[str, object]:
+    """The output that puts a text before the model. At a stop, it also makes the agent go on."""
+    if event.host is hosts.CURSOR:
+        key = "followup_message" if event.moment == hosts.STOP else "additional_context"
+        return {"continue": True, key: text} if event.moment == hosts.PROMPT else {key: text}
+    output: dict[str, object] = {"additionalContext": text}
+    if event.moment == hosts.STOP:
+        output = {"decision": "deny" if event.host is hosts.GEMINI else "block", "reason": text}
+        if event.host is not hosts.VSCODE:
+            return output
+    return {"hookSpecificOutput": {"hookEventName": event.name, **output}}
 
 
-def for_user(event: Event, text: str) -> dict[str, object] | None:
-    return None if event.host is CURSOR else {"systemMessage": text}
-
-
-def _to_go_on(event: Event, text: str) -> dict[str, object]:
-    if event.host is CURSOR:
-        return {"followup_message": text}
-    decision: dict[str, object] = {
-        "decision": "deny" if event.host is GEMINI else "block",
-        "reason": text,
-    }
-    if event.host is VSCODE:
-        return {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
-    return decision
+def for_user(event: HookEvent, text: str) -> dict[str, object]:
+    return {} if event.host is hosts.CURSOR else {"systemMessage": text}
 
 
 def _sender(host: Host, payload: dict[str, Any]) -> Host:
-    """Cursor and VS Code also run the hooks in Claude Code's settings."""
-    if host is CLAUDE_CODE and "cursor_version" in payload:
-        return CURSOR
-    if host is CLAUDE_CODE and "timestamp" in payload and "permission_mode" not in payload:
-        return VSCODE
+    """The host that really sent an event: Cursor and VS Code also run Claude Code's hooks."""
+    if host is hosts.CLAUDE_CODE and "cursor_version" in payload:
+        return hosts.CURSOR
+    if host is hosts.CLAUDE_CODE and "timestamp" in payload and "permission_mode" not in payload:
+        return hosts.VSCODE
     return host

@@ -1,15 +1,15 @@
 """Runs one hook: reads the host's event, and gives its answer in time or not at all."""
 
-import _thread
 import json
 import os
-import time
+import threading
 from typing import BinaryIO
 
-from gitmem.agent.hooks.events import read_event, session_id
-from gitmem.agent.hosts import COMPACT, END, STOP, host_named
-from gitmem.agent.opening import open_store
 from gitmem.errors import InvalidInput
+from gitmem.frontends.agent.hooks.answers import answer
+from gitmem.frontends.agent.hooks.events import read_event, session_id
+from gitmem.frontends.agent.hosts import END, host_named
+from gitmem.frontends.agent.opening import open_store
 
 PATIENCE_SECONDS = 6.0
 # Claude Code waits a second and a half at the end of a session.
@@ -37,19 +37,12 @@ def run_hook(host: str, stream: BinaryIO, named: str | None, personal: bool, rem
     if not event.session:
         event = event._replace(session=session_id(os.environ.get("GITMEM_SESSION", "")))
     store = open_store(event.folders, named, personal, "hook")
-    if event.moment not in (COMPACT, STOP, END):
-        store._cache.send_scout()
-    from gitmem.agent.hooks.answers import answer  # While the scout scans.
-
     output = answer(event, store, remind)
     return json.dumps(output) if output else ""
 
 
 def _give_up_after(seconds: float) -> None:
-    """From a thread, since a signal's handler would wait for a lock or a query to return."""
-
-    def give_up() -> None:
-        time.sleep(seconds)
-        os._exit(0)
-
-    _thread.start_new_thread(give_up, ())
+    """Exit after `seconds`, from a thread: a signal handler would wait for a lock or a query."""
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()

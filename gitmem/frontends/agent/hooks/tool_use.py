@@ -1,4 +1,4 @@
-"""What a tool call did: the files that it read or edited, and the error that it met."""
+"""Works out what a tool call did: the files that it read or edited, and the error that it met."""
 
 import json
 import os
@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from gitmem.agent.hooks.events import Event, text_in
-from gitmem.agent.hosts import FAILURE
+from gitmem.frontends.agent.hooks.events import HookEvent, text_in
+from gitmem.frontends.agent.hosts import FAILURE
 
 _MOST_FILES = 10
 _LONGEST_COMMAND = 4000
-# The end of an output is where its error is.
+# Only this many characters are kept, from the end of the output, where the error is.
 _LONGEST_ERROR = 8000
 
 _SHELL_TOOL = re.compile(r"bash|shell|terminal|exec_command", re.I)
@@ -25,7 +25,7 @@ _PATH_KEYS = (
 )
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.M)
 _READERS = {"cat", "sed", "head", "tail", "nl", "less", "bat", "rg", "grep", "awk", "Get-Content"}
-# After these, the exit status is another program's: `pytest | tail`, `make; echo done`.
+# With `|` or `;`, the exit status is only the last program's: `pytest | tail`, `make; echo done`.
 _MASKING = re.compile("[|;]")
 _STATED_STATUS = re.compile(
     r"^(?:(?:Process|Command) exited with|Exit) code:? (-?\d+)", re.I | re.M
@@ -38,13 +38,12 @@ _SIGN_OF_FAILURE = re.compile(
 
 
 class ToolUse(NamedTuple):
-    files: list[str]
-    """Absolute paths."""
+    files: list[str]  # Absolute paths.
     edited: bool = False
     error: str = ""
 
 
-def tool_use(event: Event) -> ToolUse:
+def tool_use(event: HookEvent) -> ToolUse:
     tool = event.text("tool_name", "toolName")
     given = _unpacked(event.payload.get("tool_input"))
     arguments = given if isinstance(given, dict) else {"command": given}
@@ -61,10 +60,9 @@ def tool_use(event: Event) -> ToolUse:
         error = _error_in(event, guess=not read, is_masked=bool(_MASKING.search(command)))
         return ToolUse(_absolute(read), error=error[-_LONGEST_ERROR:])
     edited = bool(patched or _EDITING_TOOL.search(tool))
-    files = (
-        _absolute(patched or _paths_in(arguments)) if edited or _READING_TOOL.search(tool) else []
-    )
-    return ToolUse(files, edited)
+    if edited or _READING_TOOL.search(tool):
+        return ToolUse(_absolute(patched or _paths_in(arguments)), edited)
+    return ToolUse([])
 
 
 def _paths_in(value: object) -> list[str]:
@@ -76,7 +74,7 @@ def _paths_in(value: object) -> list[str]:
 
 
 def _files_shown_by(command: str, folder: str) -> list[str]:
-    """Codex has no tool for reading, and the others often use the shell for it too."""
+    """The files that a shell command reads. Codex reads all its files through the shell."""
     files, is_reading = [], False
     with suppress(ValueError):
         lexer = shlex.shlex(command[:_LONGEST_COMMAND], posix=True, punctuation_chars=True)
@@ -96,8 +94,11 @@ def _absolute(paths: list[str]) -> list[str]:
     return list(dict.fromkeys(files))[:_MOST_FILES]
 
 
-def _error_in(event: Event, guess: bool, is_masked: bool) -> str:
-    """A command's output, if it failed. Where the status is not known, the output may show it."""
+def _error_in(event: HookEvent, guess: bool, is_masked: bool) -> str:
+    """A command's output if it failed, or else "".
+
+    With `guess`, words like "error" count as failure when the exit status is missing or masked.
+    """
     response = _unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
     fields = response if isinstance(response, dict) else {"output": response}
     failure = fields.get("error")
@@ -114,7 +115,7 @@ def _error_in(event: Event, guess: bool, is_masked: bool) -> str:
 
 
 def _unpacked(value: Any) -> Any:
-    """Cursor sends some objects as JSON text."""
+    """Decode an object that came as JSON text, as some do from Cursor."""
     if isinstance(value, str) and value.startswith("{"):
         with suppress(ValueError):
             return json.loads(value)

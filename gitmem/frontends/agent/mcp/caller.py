@@ -1,4 +1,4 @@
-"""Who makes a tool call: the client as an actor, and the session that its hooks know too."""
+"""Works out who calls a tool: the actor, and the same session id as the host's hooks report."""
 
 import os
 import re
@@ -6,10 +6,9 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gitmem.agent import sessions
-from gitmem.agent.hooks.events import session_id, text_in
-from gitmem.agent.hosts import CLAUDE_CODE, Host, host_of_client
-from gitmem.vcs.layout import Layout
+from gitmem.frontends.agent.hooks.events import session_id, text_in
+from gitmem.frontends.agent.hosts import CLAUDE_CODE, Host, host_of_client
+from gitmem.store.clone import Clone
 
 _LONGEST_PART = 60
 
@@ -20,7 +19,7 @@ class Client(NamedTuple):
     meta: Mapping[str, Any]
     """The request's `_meta`."""
     connection: str | None
-    """Over HTTP, the transport's session id, if it has one. None over stdio."""
+    """The HTTP transport's session id, which may be empty. None over stdio."""
 
     @property
     def host(self) -> Host | None:
@@ -28,23 +27,23 @@ class Client(NamedTuple):
 
     @property
     def actor(self) -> str:
-        """Always TOOL/VERSION with no colon, so that no name can pass for `human:`."""
+        """The client as TOOL/VERSION. It has no colon, so no name can pass for `human:`."""
         name = self.host.key if self.host else _word(self.name) or "mcp-client"
         return f"{name}/{_word(self.version) or 'unknown'}"
 
 
-class Sessions:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+class SessionNames:
+    def __init__(self, clone: Clone) -> None:
+        self._clone = clone
         self._run = uuid.uuid4()
-        self.own: dict[str, str] = {}
-        """The ids that this server made up, each with its actor."""
+        self.made_up: dict[str, str] = {}
+        """The session ids that this server made up, each with its actor."""
 
     def of(self, client: Client) -> str:
         if named := session_id(self._named_by_host(client)):
             return named
         session = str(uuid.uuid5(self._run, client.connection or client.actor))
-        self.own[session] = client.actor
+        self.made_up[session] = client.actor
         return session
 
     def _named_by_host(self, client: Client) -> str:
@@ -53,9 +52,9 @@ class Sessions:
         in_request = in_request or text_in(dict(client.meta), "threadId", "vscode.conversationId")
         if in_request or client.connection is not None:
             return in_request
-        # What the hooks noted comes first: a server outlives `/clear`, and so does its environment.
+        # Prefer the id that the hooks last saw: after `/clear`, the server's environment is stale.
         return (
-            (sessions.current(self._layout, client.host) if client.host else "")
+            (self._clone.current_session(client.host.key) if client.host else "")
             or os.environ.get("GITMEM_SESSION", "")
             or (os.environ.get("CLAUDE_CODE_SESSION_ID", "") if client.host is CLAUDE_CODE else "")
         )

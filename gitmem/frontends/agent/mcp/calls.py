@@ -1,19 +1,17 @@
 """What all tools share: checked arguments, the caller's view of the stores, and errors."""
 
-import inspect
 from abc import abstractmethod
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from gitmem.activity import journal
 from gitmem.errors import GitmemError, InvalidInput, NotFound, explained
-from gitmem.home import personal_folder
-from gitmem.model.printable import printable
+from gitmem.model.printable import shortened
 from gitmem.reads.show import Memory
 from gitmem.store import Store
-from gitmem.store.audience import Audience
+from gitmem.store.agents import Agent
+from gitmem.store.clone import Clone
 from gitmem.writes.intent import WriteOptions
 
 _LONGEST_ERROR = 600
@@ -21,7 +19,7 @@ _UNTRUSTED = (
     "This project's store came with a clone, and the user has not trusted it yet. That is theirs "
     "to decide, with `gitmem trust`."
 )
-# The store's own hints name flags of the command line.
+# These replace the store's hints, which name command-line flags that a tool does not have.
 _HINTS = {
     "secret": "Nothing was saved. Say where the secret is kept, without its value.",
     "name-taken": "Nothing was saved. `update` that memory, or name it in `supersedes`.",
@@ -33,55 +31,49 @@ Words = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one
 InPersonal = Annotated[bool, Field(description="Look only in the personal store")]
 
 
-class Call:
+class ToolCall:
     def __init__(self, store: Store, actor: str, session: str) -> None:
         self._store = store
-        self.origin, self.actor, self.session = store._origin, actor, session
-        self.audience = Audience(store, session, via=self.origin, actor=actor)
+        self._clone = Clone(store)
+        self._caller = WriteOptions(actor=actor, session=session)
+        self.agent = Agent(store, session, actor)
 
     def options(self, reason: str = "", revision: str | None = None) -> WriteOptions:
-        """A tool's arguments never reach these: an agent cannot choose who it is."""
-        return WriteOptions(
-            actor=self.actor, session=self.session, reason=reason, if_revision=revision
-        )
-
-    def note(self, store: Store, tool: str, memory_id: str) -> None:
-        """Journal a read. The audience journals what it tells, and the writer what it writes."""
-        layout = store._home.layout
-        journal.record(layout, self.session, self.origin, tool, actor=self.actor, read=[memory_id])
+        """The options for a write. No argument sets the actor: an agent cannot say who it is."""
+        return {**self._caller, "reason": reason, "if_revision": revision}
 
     def store(self, personal: bool) -> Store:
         if personal:
-            return Store.open(personal=True, origin=self.origin)
-        if self.withheld:
+            return Store.open(personal=True, origin=self._clone.origin)
+        if self.untrusted_notice:
             raise GitmemError(_UNTRUSTED, code="untrusted")
         return self._store
 
     @property
-    def withheld(self) -> str:
-        """What to add to an answer, if the project's store was left out of it."""
-        return "" if self._store._home.is_trusted else _UNTRUSTED
+    def untrusted_notice(self) -> str:
+        """A notice that the project's store was left out as untrusted, or "" if it is trusted."""
+        return "" if self._clone.is_trusted else _UNTRUSTED
 
     def find(self, name: str, personal: bool) -> tuple[Store, Memory]:
-        """In the project's store, or else the personal one."""
-        for store in self.audience.stores:
+        """Find a readable memory in the project's store, or else in the personal one."""
+        for store in self.agent.stores:
             if not personal or is_personal(store):
                 with suppress(NotFound):
                     return store, self._find_in(store, name)
         raise self._unknown(name)
 
     def _find_in(self, store: Store, name: str) -> Memory:
-        """Errors name no other memory, as the agent may not be allowed to know of it."""
+        """Like `show`, but errors suggest no other ids, as the agent may be barred from those."""
         try:
             memory = store.show(name)
         except NotFound:
             raise self._unknown(name) from None
-        if not self.audience.permits(store, memory.id):
+        if not self.agent.may_read(store, memory.id):
             raise self._unknown(name)
         return memory
 
-    def find_beside(self, store: Store, name: str) -> str:
-        """The id of a memory that one of this store is to link to."""
+    def link_target(self, store: Store, name: str) -> str:
+        """The id of a link's target, which must be in the same store."""
         try:
             return self._find_in(store, name).id
         except NotFound:
@@ -90,7 +82,7 @@ class Call:
         raise InvalidInput(f"'{name}' is in the other store", hint)
 
     def _unknown(self, name: str) -> NotFound:
-        hint = self.withheld or "`recall` finds memories, and gives their ids."
+        hint = self.untrusted_notice or "`recall` finds memories, and gives their ids."
         return NotFound(f"no memory that agents may read here has the id '{name}'", hint)
 
 
@@ -101,15 +93,15 @@ class Tool(BaseModel):
     name: ClassVar[str]
 
     @abstractmethod
-    def run(self, call: Call) -> str: ...
+    def run(self, call: ToolCall) -> str: ...
 
     @classmethod
     def about(cls) -> str:
-        return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
+        return " ".join((cls.__doc__ or "").split())
 
     @classmethod
     def inputs(cls) -> dict[str, Any]:
-        """The JSON schema, without what only takes room in a model's context."""
+        """The arguments' JSON schema, less titles and empty defaults, to save a model's context."""
         schema = cls.model_json_schema()
         for one in schema["properties"].values():
             del one["title"]
@@ -129,23 +121,16 @@ class Tool(BaseModel):
                 + ("unknown argument" if one["type"] == "extra_forbidden" else one["msg"].lower())
                 for one in error.errors()
             )
-            hint = (
-                f"Nothing was done. {cls.name} takes: {', '.join(cls.model_fields) or 'nothing'}."
-            )
+            takes = ", ".join(cls.model_fields) or "nothing"
+            hint = f"Nothing was done. {cls.name} takes: {takes}."
             raise InvalidInput("; ".join(faults), hint) from None
 
 
 def is_personal(store: Store) -> bool:
-    return str(store.path) == personal_folder()
+    return Clone(store).is_personal
 
 
 def refusal(cause: Exception) -> str:
     error = explained(cause)
     hint = _HINTS.get(error.code, error.hint)
-    return f"{clipped(error.message, _LONGEST_ERROR).rstrip('.')}. {hint}".rstrip()
-
-
-def clipped(text: str, most: int) -> str:
-    """One line of at most so many characters."""
-    line = printable(text[: most + 1])
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return f"{shortened(error.message, _LONGEST_ERROR).rstrip('.')}. {hint}".rstrip()

@@ -1,14 +1,15 @@
-"""One memory as an agent reads it. All that people or agents wrote stands inside the frame."""
+"""Formats one memory for the `read` tool. Stored text stays inside `<gitmem-notes>`."""
 
 from collections.abc import Iterable
 
-from gitmem.agent.mcp.calls import clipped
+from gitmem.delivery.framing import framed, quoted
 from gitmem.errors import InvalidInput
+from gitmem.frontends.agent.mcp.calls import is_personal
+from gitmem.model.printable import shortened
 from gitmem.reads.log import LogEntry
 from gitmem.reads.show import Memory, Source
-from gitmem.recall.framing import framed, quoted
 from gitmem.store import Store
-from gitmem.store.audience import Audience
+from gitmem.store.agents import Agent
 
 PAGE_CHARACTERS = 6000
 _MOST_ITEMS = 10
@@ -16,20 +17,18 @@ _MOST_CHANGES = 5
 _LONGEST_ITEM = 200
 
 
-def page_of_memory(
-    audience: Audience[Store], store: Store, memory: Memory, offset: int, personal: bool
-) -> str:
+def page_of_memory(agent: Agent, store: Store, memory: Memory, offset: int) -> str:
     size = len(memory.body)
     if offset and offset >= size:
         raise InvalidInput(f"the text has only {size} characters", "Start at offset 0.")
     end = min(offset + PAGE_CHARACTERS, size)
     if end < size:
         end = memory.body.rfind("\n", offset + PAGE_CHARACTERS // 2, end) + 1 or end
-    facts = {"id": memory.id, "revision": memory.revision, "trust": memory.trust}
-    facts["store"] = "personal" if personal else "project"
+    where = "personal" if is_personal(store) else "project"
+    facts = {"id": memory.id, "revision": memory.revision, "trust": memory.trust, "store": where}
     lines = _lines({key: [value] for key, value in facts.items()})
     if not offset:
-        lines += _lines(_details(memory)) + _lines(_links(audience, store, memory))
+        lines += _lines(_details(memory)) + _lines(_links(agent, store, memory))
         lines += _history(store, memory)
     page = framed("\n".join([*lines, "text:", quoted(memory.body[offset:end])]))
     if end < size:
@@ -55,9 +54,9 @@ def _citation(source: Source) -> str:
     return f"{source.resource} ({source.state}{moved})"
 
 
-def _links(audience: Audience[Store], store: Store, memory: Memory) -> dict[str, list[str]]:
+def _links(agent: Agent, store: Store, memory: Memory) -> dict[str, list[str]]:
     def permitted(links: Iterable[tuple[str, str | None]]) -> list[str]:
-        return [f"{rel} {id_}" for rel, id_ in links if id_ and audience.permits(store, id_)]
+        return [f"{rel} {id_}" for rel, id_ in links if id_ and agent.may_read(store, id_)]
 
     return {
         "links": permitted((link.rel, link.target) for link in memory.links),
@@ -66,18 +65,18 @@ def _links(audience: Audience[Store], store: Store, memory: Memory) -> dict[str,
 
 
 def _lines(details: dict[str, list[str]]) -> list[str]:
-    return [f"{key}: {_some(items)}" for key, items in details.items() if items]
+    return [f"{key}: {_joined(items)}" for key, items in details.items() if items]
 
 
-def _some(items: list[str]) -> str:
+def _joined(items: list[str]) -> str:
+    shown = "; ".join(shortened(item, _LONGEST_ITEM) for item in items[:_MOST_ITEMS])
     rest = len(items) - _MOST_ITEMS
-    shown = (clipped(item, _LONGEST_ITEM) for item in items[:_MOST_ITEMS])
-    return "; ".join([*shown, *([f"and {rest} more"] if rest > 0 else [])])
+    return f"{shown}; and {rest} more" if rest > 0 else shown
 
 
 def _history(store: Store, memory: Memory) -> list[str]:
     log = store.log(memory.id, limit=_MOST_CHANGES)
-    lines = [f"  {clipped(_change(entry), _LONGEST_ITEM)}" for entry in log.results]
+    lines = [f"  {shortened(_change(entry), _LONGEST_ITEM)}" for entry in log.results]
     if log.truncated:
         lines.append(f"  and {log.total - len(lines)} earlier changes")
     return ["history:", *lines] if lines else []

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gitmem.agent import selections
-from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, is_personal
-from gitmem.agent.mcp.pages import page_of_memory
-from gitmem.recall.delivery import Context
+from gitmem.delivery.context import Context
+from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words
+from gitmem.frontends.agent.mcp.memory_page import page_of_memory
 
 _USUAL_BUDGET = 1200
 
@@ -28,8 +27,8 @@ class Recall(Tool):
     limit: int = Field(6, ge=1, le=50)
     budget: Budget = _USUAL_BUDGET
 
-    def run(self, call: Call) -> str:
-        found = call.audience.recall(
+    def run(self, call: ToolCall) -> str:
+        found = call.agent.recall(
             self.query, self.budget, self.limit, type=self.type or None, tag=self.tags
         )
         return _answer(call, found, "No memory matches. Other words may find one.")
@@ -45,10 +44,10 @@ class Read(Tool):
     offset: int = Field(0, ge=0, description="Where in the text to start, in characters")
     personal: InPersonal = False
 
-    def run(self, call: Call) -> str:
+    def run(self, call: ToolCall) -> str:
         store, memory = call.find(self.id, self.personal)
-        page = page_of_memory(call.audience, store, memory, self.offset, is_personal(store))
-        call.note(store, self.name, memory.id)
+        page = page_of_memory(call.agent, store, memory, self.offset)
+        call.agent.note_read(store, self.name, memory.id)
         return page
 
 
@@ -61,11 +60,9 @@ class Why(Tool):
     path: str = Field(min_length=1, description="PATH, PATH:LINE or PATH::symbol")
     budget: Budget = _USUAL_BUDGET
 
-    def run(self, call: Call) -> str:
-        citing = selections.citing(call.audience, [self.path])
-        found = call.audience.tell(
-            self.name, citing, self.budget, heading="They cite that code.", asked=True
-        )
+    def run(self, call: ToolCall) -> str:
+        citing, heading = call.agent.citing([self.path]), "They cite that code."
+        found = call.agent.tell(self.name, citing, self.budget, heading=heading, asked=True)
         return _answer(call, found, "No memory cites that code.")
 
 
@@ -77,16 +74,16 @@ class OpenTasks(Tool):
     name = "open_tasks"
     budget: Budget = _USUAL_BUDGET
 
-    def run(self, call: Call) -> str:
-        tasks = selections.open_tasks(call.audience)
-        found = call.audience.tell(self.name, tasks, self.budget, heading="Open tasks.", asked=True)
+    def run(self, call: ToolCall) -> str:
+        tasks = call.agent.listed(open_tasks=True)
+        found = call.agent.tell(self.name, tasks, self.budget, heading="Open tasks.", asked=True)
         return _answer(call, found, "No task is open.")
 
 
-def _answer(call: Call, found: Context, otherwise: str) -> str:
+def _answer(call: ToolCall, found: Context, otherwise: str) -> str:
     if found.total and not found.text:
         otherwise = f"{found.total:,} found, but none fits in the budget. Raise it."
-    return f"{found.text or otherwise}\n{call.withheld}".rstrip()
+    return f"{found.text or otherwise}\n{call.untrusted_notice}".rstrip()
 
 
 TOOLS: tuple[type[Tool], ...] = (Recall, Read, Why, OpenTasks)

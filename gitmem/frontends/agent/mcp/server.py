@@ -10,14 +10,15 @@ import anyio
 from mcp import stdio_server, types
 from mcp.server import Server, ServerRequestContext
 
-from gitmem.activity import journal, sightings
-from gitmem.agent.hosts import CHECKING
-from gitmem.agent.mcp import STDIO, reading, writing
-from gitmem.agent.mcp.caller import Client, Sessions
-from gitmem.agent.mcp.calls import Call, Tool, is_personal, refusal
 from gitmem.errors import InvalidInput
-from gitmem.projects import working_in
+from gitmem.frontends.agent.hosts import CHECKING
+from gitmem.frontends.agent.mcp import STDIO, read_tools, write_tools
+from gitmem.frontends.agent.mcp.caller import Client, SessionNames
+from gitmem.frontends.agent.mcp.calls import Tool, ToolCall, is_personal, refusal
+from gitmem.settings.projects import working_in
 from gitmem.store import Store
+from gitmem.store.agents import with_personal
+from gitmem.store.clone import Clone
 
 Request = ServerRequestContext[Any]
 
@@ -36,16 +37,16 @@ _ABOUT_WRITING = (
 )
 
 
-class Service:
-    """Over HTTP a call is about the project around the store; over stdio, the current one."""
+class ToolService:
+    """The tools for one store. They work from the cwd or, for a project over HTTP, its store."""
 
     def __init__(self, store: Store, read_only: bool) -> None:
-        self._store, self._layout, self._origin = store, store._home.layout, store._origin
-        is_here = self._origin == STDIO or is_personal(store)
+        self._store, self._clone = store, Clone(store)
+        is_here = self._clone.origin == STDIO or self._clone.is_personal
         self._folder = os.getcwd() if is_here else str(store.path)
-        offered = (*reading.TOOLS, *(() if read_only else writing.TOOLS))
+        offered = (*read_tools.TOOLS, *(() if read_only else write_tools.TOOLS))
         self._tools = {tool.name: tool for tool in offered}
-        self._sessions = Sessions(self._layout)
+        self._sessions = SessionNames(self._clone)
         self._writing = threading.Lock()
         self.server: Server[Any] = Server(
             "gitmem",
@@ -58,8 +59,8 @@ class Service:
     def close(self) -> None:
         """Let a write that is under way finish, and begin no other."""
         self._writing.acquire(timeout=_LEAVING_SECONDS)
-        for session, actor in list(self._sessions.own.items()):
-            journal.record(self._layout, session, self._origin, journal.END, actor=actor)
+        for session, actor in list(self._sessions.made_up.items()):
+            self._clone.note_session_end(session, actor)
 
     async def _list_tools(self, context: Request, _: object) -> types.ListToolsResult:
         self._seen(context)
@@ -68,36 +69,38 @@ class Service:
     async def _call_tool(
         self, context: Request, request: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        failed = False
         try:
-            return _result(await anyio.to_thread.run_sync(self._run, request, self._seen(context)))
+            text = await anyio.to_thread.run_sync(self._run, request, self._seen(context))
         except Exception as error:  # noqa: BLE001 (the agent is told, and the server goes on)
-            return _result(refusal(error), failed=True)
+            text, failed = refusal(error), True
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     def _run(self, request: types.CallToolRequestParams, client: Client) -> str:
         if (tool := self._tools.get(request.name)) is None:
             hint = f"The tools are {', '.join(self._tools)}."
             raise InvalidInput(f"there is no tool '{request.name}'", hint)
         session = "" if CHECKING in os.environ else self._sessions.of(client)
-        turn = self._writing if tool in writing.TOOLS else nullcontext()
-        with turn, working_in(self._folder):
-            call = Call(self._store, client.actor, session)
+        lock = self._writing if tool in write_tools.TOOLS else nullcontext()
+        with lock, working_in(self._folder):
+            call = ToolCall(self._store, client.actor, session)
             return tool.checked(request.arguments or {}).run(call)
 
     def _seen(self, context: Request) -> Client:
-        client = _client(context, self._origin)
+        client = _client(context, self._clone.origin)
         if client.host and CHECKING not in os.environ:
-            sightings.record(self._layout, client.host.key, sightings.SERVER)
+            self._clone.note_seen(client.host.key)
         return client
 
 
 def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = False) -> Server[Any]:
     reopened = Store.open(store.path, personal=is_personal(store), origin=origin)
-    return Service(reopened, read_only).server
+    return ToolService(reopened, read_only).server
 
 
 def serve_stdio(store: Store, *, read_only: bool = False) -> None:
-    """Until standard input closes, or a signal comes."""
-    service = Service(store, read_only)
+    """Serve until standard input closes or a signal comes."""
+    service = ToolService(store, read_only)
     server = service.server
 
     async def serve() -> None:
@@ -105,10 +108,10 @@ def serve_stdio(store: Store, *, read_only: bool = False) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     with ExitStack() as held:
-        for one in store._with_personal():
+        for one in with_personal(store):
             held.enter_context(one.resident())
         held.callback(service.close)
-        # The SDK's read of standard input cannot be interrupted, so this thread must not make it.
+        # Serve in another thread: the SDK's read of standard input cannot be interrupted.
         serving = threading.Thread(target=anyio.run, args=(serve,), daemon=True)
         serving.start()
         serving.join()
@@ -124,12 +127,8 @@ def _client(context: Request, origin: str) -> Client:
 
 def _described(tool: type[Tool]) -> types.Tool:
     hints = types.ToolAnnotations(
-        read_only_hint=tool in reading.TOOLS, destructive_hint=False, open_world_hint=False
+        read_only_hint=tool in read_tools.TOOLS, destructive_hint=False, open_world_hint=False
     )
     return types.Tool(
         name=tool.name, description=tool.about(), input_schema=tool.inputs(), annotations=hints
     )
-
-
-def _result(text: str, failed: bool = False) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)

@@ -1,4 +1,4 @@
-"""The tools that write. None deletes, and none takes a free header key, an actor or a review."""
+"""The tools that write. None can delete, review, set an arbitrary header key or name its actor."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gitmem.agent.mcp.calls import Call, Id, InPersonal, Tool, Words, clipped, is_personal
 from gitmem.errors import GitmemError, InvalidInput, some_of
-from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_RELATIONS
+from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words, is_personal
+from gitmem.model.printable import shortened
+from gitmem.model.vocabulary import GLOBAL_SCOPE, STALE, SUGGESTED_RELATIONS
+from gitmem.model.written import Written
 from gitmem.store import Store
-from gitmem.writes.result import Written
 
 _LONGEST_NOTE = 300
 _MOST_NOTES = 3
@@ -50,7 +51,7 @@ class Remember(Tool):
     )
     reason: str = Field("", description="Why it is saved, for the history")
 
-    def run(self, call: Call) -> str:
+    def run(self, call: ToolCall) -> str:
         store = call.store(self.personal)
         written = store.add(
             self.text,
@@ -60,21 +61,21 @@ class Remember(Tool):
             tag=self.tags,
             importance=self.importance or None,
             scope=GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None,
-            supersedes=[call.find_beside(store, name) for name in self.supersedes],
+            supersedes=[call.link_target(store, name) for name in self.supersedes],
             **call.options(self.reason),
         )
         lines = [_report(store, written, "Saved", "Already saved as")]
-        with suppress(GitmemError):  # It is saved, whatever has become of it since.
+        with suppress(GitmemError):  # The save succeeded, so a failure here is not reported.
             lines += self._remarks(call, store, written)
         return "\n".join(lines)
 
-    def _remarks(self, call: Call, store: Store, written: Written) -> Iterator[str]:
-        if similar := [one for one in written.similar if call.audience.permits(store, one)]:
+    def _remarks(self, call: ToolCall, store: Store, written: Written) -> Iterator[str]:
+        if similar := [one for one in written.similar if call.agent.may_read(store, one)]:
             yield f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces."
         memory = store.show(written.id or "")
         if self.personal and memory.scope != GLOBAL_SCOPE:
             yield "It holds in this project only, as its scope is not global."
-        if not call.audience.permits(store, memory.id):
+        if not call.agent.may_read(store, memory.id):
             yield "Agents will be told it once the user has reviewed it."
 
 
@@ -101,12 +102,12 @@ class Update(Tool):
     reason: str = Field("", description="Why, for the history")
     personal: InPersonal = False
 
-    def run(self, call: Call) -> str:
+    def run(self, call: ToolCall) -> str:
         if self.new_text and not self.old_text:
             raise InvalidInput("new_text needs old_text", "`text` replaces the whole text.")
         store, memory = call.find(self.id, self.personal)
         fields = {"title": self.title, "status": self.status, "importance": self.importance}
-        stale = [one.resource for one in memory.sources if one.state in ("changed", "gone")]
+        stale = [one.resource for one in memory.sources if one.state in STALE]
         pinned_anew = [resource for resource in stale if resource in self.cite]
         rewords = (
             self.append.strip()
@@ -120,7 +121,8 @@ class Update(Tool):
             append=self.append,
             replace=(self.old_text, self.new_text) if self.old_text else None,
             set={key: value for key, value in fields.items() if value},
-            # No review covers the new code, and one typed by hand would vouch for any words.
+            # Drop the reviews: none saw the newly pinned code, and one typed by hand has no
+            # digest of the text, so it would go on vouching for the new words.
             unset=["verified"] if rewords or pinned_anew else [],
             cite=self.cite,
             uncite=[*self.uncite, *pinned_anew],
@@ -141,14 +143,14 @@ class MarkOutdated(Tool):
     superseded_by: str = Field("", description="The id of the memory that replaces it")
     personal: InPersonal = False
 
-    def run(self, call: Call) -> str:
+    def run(self, call: ToolCall) -> str:
         store, memory = call.find(self.id, self.personal)
-        successor = call.find_beside(store, self.superseded_by) if self.superseded_by else None
+        successor = call.link_target(store, self.superseded_by) if self.superseded_by else None
         written = store.retire(memory.id, superseded_by=successor, **call.options(self.reason))
         return _report(store, written, "Marked as outdated", "Already outdated:")
 
 
-class Link(Tool):
+class AddLink(Tool):
     """Record how one memory relates to another of the same store."""
 
     name = "link"
@@ -157,12 +159,12 @@ class Link(Tool):
     target: Id
     personal: InPersonal = False
 
-    def run(self, call: Call) -> str:
-        if self.relation not in SUGGESTED_RELATIONS:  # Any other would be a free header key.
+    def run(self, call: ToolCall) -> str:
+        if self.relation not in SUGGESTED_RELATIONS:  # It becomes a header key, so limit it.
             hint = f"Use one of {', '.join(SUGGESTED_RELATIONS)}."
             raise InvalidInput(f"'{self.relation}' is not a relation", hint)
         store, memory = call.find(self.id, self.personal)
-        target = call.find_beside(store, self.target)
+        target = call.link_target(store, self.target)
         written = store.link(memory.id, self.relation, target, **call.options())
         return _report(store, written, "Linked", "The link was already in")
 
@@ -177,10 +179,10 @@ class ConfirmUse(Tool):
     irrelevant: bool = False
     personal: InPersonal = False
 
-    def run(self, call: Call) -> str:
+    def run(self, call: ToolCall) -> str:
         store, memory = call.find(self.id, self.personal)
         store.used(memory.id, irrelevant=self.irrelevant, **call.options())
-        call.note(store, self.name, memory.id)
+        call.agent.note_read(store, self.name, memory.id)
         return f"Noted that {memory.id} {'was irrelevant' if self.irrelevant else 'helped'}."
 
 
@@ -191,8 +193,8 @@ def _report(store: Store, written: Written, done: str, not_done: str) -> str:
         f"{done if written.changed else not_done} {written.id} "
         f"(revision {written.revision}, in the {where} store{waits})."
     )
-    notes = (clipped(note, _LONGEST_NOTE) for note in written.notes[:_MOST_NOTES])
+    notes = (shortened(note, _LONGEST_NOTE) for note in written.notes[:_MOST_NOTES])
     return "\n".join([first, *notes])
 
 
-TOOLS: tuple[type[Tool], ...] = (Remember, Update, MarkOutdated, Link, ConfirmUse)
+TOOLS: tuple[type[Tool], ...] = (Remember, Update, MarkOutdated, AddLink, ConfirmUse)

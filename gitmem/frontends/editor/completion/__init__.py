@@ -1,14 +1,14 @@
-"""What could be typed next. It reads the line, as a half-typed link or header does not parse."""
+"""Completions. They match the line's text, as a half-typed link or header does not parse."""
 
 import re
 from collections.abc import Iterator
 
-from gitmem.ide.completion.body import in_body
-from gitmem.ide.completion.header import in_header, is_in_header
-from gitmem.ide.completion.items import Item
-from gitmem.ide.completion.links import links
-from gitmem.ide.page import Page
-from gitmem.ide.prose import follows_code, is_prose
+from gitmem.frontends.editor.completion.body import in_body
+from gitmem.frontends.editor.completion.header import in_header, is_in_header
+from gitmem.frontends.editor.completion.items import Suggestion
+from gitmem.frontends.editor.completion.links import links
+from gitmem.frontends.editor.open_file import OpenFile
+from gitmem.frontends.editor.prose import follows_code, is_prose
 
 _LONGEST_CONTEXT = 500
 
@@ -16,28 +16,28 @@ _WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(?:#([^\[\]|]*))?$")
 _DESTINATION = re.compile(r"\]\(([^\s()<>#:]*)(?:#([^\s()<>]*))?$")
 
 
-def completions(page: Page, offset: int) -> Iterator[Item]:
-    start = max(page.document.start_of_line(offset), offset - _LONGEST_CONTEXT)
-    line = page.text[start:offset]
+def completions(doc: OpenFile, offset: int) -> Iterator[Suggestion]:
+    start = max(doc.document.start_of_line(offset), offset - _LONGEST_CONTEXT)
+    line = doc.text[start:offset]
     link = _WIKILINK.search(line)
-    if not page.memory:
-        if link and _may_become_a_mention(page, start + link.start(), offset):
-            yield from links(page, link, offset, wiki=True)
+    if not doc.memory:
+        if link and _may_become_a_mention(doc, start + link.start(), offset):
+            yield from links(doc, link, offset, wiki=True)
         return
-    is_header, blocks = is_in_header(page.text, offset), page.memory.markup.code_blocks
+    is_header, blocks = is_in_header(doc.text, offset), doc.memory.markup.code_blocks
     if not is_header and (line.count("`") % 2 or any(a < offset <= b for a, b in blocks)):
         return
     if link:
-        yield from links(page, link, offset, wiki=True)
+        yield from links(doc, link, offset, wiki=True)
     elif is_header:
-        yield from in_header(page, line, offset)
+        yield from in_header(doc, line, offset)
     elif destination := _DESTINATION.search(line):
-        yield from links(page, destination, offset, wiki=False)
+        yield from links(doc, destination, offset, wiki=False)
     else:
-        yield from in_body(page, page.memory, line, offset)
+        yield from in_body(doc, doc.memory, line, offset)
 
 
-def _may_become_a_mention(page: Page, opening: int, offset: int) -> bool:
-    if page.text.startswith("[[ ", opening) or follows_code(page.text, opening):
+def _may_become_a_mention(doc: OpenFile, opening: int, offset: int) -> bool:
+    if doc.text.startswith("[[ ", opening) or follows_code(doc.text, opening):
         return False
-    return is_prose(page.file, f"{page.text[:offset]}x]]{page.text[offset:]}", opening)
+    return is_prose(doc.file, f"{doc.text[:offset]}x]]{doc.text[offset:]}", opening)

@@ -1,19 +1,18 @@
-"""What is offered, and which values fit what is typed."""
+"""A suggestion, and the choice of values that fit what is typed."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from gitmem.ide import queries
-from gitmem.ide.glossary import RELATIONS
-from gitmem.ide.page import Page
-from gitmem.ide.results import Command, Span
+from gitmem.frontends.editor.glossary import RELATIONS
+from gitmem.frontends.editor.open_file import OpenFile
+from gitmem.frontends.editor.results import EditorCommand, Span
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import PLAIN_RELATION
 
 MOST_ITEMS = 50
 
 
-class Item(NamedTuple):
+class Suggestion(NamedTuple):
     label: str
     kind: Literal["memory", "heading", "key", "value"]
     span: Span
@@ -22,11 +21,11 @@ class Item(NamedTuple):
     inactive: bool = False
     file: str | None = None
     """The memory that it would link to."""
-    then: Command | None = None
+    then: EditorCommand | None = None
 
 
-def relations(page: Page) -> list[str]:
-    used = queries.values_in_use(page.store.view, "relations")
+def relations(doc: OpenFile) -> list[str]:
+    used = doc.view.values_in_use("relations")
     return [name for name in dict.fromkeys([*RELATIONS, *used]) if name != PLAIN_RELATION]
 
 
@@ -37,6 +36,6 @@ def matching(values: Iterable[str], typed: str, without: Iterable[str] = ()) -> 
     return sorted(fresh, key=lambda one: not fold(one).startswith(wanted))
 
 
-def others(counts: dict[str, int], typed: str) -> dict[str, int]:
-    """What is being typed is in the store too."""
+def without_typed(counts: dict[str, int], typed: str) -> dict[str, int]:
+    """Drop the half-typed value if its only use is this buffer, which the counts include."""
     return {value: count for value, count in counts.items() if (value, count) != (typed, 1)}

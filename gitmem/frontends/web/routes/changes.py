@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import Field, JsonValue
 
-from gitmem.web.routing import MemoryWrite, TheStore, Write, routes
-from gitmem.writes.draft import encode
-from gitmem.writes.result import Written
+from gitmem.frontends.web.routing import MemoryWrite, TheStore, Write, routes
+from gitmem.model.encoding import encode
+from gitmem.model.written import Written
 
 router = routes("Memories")
 
@@ -65,13 +65,13 @@ class Linking(MemoryWrite):
 @router.post("/memories")
 def add(store: TheStore, request: Add) -> Written:
     """Save a memory. If an active one of that scope has this text, its id is returned."""
-    return store.add(**request.arguments())
+    return store.add(**request.model_dump())
 
 
 @router.patch("/memories/{id:path}")
 def edit(store: TheStore, id: str, request: Edit) -> Written:
     """Change a memory, leaving every other byte as it is."""
-    arguments = request.arguments()
+    arguments = request.model_dump()
     if request.raw is not None:
         arguments["raw"] = encode(request.raw)
     return store.edit(id, **arguments)
@@ -80,34 +80,34 @@ def edit(store: TheStore, id: str, request: Edit) -> Written:
 @router.delete("/memories/{id:path}")
 def rm(store: TheStore, id: str, request: Annotated[Delete, Query()]) -> Written:
     """Delete a memory. History keeps it, and `restore` brings it back."""
-    return store.rm(id, **request.arguments())
+    return store.rm(id, **request.model_dump())
 
 
 @router.post("/retire/{id:path}")
 def retire(store: TheStore, id: str, request: Retire) -> Written:
     """Mark a memory as no longer true. Needs a `reason`."""
-    return store.retire(id, **request.arguments())
+    return store.retire(id, **request.model_dump())
 
 
 @router.post("/restore/{id:path}")
 def restore(store: TheStore, id: str, request: Restore) -> Written:
     """Undelete or un-retire a memory, or bring back an earlier text."""
-    return store.restore(id, **request.arguments())
+    return store.restore(id, **request.model_dump())
 
 
 @router.post("/review/{id:path}")
 def review(store: TheStore, id: str, request: Review) -> Written:
     """Accept a memory, which pins its citations anew, or dispute it with a `reason`."""
-    return store.review(id, **request.arguments())
+    return store.review(id, **request.model_dump())
 
 
 @router.post("/link/{id:path}")
 def link(store: TheStore, id: str, request: Linking) -> Written:
     """Give a memory a typed link to another."""
-    return store.link(id, **request.arguments())
+    return store.link(id, **request.model_dump())
 
 
 @router.post("/unlink/{id:path}")
 def unlink(store: TheStore, id: str, request: Linking) -> Written:
     """Remove a typed link."""
-    return store.unlink(id, **request.arguments())
+    return store.unlink(id, **request.model_dump())

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Response
 from pydantic import Field, FiniteFloat, JsonValue
 
+from gitmem.frontends.web.routing import Body, TheFilters, TheStore, routes
 from gitmem.graph.cypher.results import GraphSchema, Rows
+from gitmem.graph.drawing import draw
 from gitmem.graph.results import Graph
-from gitmem.web.filters import TheFilters
-from gitmem.web.routing import Body, TheStore, routes
 
 router = routes("Graph")
 
@@ -63,8 +63,6 @@ def graph(
 @router.get("/graph.svg", **_DRAWN)
 def graph_svg(drawn: Annotated[Graph, Depends(graph)]) -> Response:
     """The same graph, laid out and drawn."""
-    from gitmem.graph.drawing import draw
-
     svg = draw(drawn.nodes, drawn.edges, "svg", notes=drawn.summary.notes)
     return Response(svg, media_type=_SVG)
 
@@ -72,8 +70,6 @@ def graph_svg(drawn: Annotated[Graph, Depends(graph)]) -> Response:
 @router.post("/drawing", **_DRAWN)
 def drawing(view: Drawing) -> Response:
     """Draw these nodes where they stand. It reads no store."""
-    from gitmem.graph.drawing import draw
-
     positions = {node.id: (node.x, node.y) for node in view.nodes}
     edges = [edge for edge in view.edges if edge.source in positions and edge.target in positions]
     svg = draw(view.nodes, edges, "svg", notes=view.notes, positions=positions)

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import Query
 
-from gitmem.lineage.results import Lineage
+from gitmem.frontends.web.routing import TheStore, Write, routes
+from gitmem.model.written import Written
 from gitmem.reads.diff import Diff
 from gitmem.reads.log import LogEntry
 from gitmem.reads.pages import Page
-from gitmem.web.routing import TheStore, Write, routes
-from gitmem.writes.result import Written
+from gitmem.sessions.results import Lineage
 
 router = routes("History")
 
@@ -48,7 +48,7 @@ def diff(
 @router.post("/undo")
 def undo(store: TheStore, request: Undo) -> Written:
     """Revert a commit, all that a session wrote, or this actor's last operation."""
-    return store.undo(**request.arguments())
+    return store.undo(**request.model_dump())
 
 
 @router.get("/sessions")

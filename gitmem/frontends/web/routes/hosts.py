@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from gitmem.agent import connect as connecting
-from gitmem.agent.connect import Connection, HostState
+from gitmem.frontends.agent import connect as connecting
+from gitmem.frontends.agent.connect import Connection, HostState
+from gitmem.frontends.web.routing import Body, TheStore, routes
 from gitmem.reads.pages import Page
-from gitmem.web.routing import Body, TheStore, routes
 
 router = routes("Agents")
 

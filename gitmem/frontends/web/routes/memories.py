@@ -1,14 +1,14 @@
 """Finding and reading memories."""
 
+from gitmem.frontends.web import rendering
+from gitmem.frontends.web.detail import Detail, detail
+from gitmem.frontends.web.rendering import Rendered
+from gitmem.frontends.web.routing import Body, TheFilters, TheStore, routes
 from gitmem.reads.listing import Entry
 from gitmem.reads.pages import Page
 from gitmem.reads.search import Hits
 from gitmem.reads.show import Memory
-from gitmem.web import rendering
-from gitmem.web.detail import Detail, detail, show_unless_deleted
-from gitmem.web.filters import TheFilters
-from gitmem.web.rendering import Rendered
-from gitmem.web.routing import Body, TheStore, routes
+from gitmem.store.web import saved_text, show_unless_deleted, typed_text
 
 router = routes("Memories")
 
@@ -65,12 +65,10 @@ def detail_(store: TheStore, id: str, evidence: bool = False) -> Detail:
 @router.get("/rendered/{id:path}")
 def rendered(store: TheStore, id: str, at: str | None = None) -> Rendered:
     """A memory's file and its text as a tree: now, at a commit, or as it was when deleted."""
-    return store._read(lambda view: rendering.saved(view, id, at))
+    return rendering.rendered(saved_text(store, id, at))
 
 
 @router.post("/preview")
 def preview(store: TheStore, unsaved: Unsaved) -> Rendered:
     """How a body, or a whole file, would be read as the memory `id`. Nothing is saved."""
-    return store._read(
-        lambda view: rendering.unsaved(view, unsaved.id, unsaved.text, unsaved.whole_file)
-    )
+    return rendering.rendered(*typed_text(store, unsaved.id, unsaved.text, unsaved.whole_file))

@@ -1,18 +1,14 @@
-"""The routes that Ormah's users script, with Ormah's keys. Its space is our scope."""
+"""Ormah's HTTP routes and JSON keys, so that scripts for it work. Its "space" is our scope."""
 
 from dataclasses import dataclass
 
 from pydantic import Field
 
-from gitmem.graph.results import SELF
-from gitmem.index.cache import View
-from gitmem.index.catalogue import Row
-from gitmem.index.filters import EVERYTHING
+from gitmem.frontends.web.routing import Body, TheStore, routes
 from gitmem.model.dates import iso
-from gitmem.model.vocabulary import GLOBAL_SCOPE
+from gitmem.model.vocabulary import GLOBAL_SCOPE, SELF
 from gitmem.reads.show import Memory
-from gitmem.web.detail import show_unless_deleted
-from gitmem.web.routing import Body, TheStore, routes
+from gitmem.store.web import WholeMemory, show_unless_deleted, whole_memories
 from gitmem.writes.intent import GIT_USER
 
 router = routes("Ormah", prefix="")
@@ -82,11 +78,8 @@ class OrmahUpdate(Body):
 @router.get("/ui/graph")
 def ormah_graph(store: TheStore) -> OrmahGraph:
     """Every memory, inactive ones too, and the links between them."""
-
-    def every_node(view: View) -> list[OrmahNode]:
-        return [_node(view, row) for row in view.catalogue.select(EVERYTHING, "created", 0, 0)]
-
-    nodes, links = store._read(every_node), store.graph(code=False, limit=0, inactive=True).edges
+    nodes = list(map(_node, whole_memories(store)))
+    links = store.graph(code=False, limit=0, inactive=True).edges
     edges = [OrmahEdge(link.source, link.target, link.rel) for link in links]
     return OrmahGraph(nodes, edges, next((SELF for node in nodes if node.id == SELF), None))
 
@@ -94,13 +87,9 @@ def ormah_graph(store: TheStore) -> OrmahGraph:
 @router.get("/ui/search")
 def ormah_search(store: TheStore, q: str, limit: int = 20) -> list[OrmahHit]:
     """The memories that match best."""
-    hits = store.search(q, limit=limit).results
-
-    def whole(view: View) -> list[OrmahHit]:
-        rows = ((view.catalogue.get(hit.id), hit.score) for hit in hits)
-        return [OrmahHit(**vars(_node(view, row)), _score=score) for row, score in rows if row]
-
-    return store._read(whole)
+    scores = {hit.id: hit.score for hit in store.search(q, limit=limit).results}
+    nodes = map(_node, whole_memories(store, list(scores)))
+    return [OrmahHit(**vars(node), _score=scores[node.id]) for node in nodes]
 
 
 @router.get("/agent/recall/{id:path}")
@@ -130,20 +119,21 @@ def ormah_update(store: TheStore, id: str, update: OrmahUpdate) -> OrmahText:
     return OrmahText(f"Updated {edited}" if written.changed else f"No change to {edited}", edited)
 
 
-def _node(view: View, row: Row) -> OrmahNode:
+def _node(memory: WholeMemory) -> OrmahNode:
+    row = memory.row
     return OrmahNode(
         id=row.id,
         type=row.type,
         tier=row.tier,
         space=None if row.scope == GLOBAL_SCOPE else row.scope,
         title=row.title,
-        content=view.catalogue.contents(row.number).body,
+        content=memory.body,
         tags=row.tags,
         importance=row.importance / 10,
         confidence=row.confidence,
         created=iso(row.created),
         updated=iso(row.updated),
-        file_path=view.layout.file(row.path),
+        file_path=memory.file,
         file_hash=row.revision,
         inactive=row.inactive,
     )

@@ -1,10 +1,10 @@
 """What waits for a person's verdict."""
 
 from gitmem import Proposal
-from gitmem.code.results import Checked
+from gitmem.citations.results import Checked
+from gitmem.frontends.web.routing import TheStore, Write, routes
+from gitmem.model.written import Written
 from gitmem.reads.pages import Page
-from gitmem.web.routing import TheStore, Write, routes
-from gitmem.writes.result import Written
 
 router = routes("Review")
 

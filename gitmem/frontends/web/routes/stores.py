@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from fastapi.sse import EventSourceResponse
 
-from gitmem.graph.results import ABOUT, CITES, SIMILAR
+from gitmem.frontends.web.routing import TheSite, TheStore, routes
+from gitmem.frontends.web.site import OfferedStore
+from gitmem.graph.kinds import ABOUT, CITES, SIMILAR
 from gitmem.graph.styles import relation_colours, type_colours
-from gitmem.index.cache import View
 from gitmem.model.dates import iso
 from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, SUGGESTED_TYPES
-from gitmem.ranking.embeddings import embeddings_of
-from gitmem.web.routing import TheSite, TheStore, routes
-from gitmem.web.site import OfferedStore
+from gitmem.store.web import in_use
 
 router = routes("Stores")
 
@@ -60,7 +59,12 @@ def stores(site: TheSite) -> Stores:
 @router.get("/overview")
 def overview(store: TheStore) -> Overview:
     """The types and scopes in use. It is much quicker than the status."""
-    return store._read(_overview)
+    types, scopes, embedded = in_use(store)
+    palette = Palette(
+        type_colours([*types, "code"]),
+        relation_colours([PLAIN_RELATION, CITES, SIMILAR, ABOUT, *SUGGESTED_RELATIONS]),
+    )
+    return Overview(types, scopes, SUGGESTED_TYPES, embedded, palette, iso(time.time()))
 
 
 @router.get("/events", response_class=EventSourceResponse)
@@ -68,19 +72,3 @@ async def events(site: TheSite, store: TheStore) -> AsyncIterable[Changed]:
     """Server-sent events: one on connecting, then one whenever the files or history change."""
     async for _ in site.changes(store):
         yield Changed(iso(time.time()))
-
-
-def _overview(view: View) -> Overview:
-    types = view.catalogue.type_counts()
-    palette = Palette(
-        type_colours([*types, "code"]),
-        relation_colours([PLAIN_RELATION, CITES, SIMILAR, ABOUT, *SUGGESTED_RELATIONS]),
-    )
-    return Overview(
-        types=types,
-        scopes=view.catalogue.scope_counts(),
-        suggested_types=SUGGESTED_TYPES,
-        embedded=embeddings_of(view).embedded > 0,
-        palette=palette,
-        checked=iso(time.time()),
-    )

@@ -11,14 +11,14 @@ from fastapi import Query
 
 from gitmem import IndexHealth, Status
 from gitmem.errors import NotFound
-from gitmem.home import data_folder
-from gitmem.indexed.results import Gap, IndexedSource, Ingested
+from gitmem.frontends.web.routing import Body, TheStore, Write, routes
+from gitmem.frontends.web.site import offered_store
+from gitmem.model.written import Written
 from gitmem.reads.check import Report
 from gitmem.reads.pages import Page
+from gitmem.settings.locations import data_folder
 from gitmem.sharing.results import Backup, Snapshot, Synced
-from gitmem.web.routing import Body, TheStore, Write, routes
-from gitmem.web.site import offered_store
-from gitmem.writes.result import Written
+from gitmem.source_index.results import Gap, IndexedSource, Ingested
 
 router = routes("Upkeep")
 
@@ -52,7 +52,7 @@ def reindex(store: TheStore) -> IndexHealth:
 @router.post("/commit")
 def commit(store: TheStore, request: Write) -> Written:
     """Commit the operations that wait, then the hand edits."""
-    return store.commit(**request.arguments())
+    return store.commit(**request.model_dump())
 
 
 @router.get("/indexed")
@@ -87,7 +87,7 @@ def ingest(store: TheStore, request: Naming) -> Ingested:
 @router.post("/sync")
 def sync(store: TheStore, request: Write) -> Synced:
     """Commit hand edits, fetch, merge and push, with the remote that the store already has."""
-    return store.sync(**request.arguments())
+    return store.sync(**request.model_dump())
 
 
 @router.post("/backup")
@@ -114,4 +114,4 @@ def snapshot(store: TheStore, request: Naming) -> Snapshot:
 @router.post("/restore")
 def restore_snapshot(store: TheStore, request: Returning) -> Written:
     """Return to a snapshot, with a new commit."""
-    return store.restore(**request.arguments())
+    return store.restore(**request.model_dump())

@@ -4,22 +4,18 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 
-from gitmem.indexed.linking.manifests import Manifests
-from gitmem.indexed.linking.meanings import (
-    File,
-    Meaning,
-    Space,
-    Symbol,
-)
+from gitmem.source_index.linking.manifests import Manifests
+from gitmem.source_index.linking.meanings import DefinedSymbol, File, Meaning, Namespace
 
 
-class System:
-    own_names: tuple[str, ...] = ()
+class ModuleSystem:
+    self_names: tuple[str, ...] = ()
     """What a method calls its own object or type."""
     sees_own_members = False
-    """Whether a method may name its type's members alone."""
+    """Whether a method may name its type's members without `this`."""
     calls_variables = True
     exports_imports = True
+    """Whether other files see the names that a file imports."""
 
     def __init__(self, files: list[File], manifests: Manifests) -> None:
         self.files = {file.path: file for file in files}
@@ -36,24 +32,23 @@ class System:
         """The module that a file imports by this name."""
         raise NotImplementedError
 
-    def below(self, space: Space, name: str) -> Meaning | None:
-        """A module within a package."""
+    def submodule(self, parent: Namespace, name: str) -> Meaning | None:
         return None
 
-    def unbound(self, file: File, namespace: str, name: str) -> Meaning | None:
-        """A name that needs no import."""
+    def implicit(self, file: File, namespace: str, name: str) -> Meaning | None:
+        """The meaning of a name that is neither declared nor imported, such as Rust's `crate`."""
         return None
 
-    def nearest(self, file: File, symbols: list[Symbol]) -> list[Symbol]:
+    def nearest(self, file: File, symbols: list[DefinedSymbol]) -> list[DefinedSymbol]:
         """Of definitions of one name in several files, those that this file may mean."""
         return symbols
 
-    def first_of(self, paths: Iterable[str]) -> Space | None:
+    def first_of(self, paths: Iterable[str]) -> Namespace | None:
         found = (path for path in map(posixpath.normpath, paths) if path in self.files)
-        return next((Space(self.files[path].unit, "", (path,)) for path in found), None)
+        return next((Namespace(self.files[path].unit, "", (path,)) for path in found), None)
 
 
-def upward(path: str) -> list[str]:
+def folders_above(path: str) -> list[str]:
     """The folders that hold a file, the nearest first and the root, which is empty, last."""
     steps = path.split("/")
     return ["/".join(steps[:end]) for end in range(len(steps) - 1, -1, -1)]

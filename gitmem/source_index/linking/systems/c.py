@@ -1,24 +1,24 @@
-"""C and C++: all names are in one unit, and an include is found by the end of its path."""
+"""C and C++: all files share their names, and an include is found by the end of its path."""
 
 from collections import defaultdict
 from functools import cached_property
 
-from gitmem.indexed.linking.meanings import (
+from gitmem.model.ids import folder_of, last_segment
+from gitmem.source_index.linking.meanings import (
     AMBIGUOUS,
+    EXTERNAL,
     NO_FILE,
-    OUTSIDE,
+    DefinedSymbol,
     File,
     Meaning,
-    Space,
-    Symbol,
+    Namespace,
 )
-from gitmem.indexed.linking.systems.base import System, upward
-from gitmem.indexed.syntax.outline import MODULE
-from gitmem.model.ids import folder_of, last_segment
+from gitmem.source_index.linking.systems.base import ModuleSystem, folders_above
+from gitmem.source_index.syntax.outline import MODULE
 
 
-class C(System):
-    own_names = ("this",)
+class C(ModuleSystem):
+    self_names = ("this",)
     sees_own_members = True
     exports_imports = False
 
@@ -32,12 +32,12 @@ class C(System):
         ending = "/" + ("include/" if is_system and "/" not in name else "") + name
         found = [path for path in self._by_name[last_segment(name)] if f"/{path}".endswith(ending)]
         if not found:
-            return OUTSIDE if is_system else NO_FILE
+            return EXTERNAL if is_system else NO_FILE
         closest = _closest(file.path, found)
-        return Space("", "", tuple(closest)) if len(closest) == 1 else AMBIGUOUS
+        return Namespace("", "", tuple(closest)) if len(closest) == 1 else AMBIGUOUS
 
-    def nearest(self, file: File, symbols: list[Symbol]) -> list[Symbol]:
-        """A function is taken to be in the header that is included, or in the file named so."""
+    def nearest(self, file: File, symbols: list[DefinedSymbol]) -> list[DefinedSymbol]:
+        """Prefer a definition in a file named like an included header, then the closest."""
         symbols = [
             one for one in symbols if not (one.definition.is_static and _is_compiled(one.file.path))
         ]
@@ -57,7 +57,7 @@ class C(System):
 
 
 def _closest(path: str, others: list[str]) -> list[str]:
-    for folder in upward(path)[:-1]:
+    for folder in folders_above(path)[:-1]:
         if inside := [other for other in others if other.startswith(f"{folder}/")]:
             return inside
     return others

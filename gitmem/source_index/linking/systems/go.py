@@ -1,32 +1,21 @@
 """Go: a folder is a package, and `go.mod` gives the path by which it is imported."""
 
-from functools import cached_property
-
-from gitmem.indexed.linking.meanings import (
-    NO_FILE,
-    OUTSIDE,
-    File,
-    Meaning,
-    Space,
-)
-from gitmem.indexed.linking.systems.base import System
 from gitmem.model.ids import folder_of
+from gitmem.source_index.linking.meanings import EXTERNAL, NO_FILE, File, Meaning, Namespace
+from gitmem.source_index.linking.systems.base import ModuleSystem
 
 
-class Go(System):
+class Go(ModuleSystem):
     exports_imports = False
 
     def unit_of(self, file: File) -> str:
-        return folder_of(file.path) + "\0test" * file.outline.package.endswith("_test")
+        folder = folder_of(file.path)
+        return folder + "\0test" if file.outline.package.endswith("_test") else folder
 
     def locate(self, file: File, name: str) -> Meaning:
-        for module, folder in self._modules:
+        for module, folder in self.manifests.go_modules:
             if f"{name}/".startswith(f"{module}/"):
                 unit = (folder + name[len(module) + 1 :]).rstrip("/")
                 paths = [path for path in self.units.get(unit, ()) if not path.endswith("_test.go")]
-                return Space(unit, "", tuple(paths)) if paths else NO_FILE
-        return OUTSIDE
-
-    @cached_property
-    def _modules(self) -> list[tuple[str, str]]:
-        return sorted(self.manifests.go_modules().items(), reverse=True)
+                return Namespace(unit, "", tuple(paths)) if paths else NO_FILE
+        return EXTERNAL

@@ -2,19 +2,13 @@
 
 from functools import cached_property
 
-from gitmem.indexed.linking.meanings import (
-    OUTSIDE,
-    File,
-    Meaning,
-    Space,
-    names_outward,
-)
-from gitmem.indexed.linking.systems.base import System
-from gitmem.indexed.syntax.outline import qualified
+from gitmem.source_index.linking.meanings import EXTERNAL, File, Meaning, Namespace, names_outward
+from gitmem.source_index.linking.systems.base import ModuleSystem
+from gitmem.source_index.syntax.outline import qualified
 
 
-class Java(System):
-    own_names = ("this",)
+class Java(ModuleSystem):
+    self_names = ("this",)
     sees_own_members = True
     calls_variables = exports_imports = False
 
@@ -22,16 +16,16 @@ class Java(System):
         return file.outline.package
 
     def locate(self, file: File, name: str) -> Meaning:
-        return Space("")
+        return Namespace("")
 
-    def below(self, space: Space, name: str) -> Meaning | None:
-        package = qualified(space.unit, name)
+    def submodule(self, parent: Namespace, name: str) -> Meaning | None:
+        package = qualified(parent.unit, name)
         if package in self._packages:
-            return Space(package, "", self.units.get(package, ()))
-        return OUTSIDE
+            return Namespace(package, "", self.units.get(package, ()))
+        return EXTERNAL
 
-    def unbound(self, file: File, namespace: str, name: str) -> Meaning | None:
-        return Space(name) if name in self._packages else None
+    def implicit(self, file: File, namespace: str, name: str) -> Meaning | None:
+        return Namespace(name) if name in self._packages else None
 
     @cached_property
     def _packages(self) -> set[str]:

@@ -6,7 +6,6 @@ import type { Schema } from "../../api/types";
 import { report } from "../../api/write";
 import { Action } from "../../parts/Action";
 import { hasDraft } from "./editor/draft";
-import { hasChanged } from "./Standing";
 
 type Memory = Schema["Memory"];
 type Props = { memory: Memory };
@@ -28,14 +27,12 @@ export function Actions({ detail: { memory, rendered } }: { detail: Schema["Deta
       </div>
     );
   }
-  const { trust, inactive, sources } = memory;
+  const { trust, inactive, stale } = memory;
   const disputed = inactive.includes("disputed");
   return (
     <div class="row wrap actions">
       <EditLink of={rendered} />
-      {(trust !== "human-reviewed" || disputed || sources.some(hasChanged)) && (
-        <Accept memory={memory} />
-      )}
+      {(trust !== "human-reviewed" || disputed || stale) && <Accept memory={memory} />}
       {!disputed && <Dispute memory={memory} />}
       {inactive.includes("retired") ? (
         <Restore of={memory} explanation="Search finds it again, and agents may be told it." />

@@ -8,7 +8,7 @@ import { RecentChanges } from "./Changes";
 import { Listed, Found } from "./Lists";
 
 const PAGE = 25;
-const SHELVES = {
+const LISTS = {
   "": "All",
   tasks: "Open tasks",
   review: "To review",
@@ -22,7 +22,8 @@ const narrow = (changes: Changes) => go(here({ ...changes, offset: null }), { re
 
 export function Finder() {
   const parameters = useParameters();
-  const [typed = "", shelf = "", type = "", sort = ""] = ["q", "shelf", "type", "sort"].map(
+  // In the address the chosen list is `shelf`, which bookmarks depend on.
+  const [typed = "", list = "", type = "", sort = ""] = ["q", "shelf", "type", "sort"].map(
     (key) => parameters.get(key) ?? "",
   );
   const q = useSettled(typed).trim();
@@ -49,13 +50,13 @@ export function Finder() {
           )}
         </div>
         <div class="segments" role="group" aria-label="Which memories">
-          {Object.entries(SHELVES).map(([key, name]) => (
-            <button aria-pressed={key === shelf} onClick={() => narrow({ shelf: key, q: "" })}>
+          {Object.entries(LISTS).map(([key, name]) => (
+            <button aria-pressed={key === list} onClick={() => narrow({ shelf: key, q: "" })}>
               {name}
             </button>
           ))}
         </div>
-        {shelf !== "changes" && (
+        {list !== "changes" && (
           <div class="row wrap finder-filters">
             <TypeSelector type={type} />
             {!typed && (
@@ -73,19 +74,19 @@ export function Finder() {
           </div>
         )}
       </div>
-      {q && !shelf ? (
+      {q && !list ? (
         <Found query={{ q, ...filters }} paging={paging} />
-      ) : shelf === "changes" ? (
+      ) : list === "changes" ? (
         <RecentChanges paging={paging} />
       ) : (
         <Listed
-          key={shelf}
+          key={list}
           query={{
             ...filters,
             sort: sort || undefined,
-            open_tasks: shelf === "tasks",
-            to_review: shelf === "review",
-            deleted: shelf === "deleted",
+            open_tasks: list === "tasks",
+            to_review: list === "review",
+            deleted: list === "deleted",
           }}
           paging={paging}
         />

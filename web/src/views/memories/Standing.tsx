@@ -8,8 +8,6 @@ import { capitalised } from "../../words";
 type Memory = Schema["Memory"];
 type Mark = { by?: unknown; at?: unknown; reason?: unknown };
 
-export const hasChanged = ({ state }: { state: string }) => state === "changed" || state === "gone";
-
 /** How far a memory can be relied on, in a few words. Null stands for a deleted one. */
 export function States({ memory }: { memory: Memory | null }) {
   if (!memory) return <State of="deleted" />;
@@ -19,7 +17,7 @@ export function States({ memory }: { memory: Memory | null }) {
       {memory.inactive.map((state) => (
         <State of={state} />
       ))}
-      {memory.sources.some(hasChanged) && <State of="stale" />}
+      {memory.stale && <State of="stale" />}
       {memory.faded && <State of="faded" />}
     </>
   );

@@ -6,7 +6,7 @@ import { Loaded } from "../../parts/Loaded";
 import { Markdown } from "../../parts/Markdown";
 import { Accept, Retire } from "../memories/Actions";
 import { CitedCode } from "../memories/Sources";
-import { hasChanged, States } from "../memories/Standing";
+import { States } from "../memories/Standing";
 import { Sides } from "./Sides";
 
 /** A memory as a proposal's evidence, with the code that changed under it. */
@@ -43,7 +43,9 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
               </div>
               {kind === "sync-conflict" && <Sides id={id} revision={rendered.revision} />}
               {kind === "stale" &&
-                cited.filter(hasChanged).map((one) => <CitedCode excerpt={one} />)}
+                cited
+                  .filter((one) => STALE_STATES.includes(one.state))
+                  .map((one) => <CitedCode excerpt={one} />)}
               {kind === "stale" && memory && (
                 <div class="row">
                   <Accept memory={memory} label="It still holds" />

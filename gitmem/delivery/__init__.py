@@ -1,0 +1,1 @@
+"""Chooses which memories an agent is told, and words them."""

@@ -1,0 +1,1 @@
+"""The hooks, which tell an agent memories unasked. One runs at every prompt, so import little."""

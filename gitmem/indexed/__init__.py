@@ -1,1 +1,0 @@
-"""Indexed source: modules, functions and documents of code roots, in a cache of their own."""

@@ -1,1 +1,0 @@
-"""What agents are told, and how a store is kept tidy."""

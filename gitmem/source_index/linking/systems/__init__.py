@@ -1,0 +1,1 @@
+"""The module system of each language."""

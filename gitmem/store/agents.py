@@ -1,0 +1,86 @@
+"""The interface for hooks and the MCP server: one agent's session with the stores."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from gitmem.delivery.audience import Audience
+from gitmem.files import is_within
+from gitmem.local_state import host_sessions, journal
+from gitmem.model.ids import is_memory_name
+from gitmem.settings.projects import code_repository
+from gitmem.store import Store
+
+
+class Agent(Audience):
+    """Adds to `Audience` the lookups that hooks and tools need, and the session's journal."""
+
+    def __init__(self, store: Store, session: str | None, actor: str, listener: str = "") -> None:
+        super().__init__(store._gateway, session, actor=actor, listener=listener)
+
+    @cached_property
+    def stores(self) -> list[Store]:
+        """The stores that may tell the agent anything: the project's, then the personal one."""
+        return list(map(Store, self.gateways))
+
+    def may_read(self, store: Store, memory_id: str) -> bool:
+        return self.permits(store._gateway, memory_id)
+
+    def citing(self, places: Iterable[str]) -> list[tuple[str, str]]:
+        """The memories that cite these files, lines or symbols, in the form that `tell` takes."""
+        return [
+            (store._gateway.layout.root, citer.id)
+            for place in places
+            for store in self.stores
+            for citer in store.why(place, limit=0).results
+        ]
+
+    def listed(self, *, open_tasks: bool = False, stale: bool = False) -> list[tuple[str, str]]:
+        """The open tasks or the stale memories, most important first, for `tell`."""
+        return [
+            (store._gateway.layout.root, entry.id)
+            for store in self.stores
+            for entry in store.list(
+                sort="importance", open_tasks=open_tasks, stale=stale, limit=0
+            ).results
+        ]
+
+    def note_start(self) -> None:
+        self._record(self.gateways[0], journal.START)
+        host_sessions.drop_old(self.gateways[0].layout)
+
+    def note_end(self) -> None:
+        self._record(self.gateways[0], journal.END)
+
+    def note_read(self, store: Store, tool: str, memory_id: str) -> None:
+        self._record(store._gateway, tool, read=[memory_id])
+
+    def note_edit(self, files: Iterable[str]) -> None:
+        """Journal a code edit if any of the files is in the project and is not a memory."""
+        if any(map(self._is_code, files)):
+            self._record(self.gateways[0], journal.CODE_EDIT)
+
+    def has_edited_code_without_saving(self) -> bool:
+        layouts = (gateway.layout for gateway in self.gateways)
+        steps = [step for layout in layouts for step in journal.entries(layout, self._session)]
+        has_edited = any(step.tool == journal.CODE_EDIT for step in steps)
+        return has_edited and not any(step.wrote for step in steps)
+
+    def is_first(self, occasion: str, *, if_unsure: bool) -> bool:
+        """True only the first time that a session asks about `occasion`, even if hooks race."""
+        with suppress(OSError):
+            return host_sessions.claim(self.gateways[0].layout, self._session or "", occasion)
+        return if_unsure
+
+    def _is_code(self, file: str) -> bool:
+        here, path = os.getcwd(), os.path.realpath(file)
+        repository = code_repository(here)
+        in_a_store = any(is_within(path, gateway.layout.root) for gateway in self.gateways)
+        is_memory = in_a_store and is_memory_name(path)
+        return is_within(path, repository.work_tree if repository else here) and not is_memory
+
+
+def with_personal(store: Store) -> list[Store]:
+    """This store and the personal one, leaving out either if it does not exist."""
+    return list(map(Store, store._gateway.with_personal()))

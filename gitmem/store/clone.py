@@ -1,0 +1,42 @@
+"""The interface to what a clone never shares: its trust, and the hosts and sessions it has seen."""
+
+from gitmem.local_state import host_sessions, journal, sightings
+from gitmem.store import Store
+
+
+class Clone:
+    def __init__(self, store: Store) -> None:
+        self._location, self._layout = store._gateway.location, store._gateway.layout
+        self.origin = store._gateway.origin
+        self.is_personal = self._location.is_personal
+
+    @property
+    def exists(self) -> bool:
+        return self._location.exists
+
+    @property
+    def is_trusted(self) -> bool:
+        return self._location.is_trusted
+
+    def note_seen(self, host: str, hook_moment: str | None = None) -> None:
+        """Record that a host fired this hook or, without `hook_moment`, used the MCP server."""
+        sightings.record(self._layout, host, hook_moment or sightings.SERVER)
+
+    def last_seen(self, host: str, part: str | None = None) -> str | None:
+        """When a host last used gitmem. A `part` of `server` or `hook` counts only that use."""
+        seen = (one for one in sightings.sightings(self._layout) if one.host == host)
+        if part:
+            seen = (one for one in seen if (one.event == sightings.SERVER) == (part == "server"))
+        return max((one.last_fired for one in seen), default=None)
+
+    def forget_host(self, host: str) -> None:
+        sightings.forget(self._layout, host)
+
+    def note_current_session(self, host: str, session: str) -> None:
+        host_sessions.note_current(self._layout, host, session)
+
+    def current_session(self, host: str) -> str:
+        return host_sessions.current(self._layout, host)
+
+    def note_session_end(self, session: str, actor: str) -> None:
+        journal.record(self._layout, session, self.origin, journal.END, actor=actor)

@@ -1,0 +1,1 @@
+"""Proposes changes that make a store tidier, and carries out those that a person accepts."""
