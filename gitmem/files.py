@@ -23,6 +23,13 @@ def folders_upward(folder: str) -> list[str]:
     return folders
 
 
+def folders_leading_to(paths: Collection[str], root: str) -> list[str]:
+    """The folders that exist on the way from `root` to these paths, with `root` itself."""
+    parents = set(map(os.path.dirname, paths))
+    folders = {folder for parent in parents for folder in folders_upward(parent)}
+    return [folder for folder in folders if is_within(folder, root) and os.path.isdir(folder)]
+
+
 def read_small(path: str) -> str:
     """The text of a one-line file, or the empty string if it is absent."""
     try:
@@ -105,9 +112,7 @@ def flush_files(paths: Collection[str], root: str) -> None:
 
     Threads flush at the same time, so that the file system can serve many with one disk write.
     """
-    parents = set(map(os.path.dirname, paths))
-    folders = {folder for parent in parents for folder in folders_upward(parent)}
-    places = [*paths, *(folder for folder in folders if is_within(folder, root))]
+    places = [*paths, *folders_leading_to(paths, root)]
 
     def flush_share(first: int) -> None:
         for path in places[first::_FLUSHING_THREADS]:

@@ -122,3 +122,7 @@ def _put(layout: Layout, path: str, data: bytes | None, flush: bool = True) -> N
         files.remove_empty_folders(os.path.dirname(target), layout.root)
     else:
         files.replace_file(target, data, flush=flush)
+    if flush:
+        # A folder that was made or emptied changes the one above it too.
+        for folder in files.folders_leading_to([target], layout.root):
+            files.flush_path(folder)

@@ -1,4 +1,4 @@
-"""A write of many files flushes them together, and returns only when all are on the disk."""
+"""A write returns only when its files, and their folders, are on the disk."""
 
 import errno
 import os
@@ -22,12 +22,29 @@ def vault(tmp_path):
     return tmp_path / "vault"
 
 
-def test_each_file_is_flushed_with_the_folders_that_lead_to_it(store, vault, monkeypatch):
-    flushed = set()
-    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))
-    store.import_(vault)
-    for path in (*NOTES, "deep/down", "deep", "."):
+@pytest.fixture
+def flushed(store, monkeypatch):
+    inodes = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: inodes.add(os.fstat(descriptor).st_ino))
+    return inodes
+
+
+@pytest.mark.parametrize("count", [1, len(NOTES)])
+def test_each_file_is_flushed_with_the_folders_that_lead_to_it(store, tmp_path, flushed, count):
+    notes = dict(list(NOTES.items())[:count])
+    write(tmp_path / "notes", notes)
+    store.import_(tmp_path / "notes")
+    for path in (*notes, "deep/down", "deep", "."):
         assert (store.path / path).stat().st_ino in flushed, path
+
+
+def test_a_delete_flushes_the_folder_that_lost_a_name(store, flushed):
+    store.add("Kiln")
+    store.add("Glaze")
+    for name, folder in (("kiln", "fact"), ("glaze", ".")):
+        flushed.clear()
+        store.rm(name)
+        assert (store.path / folder).stat().st_ino in flushed, name
 
 
 def test_a_flush_that_fails_takes_the_write_back(store, vault, monkeypatch):
