@@ -43,11 +43,10 @@ def ingest(
     elif gaps or kind:
         found = app.store.gaps(folder, kind=kind, **page)
         app.show(found, _print_gaps)
-        if not app.json:
-            report_other_pages(found, page["offset"])
-            if not found.total:
-                is_indexed = app.store.indexed().roots
-                terminal.hint("No gaps." if is_indexed else "Nothing is indexed: `gitmem ingest`.")
+        report_other_pages(app, found, page["offset"])
+        if not app.json and not found.total:
+            is_indexed = app.store.indexed().roots
+            terminal.hint("No gaps." if is_indexed else "Nothing is indexed: `gitmem ingest`.")
     else:
         app.show(app.store.ingest(folder), _print_ingested)
 

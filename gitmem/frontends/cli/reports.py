@@ -63,14 +63,14 @@ def report_page(
     app: App, page: "Page[Any]", offset: int, when_empty: str, types: Sequence[str] = ()
 ) -> None:
     """Tell a person that a page is empty, or that there are other pages."""
+    if not app.json and not page.total:
+        report_nothing(app, when_empty, types)
+    report_other_pages(app, page, offset)
+
+
+def report_other_pages(app: App, page: "Page[Any]", offset: int) -> None:
     if app.json:
         return
-    if not page.total:
-        report_nothing(app, when_empty, types)
-    report_other_pages(page, offset)
-
-
-def report_other_pages(page: "Page[Any]", offset: int) -> None:
     shown = len(page.results)
     if page.truncated:
         rest = f"`--offset {offset + shown}` shows the next, `--limit 0` all."

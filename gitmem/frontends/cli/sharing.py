@@ -109,7 +109,7 @@ def snapshot(app: App, listing: bool, limit: int, offset: int, **options: Any) -
     if listing:
         page = app.store.snapshots(limit=limit, offset=offset)
         app.show(page, _print_snapshots)
-        report_other_pages(page, offset)
+        report_other_pages(app, page, offset)
         return
     result = app.store.snapshot(**options)
     app.show(result, lambda _: _print_snapshot(result, options["delete"]))

@@ -138,7 +138,7 @@ def clipped(text: str, width: int) -> str:
     if width_of(text) <= width:
         return text
     text = text[: width - 1]
-    while width_of(text) >= width:
+    while text and width_of(text) >= width:
         text = text[:-1]
     return text + "…"
 

@@ -65,8 +65,8 @@ def tidy(app: App, **options: Any) -> None:
         report_write(app, result, "Nothing changed" if options["accept"] else "Rejected for")
         return
     app.show(result, _print_proposals)
+    report_other_pages(app, result, options["offset"])
     if not app.json:
-        report_other_pages(result, options["offset"])
         choices = "`gitmem tidy --accept KEY` carries one out; `--reject KEY` hides it."
         terminal.hint(choices if result.total else "Nothing to tidy.")
 

@@ -2,7 +2,10 @@ import re
 import signal
 import subprocess
 
+import pytest
 from support import PROGRAM, write
+
+from gitmem.frontends.cli.terminal import clipped
 
 NO_COLOUR = {"NO_COLOR": "1"}
 NOISE = "\x1b]0;title\x07\x1b[2J\x9b\x08\u202e"
@@ -27,6 +30,19 @@ def test_a_list_is_aligned_and_fits_the_screen(terminal, store):
     assert one[10:] == "  数据    One"
     assert two[10:].startswith("  abcdef  Two long")
     assert (len(two), two[-1]) == (80, "…")
+
+
+@pytest.mark.parametrize("width", [1, 0, -3])
+def test_text_is_cut_to_an_ellipsis_where_there_is_no_room(width):
+    assert clipped("walrus", width) == "…"
+
+
+def test_a_page_as_json_comes_with_no_hint_about_other_pages(cli, store):
+    store.add("Kiln")
+    for name in ("one", "two"):
+        store.snapshot(name)
+    assert "--offset 1" in cli("snapshot", "--list", "--limit", "1").stderr
+    assert cli("snapshot", "--list", "--limit", "1", "--json").stderr == ""
 
 
 def test_show_says_why_a_memory_is_inactive(cli, store):
