@@ -123,6 +123,8 @@ def _put(layout: Layout, path: str, data: bytes | None, flush: bool = True) -> N
     else:
         files.replace_file(target, data, flush=flush)
     if flush:
-        # A folder that was made or emptied changes the one above it too.
-        for folder in files.folders_leading_to([target], layout.root):
+        # A folder that was made or emptied changes the one above it too. `replace_file` has
+        # already flushed the file's own folder.
+        changed = target if data is None else os.path.dirname(target)
+        for folder in files.folders_leading_to([changed], layout.root):
             files.flush_path(folder)
