@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.database import facet
-from gitmem.index.filters import Selection
+from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.model.ids import fold
 from gitmem.model.links import Rule, anchor_key
 
@@ -36,7 +36,7 @@ class EditorQueries:
         """Match ids, titles and aliases: by their start, else by their words or letters."""
         key = fold(typed[:_LONGEST_QUERY])
         if not key:
-            latest = self._catalogue.select(Selection("1"), "updated", most, 0)
+            latest = self._catalogue.select(EVERYTHING, "updated", most, 0)
             return sorted((NameMatch(row, "") for row in latest), key=_is_inactive)
         words = re.split(r"[\s_-]+", key)
         stages = [

@@ -19,10 +19,9 @@ from gitmem.index.cache import (
     open_catalogue,
     words_are_fresh,
 )
-from gitmem.index.database import Damaged, read_state, updating, write_state
+from gitmem.index.database import Damaged, begin_reading, read_state, updating, write_state
 from gitmem.source_index.ingest import index_root, roots_in
 from gitmem.source_index.ingest_log import IngestLog
-from gitmem.source_index.queries import begin_reading
 from gitmem.source_index.survey import Root
 from gitmem.source_index.tables import VERSION, create_source_tables, folder_of_source
 from gitmem.vcs.locks import is_held
@@ -47,7 +46,7 @@ def read_indexed(view: View, question: Callable[[View], T], *, words: bool = Fal
             if words and not words_are_fresh(database, folder):
                 with locked(folder):
                     index_words(database, folder, cache.progress)
-            begin_reading(code)
+            begin_reading(database)
             return question(code)
 
     return cache.rebuilding(folder, attempt)

@@ -25,11 +25,6 @@ class IndexedFile(NamedTuple):
     skipped: str | None = None
 
 
-def begin_reading(code: View) -> None:
-    """Begin a transaction, so that all later queries see one snapshot of the cache."""
-    code.database.execute("begin")
-
-
 def files_in(code: View, root: str) -> dict[str, IndexedFile]:
     query = "select path, stamp, revision, interface, skipped from source_files where root = ?"
     return {path: IndexedFile(*rest) for path, *rest in code.database.execute(query, (root,))}

@@ -112,7 +112,8 @@ def print_memory(memory: "Memory") -> None:
     say((memory.title, "strong"))
     say((memory.id, "id"), (f" · revision {memory.revision[:12]}", "faint"))
     say()
-    terminal.labelled_table(_facts(memory))
+    evidence = _evidence_rows(memory)
+    terminal.labelled_table(_facts(memory, shows_evidence=bool(evidence)))
     if memory.body:
         say()
         terminal.say_text(memory.body, wrap=True)
@@ -131,7 +132,7 @@ def print_memory(memory: "Memory") -> None:
         "Links": list(links),
         "Linked from": backlinks,
         "Sources": [_source_row(source) for source in memory.sources],
-        "Evidence": _evidence_rows(memory),
+        "Evidence": evidence,
         "Problems": [[(f"line {p.line}", p.severity), p.message] for p in memory.problems],
     }
     for heading, rows in sections.items():
@@ -179,7 +180,7 @@ def _source_row(source: "Source") -> list[Piece]:
     return [source.resource, (source.state + place, style)]
 
 
-def _facts(memory: "Memory") -> Iterator[tuple[str, Piece]]:
+def _facts(memory: "Memory", shows_evidence: bool) -> Iterator[tuple[str, Piece]]:
     if memory.inactive:
         by = f" by {', '.join(memory.successors)}" if memory.successors else ""
         reasons = (why + by if why == "superseded" else why for why in memory.inactive)
@@ -197,7 +198,7 @@ def _facts(memory: "Memory") -> Iterator[tuple[str, Piece]]:
     if memory.references:
         yield "told", counted(memory.references, "time")
     shown = {*_KEYS_SHOWN_ELSEWHERE, *(link.rel for link in memory.links)}
-    if _evidence_rows(memory):
+    if shows_evidence:
         shown.add("evidence")
     for key, value in memory.fields.items():
         if key.lower() not in shown:
