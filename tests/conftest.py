@@ -5,7 +5,7 @@ import time
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Cli, write
+from support import LONG, Cli, write
 
 from gitmem import Store
 
@@ -19,6 +19,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 INHERITED = ("GIT_", "GITMEM_", "XDG_", "NO_COLOR", "EDITOR", "VISUAL", "EMAIL", "COLUMNS")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not LONG:
+        long = [item for item in items if item.get_closest_marker("long")]
+        items[:] = [item for item in items if item not in long]
+        config.hook.pytest_deselected(items=long)
 
 
 @pytest.fixture(scope="session", autouse=True)

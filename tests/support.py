@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PROGRAM = Path(sys.executable).with_name("gitmem")
+LONG = bool(os.environ.get("GITMEM_LONG_TESTS"))
 
 
 def shared(path):

@@ -7,8 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from faults.writes import LONG, Trial
-from support import git, ids
+from faults.writes import Trial
+from support import LONG, git, ids
 
 from gitmem import GitmemError, Store
 

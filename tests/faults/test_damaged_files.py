@@ -21,12 +21,11 @@ from faults.damage import (
     question_for,
     used_store,
 )
-from faults.writes import LONG
 from frontends.editor.editor import until
 from index.test_damage import DAMAGE
 from index.test_watcher import is_watched, watching
 from search.test_embeddings import FILES, model  # noqa: F401
-from support import ids, write
+from support import LONG, ids, write
 
 from gitmem import GitmemError, Store
 from gitmem.index.watcher_status import address_file
@@ -172,7 +171,7 @@ def test_a_watcher_mends_its_pointer_and_steps_in_for_one_that_was_killed(store)
         until(lambda: pointer.read_text() == own)
 
 
-@pytest.mark.skipif(not LONG, reason="loads a model; GITMEM_LONG_TESTS=1 runs it")
+@pytest.mark.long
 def test_damaged_vectors_are_made_again_while_a_server_runs(store, model):  # noqa: F811
     write(store.path, FILES)
     store.embed(model)

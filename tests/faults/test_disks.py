@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from faults.writes import LONG, WRITES
-from support import ROOT
+from faults.writes import WRITES
+from support import LONG, ROOT
 
 OWN_MOUNTS = ("unshare", "--map-root-user", "--mount")
 

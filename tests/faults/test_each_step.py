@@ -9,7 +9,8 @@ from itertools import product
 
 import pytest
 from faults import steps
-from faults.writes import LONG, WRITES
+from faults.writes import WRITES
+from support import LONG
 
 from gitmem import Store
 

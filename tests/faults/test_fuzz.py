@@ -9,9 +9,9 @@ import tomllib
 from contextlib import suppress
 
 import pytest
-from faults.writes import CODE, LONG
+from faults.writes import CODE
 from model.test_parsing import PIECES as MARKUP
-from support import code_repository, write
+from support import LONG, code_repository, write
 
 from gitmem import GitmemError, Store
 from gitmem.citations.lexing.languages import VERSION

@@ -13,8 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from faults.writes import CODE, LONG
-from support import PROGRAM, code_repository, ids, write
+from faults.writes import CODE
+from support import LONG, PROGRAM, code_repository, ids, write
 
 from gitmem import GitmemError, Store
 

@@ -15,9 +15,8 @@ from contextlib import contextmanager
 
 import pytest
 from faults import servers
-from faults.writes import LONG
 from frontends.editor.editor import Refused
-from support import PROGRAM, git, ids, write
+from support import LONG, PROGRAM, git, ids, write
 
 from gitmem import Store
 

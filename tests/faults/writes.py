@@ -1,6 +1,5 @@
 """Every kind of write, each with the store that it needs, and what must hold after a fault."""
 
-import os
 import re
 import shutil
 import sys
@@ -11,7 +10,6 @@ from support import code_repository, git, ids, write
 
 from gitmem import Store
 
-LONG = bool(os.environ.get("GITMEM_LONG_TESTS"))
 NOTES = {"db/pool.md": "Ten connections.\n", "a.md": "[[pool]]\n", "b.md": "[p](db/pool.md)\n"}
 TYPED = "Typed by hand."
 CODE = "def retry(key):\n    return send(key, attempts=3)\n"
