@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.index.database import read_state, write_state
 from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.index.scan import Folder, Listing
+from gitmem.model.globs import Pattern
 from gitmem.model.ids import fold
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class Contents(NamedTuple):
     anchors: list[str]
     extras: dict[str, str]
     """The searchable text of each header key that is not ours."""
+
+    @property
+    def when(self) -> str:
+        """The situations in which the memory matters. It is matched like a title."""
+        return self.extras.get("when", "")
 
     @property
     def prose(self) -> list[str]:
@@ -244,6 +250,19 @@ class Catalogue:
         query = f"select number, resource, entry from citations where {selection.condition}"
         rows = self._run(f"{query} order by rowid", selection.values)
         return [Citation(number, resource, json.loads(entry)) for number, resource, entry in rows]
+
+    def globs(self) -> dict[int, list[Pattern]]:
+        """The patterns of each memory that has `applies_to`, by its number."""
+        found: dict[int, list[Pattern]] = {}
+        for number, *pattern in self._run("select * from globs order by rowid"):
+            found.setdefault(number, []).append(Pattern(*pattern))
+        return found
+
+    def procedures_with(self, text: str) -> list[Row]:
+        """The procedures that have these very characters in their title or body."""
+        body = "(select body from contents where contents.number = memories.number)"
+        has_text = f"instr(title, ?1) or instr({body}, ?1)"
+        return list(self._rows(f"class = 'procedural' and ({has_text})", text))
 
     def names(self, key: str) -> list[tuple[int, str]]:
         """A (rule, id) for each memory with this name key. The rule is why the name matches."""

@@ -86,7 +86,7 @@ class CatalogueWriter:
             return None, set()
         self._changed = True
         names = set(run("select key, rule from names where number = ?", row))
-        for table in ("memories", "contents", "problems", "names", "citations"):
+        for table in ("memories", "contents", "problems", "names", "citations", "globs"):
             run(f"delete from {table} where number = ?", row)
         run("delete from links where source = ?", row)
         run("replace into unindexed values (?)", row)
@@ -143,6 +143,8 @@ class CatalogueWriter:
         sources = source_entries(memory.document) if fields.sources else ()
         citations = [(number, str(source["resource"]), json.dumps(source)) for source in sources]
         run_many("insert into citations values (?, ?, ?)", citations)
+        globs = [(number, *pattern) for pattern in fields.applies_to]
+        run_many("insert into globs values (?, ?, ?, ?)", globs)
         names = names_of(memory_id, fields.title, fields.aliases)
         run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
         if not self._was_empty:

@@ -182,7 +182,7 @@ def _document(catalogue: Catalogue, row: Row) -> tantivy.Document:
     document.add_unsigned("number", row.number)
     document.add_text("scope", fold(row.scope)[:_LONGEST_NAME])
     document.add_text("trust", row.trust)
-    texts = ([row.title], contents.aliases, row.tags, contents.prose)
+    texts = ([row.title], [*contents.aliases, contents.when], row.tags, contents.prose)
     for field, values in zip(_WEIGHTS, texts, strict=True):
         for value in filter(None, values):
             indexed = index_texts(value)

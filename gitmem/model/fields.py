@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from gitmem.model.dates import parse_date
 from gitmem.model.document import Document
+from gitmem.model.globs import Pattern, globs_in, patterns_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold
 from gitmem.model.problems import Problem, problem
@@ -47,6 +48,7 @@ class Fields:
     disputed: bool
     has_successor: bool
     sources: tuple[str, ...]
+    applies_to: tuple[Pattern, ...]
 
 
 def read_fields(document: Document, path: str, default_title: str) -> tuple[Fields, list[Problem]]:
@@ -98,6 +100,7 @@ def read_fields(document: Document, path: str, default_title: str) -> tuple[Fiel
         disputed=read("disputed", _is_set, False),
         has_successor=read("superseded_by", _is_set, False),
         sources=read("sources", lambda value: tuple(map(resource_of, as_list(value))), ()),
+        applies_to=read("applies_to", _patterns, ()),
     )
     return fields, problems
 
@@ -122,6 +125,12 @@ def tags_of(value: Value) -> tuple[str, ...]:
         value = value.replace(";", ",")
     tags = (tag.strip() for word in words_of(value) for tag in re.split(r"(?:^|\s)#+", word))
     return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def globs_of(value: Value) -> tuple[str, ...]:
+    """The distinct globs of a list or a text. A link under `applies_to` is a relation instead."""
+    texts = (text for text in map(_line, as_list(value)) if not text.startswith("[["))
+    return tuple(dict.fromkeys(glob for text in texts for glob in globs_in(text)))
 
 
 def scope_of(value: Value) -> str:
@@ -156,6 +165,10 @@ def _line(value: Value) -> str:
         found = "a list" if isinstance(value, list) else "keys and values"
         raise ValueError(f"expected text, found {found}; put it in quotes")
     return value.strip()
+
+
+def _patterns(value: Value) -> tuple[Pattern, ...]:
+    return tuple(pattern for glob in globs_of(value) for pattern in patterns_of(glob))
 
 
 def _prose(value: Value) -> str:

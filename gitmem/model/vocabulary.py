@@ -33,6 +33,7 @@ FIELD_KEYS = (
     *("confidence", "status", "created", "session", "generated", "verified", "retired"),
     *("disputed", "stale_after", "sources"),
 )
+"""None of these can be a relation. `applies_to` and `when` can, so they are not listed."""
 WORD_LIST_KEYS = ("tags", "aliases")
 
 MAX_MEMORY_BYTES = 1024 * 1024
@@ -41,7 +42,8 @@ MAX_HEADER_DEPTH = 32
 MAX_HEADER_NODES = 10_000
 
 _KNOWN_KEYS = {
-    key.replace("_", ""): key for key in (*FIELD_KEYS, *SUGGESTED_RELATIONS, *SUPERSESSION)
+    key.replace("_", ""): key
+    for key in (*FIELD_KEYS, "applies_to", *SUGGESTED_RELATIONS, *SUPERSESSION)
 }
 
 

@@ -36,6 +36,8 @@ class WriteMethods(Base):
         link: Pairs = (),
         supersedes: Words = (),
         cite: Words = (),
+        applies_to: Words = (),
+        when: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Save a memory. If an active one of that scope has this text, its id is returned."""
@@ -43,7 +45,9 @@ class WriteMethods(Base):
 
         named = {"title": title, "type": type, "scope": scope, "tier": tier}
         numbers = {"importance": importance, "confidence": confidence, "stale_after": expires}
-        given = [(key, value) for key, value in (named | numbers).items() if value is not None]
+        triggers = {"when": when or None, "applies_to": list(one_or_many(applies_to)) or None}
+        fields = named | numbers | triggers
+        given = [(key, value) for key, value in fields.items() if value is not None]
         links = [*pairs_of(link), *(("supersedes", name) for name in one_or_many(supersedes))]
         new = NewMemory(text, [*given, *pairs_of(set)], one_or_many(tag), links, one_or_many(cite))
         self._make_self_for([str(name) for _, name in links], options)

@@ -44,6 +44,7 @@ _link_parameters = together(
     examples="""
     gitmem add "CI runs Python 3.13" --tag ci
     gitmem add "Use Postgres for the queue" --type decision --supersedes sqlite-queue
+    gitmem add "Handlers never log request bodies" --applies-to "src/api/**/*.py"
     gitmem add - --title "Release steps" --type procedure < steps.md
     """,
 )
@@ -65,6 +66,8 @@ _link_parameters = together(
 @repeated("--link", type=PairType("REL", ":", "ID"), help="A typed link, such as depends_on:pool.")
 @repeated("--supersedes", metavar="ID", help="A memory that this one replaces.")
 @repeated("--cite", metavar="SOURCE", help=_SOURCE_HELP)
+@repeated("--applies-to", metavar="GLOB", help="Tell it to an agent that opens a matching file.")
+@click.option("--when", metavar="TEXT", help="The situations in which it matters, in one line.")
 @write_options()
 def add(app: App, words: tuple[str, ...], **options: Any) -> None:
     """Save a memory.

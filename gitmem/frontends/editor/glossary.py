@@ -25,6 +25,9 @@ MEANINGS = {
     "stale_after": "The date on which it expires, and becomes inactive.",
     "sources": "What it rests on: URLs, or code as `PATH`, `PATH#L10-L24` or `PATH::symbol`. "
     "`gitmem verify` tells whether cited code has changed.",
+    "applies_to": "Globs in quotes, as in `.gitignore`. An agent is told this memory when it "
+    "first reads or edits a matching file.",
+    "when": "The situations in which it matters, in one line. It is matched like a title.",
 }
 RELATIONS = {
     "supports": "is evidence for",

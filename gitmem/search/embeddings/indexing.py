@@ -108,7 +108,7 @@ def _embed(view: View, choice: ChosenModel, waiting: dict[str, int]) -> Iterator
 
 def _text_of(view: View, number: int) -> str:
     row, contents = view.catalogue.numbered([number])[number], view.catalogue.contents(number)
-    text = "\n".join(filter(None, [contents.summary, as_prose(contents.body)]))
+    text = "\n".join(filter(None, [contents.when, contents.summary, as_prose(contents.body)]))
     # A title that is only a file name such as `0042` has no meaning, so it is left out.
     is_serial = row.title == last_segment(row.id) and not re.search(r"[^\W\d]{3}", row.title)
     return text if is_serial or text.startswith(row.title) else f"{row.title}\n{text}"

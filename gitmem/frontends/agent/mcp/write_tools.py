@@ -20,6 +20,13 @@ Citations = Annotated[
     Words,
     Field(description="The code it is about: PATH::symbol, PATH#L10-L24 or PATH; or a URL"),
 ]
+Globs = Annotated[
+    Words,
+    Field(description="For a rule about many files, in place of cite: globs like src/**/*.py"),
+]
+When = Annotated[
+    str, Field(description="One line: the situations in which it matters, as a user would ask")
+]
 Importance = Annotated[int, Field(ge=0, le=10, description="1 to 10; 5 is ordinary")]
 
 
@@ -42,6 +49,8 @@ class Remember(Tool):
         "", description="fact (default), decision, insight, procedure, preference, task or event"
     )
     cite: Citations = Field([])
+    applies_to: Globs = Field([])
+    when: When = ""
     tags: Words = Field([])
     importance: Importance = 0
     supersedes: Words = Field([], description="Ids of the memories that this one replaces")
@@ -58,6 +67,8 @@ class Remember(Tool):
             title=self.title or None,
             type=self.type or None,
             cite=self.cite,
+            applies_to=self.applies_to,
+            when=self.when,
             tag=self.tags,
             importance=self.importance or None,
             scope=GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None,
@@ -98,6 +109,8 @@ class Update(Tool):
     importance: Importance = 0
     cite: Citations = Field([])
     uncite: Words = Field([], description="Citations to remove")
+    applies_to: Words = Field([], description="Replaces its globs")
+    when: str = ""
     tags: Words = Field([], description="Tags to add")
     reason: str = Field("", description="Why, for the history")
     personal: InPersonal = False
@@ -107,6 +120,7 @@ class Update(Tool):
             raise InvalidInput("new_text needs old_text", "`text` replaces the whole text.")
         store, memory = call.find(self.id, self.personal)
         fields = {"title": self.title, "status": self.status, "importance": self.importance}
+        fields |= {"applies_to": self.applies_to, "when": self.when}
         stale = [one.resource for one in memory.sources if one.state in STALE]
         pinned_anew = [resource for resource in stale if resource in self.cite]
         rewords = (
