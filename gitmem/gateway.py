@@ -14,6 +14,7 @@ from gitmem.errors import NotFound
 from gitmem.index.cache import Cache, View
 from gitmem.settings.config import refuse_newer_format
 from gitmem.settings.locations import StoreLocation, is_store, locate_store, personal_folder
+from gitmem.settings.projects import working_folder
 
 if TYPE_CHECKING:
     from gitmem.index.database import Progress
@@ -50,7 +51,7 @@ class Gateway:
         origin: str,
         progress: Progress | None = None,
     ) -> Gateway:
-        location = locate_store(path, personal)
+        location = locate_store(path, personal, working_folder())
         refuse_newer_format(location.layout)
         return Gateway(location, origin, progress)
 

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,14 @@ def ids(page):
     if isinstance(page, dict):
         return [result["id"] for result in page["results"]]
     return [result.id for result in page.results]
+
+
+def until(condition):
+    """Wait for what another thread or process does."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 class Cli:

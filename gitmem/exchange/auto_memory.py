@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gitmem.exchange.claude_slugs import folder_named, slug_of
 from gitmem.exchange.notes import note_bytes, note_files
 from gitmem.exchange.records import ImportSource
-from gitmem.files import names_in
 from gitmem.model.fields import keyed
 from gitmem.model.header import Value
 from gitmem.model.parsing import Parsed, parse
@@ -53,7 +53,7 @@ def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject
         files = sorted(note_files(source, folder), key=lambda pair: (pair[0] != INDEX, pair[0]))
         folder = folder if folder.is_dir() else folder.parent
         slug = folder.parent.name if folder.name == "memory" else folder.name
-        checkout = _folder_named(slug)
+        checkout = folder_named(slug)
         name = os.path.basename(checkout) if checkout else _without_home(slug)
         if files:
             projects.append((ClaudeProject(name, checkout, files), slug))
@@ -87,29 +87,10 @@ def _quoted(line: re.Match[bytes]) -> bytes:
     return line[0] if is_quoted else line[1] + json.dumps(text, ensure_ascii=False).encode()
 
 
-def _slug_of(path: str) -> str:
-    return re.sub("[^A-Za-z0-9]", "-", path)
-
-
 def _without_home(slug: str, own_only: bool = False) -> str:
-    own = _slug_of(os.path.expanduser("~")) + "-"
+    own = slug_of(os.path.expanduser("~")) + "-"
     if slug.startswith(own):
         slug = slug[len(own) :]
     elif not own_only and (home := _HOME.match(slug)):
         slug = slug[home.end() :]
     return slug.strip("-") or "root"
-
-
-def _folder_named(slug: str) -> str | None:
-    """Search the disk for a slug's folder, as a `-` in it may stand for any punctuation."""
-    drive = re.match("([A-Za-z])--", slug)
-    waiting = [f"{drive[1]}:\\" if drive else "/"]
-    while waiting:
-        folder = waiting.pop()
-        with suppress(OSError):
-            for path in (os.path.join(folder, name) for name in names_in(folder)):
-                if _slug_of(path) == slug and os.path.isdir(path):
-                    return path
-                if slug.startswith(_slug_of(path) + "-"):
-                    waiting.append(path)
-    return None

@@ -102,9 +102,8 @@ def named_store(path: str | os.PathLike[str] | None, personal: bool) -> str | No
     return absolute(named) if (named := os.environ.get("GITMEM_STORE")) else None
 
 
-def default_folder(tracked: bool) -> str:
+def default_folder(here: str, tracked: bool) -> str:
     """Where `init` puts a store when no folder is named."""
-    here = os.getcwd()
     repository = find_repository(here)
     nearest = nearest_store(here)
     tops = (repository.work_tree, repository.main_work_tree) if repository else ()
@@ -122,12 +121,12 @@ def default_folder(tracked: bool) -> str:
     return here
 
 
-def locate_store(path: str | os.PathLike[str] | None, personal: bool) -> StoreLocation:
+def locate_store(path: str | os.PathLike[str] | None, personal: bool, here: str) -> StoreLocation:
     if personal:
         return _personal("the personal store was asked for")
     if named := named_store(path, personal):
         return _named(named, "GITMEM_STORE names it" if path is None else "it was given by name")
-    if nearest := nearest_store(os.getcwd()):
+    if nearest := nearest_store(here):
         return _named(*nearest)
     return _personal("there is no store upward from here, so the personal one is used")
 

@@ -17,7 +17,7 @@ from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE
 from gitmem.settings.config import Project
 from gitmem.settings.locations import absolute, is_store
-from gitmem.vcs.layout import Layout, Repository, find_repository
+from gitmem.vcs.layout import Layout, Repository, find_repository, work_trees
 
 _NOTES_FILE = "sightings.json"
 _working_folder: ContextVar[str | None] = ContextVar("working_folder", default=None)
@@ -52,6 +52,12 @@ def code_repository(folder: str) -> Repository | None:
         above = find_repository(os.path.dirname(repository.work_tree))
         repository = None if above == repository else above
     return repository
+
+
+def project_folders(folder: str) -> list[str]:
+    """The top folder of each worktree of the project here, or this folder if it is in none."""
+    repository = code_repository(folder)
+    return [one.work_tree for one in work_trees(repository)] if repository else [folder]
 
 
 def known_name(repository: Repository, known: Mapping[str, Project]) -> str | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
 
 from gitmem.gateway import Gateway
 from gitmem.settings.locations import StoreLocation, absolute, default_folder, named_store
+from gitmem.settings.projects import working_folder
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -61,7 +62,9 @@ class Base:
         from gitmem.writes.sample import replay_sample, require_empty
 
         intent = intent_of(options, origin)
-        root = named_store(path or None, personal) or absolute(default_folder(tracked))
+        root = named_store(path or None, personal) or absolute(
+            default_folder(working_folder(), tracked)
+        )
         if sample:
             require_empty(root)
         layout = init.prepare(root, tracked, commit, joins=not sample)

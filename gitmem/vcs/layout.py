@@ -115,15 +115,28 @@ class Layout(NamedTuple):
 
 def find_repository(folder: str) -> Repository | None:
     """The nearest work tree at or above a folder."""
-    for work_tree in folders_upward(folder):
-        git_dir = os.path.join(work_tree, ".git")
-        if os.path.isfile(git_dir):
-            pointer = read_small(git_dir).removeprefix("gitdir:").strip()
-            git_dir = os.path.realpath(os.path.join(work_tree, pointer))
-        if os.path.isfile(os.path.join(git_dir, "HEAD")):
-            shared = read_small(os.path.join(git_dir, "commondir"))
-            return Repository(work_tree, git_dir, os.path.normpath(os.path.join(git_dir, shared)))
-    return None
+    return next(filter(None, map(_repository_at, folders_upward(folder))), None)
+
+
+def _repository_at(work_tree: str) -> Repository | None:
+    git_dir = os.path.join(work_tree, ".git")
+    if os.path.isfile(git_dir):
+        pointer = read_small(git_dir).removeprefix("gitdir:").strip()
+        git_dir = os.path.realpath(os.path.join(work_tree, pointer))
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return None
+    shared = read_small(os.path.join(git_dir, "commondir"))
+    return Repository(work_tree, git_dir, os.path.normpath(os.path.join(git_dir, shared)))
+
+
+def work_trees(repository: Repository) -> list[Repository]:
+    """This checkout, then each other one of the same repository that is on the disk."""
+    linked = os.path.join(repository.common_dir, "worktrees")
+    entries = (os.path.join(linked, name) for name in names_in(linked))
+    pointers = (os.path.join(one, read_small(os.path.join(one, "gitdir"))) for one in entries)
+    folders = [repository.main_work_tree, *map(os.path.dirname, map(os.path.realpath, pointers))]
+    found = dict.fromkeys([repository, *map(_repository_at, folders)])
+    return [one for one in found if one and one.common_dir == repository.common_dir]
 
 
 def own_repository(root: str) -> Repository:

@@ -7,22 +7,14 @@ import socket
 import stat
 import subprocess
 import threading
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, git, ids, write
+from support import PROGRAM, git, ids, until, write
 
 from gitmem import Store
 from gitmem.index import freshness, watcher_status
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_watched(store):

@@ -58,7 +58,7 @@ def project_for(store: Store | None, start: str | None, user: bool = False) -> C
         here = os.getcwd()
         folder = _project_around(here)
         if folder and (code_repository(here) or nearest_store(here)):
-            return ConnectedProject(folder, default_folder(tracked=False), False)
+            return ConnectedProject(folder, default_folder(here, tracked=False), False)
         own = folder and not user and os.path.join(folder, PROJECT_STORE)
         return ConnectedProject(folder, own or personal_folder(), False)
     root = str(store.path)
