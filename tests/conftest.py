@@ -36,6 +36,7 @@ def clean_environment(tmp_path_factory):
         patch.delenv("CI", raising=False)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GITMEM_DEBUG", "1")
+        set_zone(patch, "UTC0")
         # Each command is a new process: let them share compiled modules, outside the checkout.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
@@ -58,6 +59,21 @@ def move_home(patch, folder):
     )
     for name in ("HOME", "USERPROFILE"):
         patch.setenv(name, str(folder))
+
+
+def set_zone(patch, zone):
+    patch.setenv("TZ", zone)
+    if hasattr(time, "tzset"):
+        time.tzset()
+
+
+@pytest.fixture
+def live_in(monkeypatch):
+    """Moves the clock to a zone, given as `TZ` takes it."""
+    if not hasattr(time, "tzset"):
+        pytest.skip("only Unix can change a process's zone")
+    yield lambda zone: set_zone(monkeypatch, zone)
+    set_zone(monkeypatch, "UTC0")
 
 
 @pytest.fixture

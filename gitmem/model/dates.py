@@ -1,11 +1,13 @@
 """Dates as people type them. One that could mean two days is refused, never guessed.
 
-A time without a zone is UTC, so that every clone reads the same moment.
+In a file, a time without a zone is UTC, so that every clone reads the same moment. Typed into a
+command, it is the person's own.
 """
 
 import re
 import time
-from datetime import UTC, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
 
 _SECONDS = {"min": 60, "h": 3600, "d": 86400, "w": 604800, "mo": 2592000, "y": 31536000}
 _SPAN = r"(\d{1,6}) ?(min(?:ute)?|h(?:our)?|d(?:ay)?|w(?:eek)?|mo(?:nth)?|y(?:ear)?)s?(?: ago)?"
@@ -21,7 +23,19 @@ def iso(seconds: float) -> str:
     return (_EPOCH + timedelta(seconds=int(seconds))).isoformat().replace("+00:00", "Z")
 
 
-def parse_date(text: str) -> int:
+def local_time(seconds: float) -> datetime:
+    moment = _EPOCH + timedelta(seconds=int(seconds))
+    with suppress(OverflowError, OSError, ValueError):  # Systems know no zones for far years.
+        return moment.astimezone()
+    return moment
+
+
+def start_of(day: date, days_later: int = 0) -> int:
+    """When a local day begins. Where clocks change, a day is not 24 hours."""
+    return _seconds(datetime.combine(day + timedelta(days_later), datetime.min.time()), local=True)
+
+
+def parse_date(text: str, *, local: bool = False) -> int:
     """A date as seconds since the epoch. A ValueError says why a text is not one."""
     text = " ".join(text.split())
     try:
@@ -32,7 +46,7 @@ def parse_date(text: str) -> int:
             moment = datetime.fromisoformat(text)
         except ValueError:
             moment = _parse_spelling(text)
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).timestamp())
+        return _seconds(moment, local)
     except OverflowError:
         raise ValueError(f"'{text}' is not a date") from None
 
@@ -49,16 +63,32 @@ def parse_span(text: str) -> int | None:
 def parse_bound(text: str, *, end: bool) -> int:
     """The start or end of a period in seconds since the epoch, from a date or a span like `30d`.
 
-    With `end`, a date without a time means the last second of that day.
+    Days are local. With `end`, a date without a time means the last second of that day.
     """
     now = int(time.time())
     if (span := parse_span(text)) is not None:
         return now - span
-    day = _SECONDS["d"]
     days_back = {"today": 0, "yesterday": 1}.get(text.strip().lower())
-    start = parse_date(text) if days_back is None else (now // day - days_back) * day
-    names_a_time = re.search(r"\d:\d|\dT\d|\d{9}|\d ?[ap]m", text, re.IGNORECASE)
-    return start + day - 1 if end and not names_a_time else start
+    if days_back is None:
+        start = parse_date(text, local=True)
+    else:
+        start = start_of(local_time(now).date(), -days_back)
+    if not end or names_a_time(text):
+        return start
+    with suppress(OverflowError):
+        return start_of(local_time(start).date(), 1) - 1
+    return start + _SECONDS["d"] - 1
+
+
+def names_a_time(text: str) -> bool:
+    return re.search(r"\d:\d|\dT\d|\d{9}|\d ?[ap]m", text, re.IGNORECASE) is not None
+
+
+def _seconds(moment: datetime, local: bool) -> int:
+    if local and moment.tzinfo is None:
+        with suppress(OverflowError, OSError, ValueError):
+            return int(moment.timestamp())
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).timestamp())
 
 
 def _parse_spelling(text: str) -> datetime:

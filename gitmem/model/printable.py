@@ -5,6 +5,8 @@ import re
 import shlex
 from dataclasses import fields, is_dataclass
 
+from gitmem.model.dates import local_time, parse_date
+
 # C0 and C1 controls, line separators, the overrides that reorder text, and lone surrogates.
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 
@@ -26,11 +28,25 @@ def shortened(text: str, most: int) -> str:
 
 
 def day(timestamp: str) -> str:
-    return timestamp[:10]
+    """The local day of a time from a result, where times are in UTC."""
+    return _local(timestamp)[:10]
+
+
+def stated_day(timestamp: str) -> str:
+    """Like `day`, for a time that a header may give as `2026-03-02`: that day in every zone."""
+    return timestamp[:10] if timestamp.endswith("T00:00:00Z") else day(timestamp)
 
 
 def minute(timestamp: str) -> str:
-    return timestamp[:16].replace("T", " ")
+    return _local(timestamp)[:16]
+
+
+def time_of_day(timestamp: str) -> str:
+    return _local(timestamp)[11:19]
+
+
+def _local(timestamp: str) -> str:
+    return timestamp and local_time(parse_date(timestamp)).isoformat(" ")
 
 
 def to_json(result: object) -> str:

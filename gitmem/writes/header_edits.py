@@ -3,11 +3,12 @@
 import re
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.model import editing
-from gitmem.model.dates import iso, parse_span
+from gitmem.model.dates import iso, names_a_time, parse_date, parse_span
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed, tags_of, words_of
 from gitmem.model.header import Value
@@ -38,17 +39,28 @@ def header_key(key: str) -> str:
 def header_value(key: str, value: object) -> Value:
     """A caller's value as a header value. Text like `[a, b]` or `{a: b}` is read as YAML."""
     _refuse_too_large(value)
+    name = canonical_key(key)
+    if name in ("created", "stale_after") and isinstance(value, str | date):
+        return _stored_date(name, str(_from_python(value)))
     if not isinstance(value, str):
         return _from_python(value)
-    name = canonical_key(key)
-    if name == "stale_after" and (span := parse_span(value)) is not None:
-        return iso(min(time.time() + span, _START_OF_YEAR_9999))
     if name not in _ALWAYS_TEXT and re.fullmatch(_BRACKETED, value):
         parsed = Document(f"---\n{'tags' if name == 'tags' else 'value'}: {value}\n---\n").fields
         value = next(iter(parsed.values()), value)
     if name in WORD_LIST_KEYS and isinstance(value, str):
         return list(tags_of(value) if name == "tags" else words_of(value))
     return value
+
+
+def _stored_date(key: str, typed: str) -> str:
+    """A typed date is local, and a stored one UTC. The day of `created` needs no zone."""
+    if key == "stale_after" and (span := parse_span(typed)) is not None:
+        return iso(min(time.time() + span, _START_OF_YEAR_9999))
+    with suppress(ValueError):
+        moment = parse_date(typed, local=True)
+        if moment != parse_date(typed) and (key == "stale_after" or names_a_time(typed)):
+            return iso(moment)
+    return typed
 
 
 def with_tags(document: Document, tags: Sequence[str]) -> Document:

@@ -10,7 +10,7 @@ from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.reports import offer_first_step
 from gitmem.frontends.cli.terminal import say
 from gitmem.model.dates import iso
-from gitmem.model.printable import counted, day, for_shell
+from gitmem.model.printable import counted, for_shell, stated_day
 from gitmem.settings.locations import known_stores, nearest_store, personal_folder
 from gitmem.store.browsing import BrowsedStores, grouped
 
@@ -99,6 +99,6 @@ def _print_summary(summary: dict[str, Any]) -> None:
         for one in group["memories"]:
             facts = [one["id"], one["project"], "see `gitmem check`" if one["has_problem"] else ""]
             where = ", ".join(filter(None, facts))
-            say(f"  {day(one['created'])}  {one['title']}  ({where})")
+            say(f"  {stated_day(one['created'])}  {one['title']}  ({where})")
             if one["first_line"] not in ("", one["title"]):
                 say(" " * 14, one["first_line"])

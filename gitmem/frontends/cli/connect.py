@@ -103,7 +103,7 @@ def _print_hosts(page: "Page[HostState]") -> None:
     for one in detected:
         facts = [f"by {' and '.join(one.scopes)} settings"] if one.scopes else []
         if one.scopes and one.last_seen:
-            facts.append(f"last seen {minute(one.last_seen)} UTC")
+            facts.append(f"last seen {minute(one.last_seen)}")
         detail = (one.problem, "warning") if one.problem else (", ".join(facts), "faint")
         rows.append([(one.host, "id"), one.name, _state(one.state), detail])
     if rows:
@@ -116,7 +116,7 @@ def _print_hosts(page: "Page[HostState]") -> None:
 def _print_checked(checked: "Checkup") -> None:
     rows: list[list[Piece]] = []
     for one in checked.results:
-        seen = f"; the host last used it {minute(one.last_seen)} UTC" if one.last_seen else ""
+        seen = f"; the host last used it {minute(one.last_seen)}" if one.last_seen else ""
         rows.append([(one.host, "id"), one.part, _state(one.state), one.detail + seen])
     terminal.table(rows)
     if failed := next((one for one in checked.results if not one.ok), None):

@@ -9,6 +9,7 @@ from gitmem.delivery.context import Context
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, TextCommand, command
 from gitmem.frontends.cli.terminal import say
+from gitmem.model.printable import minute
 from gitmem.store.delivery import DEFAULT_BUDGET
 
 
@@ -57,7 +58,7 @@ def _print_text(told: Context) -> None:
 def _print_last(told: Context) -> None:
     if told.text:
         session = f", session {told.session}" if told.session else ""
-        say((f"Told at {told.time} by {told.via}{session}", "strong"))
+        say((f"Told at {minute(told.time or '')} by {told.via}{session}", "strong"))
         terminal.table([[(hit.id, "id"), hit.why] for hit in told.results], indent="  ")
         say()
         terminal.say_text(told.text, "faint")

@@ -35,7 +35,7 @@ _DIFF_STYLES = {"+++": "strong", "---": "strong", "@@": "id", "+": "good", "-": 
 def log(app: App, **options: Any) -> None:
     """Show who changed what, when and why.
 
-    With an ID it follows that memory through its moves. Times are in UTC.
+    With an ID it follows that memory through its moves. Times are local.
     """
     page = app.store.log(**options)
     app.show(page, _print_log)

@@ -11,7 +11,7 @@ from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.options import memory_argument, memory_write_options
 from gitmem.frontends.cli.reports import report_commit
 from gitmem.frontends.cli.terminal import Piece, say
-from gitmem.model.printable import counted, day, for_shell, minute
+from gitmem.model.printable import counted, day, for_shell, minute, time_of_day
 from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session
 from gitmem.sessions.runs import confirming_commands, runs_of
 
@@ -87,7 +87,7 @@ def _at_commit(run: Run) -> str:
 def sessions(app: App, session: str | None) -> None:
     """Show what agent sessions read, wrote and proved.
 
-    With an ID, that session turn by turn. --json prints the lineage graph. Times are in UTC.
+    With an ID, that session turn by turn. --json prints the lineage graph.
     """
     app.show(app.store.sessions(session), _print_lineage)
 
@@ -156,7 +156,7 @@ def _print_session(session: Session) -> None:
 def _rows(call: Call) -> list[list[Piece]]:
     mark = ("undone", "warning") if call.undone else ((call.commit or "")[:7], "commit")
     touched = (some_of(call.ids), "id") if call.ids else ("no memory", "faint")
-    rows: list[list[Piece]] = [[(call.time[11:19], "faint"), call.tool, mark, touched]]
+    rows: list[list[Piece]] = [[(time_of_day(call.time), "faint"), call.tool, mark, touched]]
     if said := call.query or call.reason:
         rows.append(["", "", "", (said, "faint")])
     return rows

@@ -12,7 +12,7 @@ from gitmem.frontends.cli.options import filter_options, memory_argument, page_o
 from gitmem.frontends.cli.reports import caveats_of, report_page, trust_piece
 from gitmem.frontends.cli.terminal import Piece, say
 from gitmem.model import indexed
-from gitmem.model.printable import counted, day
+from gitmem.model.printable import counted, day, stated_day
 from gitmem.model.vocabulary import STALE
 from gitmem.store.reads import SORT_ORDERS
 
@@ -85,7 +85,7 @@ def print_entries(page: "Page[Entry]", date: str = "updated") -> None:
     with_types = len(unstated) > len(page.results) / 4 and any(kind != "note" for kind in unstated)
     rows: list[list[Piece]] = [
         [
-            (day(getattr(entry, date)), "faint"),
+            (stated_day(entry.created) if date == "created" else day(entry.updated), "faint"),
             (entry.id, "id"),
             (_type_of(entry) if with_types else "", "faint"),
             _marked_title(entry),
@@ -194,7 +194,7 @@ def _facts(memory: "Memory", shows_evidence: bool) -> Iterator[tuple[str, Piece]
         yield "tags", ", ".join(memory.tags)
     yield "importance", f"{memory.importance} (confidence {memory.confidence:g})"
     yield "trust", trust_piece(memory.trust)
-    yield "created", f"{day(memory.created)} (updated {day(memory.updated)})"
+    yield "created", f"{stated_day(memory.created)} (updated {day(memory.updated)})"
     if memory.references:
         yield "told", counted(memory.references, "time")
     shown = {*_KEYS_SHOWN_ELSEWHERE, *(link.rel for link in memory.links)}

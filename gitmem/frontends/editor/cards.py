@@ -10,7 +10,7 @@ from gitmem.model.document import tidy_body
 from gitmem.model.fields import keyed
 from gitmem.model.ids import last_segment
 from gitmem.model.parsing import Parsed
-from gitmem.model.printable import counted, minute, printable
+from gitmem.model.printable import counted, minute, printable, stated_day
 from gitmem.store.editor.view import Event, Row
 
 STALE_WARNING = "Stale: the code that it cites has changed"
@@ -92,7 +92,7 @@ def pending_state(store: EditedStore, row: Row) -> str | None:
 
 
 def time_of(event: Event) -> str:
-    return f"{minute(iso(event.time))} UTC"
+    return minute(iso(event.time))
 
 
 def _last_change(store: EditedStore, row: Row) -> list[str]:
@@ -110,7 +110,7 @@ def _inactive_detail(store: EditedStore, row: Row, why: str) -> str:
         newer = store.view.successors(row)
         return f" by {', '.join(newer)}" if newer else ""
     if why == "expired" and memory.fields.stale_after is not None:
-        return f" on {iso(memory.fields.stale_after)[:10]}"
+        return f" on {stated_day(iso(memory.fields.stale_after))}"
     if why == "obsolete":
         return f" (status: {row.status})"
     entry = memory.document.entry(why)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from gitmem.errors import InvalidInput
 from gitmem.frontends.editor.edited_store import EditedStore
-from gitmem.model.dates import iso, parse_date, parse_span
+from gitmem.model.dates import local_time, parse_date, parse_span
 from gitmem.model.ids import fold, folder_of
 from gitmem.model.links import resolve_name
 
@@ -30,7 +30,7 @@ def day_named(typed: str) -> date:
         if seconds is not None:
             sign = 1 if text.startswith("in ") else -1
             return days["today"] + sign * timedelta(timedelta(seconds=seconds).days)
-        return days.get(text) or date.fromisoformat(iso(parse_date(typed))[:10])
+        return days.get(text) or local_time(parse_date(typed, local=True)).date()
     except (ValueError, OverflowError) as error:
         hint = "Give a date, or words such as `today`, `next friday` or `2 days ago`."
         raise InvalidInput(str(error), hint) from None

@@ -1,6 +1,7 @@
 """A memory's history as a page to read in the editor."""
 
 from gitmem.frontends.editor.cards import escaped, fenced
+from gitmem.model.printable import minute
 from gitmem.reads.log import LogEntry
 from gitmem.store import Store
 
@@ -26,6 +27,6 @@ def history_page(store: Store, memory_id: str) -> str:
 
 
 def _byline(entry: LogEntry) -> str:
-    facts = [entry.time, entry.actor, f"git author {entry.author.rpartition(' <')[0]}"]
+    facts = [minute(entry.time), entry.actor, f"git author {entry.author.rpartition(' <')[0]}"]
     facts += [f"through {entry.origin}"] if entry.origin else []
     return escaped(" · ".join([*facts, entry.commit[:10] if entry.commit else "its commit waits"]))

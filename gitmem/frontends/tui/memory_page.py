@@ -12,7 +12,7 @@ from gitmem import Memory, Store
 from gitmem.frontends.tui import render
 from gitmem.frontends.tui.collection import DetailPage, RelatedRow
 from gitmem.frontends.tui.text import joined, plain
-from gitmem.model.printable import day, minute
+from gitmem.model.printable import day, minute, stated_day
 from gitmem.model.vocabulary import PLAIN_RELATION, STALE
 from gitmem.settings.locations import short_path
 from gitmem.store.browsing import BrowsedStores, ItemKey, MemoryDetail
@@ -54,14 +54,16 @@ def _fact(name: str, value: object, style: str = "") -> Text:
 def _facts(memory: Memory) -> Iterator[RenderableType]:
     yield joined(plain(memory.id, "cyan"), plain(memory.type, "blue"))
     facts = {
-        "created": day(memory.created),
+        "created": stated_day(memory.created),
         "importance": memory.importance,
         "scope": memory.scope,
         "class": memory.class_,
         "tier": memory.tier,
         "trust": memory.trust,
         "status": memory.status,
-        "updated": day(memory.updated) if day(memory.updated) != day(memory.created) else None,
+        "updated": day(memory.updated)
+        if day(memory.updated) != stated_day(memory.created)
+        else None,
     }
     yield Columns([_fact(name, value) for name, value in facts.items() if value], padding=(0, 2))
     if memory.tags:
@@ -140,7 +142,7 @@ def _history(store: Store, detail: MemoryDetail) -> Iterator[RelatedRow]:
 def _change(store: Store, detail: MemoryDetail, position: int) -> RenderableType:
     entry, *older = detail.history[position:]
     before = next((one.commit for one in older if one.commit), None)
-    when = f"{minute(entry.time)} UTC"
+    when = minute(entry.time)
     commit = plain(entry.commit[:7] if entry.commit else "not committed yet", "yellow")
     parts: list[RenderableType] = [plain(entry.subject, "bold"), joined(commit, when, entry.actor)]
     if reason := (entry.reason or "").removeprefix(entry.subject).strip():

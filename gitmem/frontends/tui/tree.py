@@ -18,7 +18,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from gitmem.model.dates import iso
-from gitmem.model.printable import day, printable
+from gitmem.model.printable import printable, stated_day
 from gitmem.store.browsing import BrowsedItem, ItemKey
 
 
@@ -140,7 +140,7 @@ class ItemTree(ScrollView, can_focus=True):
             name = _clipped(row, width - len(mark + count))
             return [(mark, faint), (name, self._style("group")), (count, faint)]
         mark = "!" if row.has_problem else "×" if row.inactive else " "
-        date = f" {day(iso(row.time))} "
+        date = f" {stated_day(iso(row.time))} "
         return [
             (mark, self._style("problem") if row.has_problem else faint),
             (date, faint),

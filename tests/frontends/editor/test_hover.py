@@ -41,7 +41,7 @@ def test_a_link_shows_the_memory_and_its_last_change(editing):
         "- first\n- the replica lags ^lag",
         "## Other\nNothing.",
         "fact/pool · 2 backlinks: a, b  \n"
-        "Last changed TIME UTC by codex/1.2 (git author Ada Tester)  \n"
+        "Last changed TIME by codex/1.2 (git author Ada Tester)  \n"
         "Why: Ops owns it now",
     ]
     assert editor.marked(editor.here("hover")["range"]).startswith("See [[«pool»]]")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gitmem.delivery.framing import framed, quoted
 from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.mcp.calls import is_personal
-from gitmem.model.printable import shortened
+from gitmem.model.printable import day, shortened
 from gitmem.reads.log import LogEntry
 from gitmem.reads.show import Memory, Source
 from gitmem.store import Store
@@ -84,4 +84,4 @@ def _history(store: Store, memory: Memory) -> list[str]:
 
 def _change(entry: LogEntry) -> str:
     reason = f": {entry.reason}" if entry.reason else ""
-    return f"{entry.time[:10]} {entry.action} by {entry.actor}{reason}"
+    return f"{day(entry.time)} {entry.action} by {entry.actor}{reason}"
