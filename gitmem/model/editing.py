@@ -93,10 +93,17 @@ def remove_items(document: Document, key: str, unwanted: Callable[[Value], bool]
         if not isinstance(entry.node.value, list) or not entry.node.children:
             return set_field(document, key, kept)
         position = next(position for position, item in enumerate(items) if unwanted(item))
-        node = entry.node.children[position]
-        start, end = _span_to_remove(document, entry.node, node, node)
-        text = document.text[:start] + document.text[end:]
-        document = confirmed(document, text, key, items[:position] + items[position + 1 :])
+        document = remove_item(document, key, position)
+
+
+def remove_item(document: Document, key: str, position: int) -> Document:
+    """Remove one item from a YAML list of several."""
+    items, entry = items_of(document, key), document.entry(key)
+    assert entry is not None
+    node = entry.node.children[position]
+    start, end = _span_to_remove(document, entry.node, node, node)
+    text = document.text[:start] + document.text[end:]
+    return confirmed(document, text, key, items[:position] + items[position + 1 :])
 
 
 def set_body(document: Document, body: str) -> Document:

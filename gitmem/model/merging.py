@@ -75,6 +75,14 @@ def with_conflicts(text: str, conflicts: Sequence[str]) -> str:
     return text
 
 
+def without_conflicts(document: Document, conflicts: Sequence[str]) -> Document:
+    """The document without the notes that `with_conflicts` made of these."""
+    if document.error:
+        return document
+    notes = [{part: said} for part, _, said in (one.partition(": ") for one in conflicts)]
+    return editing.remove_items(document, CONFLICTS_KEY, notes.__contains__)
+
+
 def conflicts_in(fields: dict[str, Value]) -> list[str]:
     """The conflicts that `with_conflicts` noted in a header."""
     noted = as_list(keyed(fields).get(CONFLICTS_KEY, ""))

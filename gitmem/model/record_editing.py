@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.header import Node, Value
-from gitmem.model.rendering import inline, list_item
+from gitmem.model.list_editing import replace_item
+from gitmem.model.rendering import inline
 from gitmem.model.vocabulary import canonical_key
 
 
@@ -24,16 +25,12 @@ def update_record(
         return document
     if not isinstance(entry.node.value, list) or not entry.node.children:
         return editing.set_field(document, key, items)
-    node, base, text = entry.node.children[position], document.header_start, document.text
-    start = base + node.start
+    node = entry.node.children[position]
+    if not (isinstance(old, dict) and node.style == "block"):
+        return replace_item(document, key, position, new)
+    start = document.header_start + node.start
     below = document.newline + " " * (start - document.start_of_line(start))
-    if isinstance(old, dict) and node.style == "block":
-        text = _with_lines_changed(document, node, new, below)
-    else:
-        in_flow = "flow" in (entry.node.style, node.style)
-        written = inline(new, key) if in_flow else list_item(key, new, below)
-        text = text[:start] + written + text[base + node.end :]
-    return editing.confirmed(document, text, key, items)
+    return editing.confirmed(document, _with_lines_changed(document, node, new, below), key, items)
 
 
 def _updated(record: dict[str, Value], values: Mapping[str, str]) -> dict[str, Value]:

@@ -7,6 +7,7 @@ from gitmem.errors import GitmemError, InvalidInput
 from gitmem.model import editing
 from gitmem.model.document import Document, with_line_ends
 from gitmem.model.encoding import encode
+from gitmem.model.list_editing import set_items
 from gitmem.model.parsing import Parsed, parse
 from gitmem.writes import header_edits
 from gitmem.writes.add import title_from
@@ -39,15 +40,23 @@ def edit(draft: Draft, name: str, change: EditRequest) -> None:
             document = editing.unset_field(document, key)
         for key, value in change.set:
             typed = header_edits.header_value(key, value)
-            document = editing.set_field(document, header_edits.header_key(key), typed)
+            if isinstance(typed, list):
+                document = set_items(document, header_edits.header_key(key), typed)
+            else:
+                document = editing.set_field(document, header_edits.header_key(key), typed)
         document = header_edits.without_tags(document, change.untag)
         document = header_edits.with_tags(document, change.tag)
-        document = header_edits.without_sources(document, change.uncite)
-        if change.cite:
-            from gitmem.writes.citing import with_citations
+        draft.save(row.path, _with_new_sources(draft, document, change.cite, change.uncite))
 
-            document = with_citations(draft, document, change.cite)
-        draft.save(row.path, document)
+
+def _with_new_sources(
+    draft: Draft, document: Document, cite: Sequence[str], uncite: Sequence[str]
+) -> Document:
+    if not cite:
+        return header_edits.without_sources(document, uncite)
+    from gitmem.writes.correcting import with_sources_changed
+
+    return with_sources_changed(draft, document, cite, uncite)
 
 
 def _rewrite(draft: Draft, path: str, data: bytes) -> None:

@@ -20,6 +20,7 @@ from gitmem.model.vocabulary import (
     WORD_LIST_KEYS,
     canonical_key,
 )
+from gitmem.model.word_lists import from_line
 
 _START_OF_YEAR_9999 = 253_370_764_800
 _MOST_TAGS_ONE_BY_ONE = 20
@@ -48,7 +49,7 @@ def header_value(key: str, value: object) -> Value:
         parsed = Document(f"---\n{'tags' if name == 'tags' else 'value'}: {value}\n---\n").fields
         value = next(iter(parsed.values()), value)
     if name in WORD_LIST_KEYS and isinstance(value, str):
-        return list(tags_of(value) if name == "tags" else words_of(value))
+        return [*from_line(value, tags_of if name == "tags" else words_of)]
     return value
 
 

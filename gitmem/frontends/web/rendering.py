@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gitmem.frontends.web.markdown import Element, tree_of
+from gitmem.model.form import Form, form_of
 from gitmem.model.problems import Problem
 from gitmem.reads.linked_text import LinkedText
 from gitmem.reads.show import Link
@@ -10,7 +11,10 @@ from gitmem.reads.show import Link
 
 @dataclass(frozen=True)
 class Rendered:
-    """`text` is the whole file, or null if it is not text. `tree` is the body."""
+    """`text` is the whole file, or null if it is not text. `tree` is the body.
+
+    `form` is what an editor's fields hold.
+    """
 
     id: str
     revision: str
@@ -28,6 +32,7 @@ class Rendered:
     tree: list[Element | str]
     links: tuple[Link, ...]
     problems: list[Problem]
+    form: Form
 
 
 def rendered(text: LinkedText, title: str | None = None) -> Rendered:
@@ -53,4 +58,5 @@ def rendered(text: LinkedText, title: str | None = None) -> Rendered:
         tree=tree_of(body, target_of),
         links=text.links,
         problems=parsed.problems,
+        form=form_of(parsed),
     )

@@ -1,9 +1,15 @@
 """Finding and reading memories."""
 
+from dataclasses import replace
+
+from pydantic import Field
+
 from gitmem.frontends.web import rendering
 from gitmem.frontends.web.detail import Detail, detail
 from gitmem.frontends.web.rendering import Rendered
 from gitmem.frontends.web.routing import Body, TheFilters, TheStore, routes
+from gitmem.model.form import Form, MergedForm, merge_forms
+from gitmem.model.word_lists import from_line
 from gitmem.reads.listing import Entry
 from gitmem.reads.pages import Page
 from gitmem.reads.search import Hits
@@ -17,6 +23,13 @@ class Unsaved(Body):
     text: str
     whole_file: bool = False
     id: str | None = None
+    tags: str | None = Field(None, description="Tags on one line, to read with a body.")
+
+
+class Versions(Body):
+    base: Form = Field(description="What the editor held when the draft began.")
+    draft: Form
+    saved: Form = Field(description="The memory as it is now.")
 
 
 @router.get("/search")
@@ -71,4 +84,11 @@ def rendered(store: TheStore, id: str, at: str | None = None) -> Rendered:
 @router.post("/preview")
 def preview(store: TheStore, unsaved: Unsaved) -> Rendered:
     """How a body, or a whole file, would be read as the memory `id`. Nothing is saved."""
-    return rendering.rendered(*typed_text(store, unsaved.id, unsaved.text, unsaved.whole_file))
+    read = rendering.rendered(*typed_text(store, unsaved.id, unsaved.text, unsaved.whole_file))
+    return read if unsaved.tags is None else replace(read, tags=tuple(from_line(unsaved.tags)))
+
+
+@router.post("/merge")
+def merge(versions: Versions) -> MergedForm:
+    """A draft with what someone else has saved since, merged as by `sync`. Nothing is saved."""
+    return merge_forms(versions.base, versions.draft, versions.saved)
