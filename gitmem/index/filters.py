@@ -54,6 +54,9 @@ class Selection(NamedTuple):
     def expired(self) -> "Selection":
         return self.narrowed("inactive = 'expired'")
 
+    def retired(self) -> "Selection":
+        return self.narrowed("instr(inactive, 'retired')")
+
     def core(self) -> "Selection":
         return self.narrowed("tier = 'core'")
 

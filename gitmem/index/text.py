@@ -88,6 +88,16 @@ class TextIndex:
             self._index = tantivy.Index(_schema(), folder)
             self._index.register_tokenizer("stems", _stemmer())
             self._index.config_reader("manual")
+        self._take_searcher()
+
+    def reload(self) -> None:
+        """See what was written since this was opened."""
+        with _as_damage():
+            self._index.reload()
+        self._take_searcher()
+
+    def _take_searcher(self) -> None:
+        with _as_damage():
             self._searcher = self._index.searcher()
         self.size = self._searcher.num_docs
 

@@ -1,6 +1,8 @@
 """Deleted memories, as they last were. Their `updated` is when they were deleted."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from gitmem.index.cache import View
 from gitmem.index.filters import Selection
@@ -26,6 +28,13 @@ def deleted_histories(view: View) -> list[list[Step]]:
 def deleted_listing(
     view: View, selection: Selection, sort: str, limit: int, offset: int
 ) -> Page[Entry]:
+    with deleted_memories(view) as deleted:
+        return listing(deleted, selection, sort, limit, offset)
+
+
+@contextmanager
+def deleted_memories(view: View, *, words: bool = False) -> Iterator[View]:
+    """A view that holds only the deleted memories. Pass `words` if it is to be searched."""
     now = int(time.time())
     blobs, dates = {}, {}
     for steps in deleted_histories(view):
@@ -35,4 +44,7 @@ def deleted_listing(
     with view.cache.scratch() as scratch:
         load_blobs(scratch, view, blobs, now)
         set_dates(scratch.database, dates)
-        return listing(scratch, selection, sort, limit, offset)
+        if words:
+            scratch.text.write(scratch.catalogue, view.cache.progress)
+            scratch.text.reload()
+        yield scratch

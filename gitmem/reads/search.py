@@ -104,6 +104,13 @@ def search(view: View, request: SearchRequest) -> Hits:
     return Hits(tuple(hits), ranking.total, truncated, hidden, meant, notes)
 
 
+def search_deleted(view: View, request: SearchRequest) -> Hits:
+    from gitmem.reads.deleted import deleted_memories
+
+    with deleted_memories(view, words=True) as deleted:
+        return search(deleted, request._replace(inactive=True))
+
+
 def merged(pages: Sequence[Hits], request: SearchRequest) -> Hits:
     """Merge several stores' pages. Typo-corrected ones are dropped if any other has a hit."""
     if any(page.results and not page.corrected for page in pages):

@@ -69,3 +69,5 @@ class SharingStatus:
     not_backed_up: int
     conflicts: tuple[str, ...]
     """The memories whose two versions no one has looked at yet."""
+    missing_backup: str | None = None
+    """The last bundle's file, if it is no longer there. It then counts as no backup."""

@@ -8,6 +8,7 @@ from gitmem.reads.status import Fault
 from gitmem.sharing import last_transfer
 from gitmem.sharing.conflicts import unsettled
 from gitmem.sharing.results import SharingStatus
+from gitmem.sharing.side_commit import is_bundle
 from gitmem.vcs.remotes import upstream_of
 from gitmem.vcs.transport import without_credentials
 from gitmem.vcs.trees import count_commits
@@ -19,6 +20,8 @@ def status_of(view: View) -> tuple[SharingStatus, list[Fault]]:
         return SharingStatus(None, 0, None, None, None, 0, ()), []
     head, upstream = view.git.head(), upstream_of(view.git, layout.repository.branch_ref)
     synced, saved = last_transfer.last(layout, "sync"), last_transfer.last(layout, "backup")
+    missing = saved.place if saved and not is_bundle(saved.place) else None
+    saved = None if missing else saved
 
     def commits_since(commit: str | None) -> int:
         return count_commits(view.git, head, [commit], within=layout.prefix) if head else 0
@@ -31,6 +34,7 @@ def status_of(view: View) -> tuple[SharingStatus, list[Fault]]:
         last_backup=saved and saved.time,
         not_backed_up=commits_since(saved and saved.commit),
         conflicts=tuple(sorted(row.id for row in unsettled(view))),
+        missing_backup=missing,
     )
     message = f"a merge kept two versions in {some_of(status.conflicts, 3)}"
     return status, [Fault("merge-conflicts", message, "gitmem tidy")] if status.conflicts else []

@@ -34,19 +34,23 @@ class ReadMethods(Base):
         offset: int = 0,
         explain: bool = False,
         everywhere: bool = False,
+        retired: bool = False,
+        deleted: bool = False,
         **filters: Unpack[Filters],
     ) -> Hits:
         """The memories that match best. Any text is a query, and "a phrase" is the only syntax.
 
         `explain` gives each hit the parts of its score. `everywhere` reads the personal store too.
+        With `retired` or `deleted`, only such memories are searched.
         """
-        from gitmem.reads.search import SearchRequest, merged, search
+        from gitmem.reads.search import SearchRequest, merged, search, search_deleted
 
-        inactive, as_of = filters.get("inactive", False), filters.get("as_of")
-        request = SearchRequest(query, selection_of(filters), inactive, limit, offset, explain)
+        inactive, as_of = retired or filters.get("inactive", False), filters.get("as_of")
+        selection = selection_of(filters).retired() if retired else selection_of(filters)
+        request = SearchRequest(query, selection, inactive, limit, offset, explain)
         stores = self._gateway.with_personal() if everywhere else []
-        find = search
-        if not as_of and asks_for_source(filters.get("type")):
+        find = search_deleted if deleted else search
+        if not (as_of or retired or deleted) and asks_for_source(filters.get("type")):
             from gitmem.source_index import lookups
 
             find = lookups.search_with_source
@@ -66,6 +70,7 @@ class ReadMethods(Base):
         deleted: bool = False,
         to_review: bool = False,
         stale: bool = False,
+        retired: bool = False,
         limit: int = 50,
         offset: int = 0,
         **filters: Unpack[Filters],
@@ -76,13 +81,15 @@ class ReadMethods(Base):
         selection, page, as_of = selection_of(filters), listing, filters.get("as_of")
         if open_tasks:
             selection = selection.open_tasks()
-        if not (to_review or deleted or filters.get("inactive")):
+        if retired:
+            selection = selection.retired()
+        elif not (to_review or deleted or filters.get("inactive")):
             selection = selection.active()
         if deleted:
             from gitmem.reads.deleted import deleted_listing
 
             page = deleted_listing
-        elif asks_for_source(filters.get("type")) and not (stale or to_review or as_of):
+        elif asks_for_source(filters.get("type")) and not (stale or to_review or retired or as_of):
             from gitmem.source_index import lookups
 
             page = lookups.listing_with_source

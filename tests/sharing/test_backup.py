@@ -104,3 +104,12 @@ def test_a_damaged_repository_never_replaces_a_good_bundle(cli, store, tmp_path)
     cli("backup", tmp_path / "b", status=1)
     assert (tmp_path / "b").read_bytes() == good
     assert list(tmp_path.glob(".gitmem-*")) == []
+
+
+def test_a_backup_whose_file_is_gone_counts_as_none(store, tmp_path):
+    file = tmp_path / "gone.bundle"
+    store.backup(file)
+    file.unlink()
+    sharing = store.status().sharing
+    assert (sharing.backup, sharing.last_backup, sharing.missing_backup) == (None, None, str(file))
+    assert sharing.not_backed_up > 0

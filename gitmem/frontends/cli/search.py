@@ -30,6 +30,8 @@ _DOT = (" · ", "faint")
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option("--explain", is_flag=True, help="Show each part of each score.")
 @click.option("--everywhere", is_flag=True, help="Search the personal store too.")
+@click.option("--retired", is_flag=True, help="Search only the retired memories.")
+@click.option("--deleted", is_flag=True, help="Search only the deleted memories.")
 @filter_options
 @page_options(limit=10)
 def search(app: App, words: tuple[str, ...], **options: Any) -> None:

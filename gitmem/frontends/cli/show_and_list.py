@@ -63,6 +63,7 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
 @click.option("--sort", type=click.Choice(SORT_ORDERS), default="updated", help="Default: updated.")
 @click.option("--open-tasks", is_flag=True, help="Only tasks that are not done.")
 @click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
+@click.option("--retired", is_flag=True, help="Only those that were retired.")
 @click.option("--deleted", is_flag=True, help="The deleted memories, which `restore` brings back.")
 @filter_options
 @page_options(limit=50)
@@ -71,12 +72,13 @@ def list_memories(app: App, **options: Any) -> None:
     page = app.store.list(**options)
     column = "created" if options["sort"] == "created" else "updated"
     app.show(page, lambda page: print_entries(page, column))
-    if page.total or not (options["deleted"] or options["stale"]):
+    kind = next((kind for kind in ("deleted", "retired", "stale") if options[kind]), None)
+    if page.total or not kind:
         when_empty = "No memory matches. `--inactive` includes inactive ones."
         report_page(app, page, options["offset"], when_empty, options["type"])
     elif not app.json:
         none_stale = "No memory cites code that has changed."
-        terminal.hint("No deleted memory matches." if options["deleted"] else none_stale)
+        terminal.hint(none_stale if kind == "stale" else f"No {kind} memory matches.")
 
 
 def print_entries(page: "Page[Entry]", date: str = "updated") -> None:

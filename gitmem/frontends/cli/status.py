@@ -89,6 +89,10 @@ def _copies(sharing: SharingStatus) -> Iterator[Line]:
 
     backup = sharing.backup and f"{sharing.backup} of {day(sharing.last_backup or '')}"
     yield "Remote", state(sharing.remote, sharing.unpushed, "pushed", "gitmem sync")
+    if sharing.missing_backup:
+        gone = f"{short_path(sharing.missing_backup)} is no longer there: gitmem backup FILE"
+        yield "Backup", (gone, "warning")
+        return
     yield "Backup", state(backup, sharing.not_backed_up, "backed up", "gitmem backup FILE")
 
 

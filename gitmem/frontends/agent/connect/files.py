@@ -1,6 +1,5 @@
 """A host's settings file, JSON or TOML, edited in memory until it is saved."""
 
-import difflib
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,9 +7,9 @@ from typing import Any, TypeVar
 
 from gitmem.errors import Conflict
 from gitmem.files import read_bytes, remove_file, replace_file
+from gitmem.frontends.agent.connect.diffs import discreet_diff
 from gitmem.frontends.agent.connect.jsonc import JsonFile
 from gitmem.frontends.agent.connect.toml import TomlFile
-from gitmem.model.printable import printable
 from gitmem.settings.config import BadSettings
 
 T = TypeVar("T", dict[str, Any], list[Any])
@@ -56,10 +55,7 @@ class SettingsFile:
             return FileChange(self.path, "unchanged", "")
         action = "created" if self._data is None else "deleted" if self._is_empty else "edited"
         after = "" if action == "deleted" else self.content.text
-        lines = self._before.splitlines(), after.splitlines()
-        # No context lines: they may hold another server's token.
-        diff = difflib.unified_diff(*lines, self.path, self.path, n=0, lineterm="")
-        return FileChange(self.path, action, printable("\n".join(diff), lines=True))
+        return FileChange(self.path, action, discreet_diff(self.path, self._before, after))
 
     def save(self) -> None:
         action = self.change().action

@@ -28,6 +28,8 @@ class HostState:
     scopes: tuple[str, ...]
     last_seen: str | None
     problem: str | None
+    has_project: bool = True
+    """Without a project, as for the personal store, only the user's settings can connect it."""
 
 
 def hosts(store: Store | None = None, *, folder: str | None = None) -> Page[HostState]:
@@ -47,7 +49,8 @@ def state_of(host: Host, project: ConnectedProject) -> HostState:
     working = SEEN_WORKING if last_seen else CONFIGURED
     state = NOT_CONNECTED if not found else INCOMPLETE if problem else working
     detected = bool(found) or is_detected(host, project.folder)
-    return HostState(host.key, host.name, detected, state, tuple(found), last_seen, problem)
+    scopes, has_project = tuple(found), project.folder is not None
+    return HostState(host.key, host.name, detected, state, scopes, last_seen, problem, has_project)
 
 
 def entries_of(host: Host, project: ConnectedProject) -> tuple[dict[str, HostEntries], str | None]:

@@ -33,9 +33,17 @@ class Versions(Body):
 
 
 @router.get("/search")
-def search(store: TheStore, filters: TheFilters, q: str, limit: int = 10, offset: int = 0) -> Hits:
+def search(
+    store: TheStore,
+    filters: TheFilters,
+    q: str,
+    retired: bool = False,
+    deleted: bool = False,
+    limit: int = 10,
+    offset: int = 0,
+) -> Hits:
     """The memories that match best. Any text is a query."""
-    return store.search(q, limit=limit, offset=offset, **filters)
+    return store.search(q, retired=retired, deleted=deleted, limit=limit, offset=offset, **filters)
 
 
 @router.get("/memories", name="list")
@@ -47,6 +55,7 @@ def list_(
     deleted: bool = False,
     to_review: bool = False,
     stale: bool = False,
+    retired: bool = False,
     limit: int = 50,
     offset: int = 0,
 ) -> Page[Entry]:
@@ -57,6 +66,7 @@ def list_(
         deleted=deleted,
         to_review=to_review,
         stale=stale,
+        retired=retired,
         limit=limit,
         offset=offset,
         **filters,
