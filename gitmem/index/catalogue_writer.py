@@ -73,6 +73,7 @@ class CatalogueWriter:
         self._database.executemany("replace into folders values (?, ?, ?, ?, ?)", rows)
 
     def finish(self, now: int, state: dict[str, Any]) -> None:
+        self._changed |= "judged_for" not in state  # An earlier first reading was cut short.
         if self._changed:
             self._resolve_links()
         if self._changed or not lifecycle_is_current(state, now):

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import sys
+import time
 from collections.abc import Callable
 
 from gitmem.index import history_writer
@@ -47,6 +48,7 @@ class Refresh:
         self.state = dict(seen.state)
         self.stamps = dict(seen.stamps)
         self.listing = seen.listing
+        self.began, self.keep_after = time.monotonic(), 1
 
     def run(self) -> None:
         touched: set[str] = set()
@@ -122,7 +124,19 @@ class Refresh:
             else:
                 self.writer.remove(_storable(path))
             self.progress("Reading memories", done, len(changed))
+            self._keep_progress()
         return touched
+
+    def _keep_progress(self) -> None:
+        """Commit a first reading after 1, 2, 4... seconds, so that one that is cut short resumes.
+
+        No reader uses a catalogue before it has a generation, and a file that is unchanged is not
+        parsed again. Each commit rewrites much of the indexes, so they are few.
+        """
+        if "generation" not in self.state and time.monotonic() > self.began + self.keep_after:
+            self.keep_after *= 2
+            self.database.execute("commit")
+            self.database.execute("begin immediate")
 
     def _read_file(self, path: str) -> None:
         if _storable(path) != path:

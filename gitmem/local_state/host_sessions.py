@@ -14,9 +14,9 @@ from gitmem.vcs.layout import Layout
 _KEPT_SECONDS = 7 * 86400
 
 
-def note_current(layout: Layout, host: str, session: str) -> None:
+def note_current(layout: Layout, host: str, session: str, hooks_parent: int) -> None:
     with suppress(OSError):
-        for process in _parents():
+        for process in _parents(hooks_parent):
             if read_small(path := _path(layout, f"{host}.{process}")) != session:
                 with open(_with_folder(path), "wb") as file:
                     file.write(os.fsencode(session))
@@ -48,9 +48,8 @@ def drop_old(layout: Layout) -> None:
                 os.unlink(path)
 
 
-def _parents() -> list[int]:
+def _parents(parent: int) -> list[int]:
     """The parent process, and its parent too if Linux shows that a shell stands between."""
-    parent = os.getppid()
     name, _, rest = read_small(f"/proc/{parent}/stat").rpartition(")")
     return [parent, int(rest.split()[1])] if name.endswith("sh") else [parent]
 

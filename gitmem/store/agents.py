@@ -74,7 +74,7 @@ class Agent(Audience):
         return if_unsure
 
     def _is_code(self, file: str) -> bool:
-        here, path = os.getcwd(), os.path.realpath(file)
+        here, path = self._folder, os.path.realpath(file)
         repository = code_repository(here)
         in_a_store = any(is_within(path, gateway.layout.root) for gateway in self.gateways)
         is_memory = in_a_store and is_memory_name(path)

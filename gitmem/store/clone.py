@@ -7,6 +7,7 @@ from gitmem.store import Store
 class Clone:
     def __init__(self, store: Store) -> None:
         self._location, self._layout = store._gateway.location, store._gateway.layout
+        self._cache = store._gateway.cache
         self.origin = store._gateway.origin
         self.is_personal = self._location.is_personal
 
@@ -17,6 +18,11 @@ class Clone:
     @property
     def is_trusted(self) -> bool:
         return self._location.is_trusted
+
+    @property
+    def has_been_read(self) -> bool:
+        """Whether the store has been read once, so that a read only has to catch up."""
+        return self._cache.is_built()
 
     def note_seen(self, host: str, hook_moment: str | None = None) -> None:
         """Record that a host fired this hook or, without `hook_moment`, used the MCP server."""
@@ -32,8 +38,8 @@ class Clone:
     def forget_host(self, host: str) -> None:
         sightings.forget(self._layout, host)
 
-    def note_current_session(self, host: str, session: str) -> None:
-        host_sessions.note_current(self._layout, host, session)
+    def note_current_session(self, host: str, session: str, hooks_parent: int) -> None:
+        host_sessions.note_current(self._layout, host, session, hooks_parent)
 
     def current_session(self, host: str) -> str:
         return host_sessions.current(self._layout, host)

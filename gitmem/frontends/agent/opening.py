@@ -5,19 +5,28 @@ from collections.abc import Iterable
 
 from gitmem.errors import InvalidInput
 from gitmem.files import folders_upward
+from gitmem.settings.projects import working_in
 from gitmem.store import Store
 
 
-def open_store(folders: Iterable[object], named: str | None, personal: bool, origin: str) -> Store:
-    """Move to the first of these folders that exists, and open the store from there.
+def agent_folder(folders: Iterable[object], started_in: str) -> str:
+    """The first of these folders that exists, or else the one that gitmem was started in."""
+    paths = (os.path.join(started_in, one) for one in folders if isinstance(one, str) and one)
+    return os.path.realpath(next(filter(os.path.isdir, paths), started_in))
+
+
+def open_store(
+    folder: str, named: str | None, personal: bool, origin: str, started_in: str
+) -> Store:
+    """Open the store for work in this folder.
 
     A relative `named` is also looked for in each parent folder, as an agent may be in a subfolder.
     """
     if personal and named is not None:
         raise InvalidInput("--personal and --store name two stores", "Give one.")
-    started_in = os.getcwd()
-    os.chdir(next((one for one in folders if isinstance(one, str) and os.path.isdir(one)), "."))
     if named is not None:
-        tries = (os.path.join(one, named) for one in (*folders_upward(os.getcwd()), started_in))
-        named = next(filter(os.path.isdir, tries), named)
-    return Store.open(named, personal=personal, origin=origin)
+        named = os.path.expanduser(named)
+        tries = [os.path.join(one, named) for one in (*folders_upward(folder), started_in)]
+        named = next(filter(os.path.isdir, tries), tries[0])
+    with working_in(folder):
+        return Store.open(named, personal=personal, origin=origin)

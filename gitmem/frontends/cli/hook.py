@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from gitmem.frontends.agent.hooks.running import run_hook
+from gitmem.frontends.agent.hooks.running import HookOptions, exit_if_still_working, run_hook
 from gitmem.frontends.cli.app import App, Command, command
 
 
@@ -35,5 +35,7 @@ def hook(app: App, words: tuple[str, ...], remind: bool) -> None:
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("A hook reads a host's event from standard input.")
     host = next((word for word in words if not word.startswith("-")), "")
-    if output := run_hook(host, sys.stdin.buffer, app.store_folder, app.personal, remind):
+    options = HookOptions(host, app.store_folder, app.personal, remind)
+    if output := run_hook(sys.stdin.buffer, options):
         click.echo(output)
+    exit_if_still_working()

@@ -6,7 +6,7 @@ import click
 
 from gitmem.frontends.agent.hosts import PROJECT_VARIABLE
 from gitmem.frontends.agent.mcp import STDIO
-from gitmem.frontends.agent.opening import open_store
+from gitmem.frontends.agent.opening import agent_folder, open_store
 from gitmem.frontends.cli.app import App, command
 
 
@@ -24,7 +24,9 @@ def mcp(app: App, read_only: bool) -> None:
     `gitmem connect` has the host run this. It ends when its input closes.
     """
     folders = map(os.environ.get, (PROJECT_VARIABLE, "CLAUDE_PROJECT_DIR"))
-    store = open_store(folders, app.store_folder, app.personal, STDIO)
+    folder = agent_folder(folders, os.getcwd())
+    store = open_store(folder, app.store_folder, app.personal, STDIO, os.getcwd())
+    os.chdir(folder)
     from gitmem.frontends.agent.mcp.server import serve_stdio  # The SDK takes a second to load.
 
     serve_stdio(store, read_only=read_only)

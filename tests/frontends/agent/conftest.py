@@ -7,12 +7,10 @@ from mcp.types import Implementation
 from support import PROGRAM, code_repository, git, write
 
 from gitmem import Store
-from gitmem.frontends.agent.hooks.answers import answer
-from gitmem.frontends.agent.hooks.events import read_event
-from gitmem.frontends.agent.hosts import HOSTS
+from gitmem.frontends.agent.hooks.events import HookProcess
+from gitmem.frontends.agent.hooks.running import HookOptions, answer_in_time, event_in
 from gitmem.frontends.agent.mcp import STDIO
 from gitmem.frontends.agent.mcp.server import build_server
-from gitmem.frontends.agent.opening import open_store
 
 PAY = "def charge(order):\n    return provider.charge(order.total, key=order.key)\n"
 
@@ -63,8 +61,8 @@ def fire():
     """Gives a hook's output for a payload, without the cost of a process."""
 
     def run(host, payload, remind=False):
-        event = read_event(HOSTS[host], json.dumps(payload).encode())
-        return answer(event, open_store(event.folders, None, False, "hook"), remind) or None
+        event = event_in(json.dumps(payload).encode(), host, HookProcess.this())
+        return json.loads(answer_in_time(event, HookOptions(host, remind=remind), 300) or "null")
 
     return run
 

@@ -9,7 +9,7 @@ from mcp import StdioServerParameters
 from support import PROGRAM, Cli, git
 
 from gitmem.frontends.agent.connect.host_settings import HOOK_TIMEOUT_SECONDS
-from gitmem.frontends.agent.hooks.running import PATIENCE_SECONDS
+from gitmem.frontends.agent.hooks.client import PATIENCE_SECONDS
 
 KAFKA = "Kafka consumers rebalance slowly"
 EVENT = json.dumps(

@@ -30,7 +30,7 @@ def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
     if CHECKING not in os.environ:
         clone.note_seen(event.host.key, event.moment)
     if event.session:
-        clone.note_current_session(event.host.key, event.session)
+        clone.note_current_session(event.host.key, event.session, event.process.parent)
     # A subagent shares the session's id, but not its context.
     agent = Agent(store, event.session, event.host.key, listener=event.text("agent_id"))
     text = _text(event, agent, remind) if agent.stores else ""

@@ -1,9 +1,12 @@
 """Reads the JSON that a host sends to a hook, and writes the answer as that host expects it."""
 
 import json
+import os
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from gitmem.frontends.agent import hosts
+from gitmem.frontends.agent.hooks.client import hook_variables
 from gitmem.frontends.agent.hosts import Host
 
 _MOMENTS = {
@@ -13,12 +16,25 @@ _MOMENTS["postcompact"] = hosts.COMPACT
 _LONGEST_SESSION = 200
 
 
+class HookProcess(NamedTuple):
+    """The process that the host started, which is not this one if a server answers for it."""
+
+    environment: Mapping[str, str]
+    folder: str
+    parent: int
+
+    @staticmethod
+    def this() -> "HookProcess":
+        return HookProcess(hook_variables(), os.getcwd(), os.getppid())
+
+
 class HookEvent(NamedTuple):
     host: Host
     name: str
     moment: str
     session: str
     payload: dict[str, Any]
+    process: HookProcess
 
     def text(self, *keys: str) -> str:
         return text_in(self.payload, *keys)
@@ -36,7 +52,7 @@ class HookEvent(NamedTuple):
         return [self.payload.get("cwd"), *(roots if isinstance(roots, list) else ())]
 
 
-def read_event(host: Host, data: bytes) -> HookEvent | None:
+def read_event(host: Host, data: bytes, process: HookProcess) -> HookEvent | None:
     """Parse an event, or give None if gitmem has no use for it. Bad JSON raises ValueError."""
     payload = json.loads(data)
     if not isinstance(payload, dict):
@@ -45,7 +61,8 @@ def read_event(host: Host, data: bytes) -> HookEvent | None:
     if (moment := _MOMENTS.get(name.lower())) is None:
         return None
     session = session_id(text_in(payload, "conversation_id", "session_id", "sessionId"))
-    return HookEvent(_sender(host, payload), name, moment, session, payload)
+    session = session or session_id(process.environment.get("GITMEM_SESSION", ""))
+    return HookEvent(_sender(host, payload), name, moment, session, payload, process)
 
 
 def text_in(payload: dict[str, Any], *keys: str) -> str:

@@ -1,48 +1,110 @@
-"""Runs one hook: reads the host's event, and gives its answer in time or not at all."""
+"""Runs one hook: reads the host's event, and gives its answer in time or says that it could not."""
 
 import json
 import os
 import threading
-from typing import BinaryIO
+import time
+from queue import Empty, SimpleQueue
+from typing import BinaryIO, NamedTuple
 
 from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.hooks.answers import answer
-from gitmem.frontends.agent.hooks.events import read_event, session_id
-from gitmem.frontends.agent.hosts import END, host_named
-from gitmem.frontends.agent.opening import open_store
+from gitmem.frontends.agent.hooks.client import MOST_BYTES, PATIENCE_SECONDS
+from gitmem.frontends.agent.hooks.events import HookEvent, HookProcess, for_user, read_event
+from gitmem.frontends.agent.hosts import END, PROMPT, START, host_named
+from gitmem.frontends.agent.opening import agent_folder, open_store
+from gitmem.settings.projects import working_in
+from gitmem.store import Store
+from gitmem.store.clone import Clone
 
-PATIENCE_SECONDS = 6.0
-# Claude Code waits a second and a half at the end of a session.
-_PATIENCE_AT_END_SECONDS = 0.8
-_MOST_BYTES = 32 << 20
+# Claude Code waits a second and a half at the end of a session. Nor should each tool call wait
+# long for a store that is being read for the first time.
+_SHORT_PATIENCE_SECONDS = 0.8
+_WORKER = "gitmem hook"
 
 
-def run_hook(host: str, stream: BinaryIO, named: str | None, personal: bool, remind: bool) -> str:
-    """The JSON to print, or nothing. This ends the process if it takes too long."""
-    chosen = host_named(host)
-    _give_up_after(PATIENCE_SECONDS)
-    data = stream.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise InvalidInput(f"the hook's input is over {_MOST_BYTES >> 20} MB, so it was not read")
-    if not (data := data.strip()):
-        return ""
+class HookOptions(NamedTuple):
+    host: str
+    store: str | None = None
+    personal: bool = False
+    remind: bool = False
+
+
+def run_hook(stream: BinaryIO, options: HookOptions) -> str:
+    """The JSON to print, or nothing. This ends the process if its input does not end."""
+    host_named(options.host)
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    # From a thread: a signal handler would wait for the read.
+    timer = threading.Timer(PATIENCE_SECONDS, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+    data = stream.read(MOST_BYTES + 1)
+    timer.cancel()
+    event = event_in(data, options.host, HookProcess.this())
+    return answer_in_time(event, options, deadline - time.monotonic()) if event else ""
+
+
+def event_in(data: bytes, host: str, process: HookProcess) -> HookEvent | None:
+    if len(data) > MOST_BYTES:
+        raise InvalidInput(f"the hook's input is over {MOST_BYTES >> 20} MB, so it was not read")
     try:
-        event = read_event(chosen, data)
+        return read_event(host_named(host), data.strip(), process) if data.strip() else None
     except ValueError as error:
         raise InvalidInput(f"the hook's input is not JSON: {error}") from None
-    if event is None:
-        return ""
-    if event.moment == END:
-        _give_up_after(_PATIENCE_AT_END_SECONDS)
-    if not event.session:
-        event = event._replace(session=session_id(os.environ.get("GITMEM_SESSION", "")))
-    store = open_store(event.folders, named, personal, "hook")
-    output = answer(event, store, remind)
+
+
+def answer_in_time(
+    event: HookEvent, options: HookOptions, seconds: float = PATIENCE_SECONDS
+) -> str:
+    """The JSON to print, or nothing. Work that takes too long is left running in a thread."""
+    folder = agent_folder(event.folders, event.process.folder)
+    store = open_store(folder, options.store, options.personal, "hook", event.process.folder)
+    outcome: SimpleQueue[dict[str, object] | Exception] = SimpleQueue()
+
+    def work() -> None:
+        try:
+            with working_in(folder):
+                outcome.put(answer(event, store, options.remind))
+        except Exception as error:  # noqa: BLE001 (the waiting thread raises it)
+            outcome.put(error)
+
+    threading.Thread(target=work, name=_WORKER, daemon=True).start()
+    output = _wait(outcome, min(seconds, _SHORT_PATIENCE_SECONDS))
+    if output is None and event.moment != END:
+        if event.moment in (START, PROMPT) or Clone(store).has_been_read:
+            output = _wait(outcome, seconds - _SHORT_PATIENCE_SECONDS)
+        if output is None:
+            output = _too_late(event, store, folder)
     return json.dumps(output) if output else ""
 
 
-def _give_up_after(seconds: float) -> None:
-    """Exit after `seconds`, from a thread: a signal handler would wait for a lock or a query."""
-    timer = threading.Timer(seconds, os._exit, [0])
-    timer.daemon = True
-    timer.start()
+def exit_if_still_working() -> None:
+    """End a hook that was too late. Python's own way out can crash a thread in compiled code."""
+    if any(thread.name == _WORKER for thread in threading.enumerate()):
+        os._exit(0)
+
+
+def _wait(
+    outcome: "SimpleQueue[dict[str, object] | Exception]", seconds: float
+) -> dict[str, object] | None:
+    try:
+        found = outcome.get(timeout=max(seconds, 0))
+    except Empty:
+        return None
+    if isinstance(found, Exception):
+        raise found
+    return found
+
+
+def _too_late(event: HookEvent, store: Store, folder: str) -> dict[str, object]:
+    """Have the store read to its end, which no hook may have the time for, and say so."""
+    from gitmem.background import run_detached
+
+    if event.moment not in (START, PROMPT):
+        return {}
+    run_detached(["--store", str(store.path), "search", "gitmem"], folder)
+    return for_user(
+        event,
+        f"gitmem is still reading {store.path}, so the agent was told nothing this time. "
+        "It goes on in the background.",
+    )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from gitmem.frontends.agent.hooks.events import HookEvent, text_in
 from gitmem.frontends.agent.hosts import FAILURE
+from gitmem.settings.projects import working_folder
 
 _MOST_FILES = 10
 _LONGEST_COMMAND = 4000
@@ -56,6 +57,7 @@ def tool_use(event: HookEvent) -> ToolUse:
     patched = _PATCHED_FILE.findall(command)
     if _SHELL_TOOL.search(tool) and not patched:
         folder = text_in(arguments, "workdir", "working_directory", "dir_path")
+        folder = os.path.join(working_folder(), folder)
         read = _files_shown_by(command, folder)
         error = _error_in(event, guess=not read, is_masked=bool(_MASKING.search(command)))
         return ToolUse(_absolute(read), error=error[-_LONGEST_ERROR:])
@@ -90,7 +92,8 @@ def _files_shown_by(command: str, folder: str) -> list[str]:
 
 
 def _absolute(paths: list[str]) -> list[str]:
-    files = (os.path.abspath(path) for path in paths if not os.path.isdir(path))
+    whole = (os.path.normpath(os.path.join(working_folder(), path)) for path in paths)
+    files = (path for path in whole if not os.path.isdir(path))
     return list(dict.fromkeys(files))[:_MOST_FILES]
 
 

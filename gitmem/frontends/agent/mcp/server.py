@@ -11,6 +11,7 @@ from mcp import stdio_server, types
 from mcp.server import Server, ServerRequestContext
 
 from gitmem.errors import InvalidInput
+from gitmem.frontends.agent.hooks.serving import serving_hooks
 from gitmem.frontends.agent.hosts import CHECKING
 from gitmem.frontends.agent.mcp import STDIO, read_tools, write_tools
 from gitmem.frontends.agent.mcp.caller import Client, SessionNames
@@ -111,6 +112,7 @@ def serve_stdio(store: Store, *, read_only: bool = False) -> None:
         for one in with_personal(store):
             held.enter_context(one.resident())
         held.callback(service.close)
+        held.enter_context(serving_hooks(os.getcwd()))
         # Serve in another thread: the SDK's read of standard input cannot be interrupted.
         serving = threading.Thread(target=anyio.run, args=(serve,), daemon=True)
         serving.start()
