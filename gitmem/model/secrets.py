@@ -1,6 +1,11 @@
-"""Finds private keys and tokens of well-known formats, and nothing vaguer."""
+"""Finds secrets in a text.
+
+A write is refused only for private keys and tokens of well-known formats. `redact` also hides
+what merely stands where a password would, since hiding too much stops no one's work.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 _FORMATS = {
@@ -26,6 +31,13 @@ _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _FORMATS.items()}
 # A match inside a longer word, such as base64 data, is chance. One after `\n` or `%20` counts.
 _WORD_START = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})")
 _IDENTIFYING_BYTES = 160
+# Up to its last line, or else as far as its base64 goes.
+_WHOLE_KEY = (
+    rb"-----BEGIN [A-Z0-9 ]+-----(?:(?:[^-]++|-(?!----))*+-----END [A-Z0-9 ]+-----"
+    rb"|(?:(?:\\[rn]|[\s>])*+(?:[\w-]+: .*|[\w+/=]{16,}))++)"
+)
+
+REDACTED = "[redacted]"
 
 
 class Secret(NamedTuple):
@@ -42,7 +54,39 @@ def find_secrets(data: bytes) -> list[Secret]:
             data.count(b"\n", 0, found.start()) + 1,
             b"".join(found[0].split())[:_IDENTIFYING_BYTES],
         )
-        for kind, pattern in _PATTERNS.items()
-        for found in pattern.finditer(data)
-        if found[0].startswith((b"-", b"_")) or _WORD_START.match(data, found.start())
+        for kind, found in _well_known(data)
     ]
+
+
+def redact(text: str) -> str:
+    """The text with `[redacted]` for each secret. What is left passes `find_secrets`."""
+    from gitmem.model.passwords import password_spans
+
+    data = text.encode(errors="surrogatepass").replace(b"\0", b"")
+    spans = [*(_whole_span(found) for _, found in _well_known(data)), *password_spans(data)]
+    parts: list[bytes] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start > done or not parts:
+            parts += [data[done:start], REDACTED.encode()]
+        done = max(done, end)
+    redacted = b"".join([*parts, data[done:]]).decode(errors="surrogatepass")
+    # A token that was joined to the end of another now starts a word.
+    return (
+        redact(redacted)
+        if spans and any(_well_known(redacted.encode(errors="replace")))
+        else redacted
+    )
+
+
+def _well_known(data: bytes) -> Iterator[tuple[str, re.Match[bytes]]]:
+    for kind, pattern in _PATTERNS.items():
+        for found in pattern.finditer(data):
+            if found[0].startswith((b"-", b"_")) or _WORD_START.match(data, found.start()):
+                yield kind, found
+
+
+def _whole_span(found: re.Match[bytes]) -> tuple[int, int]:
+    """All of a secret. Of a private key, only the start is needed to find it."""
+    key = re.compile(_WHOLE_KEY).match(found.string, found.start())
+    return found.start(), (key or found).end()

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from gitmem.model.secrets import find_secrets
+from gitmem.model.secrets import find_secrets, redact
 
 
 def filler(length):
@@ -50,3 +52,46 @@ def test_a_well_known_format_is_found_with_its_line(kind, around):
 )
 def test_nothing_vaguer_is_a_secret(text):
     assert find_secrets(text.encode()) == []
+
+
+@pytest.mark.parametrize("kind", TOKENS)
+def test_a_well_known_format_is_redacted_whole(kind):
+    redacted = redact(f"Before {TOKENS[kind]} and after.")
+    assert redacted.replace("sk[", "[") == "Before [redacted] and after."
+
+
+@pytest.mark.parametrize("last", [key_line("END"), ""])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\\n"])
+def test_no_line_of_a_long_private_key_is_left(last, line_end):
+    lines = [key_line("BEGIN"), *[filler(64)] * 50, last, "It failed."]
+    assert redact(line_end.join(lines)).replace(line_end, "") == "[redacted]It failed."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgres://app:«p@ss:w0rd»@db.example.com/app",
+        "redis://:«hunter2»@cache:6379",
+        "export DB_PASSWORD=«hunter2» && make",
+        "PGPASSWORD=«swordfish» psql",
+        "STRIPE_KEY='«two words»' NODE_ENV=test",
+        "KEY=«value»",
+        "SECRET_KEY_BASE=«abc»\nPORT=80",
+        "aws_secret_access_key = «wJalr/K7MDENG+bPx»",
+        '{"apiKey": "«a\\"b»", "user": "ann"}',
+        '{\\"password\\": \\"«hunter2»\\"}',
+        "password: «swordfish»\nuser: ann",
+        "login --password «hunter2» --token=«abc»",
+        "curl -H 'Authorization: Bearer «abc.def-123»' -u ann:«hunter2» localhost",
+        "mysql -u root -p«hunter2» app",
+        "cookie «eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.SflKxw»",
+        "naïve \udcff TOKEN=«sécret»",
+        "max_tokens=100 token_count=5 PASSWORD_FILE=/run/pw TOKEN=$TOKEN PWD=/home/ann",
+        "sorted(rows, key=len); token = read_token(path); if token == other: pass",
+        "The token: it expires. Pass the key to ssh://git@example.com:22/a and http://a:80/b@c",
+        "--- PASS: TestLogin (0.01s)\nPASS: 12 bypass=1 monkey=2",
+    ],
+)
+def test_a_password_is_redacted_by_where_it_stands(text):
+    expected = re.sub("«.*?»", "[redacted]", text)
+    assert redact(re.sub("[«»]", "", text)) == redact(expected) == expected
