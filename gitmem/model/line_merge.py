@@ -1,14 +1,17 @@
 """Merges two versions of a text by line, and never writes a marker.
 
 A line stays unless a side removed it, and every line that a side added is kept. Git also calls
-changes to neighbouring lines a conflict, or two additions at one place; here only an overlap is.
+changes to neighbouring lines a conflict, or two additions at one place; here only an overlap is,
+and within a line only an overlap of words.
 """
 
 import re
-from collections.abc import Sequence
-from difflib import SequenceMatcher
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
+
+from gitmem.model.diffing import is_label, line_differences
+from gitmem.model.word_merge import edited_lines, merge_words
 
 _FENCE = re.compile(r"\s*(```|~~~)")
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
@@ -27,25 +30,37 @@ class _Hunk(NamedTuple):
     lines: Sequence[str]
 
 
-def merge_lines(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> MergedLines:
-    """Merge what each side did to `base`. Where both wrote at one place, theirs comes first."""
+def merge_lines(
+    base: Sequence[str],
+    ours: Sequence[str],
+    theirs: Sequence[str],
+    *,
+    by_word: bool = True,
+    keep_both: bool = True,
+) -> MergedLines:
+    """Merge what each side did to `base`. Where both wrote at one place, theirs comes first.
+
+    Without `by_word`, two changes to one line always conflict. Without `keep_both`, a conflict
+    is settled for theirs.
+    """
     merged = MergedLines([], [])
     done = 0
     our_hunks, our_lines = _compare(base, ours, is_ours=True)
     their_hunks, their_lines = _compare(base, theirs, is_ours=False)
     base = list((dict(enumerate(base)) | our_lines | their_lines).values())
-    for group in _overlapping(sorted([*their_hunks, *our_hunks])):
+    for group in _groups(base, [*their_hunks, *our_hunks], by_word):
         start, end = group[0].start, max(hunk.end for hunk in group)
         merged.lines.extend(base[done:start])
         done = end
         first, second = (_text_of(base, group, is_ours, start, end) for is_ours in (False, True))
-        if len(group) == 1:
-            lines = first or second
+        if len({hunk.is_ours for hunk in group}) == 1:
+            lines = [line for hunk in group for line in hunk.lines]
         elif not (lines := _line_for_line(group) or _covering(first, second)):
-            if start < end and (first or second):
-                merged.conflicts.append(len(merged.lines))
             around = "".join([*base[max(start - 1, 0) : start], *base[end : end + 1]])
             lines = _one_after_another(first, second, is_paragraph=not around.strip())
+            if start < end and (first or second):
+                merged.conflicts.append(len(merged.lines))
+                lines = lines if keep_both else _their_version(base, group, start, end)
         merged.lines.extend(lines)
     merged.lines.extend(base[done:])
     return merged
@@ -58,15 +73,69 @@ def _compare(
 
     Editors add and strip such space, so those lines are no hunks and cannot conflict.
     """
-    hunks, respaced = [], {}
-    old, new = ([line.rstrip() for line in one] for one in (base, changed))
-    for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        if kind != "equal":
-            hunks.append(_Hunk(start, end, is_ours, changed[first:last]))
-        else:
-            lines = enumerate(changed[first:last], start)
-            respaced.update({place: line for place, line in lines if line != base[place]})
+    found = line_differences(*([line.rstrip() for line in one] for one in (base, changed)))
+    hunks = [_Hunk(start, end, is_ours, changed[first:last]) for start, end, first, last in found]
+    respaced = {}
+    for previous, following in pairwise([(0, 0, 0, 0), *found, (len(base), 0, len(changed), 0)]):
+        lines = enumerate(changed[previous[3] : following[2]], previous[1])
+        respaced.update({place: line for place, line in lines if line != base[place]})
     return hunks, respaced
+
+
+def _groups(base: Sequence[str], hunks: list[_Hunk], by_word: bool) -> Iterator[list[_Hunk]]:
+    """The hunks in groups that overlap. A group that merges word by word becomes single hunks."""
+    for group in _overlapping(sorted(hunks)):
+        if len(group) == 1 or not by_word or _line_for_line(group):
+            yield group
+            continue
+        split = (part for hunk in group for part in _parts(base, hunk))
+        parts = _overlapping(sorted(split, key=lambda part: part[:3]))
+        merged = [_word_for_word(base, part) for part in parts]
+        # A conflict over several lines stays whole, so that each side's text stays together.
+        is_narrow = all(hunk.end - hunk.start <= 1 for one in merged for hunk in one if one[1:])
+        yield from merged if is_narrow else [group]
+
+
+def _parts(base: Sequence[str], hunk: _Hunk) -> Iterator[_Hunk]:
+    """Split a hunk by line as far as its first label. What follows that is another block's."""
+    sides = base[hunk.start : hunk.end], hunk.lines
+    old, new = (len(list(takewhile(lambda line: not is_label(line), one))) for one in sides)
+    if max(map(len, sides)) == 1:
+        old, new = map(len, sides)
+    yield from _by_line(base, hunk._replace(end=hunk.start + old, lines=hunk.lines[:new]))
+    if hunk.start + old < hunk.end or new < len(hunk.lines):
+        yield hunk._replace(start=hunk.start + old, lines=hunk.lines[new:])
+
+
+def _by_line(base: Sequence[str], hunk: _Hunk) -> Iterator[_Hunk]:
+    """Split a hunk into an edit of each line whose new version is plain, and what lies between."""
+    start, first = hunk.start, 0
+    for old, new in edited_lines(base[hunk.start : hunk.end], hunk.lines):
+        place = hunk.start + old
+        if start < place or first < new:
+            yield _Hunk(start, place, hunk.is_ours, hunk.lines[first:new])
+        yield _Hunk(place, place + 1, hunk.is_ours, [hunk.lines[new]])
+        start, first = place + 1, new + 1
+    if start < hunk.end or first < len(hunk.lines):
+        yield _Hunk(start, hunk.end, hunk.is_ours, hunk.lines[first:])
+
+
+def _word_for_word(base: Sequence[str], group: list[_Hunk]) -> list[_Hunk]:
+    """One hunk for two that change different words of one line. Any other group is unchanged."""
+    if len(group) == 2 and all(hunk[:2] == (group[0].start, group[0].start + 1) for hunk in group):
+        theirs, ours = ("\n".join(hunk.lines) for hunk in group)
+        if (text := merge_words(base[group[0].start], ours, theirs)) is not None:
+            return [group[0]._replace(lines=text.split("\n"))]
+    return group
+
+
+def _their_version(base: Sequence[str], group: list[_Hunk], start: int, end: int) -> list[str]:
+    lines: list[str] = []
+    for hunk in group:
+        if not hunk.is_ours:
+            lines += [*base[start : hunk.start], *hunk.lines]
+            start = hunk.end
+    return [*lines, *base[start:end]]
 
 
 def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:

@@ -5,8 +5,10 @@ lines are neighbours, so only edits that overlap count here.
 """
 
 import re
-from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
+
+from gitmem.model.diffing import line_differences
 
 _GENERATED = re.compile(rb"^generated: .*$", re.MULTILINE)
 _ITEM = re.compile(rb"[ \t]|- ")
@@ -28,10 +30,11 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
         before = _GENERATED.sub(lambda _: stamp[0], before, count=1)
     lines = after.splitlines(keepends=True)
     undoing, later = _edits(lines, before), _edits(lines, current)
-    undoing = [edit for edit in undoing if edit not in later]
-    if any(_overlap(one, other) for one in undoing for other in later):
+    done = {edit[:2]: edit.lines for edit in later}
+    undoing = [edit for edit in undoing if done.get(edit[:2]) != edit.lines]
+    if any(one.end > following.start for one, following in pairwise(sorted([*undoing, *later]))):
         return None
-    undoing = [_keeping_key(edit, later, lines) for edit in undoing]
+    undoing = [_keeping_key(edit, done.get((edit.end, edit.end), []), lines) for edit in undoing]
     for edit in sorted([*undoing, *later], reverse=True):
         lines[edit.start : edit.end] = edit.lines
     # What was the last line may have had no line end, and may no longer be last.
@@ -43,25 +46,22 @@ def revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
 def _edits(base: list[bytes], changed: bytes) -> list[_Edit]:
     lines = changed.splitlines(keepends=True)
     edits = []
-    for kind, start, end, first, last in SequenceMatcher(None, base, lines).get_opcodes():
-        if kind == "replace" and end - start == last - first:
+    for start, end, first, last in line_differences(_as_text(base), _as_text(lines)):
+        if end - start == last - first:
             edits += [_Edit(at, at + 1, [line]) for at, line in enumerate(lines[first:last], start)]
-        elif kind != "equal":
+        else:
             edits.append(_Edit(start, end, lines[first:last]))
     return edits
 
 
-def _keeping_key(edit: _Edit, later: list[_Edit], lines: list[bytes]) -> _Edit:
-    """Keep a header key that `edit` would delete, if later edits have added items under it."""
-    added = b"".join(
-        line for one in later if one.start == one.end == edit.end for line in one.lines
-    )
+def _as_text(lines: list[bytes]) -> list[str]:
+    return [line.decode(errors="surrogateescape") for line in lines]
+
+
+def _keeping_key(edit: _Edit, added: list[bytes], lines: list[bytes]) -> _Edit:
+    """Keep a header key that `edit` would delete, if the lines `added` after it are its items."""
+    if edit.lines or not (added and _ITEM.match(added[0])):
+        return edit
     keys = [line for line in lines[edit.start : edit.end] if not _ITEM.match(line)]
     in_header = sum(line.strip(b"\xef\xbb\xbf \r\n") == b"---" for line in lines[: edit.end]) == 1
-    if in_header and _ITEM.match(added) and keys and not edit.lines:
-        return edit._replace(lines=keys[-1:])
-    return edit
-
-
-def _overlap(one: _Edit, other: _Edit) -> bool:
-    return one.start < other.end and other.start < one.end
+    return edit._replace(lines=keys[-1:]) if in_header and keys else edit

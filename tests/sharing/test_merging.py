@@ -1,10 +1,9 @@
 """One memory's two versions. `|` stands for a line end."""
 
 import pytest
-from faults.writes import LONG
 from hypothesis import given
 from hypothesis import strategies as st
-from support import shared
+from support import LONG, shared
 
 from gitmem.model import editing
 from gitmem.model.document import Document
@@ -156,7 +155,9 @@ def test_settings_merge_key_by_key():
     assert conflicts[0] in text
 
 
-LINES = st.lists(st.sampled_from(["", "", "a", "b", "c", "- d", "```"]), max_size=8)
+LINES = st.lists(
+    st.sampled_from(["", "", "a", "b", "c", "- d", "```", "# H", "a b c", "a b"]), max_size=8
+)
 
 
 @given(LINES, LINES, LINES, st.data())
@@ -164,7 +165,8 @@ def test_a_new_line_survives_once_whatever_surrounds_it(base, ours, theirs, data
     for side, line in ((ours, "ours"), (theirs, "theirs")):
         side.insert(data.draw(st.integers(0, len(side))), line)
     lines = merge_lines(base, ours, theirs).lines
-    assert (lines.count("ours"), lines.count("theirs")) == (1, 1)
+    words = " ".join(lines).split()
+    assert (words.count("ours"), words.count("theirs")) == (1, 1)
     assert merge_lines(base, ours, base) == merge_lines(base, base, ours) == (ours, [])
 
 

@@ -1,8 +1,8 @@
 """`GITMEM_LONG_TESTS=1` runs many more seeds; `tests/bench/bench_sync.py` prints the counts."""
 
 import pytest
-from faults.writes import LONG
 from sharing.three_clones import Run
+from support import LONG
 
 SEEDS = range(100 if LONG else 2)
 
