@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gitmem.citations.results import Checked, Citer, Excerpt, Verification
     from gitmem.delivery.context import Context
     from gitmem.delivery.offers import Delivered
+    from gitmem.delivery.opening import SessionStart
     from gitmem.errors import (
         AmbiguousName,
         Conflict,
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
         Proof,
         Run,
         Session,
+        Told,
         Turn,
     )
     from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
@@ -124,6 +126,7 @@ __all__ = [
     "Run",
     "SecretFound",
     "Session",
+    "SessionStart",
     "Setting",
     "SharingStatus",
     "Sighting",
@@ -134,6 +137,7 @@ __all__ = [
     "Status",
     "Store",
     "Synced",
+    "Told",
     "Trust",
     "Turn",
     "Uncommitted",
@@ -163,6 +167,7 @@ _MODULES = (
     "writes.settings",
     "delivery.offers",
     "delivery.context",
+    "delivery.opening",
     "citations.results",
     "graph.results",
     "sessions.results",

@@ -6,9 +6,17 @@ from functools import cached_property, partial
 from typing import TypeAlias, TypeVar, Unpack
 
 from gitmem.delivery import offers
-from gitmem.delivery.context import Context, Delivery, last_told
+from gitmem.delivery.context import Context, Delivery, Section, last_told
 from gitmem.delivery.failures import FailedCommand
-from gitmem.delivery.offers import Offers
+from gitmem.delivery.offers import Delivered, Offers
+from gitmem.delivery.opening import (
+    LISTED,
+    OPENING_BUDGET,
+    SessionStart,
+    cost_of,
+    opening_of,
+    sections_of,
+)
 from gitmem.delivery.relevance import Prompt
 from gitmem.delivery.visibility import Visibility, scope_at
 from gitmem.gateway import Gateway
@@ -17,6 +25,7 @@ from gitmem.index.filters import Filters, selection_of
 from gitmem.local_state import journal
 from gitmem.local_state.usage import Usage
 from gitmem.reads.search import SearchRequest
+from gitmem.settings.config import Settings, load_settings
 from gitmem.settings.projects import working_folder, working_in
 
 T = TypeVar("T")
@@ -26,6 +35,7 @@ _MOST_UNASKED = 5
 # More are read than can be told, as some may repeat others or have been told already.
 _MOST_READ = 12
 _MOST_NAMED = 60
+_OPENING_IS_OWED = "opening is owed"
 
 
 class Audience:
@@ -47,11 +57,18 @@ class Audience:
         self._folder = os.path.realpath(working_folder())
         self._scope = scope
         self._listener = session and f"{session} {listener}"
+        self.told: list[Delivered] = []
+        """All that this object has told, to show to the person."""
 
     @cached_property
     def gateways(self) -> list[Gateway]:
         """This store if it is trusted, and the personal one if it exists."""
         return [one for one in self._gateway.with_personal() if one.location.is_trusted]
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings of the first store, which hold the budgets."""
+        return load_settings(self.gateways[0].layout) if self.gateways else Settings()
 
     def permits(self, gateway: Gateway, memory_id: str) -> bool:
         """Whether a memory may be read when it is asked for, even if it is inactive."""
@@ -62,8 +79,18 @@ class Audience:
 
         return gateway.location.is_trusted and self._ask(gateway, question, words=False)
 
-    def context(self, prompt: str, budget: int) -> Context:
+    def opening(self) -> Context:
+        """What a session starts with, and starts again with after a compaction."""
+        return self._deliver_all("brief", self._opening_sections(), OPENING_BUDGET)
+
+    def cost_of_opening(self) -> SessionStart:
+        """What a new session's start would take. Nothing is recorded."""
+        return cost_of(self._opening_sections())
+
+    def context(self, prompt: str, budget: int | None = None) -> Context:
         """The memories that bear on a prompt, if any do."""
+        if budget is None:
+            budget = min(self.settings.prompt_budget, OPENING_BUDGET)
         found = self._relevant_to(Prompt, prompt)
         return self._deliver(journal.PROMPT, found, "They may bear on this prompt.", budget, prompt)
 
@@ -87,10 +114,12 @@ class Audience:
         *,
         heading: str,
         asked: bool = False,
+        by_name: bool = False,
     ) -> Context:
         """Format these memories for the agent, in order, leaving out any that it may not see.
 
         Each is given as its store's folder and its id. The read is journalled as `tool`.
+        A memory that is told `by_name` gets one line, and can be told in full later.
         """
         places = {key: place for place, key in enumerate(dict.fromkeys(memories))}
         why = heading.rstrip(":.")
@@ -102,13 +131,31 @@ class Audience:
         wanted = [one for one in self.gateways if any(one.layout.root == r for r, _ in places)]
         found = self._gather(question, wanted, words=False)
         found.best.sort(key=lambda offer: places[offer.hit.store, offer.hit.id])
+        if by_name:
+            found = found._replace(best=[offer.by_name() for offer in found.best])
         query = "" if asked else None
         return self._deliver(tool, found, heading, budget, query, _MOST_NAMED, once=not asked)
 
-    def forget(self) -> None:
+    def forget(self, *, owe_opening: bool = False) -> None:
         """Let memories be told again, as compacting the agent's context has dropped them."""
         for gateway in self.gateways:
             Usage(gateway.layout).forget(self._listener or "")
+        if owe_opening:
+            Usage(self.gateways[0].layout).deliver(self._listener, [_OPENING_IS_OWED])
+
+    def take_owed_opening(self) -> bool:
+        """True once after a `forget` with `owe_opening`."""
+        return Usage(self.gateways[0].layout).take(self._listener or "", _OPENING_IS_OWED)
+
+    def count_as_told(self, gateway: Gateway, memory_id: str) -> None:
+        """Record that the agent read a memory itself: that is a use, and it need not be told."""
+
+        def question(view: View) -> None:
+            if row := view.catalogue.get(memory_id):
+                used = [(row.first_id, view.fading.is_faded(row))]
+                Usage(view.layout).deliver(self._listener, [row.revision], used)
+
+        gateway.read(question)
 
     def last(self) -> Context:
         return last_told([gateway.layout for gateway in self._gateway.with_personal()])
@@ -118,6 +165,11 @@ class Audience:
         with working_in(self._folder):
             return gateway.read(lambda view: question(view, Visibility(view, scope)), words=words)
 
+    def _opening_sections(self) -> list[Section]:
+        question = partial(opening_of, self.settings)
+        each = [self._ask(gateway, question, words=False) for gateway in self.gateways]
+        return sections_of(self.settings, each)
+
     def _relevant_to(self, kind: type[Prompt | FailedCommand], text: str) -> Offers:
         return self._gather(partial(offers.relevant, kind, text, _MOST_READ), self.gateways)
 
@@ -125,13 +177,13 @@ class Audience:
         self, question: Question[Offers], gateways: Sequence[Gateway], words: bool = True
     ) -> Offers:
         """Ask each of these stores, and merge their offers with the best first."""
-        each = [self._ask(gateway, question, words) for gateway in gateways]
-        best = sorted((one for found in each for one in found.best), key=lambda one: -one.hit.score)
-        notes = [note for found in each for note in found.notes]
+        found = offers.merged([self._ask(gateway, question, words) for gateway in gateways])
         if self._gateway.location.exists and self._gateway not in self.gateways:
-            root = self._gateway.layout.root
-            notes.append(f"{root} is not trusted, so it tells nothing: `gitmem trust`.")
-        return Offers(best, sum(found.more for found in each), tuple(notes))
+            note = (
+                f"{self._gateway.layout.root} is not trusted, so it tells nothing: `gitmem trust`."
+            )
+            return found._replace(notes=(*found.notes, note))
+        return found
 
     def _deliver(
         self,
@@ -143,18 +195,36 @@ class Audience:
         most: int = _MOST_UNASKED,
         once: bool = True,
     ) -> Context:
+        return self._deliver_all(tool, [Section(heading, found, budget, most)], budget, query, once)
+
+    def _deliver_all(
+        self,
+        tool: str,
+        sections: Sequence[Section],
+        budget: int,
+        query: str | None = None,
+        once: bool = True,
+    ) -> Context:
         """Format and journal the offers. The first store journals a `query` even with no hits."""
         layouts, via = [gateway.layout for gateway in self.gateways], self._gateway.origin
         delivery = Delivery(layouts, self._session, self._listener, via, once)
-        context = delivery.deliver(found, heading, budget, most)
+        context = delivery.deliver(sections, budget)
+        self.told += context.results
         for gateway in self.gateways:
-            ids = [hit.id for hit in context.results if hit.store == gateway.layout.root]
-            if ids or (query is not None and gateway is self.gateways[0]):
-                self._record(gateway, tool, read=ids, prompt=query or "")
+            hits = [hit for hit in context.results if hit.store == gateway.layout.root]
+            if hits or (query is not None and gateway is self.gateways[0]):
+                read = [hit.id for hit in hits if hit.why != LISTED]
+                told = [(hit.id, hit.depth, hit.why) for hit in hits]
+                self._record(gateway, tool, read, query or "", told)
         return context
 
     def _record(
-        self, gateway: Gateway, tool: str, read: list[str] | None = None, prompt: str = ""
+        self,
+        gateway: Gateway,
+        tool: str,
+        read: list[str] | None = None,
+        prompt: str = "",
+        told: Sequence[tuple[str, str, str]] = (),
     ) -> None:
-        layout, via, session = gateway.layout, gateway.origin, self._session
-        journal.record(layout, session, via, tool, actor=self._actor, read=read, prompt=prompt)
+        place = gateway.layout, self._session, gateway.origin
+        journal.record(*place, tool, actor=self._actor, read=read, prompt=prompt, told=told)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gitmem.delivery.failures import FailedCommand
@@ -14,12 +14,15 @@ from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
 from gitmem.model.fading import DAY
 from gitmem.model.ids import last_segment
-from gitmem.model.printable import counted
+from gitmem.model.printable import counted, shortened
 from gitmem.reads.search import Hit, SearchRequest, hits_of, search
 from gitmem.search.embeddings.optional import nearness_to
 from gitmem.search.rank import RankedQuery, rank
 from gitmem.search.score import Score
 from gitmem.settings.locations import personal_folder
+
+ALWAYS, FULL, NAMED = "always", "full", "named"
+"""The depths at which a memory is told: whole as core, with its text, or by its id and title."""
 
 _CANDIDATES = 30
 _WEAKEST = 0.3  # As a share of the best score.
@@ -29,9 +32,10 @@ _LONGEST_TITLE, _LONGEST_FACT, _MOST_SOURCES = 160, 120, 2
 
 @dataclass(frozen=True)
 class Delivered(Hit):
-    """A hit that an agent was given, and `why`."""
+    """A hit that an agent was given, `why`, and at which `depth`: `always`, `full` or `named`."""
 
     why: str = ""
+    depth: str = FULL
 
 
 class Offer(NamedTuple):
@@ -40,6 +44,9 @@ class Offer(NamedTuple):
     body: str
     note: QuotedNote
 
+    def by_name(self) -> "Offer":
+        return self._replace(hit=replace(self.hit, depth=NAMED), note=QuotedNote(self.note.line))
+
 
 class Offers(NamedTuple):
     """The best offers, and how many `more` matched."""
@@ -47,6 +54,13 @@ class Offers(NamedTuple):
     best: list[Offer]
     more: int = 0
     notes: tuple[str, ...] = ()
+
+
+def merged(each: Sequence[Offers]) -> Offers:
+    """Several stores' offers, with the best first."""
+    best = sorted((one for found in each for one in found.best), key=lambda one: -one.hit.score)
+    notes = tuple(note for found in each for note in found.notes)
+    return Offers(best, sum(found.more for found in each), notes)
 
 
 def relevant(
@@ -93,6 +107,19 @@ def named(
     return Offers(_offers(view, scores, (), dict.fromkeys(scores, why)), len(numbers[most:]))
 
 
+def of_rows(view: View, rows: Sequence[Row], why: str, depth: str) -> Offers:
+    """Offer these memories in their order, whatever the prompt."""
+    scores = {row.number: Score({"place": 1 / place}, {}) for place, row in enumerate(rows, 1)}
+    pairs = zip(hits_of(view, scores, (), explain=False, comparable=False), rows, strict=True)
+    return Offers([_offer(view, hit, row, why, depth) for hit, row in pairs])
+
+
+def line_of(row: Row) -> str:
+    """What names a memory. The id already gives a title that is only the file's name."""
+    is_titled = row.title != last_segment(row.id)
+    return f"{row.id}: {shortened(row.title, _LONGEST_TITLE)}" if is_titled else row.id
+
+
 def _offers(
     view: View, scores: dict[int, Score], clauses: Sequence[Clause], why: Mapping[int, str]
 ) -> list[Offer]:
@@ -101,17 +128,20 @@ def _offers(
     return [_offer(view, hit, rows[one], why[one]) for one, hit in zip(scores, hits, strict=True)]
 
 
-def _offer(view: View, hit: Hit, row: Row, why: str) -> Offer:
+def _offer(view: View, hit: Hit, row: Row, why: str, depth: str = FULL) -> Offer:
     contents = view.catalogue.contents(row.number)
     body = contents.body.removeprefix(f"# {row.title}\n").strip()
-    # The id already gives a title that is only the file's name.
     title = "" if body and row.title == last_segment(row.id) else row.title[:_LONGEST_TITLE]
     matches_in_header = hit.snippet_matches and hit.snippet == contents.extras_shown
     whole = f"{body}\n{hit.snippet}" if matches_in_header else body
-    texts = [whole, hit.snippet, ""] if len(whole) <= _WHOLE_TEXT_UP_TO else [hit.snippet, ""]
+    if depth == FULL:
+        texts = [whole, hit.snippet] if len(whole) <= _WHOLE_TEXT_UP_TO else [hit.snippet]
+    else:
+        texts = [whole] if depth == ALWAYS else []
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
-    note = QuotedNote(_facts(hit, row, contents.sources), titled)
-    return Offer(Delivered(**vars(hit), why=why), row, body, note)
+    line = f"{line_of(row)} (stale)" if hit.stale else line_of(row)
+    note = QuotedNote(line, _facts(hit, row, contents.sources), titled)
+    return Offer(Delivered(**vars(hit), why=why, depth=depth), row, body, note)
 
 
 def _facts(hit: Hit, row: Row, sources: list[str]) -> str:

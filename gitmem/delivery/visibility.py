@@ -3,6 +3,7 @@
 from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
+from gitmem.index.filters import Selection, selection_of
 from gitmem.index.text import SearchFilter
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE, scopes_around
@@ -16,7 +17,7 @@ _REVIEWED = "human-reviewed"
 
 class Visibility:
     def __init__(self, view: View, scope: str) -> None:
-        self._view = view
+        self._view, self._scope = view, scope
         self._scopes = [fold(one) for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
@@ -30,6 +31,10 @@ class Visibility:
     def may_offer(self, row: Row, asked: bool) -> bool:
         is_archival = row.tier == "archival" or self._view.fading.is_faded(row)
         return not row.inactive and (asked or not is_archival) and self.permits(row)
+
+    def offerable(self) -> Selection:
+        """The memories that could be told unasked. `may_offer` has the last word on each."""
+        return selection_of({"scope": self._scope, "trust": self._trust}).active().unarchived()
 
     def _holds_a_secret(self, row: Row) -> bool:
         if self._view.history.recorded(row.path) == row.revision:

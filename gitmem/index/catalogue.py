@@ -23,6 +23,11 @@ ORDERS = {
     "importance": "importance desc, updated desc, last_change desc, id",
     "title": "title_key, id",
 }
+# For a session's start: a preference or procedure counts as much as a very important memory.
+_STANDING = (
+    "tier = 'core' desc, importance + 4 * (lower(type) in ('preference', 'procedure')) desc,"
+    " salience desc, updated desc, id"
+)
 
 
 class Row(NamedTuple):
@@ -153,7 +158,8 @@ class Catalogue:
         return list(self._rows("id in (select id from memories group by id having count(*) > 1)"))
 
     def select(self, selection: Selection, order: str, limit: int, offset: int) -> list[Row]:
-        condition = f"{selection.condition} order by {ORDERS[order]} limit ? offset ?"
+        columns = _STANDING if order == "standing" else ORDERS[order]
+        condition = f"{selection.condition} order by {columns} limit ? offset ?"
         return list(self._rows(condition, *selection.values, limit or -1, offset))
 
     def count(self, selection: Selection) -> int:

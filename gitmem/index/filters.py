@@ -51,6 +51,9 @@ class Selection(NamedTuple):
     def faded(self) -> "Selection":
         return self.narrowed(_FADED)
 
+    def unarchived(self) -> "Selection":
+        return self.narrowed(f"{_TIER_IN_EFFECT} != 'archival'")
+
     def expired(self) -> "Selection":
         return self.narrowed("inactive = 'expired'")
 
@@ -92,6 +95,12 @@ class Selection(NamedTuple):
 
     def without_open_tasks(self) -> "Selection":
         return self.narrowed("not is_open_task")
+
+    def without_tasks(self) -> "Selection":
+        return self.narrowed("lower(type) != 'task'")
+
+    def without_globs(self) -> "Selection":
+        return self.narrowed("number not in (select number from globs)")
 
     def to_review(self, stale: Iterable[int]) -> "Selection":
         unsure = f"trust != 'human-reviewed' or {_AMONG}"

@@ -22,7 +22,7 @@ START, PROMPT, CODE_EDIT, END = "start", "prompt", "code-edit", "end"
 
 FILE_BYTES = 1 << 19
 FILES = 4
-_MOST_IDS = 50
+_MOST_IDS, _MOST_TOLD = 50, 150
 _LONGEST_NAME = 200
 _LONGEST_PROMPT = 500
 _SUFFIX = ".jsonl"
@@ -41,6 +41,8 @@ class JournalEntry(NamedTuple):
     prompt: str = ""
     checked: int = 0
     dead: int = 0
+    told: list[list[str]] | None = None
+    """The id, depth and cause of each memory that gitmem chose to tell."""
 
 
 def record(
@@ -54,6 +56,7 @@ def record(
     wrote: Iterable[str] | None = None,
     op: str = "",
     prompt: str = "",
+    told: Iterable[tuple[str, str, str]] = (),
 ) -> None:
     """Note one step of a session. It never fails, and without a session it does nothing.
 
@@ -63,7 +66,9 @@ def record(
     if session:
         names = (name.strip()[:_LONGEST_NAME] for name in (session, origin, tool, actor))
         ids = (None if some is None else list(some)[:_MOST_IDS] for some in (read, wrote))
-        values = (time.time(), *names, *ids, op, _prompt_to_keep(layout, prompt), 0, 0)
+        causes = [[name, depth, why[:_LONGEST_NAME]] for name, depth, why in told][:_MOST_TOLD]
+        kept = _prompt_to_keep(layout, prompt)
+        values = (time.time(), *names, *ids, op, kept, 0, 0, causes or None)
         _append(layout, JournalEntry._make(values))
 
 
@@ -120,13 +125,20 @@ def _parsed(line: bytes) -> JournalEntry | None:
     except (ValueError, TypeError, RecursionError):
         return None
     match entry:
-        case (float(), str(), str(), str(), str(), read, wrote, str(), str(), int(), int()):
-            return entry if _is_ids(read) and _is_ids(wrote) and 0 < entry.time < 1e11 else None
+        case (float(), str(), str(), str(), str(), read, wrote, str(), str(), int(), int(), told):
+            is_sound = _is_ids(read) and _is_ids(wrote) and _is_told(told)
+            return entry if is_sound and 0 < entry.time < 1e11 else None
     return None
 
 
 def _is_ids(value: object) -> bool:
     return value is None or (isinstance(value, list) and all(isinstance(v, str) for v in value))
+
+
+def _is_told(value: object) -> bool:
+    if not isinstance(value, list):
+        return value is None
+    return all(one and _is_ids(one) and len(one) == 3 for one in value)
 
 
 def _folder(layout: Layout) -> str:

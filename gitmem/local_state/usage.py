@@ -50,21 +50,34 @@ class Usage:
         with self._changing() as database:
             _update(database, memory, change if relevant else "irrelevant = irrelevant + 1")
 
-    def deliver(self, session: str | None, memories: Iterable[tuple[str, str, bool]]) -> None:
-        """Count each (first id, revision, is faded) as told to an agent. Faded ones stay faded."""
+    def deliver(
+        self, session: str | None, marks: Iterable[str], used: Iterable[tuple[str, bool]] = ()
+    ) -> None:
+        """Keep the marks of what a session was told, and count a use of each (first id, is faded).
+
+        Faded memories stay faded.
+        """
         now = int(time.time())
         with suppress(OSError), self._changing() as database:
             database.execute("delete from told where time < ?", (now - _SESSION_DAYS * DAY,))
-            for memory, revision, faded in memories:
-                used = "" if faded else f", last = iif(irrelevant, last, {now})"
-                _update(database, memory, f"deliveries = deliveries + 1{used}")
-                if session:
-                    database.execute("replace into told values (?, ?, ?)", (session, revision, now))
+            for memory, faded in used:
+                last = "" if faded else f", last = iif(irrelevant, last, {now})"
+                _update(database, memory, f"deliveries = deliveries + 1{last}")
+            rows = [(session, mark, now) for mark in marks if session]
+            database.executemany("replace into told values (?, ?, ?)", rows)
 
     def told(self, session: str) -> set[str]:
-        """The revisions that a session has been given."""
+        """The marks of what a session has been told. That of a whole memory is its revision."""
         rows = self._query("select revision from told where session = ?", session)
         return {revision for (revision,) in rows}
+
+    def take(self, session: str, mark: str) -> bool:
+        """Remove a session's mark, and say whether it had it. Of racing hooks, one gets True."""
+        marked = "from told where session = ? and revision = ?"
+        if self._query(f"select 1 {marked}", session, mark):
+            with suppress(OSError), self._changing() as database:
+                return database.execute(f"delete {marked}", (session, mark)).rowcount > 0
+        return False
 
     def forget(self, session: str) -> None:
         with suppress(OSError), self._changing() as database:

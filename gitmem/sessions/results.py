@@ -80,6 +80,15 @@ class Metrics:
 
 
 @dataclass(frozen=True)
+class Told:
+    """A memory that gitmem chose to tell, at which `depth`, and `why`."""
+
+    id: str
+    depth: str
+    why: str
+
+
+@dataclass(frozen=True)
 class Call:
     """One read or write. `kind` says which."""
 
@@ -92,6 +101,7 @@ class Call:
     commit: str | None = None
     reason: str | None = None
     undone: bool = False
+    told: tuple[Told, ...] = ()
 
 
 @dataclass(frozen=True)

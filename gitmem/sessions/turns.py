@@ -8,7 +8,7 @@ from gitmem.index.cache import View
 from gitmem.local_state import journal
 from gitmem.model.dates import iso
 from gitmem.model.printable import counted
-from gitmem.sessions.results import Call, Run, Session, Turn
+from gitmem.sessions.results import Call, Run, Session, Told, Turn
 from gitmem.sessions.traces import Trace, TraceStep
 
 _VERBS = {"add": "Added", "retire": "Retired", "rm": "Deleted", "mv": "Moved", "review": "Reviewed"}
@@ -59,6 +59,7 @@ def _call(view: View, step: TraceStep, undone: set[str]) -> Call:
         commit=event.commit if event else None,
         reason=(event.reason or None) if event else None,
         undone=bool(event and event.names & undone),
+        told=tuple(Told(*one) for one in entry.told or ()),
     )
 
 

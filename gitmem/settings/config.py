@@ -33,6 +33,9 @@ class Settings(NamedTuple):
     code_root: str = ""
     projects: Mapping[str, Project] = {}
     unknown_keys: tuple[str, ...] = ()
+    core_budget: int = 1000
+    titles_budget: int = 1200
+    prompt_budget: int = 800
 
 
 class BadSettings(GitmemError):
@@ -137,6 +140,13 @@ def _format(value: object) -> int:
     return int(number)
 
 
+def _tokens(value: object) -> int:
+    number = str(value).strip().replace(",", "").replace("_", "").removesuffix(".0")
+    if not number.isdecimal():
+        raise ValueError(f"'{value}' is not a number of tokens, such as 800")
+    return int(number)
+
+
 def _commit_mode(value: object) -> str:
     mode = str(value).strip().lower()
     if mode not in COMMIT_MODES:
@@ -172,4 +182,7 @@ READERS: dict[str, Callable[[object], Any]] = {
     "ignore": _lines,
     "code_root": _line,
     "projects": _projects,
+    "core_budget": _tokens,
+    "titles_budget": _tokens,
+    "prompt_budget": _tokens,
 }

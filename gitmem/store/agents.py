@@ -9,6 +9,7 @@ from gitmem.delivery.audience import Audience
 from gitmem.files import is_within
 from gitmem.local_state import host_sessions, journal
 from gitmem.model.ids import is_memory_name
+from gitmem.settings.config import load_local_settings
 from gitmem.settings.projects import code_repository
 from gitmem.store import Store
 
@@ -24,6 +25,12 @@ class Agent(Audience):
         """The stores that may tell the agent anything: the project's, then the personal one."""
         return list(map(Store, self.gateways))
 
+    @property
+    def shows_told(self) -> bool:
+        """Whether the person wants to see which memories were told. Either store can say no."""
+        layouts = (gateway.layout for gateway in self.gateways)
+        return not any(load_local_settings(one).get("hide_told") is True for one in layouts)
+
     def may_read(self, store: Store, memory_id: str) -> bool:
         return self.permits(store._gateway, memory_id)
 
@@ -36,14 +43,12 @@ class Agent(Audience):
             for citer in store.why(place, limit=0).results
         ]
 
-    def listed(self, *, open_tasks: bool = False, stale: bool = False) -> list[tuple[str, str]]:
-        """The open tasks or the stale memories, most important first, for `tell`."""
+    def open_tasks(self) -> list[tuple[str, str]]:
+        """The open tasks, most important first, for `tell`."""
         return [
             (store._gateway.layout.root, entry.id)
             for store in self.stores
-            for entry in store.list(
-                sort="importance", open_tasks=open_tasks, stale=stale, limit=0
-            ).results
+            for entry in store.list(sort="importance", open_tasks=True, limit=0).results
         ]
 
     def note_start(self) -> None:
@@ -55,6 +60,9 @@ class Agent(Audience):
 
     def note_read(self, store: Store, tool: str, memory_id: str) -> None:
         self._record(store._gateway, tool, read=[memory_id])
+
+    def note_opened(self, store: Store, memory_id: str) -> None:
+        self.count_as_told(store._gateway, memory_id)
 
     def note_edit(self, files: Iterable[str]) -> None:
         """Journal a code edit if any of the files is in the project and is not a memory."""

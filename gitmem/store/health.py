@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from gitmem.delivery.opening import SessionStart
 from gitmem.index.cache import View
 from gitmem.local_state.servers import running_servers
 from gitmem.local_state.sightings import Sighting, sightings
@@ -52,9 +53,10 @@ class Status:
     jobs: tuple[Job, ...] = ()
     hooks: tuple[Sighting, ...] = ()
     servers: tuple[str, ...] = ()
+    session_start: SessionStart = SessionStart()  # noqa: RUF009
 
 
-def status(view: View, location: StoreLocation) -> Status:
+def status(view: View, location: StoreLocation, start: SessionStart) -> Status:
     layout, edits, counts = view.layout, hand_edits(view), counts_of(view)
     embeddings, source = embeddings_of(view), coverage.status_of(view)
     shared, sharing_faults = sharing.status_of(view)
@@ -85,6 +87,7 @@ def status(view: View, location: StoreLocation) -> Status:
         jobs=source.jobs,
         hooks=sightings(layout),
         servers=running_servers(layout),
+        session_start=start,
     )
 
 

@@ -155,9 +155,11 @@ class ReadMethods(Base):
 
     def status(self) -> Status:
         """Where the store is, what it holds, and each fault with the command that mends it."""
+        from gitmem.delivery.audience import Audience
         from gitmem.store.health import status
 
-        return self._gateway.read(lambda view: status(view, self._gateway.location), words=True)
+        location, start = self._gateway.location, Audience(self._gateway, None).cost_of_opening()
+        return self._gateway.read(lambda view: status(view, location, start), words=True)
 
     def reindex(self) -> IndexHealth:
         """Build the caches again from the files and git."""

@@ -21,11 +21,15 @@ _SHARED = {
     "ignore": "Globs of files that are not memories",
     "code_root": "What cited paths are relative to",
     "projects": "The code repositories that scopes name",
+    "core_budget": "The most tokens of core memories at a session's start",
+    "titles_budget": "The most tokens of titles at a session's start",
+    "prompt_budget": "The most tokens of memories on a prompt",
 }
 _LOCAL = {
     "trusted": "Whether agents may be told what the store says; `init` and `trust` set it",
     "reviewed_only": "Tell agents only the memories that a person has reviewed",
     "journal_prompts": "Keep the text of prompts in the activity journal",
+    "hide_told": "Do not show the person which memories an agent was told",
 }
 _KEPT_BY_GITMEM = ("format", "projects")
 

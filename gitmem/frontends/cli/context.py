@@ -59,6 +59,6 @@ def _print_last(told: Context) -> None:
     if told.text:
         session = f", session {told.session}" if told.session else ""
         say((f"Told at {minute(told.time or '')} by {told.via}{session}", "strong"))
-        terminal.table([[(hit.id, "id"), hit.why] for hit in told.results], indent="  ")
+        terminal.table([[(hit.id, "id"), hit.depth, hit.why] for hit in told.results], indent="  ")
         say()
         terminal.say_text(told.text, "faint")

@@ -1,6 +1,8 @@
 """The commands that show what sessions did, and record a run as evidence."""
 
 import sys
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +14,7 @@ from gitmem.frontends.cli.options import memory_argument, memory_write_options
 from gitmem.frontends.cli.reports import report_commit
 from gitmem.frontends.cli.terminal import Piece, say
 from gitmem.model.printable import counted, day, for_shell, minute, time_of_day
-from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session
+from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session, Told
 from gitmem.sessions.runs import confirming_commands, runs_of
 
 if TYPE_CHECKING:
@@ -157,6 +159,15 @@ def _rows(call: Call) -> list[list[Piece]]:
     mark = ("undone", "warning") if call.undone else ((call.commit or "")[:7], "commit")
     touched = (some_of(call.ids), "id") if call.ids else ("no memory", "faint")
     rows: list[list[Piece]] = [[(time_of_day(call.time), "faint"), call.tool, mark, touched]]
+    if call.told:
+        rows[0][-1] = ""
+        rows += [["", "", (depth, "faint"), what] for depth, what in _causes(call.told)]
     if said := call.query or call.reason:
         rows.append(["", "", "", (said, "faint")])
     return rows
+
+
+def _causes(told: Sequence[Told]) -> Iterator[tuple[str, str]]:
+    """Each depth, with the memories that were told at it for one cause."""
+    for (depth, why), some in groupby(told, key=lambda one: (one.depth, one.why)):
+        yield depth, f"{some_of([one.id for one in some])}: {why}"

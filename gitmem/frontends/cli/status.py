@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from gitmem.errors import some_of
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.ingest import job_counts
@@ -31,7 +32,7 @@ def status(app: App) -> None:
 def _print_status(status: Status) -> None:
     lines = _labelled("Store", [(short_path(status.store), "strong"), (status.why, "faint")])
     if status.exists:
-        lines += [*_contents(status), *_caches(status), *_agents(status)]
+        lines += [*_contents(status), *_caches(status), *_agents(status), *_start(status)]
         if status.sharing:
             lines += _copies(status.sharing)
     lines += _labelled("Serving", [(address, "id") for address in status.servers])
@@ -105,6 +106,19 @@ def _agents(status: Status) -> list[Line]:
         hosts.insert(0, ("are told nothing until you run `gitmem trust`", "warning"))
     none_seen = ("none seen yet: `gitmem connect` lists the hosts", "faint")
     return _labelled("Agents", hosts or [none_seen])
+
+
+def _start(status: Status) -> list[Line]:
+    start = status.session_start
+    if not (start.tokens or start.core_left_out or start.titles_left_out):
+        return []
+    parts = f"{counted(start.core, 'core memory')}, {counted(start.titles, 'title')}"
+    lines: list[Piece] = [f"about {start.tokens:,} tokens of memories: {parts}"]
+    if cut := start.core_left_out:
+        lines.append((f"core that did not fit in `core_budget`: {some_of(cut)}", "warning"))
+    if rest := start.titles_left_out:
+        lines.append((f"{counted(rest, 'title')} did not fit in `titles_budget`", "faint"))
+    return _labelled("Each start", lines)
 
 
 def _uncommitted(status: Status) -> list[Line]:

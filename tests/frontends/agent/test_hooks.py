@@ -39,7 +39,7 @@ def told(fire):
         output = fire(host, event)
         if output is None or host == "cursor":
             return output and output["additional_context"]
-        assert list(output) == ["hookSpecificOutput"]
+        assert output.keys() <= {"hookSpecificOutput", "systemMessage"}
         assert output["hookSpecificOutput"]["hookEventName"] in event.values()
         return output["hookSpecificOutput"]["additionalContext"]
 
@@ -55,7 +55,7 @@ def test_every_host_is_briefed_on_tasks_stale_memories_and_how_to_save(store, pr
     for host in HOSTS:
         brief = told(host, "start", session=host, source="startup")
         assert all(text in brief for text in ("Migrate the", "Charges carry", "`remember`"))
-        assert "Rotate" not in brief and "Kafka" not in brief
+        assert "Rotate" not in brief and f": {KAFKA}\n" in brief
 
 
 def test_the_brief_stays_short_and_counts_what_it_leaves_out(store, told):
@@ -310,3 +310,24 @@ def test_fields_of_any_type_are_survived(odd, store, fire):
             event = {**payload("claude-code", moment), **dict.fromkeys(keys.split(), odd)}
             output = fire("claude-code", {**event, "tool_name": tool}, remind=True)
             assert output is None or moment == "start"
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_core_comes_at_the_start_and_again_after_compaction(host, store, told):
+    store.add("Never push to main", title="Branches", tier="core")
+    assert "Never push to main" in told(host, "start", source="startup")
+    if "compact" in HOSTS[host].events:
+        told(host, "compact", trigger="manual")
+        assert "Never push to main" in told(host, "prompt", prompt="go on")
+    else:
+        assert "Never push to main" in told(host, "start", source="compact")
+    assert told(host, "prompt", prompt="go on") is None
+
+
+def test_the_person_sees_what_was_told_unless_they_hide_it(store, fire):
+    kafka = store.add(KAFKA).id
+    assert fire("codex", payload("codex", "start"))["systemMessage"] == "gitmem listed 1 title"
+    shown = fire("codex", payload("codex", "prompt", prompt=PROMPT))["systemMessage"]
+    assert shown == f"gitmem told {kafka}"
+    store.config("hide_told", True)
+    assert "systemMessage" not in fire("codex", payload("codex", "prompt", "s2", prompt=PROMPT))

@@ -2,17 +2,16 @@
 
 import os
 
-from gitmem.frontends.agent.hooks.brief import opening_brief
+from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
+from gitmem.frontends.agent.hooks.told_line import told_line
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 from gitmem.store.clone import Clone
 
-# In tokens. Codex takes about 2,500 from a hook, and Claude Code 10,000 characters.
-_PROMPT_BUDGET = 800
-_TOOL_BUDGET = 500
+_TOOL_BUDGET = 500  # In tokens.
 
 REMINDER = (
     "This session edited code and saved nothing in gitmem. If it turned up something that a "
@@ -35,16 +34,20 @@ def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
     agent = Agent(store, event.session, event.host.key, listener=event.text("agent_id"))
     text = _text(event, agent, remind) if agent.stores else ""
     output = for_agent(event, text) if text else {}
+    notices = [told_line(agent.told)] if agent.told and agent.shows_told else []
     if event.moment == START and not clone.is_trusted:
-        notice = f"gitmem: agents are told nothing of {store.path} until you run `gitmem trust`."
-        output.update(for_user(event, notice))
+        notices.append(
+            f"gitmem: agents are told nothing of {store.path} until you run `gitmem trust`."
+        )
+    if notices:
+        output.update(for_user(event, "\n".join(notices)))
     return output
 
 
 def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
     if event.moment == PROMPT:
         # Some hosts send the reminder back as a prompt.
-        return "" if event.prompt == REMINDER else agent.context(event.prompt, _PROMPT_BUDGET).text
+        return "" if event.prompt == REMINDER else _on_prompt(event, agent)
     if event.moment in (TOOL, FAILURE):
         return _after_tool(event, agent)
     if event.moment == START:
@@ -53,10 +56,15 @@ def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
     if event.moment == STOP and remind and _is_reminder_due(event, agent):
         return REMINDER
     if event.moment == COMPACT and is_compaction(event):
-        agent.forget()
+        agent.forget(owe_opening=True)
     elif event.moment == END:
         agent.note_end()
     return ""
+
+
+def _on_prompt(event: HookEvent, agent: Agent) -> str:
+    brief = owed_brief(agent)
+    return f"{brief}\n\n{agent.context(event.prompt).text}".strip()
 
 
 def _is_reminder_due(event: HookEvent, agent: Agent) -> bool:

@@ -1,4 +1,4 @@
-"""The brief at the start of a session: how to save, the open tasks and the stale memories."""
+"""The brief at the start of a session: how to save, and the memories that it starts with."""
 
 import os
 import shlex
@@ -8,7 +8,6 @@ from gitmem.frontends.agent.hooks.events import HookEvent
 from gitmem.frontends.agent.hosts import CLAUDE_CODE
 from gitmem.store.agents import Agent
 
-_BUDGET_OF_EACH_PART = 350
 _EMPTIED_CONTEXT = ("compact", "clear")
 
 # Worded as facts: if it read as an order, a host might show it to the user instead of the model.
@@ -28,14 +27,16 @@ def opening_brief(event: HookEvent, agent: Agent) -> str:
         agent.forget()
     elif event.session and not agent.is_first(f"brief {source}", if_unsure=True):
         return ""  # Sent already: a host runs the hook twice if two settings files name it.
-    offers = {
-        "Open tasks.": agent.listed(open_tasks=True),
-        "Stale: the code that they cite has changed.": agent.listed(stale=True),
-    }
-    parts = (
-        agent.tell("brief", some, _BUDGET_OF_EACH_PART, heading=why) for why, some in offers.items()
-    )
-    return "\n\n".join([HOW_TO_SAVE, *(part.text for part in parts if part.text)])
+    return _brief(agent)
+
+
+def owed_brief(agent: Agent) -> str:
+    """The brief again, once after each compaction by a host that then starts no session."""
+    return _brief(agent) if agent.take_owed_opening() else ""
+
+
+def _brief(agent: Agent) -> str:
+    return f"{HOW_TO_SAVE}\n\n{agent.opening().text}".rstrip()
 
 
 def _name_session_for_shell(event: HookEvent) -> None:

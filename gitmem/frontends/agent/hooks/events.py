@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from gitmem.delivery.framing import without_angle_brackets
 from gitmem.frontends.agent import hosts
 from gitmem.frontends.agent.hooks.client import hook_variables
 from gitmem.frontends.agent.hosts import Host
@@ -80,6 +81,8 @@ def for_agent(event: HookEvent, text: str) -> dict[str, object]:
     if event.host is hosts.CURSOR:
         key = "followup_message" if event.moment == hosts.STOP else "additional_context"
         return {"continue": True, key: text} if event.moment == hosts.PROMPT else {key: text}
+    if event.host is hosts.GEMINI:
+        text = without_angle_brackets(text)
     output: dict[str, object] = {"additionalContext": text}
     if event.moment == hosts.STOP:
         output = {"decision": "deny" if event.host is hosts.GEMINI else "block", "reason": text}

@@ -48,6 +48,7 @@ class Read(Tool):
         store, memory = call.find(self.id, self.personal)
         page = page_of_memory(call.agent, store, memory, self.offset)
         call.agent.note_read(store, self.name, memory.id)
+        call.agent.note_opened(store, memory.id)
         return page
 
 
@@ -75,7 +76,7 @@ class OpenTasks(Tool):
     budget: Budget = _USUAL_BUDGET
 
     def run(self, call: ToolCall) -> str:
-        tasks = call.agent.listed(open_tasks=True)
+        tasks = call.agent.open_tasks()
         found = call.agent.tell(self.name, tasks, self.budget, heading="Open tasks.", asked=True)
         return _answer(call, found, "No task is open.")
 
