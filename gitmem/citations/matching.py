@@ -210,9 +210,5 @@ def _holds_none(span: Span, found: Sequence[Match]) -> bool:
 
 def _as_text(pin: Pin, file: SourceFile) -> CodePlace | None:
     """Find the cited lines as typed, since the tokens of a file that does not parse mislead."""
-    firsts = file.starts_with_digest(pin.text_digest, pin.length) if pin.kind != FILE else []
-    position, count = pin.nth_as_typed
-    if not len(firsts) == count >= position > 0:
-        return None
-    first = firsts[position - 1]
-    return CodePlace(file.path, first, first + pin.length - 1, pin.symbol)
+    first = None if pin.kind == FILE else file.first_as_typed(pin)
+    return CodePlace(file.path, first, first + pin.length - 1, pin.symbol) if first else None

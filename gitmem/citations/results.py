@@ -21,6 +21,8 @@ class Checked:
     """Why it is not fresh, in words."""
     diff: str | None
     """From the code that was cited to the code now, if git still has the former."""
+    minor: bool = False
+    """Only annotations, docstrings or the names of locals differ, and the memory mentions none."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Verification:
     counts: dict[str, int]
     ok: bool
     updated: Written | None = None
+    minor: int = 0
+    """How many of the `changed` are minor."""
+    stale_before: int = 0
+    """With a `base`: how many stale citations were left out, as they were stale there too."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Citer:
     state: str
     now: str | None
     inactive: tuple[str, ...]
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,3 +72,4 @@ class Excerpt:
     text: str | None
     truncated: bool
     """Whether `text` stops before `last`."""
+    minor: bool = False

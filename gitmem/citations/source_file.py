@@ -5,6 +5,7 @@ from functools import cached_property
 
 from gitmem.citations.digests import as_bytes, digest, word_checksums, words_in
 from gitmem.citations.lexed import LexedFile
+from gitmem.citations.pins import Pin
 from gitmem.vcs.blobs import blob_id
 
 
@@ -35,10 +36,12 @@ class SourceFile:
             self._lexed[language] = LexedFile(self.path, self.text, self.lines, language)
         return self._lexed[language]
 
-    def starts_with_digest(self, text_digest: str, length: int) -> list[int]:
-        """The first line of each run of `length` lines that has this digest."""
-        starts = range(1, len(self.lines) - length + 2)
-        return [first for first in starts if self.text_digest(first, length) == text_digest]
+    def first_as_typed(self, pin: Pin) -> int | None:
+        """Where the pinned lines stand exactly as typed, unless they have gained or lost a copy."""
+        starts = range(1, len(self.lines) - pin.length + 2)
+        firsts = [one for one in starts if self.text_digest(one, pin.length) == pin.text_digest]
+        position, count = pin.nth_as_typed
+        return firsts[position - 1] if len(firsts) == count >= position > 0 else None
 
     def starts_of_same_lines(self, first: int, length: int) -> list[int]:
         """The first line of each occurrence of these lines in the file, this one included."""

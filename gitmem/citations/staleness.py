@@ -12,6 +12,7 @@ class SourceState(NamedTuple):
     resource: str
     state: str
     now: str | None
+    minor: bool = False
 
 
 def sources_of(view: View, row: Row) -> list[SourceState]:
@@ -22,15 +23,23 @@ def sources_of(view: View, row: Row) -> list[SourceState]:
     from gitmem.citations.verdicts import verdicts_of
 
     pairs = zip(citations, verdicts_of(view, citations), strict=True)
-    return [SourceState(one.resource, verdict.state, verdict.now) for one, verdict in pairs]
+    return [SourceState(one.resource, its.state, its.now, its.minor) for one, its in pairs]
 
 
 def stale_numbers(view: View, numbers: Iterable[int] | None = None) -> set[int]:
     """The memories, of these or of all, that cite code that has changed or is gone."""
+    return set(staleness_of(view, numbers))
+
+
+def staleness_of(view: View, numbers: Iterable[int] | None = None) -> dict[int, bool]:
+    """For each stale memory, of these or of all, whether all its code's changes are minor."""
     pinned = [one for one in view.catalogue.citations(numbers) if is_pinned(one.entry)]
     if not pinned:
-        return set()
+        return {}
     from gitmem.citations.verdicts import verdicts_of
 
-    pairs = zip(pinned, verdicts_of(view, pinned), strict=True)
-    return {citation.number for citation, verdict in pairs if verdict.state in STALE}
+    is_minor: dict[int, bool] = {}
+    for citation, verdict in zip(pinned, verdicts_of(view, pinned), strict=True):
+        if verdict.state in STALE:
+            is_minor[citation.number] = verdict.minor and is_minor.get(citation.number, True)
+    return is_minor

@@ -25,9 +25,10 @@ if TYPE_CHECKING:
     from gitmem.citations.checkout import Checkout
 
 # The number rises with any change to how verdicts are reached.
-_FILE = "verdicts-2.db"
+_FILE = "verdicts-3.db"
 _TABLE = """create table if not exists verdicts (
-    key text primary key, state, path, first, last, symbol, diff, cited, stamps, listing, time
+    key text primary key, state, path, first, last, symbol, diff, differing,
+    cited, stamps, listing, time
 ) without rowid"""
 _MOST_BYTES = 64 << 20
 
@@ -39,6 +40,8 @@ class CachedVerdict(NamedTuple):
     last: int = 0
     symbol: str = ""
     diff: str | None = None
+    differing: str | None = None
+    """If only annotations, docstrings or the names of locals differ: their words, with spaces."""
 
 
 class _Row(NamedTuple):
@@ -71,7 +74,7 @@ class VerdictCache:
         with self._database() as database:
             query = "select * from verdicts where key in (select value from json_each(?))"
             found = database.execute(query, (json.dumps(keys),))
-            rows = {row[0]: _Row(row[0], CachedVerdict(*row[1:7]), *row[7:]) for row in found}
+            rows = {row[0]: _Row(row[0], CachedVerdict(*row[1:8]), *row[8:]) for row in found}
         valid = {
             position: row
             for position, row in enumerate(map(rows.get, keys))
@@ -93,7 +96,7 @@ class VerdictCache:
         if self._new:
             with self._database() as database, database:
                 rows = [(key, *verdict, *rest) for key, verdict, *rest in self._new]
-                database.executemany("replace into verdicts values (?,?,?,?,?,?,?,?,?,?,?)", rows)
+                database.executemany("replace into verdicts values (?,?,?,?,?,?,?,?,?,?,?,?)", rows)
 
     def _in_doubt(self, stale: dict[int, _Row], citations: Sequence[Citation]) -> list[int]:
         """The positions of the stale verdicts whose code may since have turned up in a file."""

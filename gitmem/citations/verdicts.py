@@ -23,6 +23,8 @@ class CitationVerdict(NamedTuple):
     """The checkout in which the code was looked for."""
     reason: str | None = None
     """Why the citation is unchecked."""
+    minor: bool = False
+    """Whether it is `changed` only in ways that cannot have made its memory false."""
 
     @property
     def now(self) -> str | None:
@@ -63,6 +65,18 @@ def cited_path(citation: Citation) -> str:
     return (cited_target(citation) or Target("")).path
 
 
+def for_memory(
+    view: View, citation: Citation, found: CachedVerdict, root: CodeRoot
+) -> CitationVerdict:
+    """A verdict on code, as it bears on the memory that cites it."""
+    verdict = CitationVerdict(*found[:6], root)
+    if found.differing is None:
+        return verdict
+    from gitmem.citations.minor.mentions import mentions_any
+
+    return verdict._replace(minor=not mentions_any(view, citation.number, found.differing.split()))
+
+
 def _in_root(
     view: View, root: CodeRoot, citations: list[Citation], diffs: bool
 ) -> list[CitationVerdict]:
@@ -72,17 +86,17 @@ def _in_root(
     new, unreadable = _judged(cache, unknown) if unknown else ({}, {})
     known |= new
     lacking = [at for at, one in known.items() if one.state in STALE and one.diff is None]
-    if diffs and lacking:
-        from gitmem.citations.diffs import diffs_of
+    if asked := [at for at in lacking if diffs or at in new]:
+        from gitmem.citations.changes import explained
 
-        stale = {at: (cited_path(citations[at]), citations[at], known[at]) for at in lacking}
-        for position, diff in diffs_of(cache.checkout, stale).items():
-            known[position] = new[position] = known[position]._replace(diff=diff)
+        stale = {at: (cited_path(citations[at]), citations[at], known[at]) for at in asked}
+        new |= explained(cache.checkout, stale, diffs)
+        known |= new
     for position, verdict in new.items():
         cache.add(citations[position], cited_path(citations[position]), verdict)
     cache.save()
     return [
-        CitationVerdict(*known[position], root)
+        for_memory(view, citations[position], known[position], root)
         if position in known
         else CitationVerdict("unchecked", root=root, reason=unreadable[position])
         for position in range(len(citations))

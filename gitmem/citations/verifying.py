@@ -29,10 +29,23 @@ def chosen_rows(view: View, named: Sequence[Row], inactive: bool) -> dict[int, R
     return {row.number: row for row in rows}
 
 
-def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -> Verification:
+def verify(
+    view: View,
+    named: Sequence[Row],
+    inactive: bool,
+    with_diffs: bool,
+    *,
+    ignore_minor: bool = False,
+    base: str | None = None,
+) -> Verification:
     rows = chosen_rows(view, named, inactive)
     citations = sorted(view.catalogue.citations(rows), key=lambda one: rows[one.number].id)
-    verdicts = verdicts_of(view, citations, diffs=with_diffs)
+    judged = list(zip(citations, verdicts_of(view, citations, diffs=with_diffs), strict=True))
+    all_stale = sum(verdict.state in STALE for _, verdict in judged)
+    if base is not None:
+        from gitmem.citations.since import stale_since
+
+        judged = stale_since(view, base, judged)
     results = tuple(
         Checked(
             id=rows[citation.number].id,
@@ -44,12 +57,15 @@ def verify(view: View, named: Sequence[Row], inactive: bool, with_diffs: bool) -
             file=verdict.root and verdict.root.prefix + (verdict.path or cited_path(citation)),
             reason=_reason(citation, verdict),
             diff=(verdict.diff or None) if with_diffs else None,
+            minor=verdict.minor,
         )
-        for citation, verdict in zip(citations, verdicts, strict=True)
+        for citation, verdict in judged
     )
-    tally = Counter(verdict.state for verdict in verdicts)
+    tally = Counter(one.state for one in results)
     counts = {state: tally[state] for state in STATES}
-    return Verification(results, len(results), False, counts, not any(map(counts.get, STALE)))
+    stale, minor = sum(counts[state] for state in STALE), sum(one.minor for one in results)
+    ok = stale == (minor if ignore_minor else 0)
+    return Verification(results, len(results), False, counts, ok, None, minor, all_stale - stale)
 
 
 def excerpts_of(view: View, row: Row) -> tuple[Excerpt, ...]:
@@ -70,7 +86,8 @@ def _excerpt(citation: Citation, verdict: CitationVerdict) -> Excerpt:
     whole = SourceFile(path, data).shown(verdict.first, verdict.last)
     text = "\n".join(whole[:_MOST_EXCERPT_LINES])[:_MOST_EXCERPT_CHARACTERS]
     truncated = len(whole) > _MOST_EXCERPT_LINES or len(text) == _MOST_EXCERPT_CHARACTERS
-    return Excerpt(*common, root.file(path), verdict.first, verdict.last, text, truncated)
+    lines = verdict.first, verdict.last
+    return Excerpt(*common, root.file(path), *lines, text, truncated, verdict.minor)
 
 
 def _reason(citation: Citation, verdict: CitationVerdict) -> str | None:
@@ -80,6 +97,8 @@ def _reason(citation: Citation, verdict: CitationVerdict) -> str | None:
         return "nothing records what the code was"
     if verdict.state not in STALE:
         return verdict.reason
+    if verdict.minor:
+        return "only annotations, docstrings or the names of locals differ"
     symbol = citation.entry.get("symbol")
     if verdict.state == "changed":
         if symbol and verdict.symbol and verdict.symbol != symbol:

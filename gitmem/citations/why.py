@@ -38,13 +38,16 @@ def why(view: View, typed: str, inactive: bool) -> list[Citer]:
     if lines := root and found and _lines(root, asked._replace(path=path)):
         found = [one for one in found if _overlaps(one.verdict, path, *lines)]
         found.sort(key=lambda one: one.verdict.last - one.verdict.first)
-    rows, citers = view.catalogue.numbered(one.citation.number for one in found), {}
+    rows = view.catalogue.numbered(one.citation.number for one in found)
+    citers: dict[str, Citer] = {}
     for citation, verdict in found:
         row = rows[citation.number]
-        is_better = row.id not in citers or verdict.state in STALE
+        is_better = row.id not in citers or (
+            verdict.state in STALE and not (verdict.minor and citers[row.id].state in STALE)
+        )
         if is_better and (inactive or not row.inactive):
             common = row.id, row.title, row.type, row.trust, citation.resource
-            citers[row.id] = Citer(*common, verdict.state, verdict.now, row.inactive)
+            citers[row.id] = Citer(*common, verdict.state, verdict.now, row.inactive, verdict.minor)
     return list(citers.values())
 
 

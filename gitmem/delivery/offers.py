@@ -139,7 +139,7 @@ def _offer(view: View, hit: Hit, row: Row, why: str, depth: str = FULL) -> Offer
     else:
         texts = [whole] if depth == ALWAYS else []
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
-    line = f"{line_of(row)} (stale)" if hit.stale else line_of(row)
+    line = f"{line_of(row)} (stale)" if hit.stale and not hit.minor else line_of(row)
     note = QuotedNote(line, _facts(hit, row, contents.sources), titled)
     return Offer(Delivered(**vars(hit), why=why, depth=depth), row, body, note)
 
@@ -150,7 +150,8 @@ def _facts(hit: Hit, row: Row, sources: list[str]) -> str:
     if hit.store == personal_folder():
         facts.append("personal")
     facts += [f"cites {source[:_LONGEST_FACT]}" for source in sources[:_MOST_SOURCES]]
-    warning = " Warning: the code that it cites has changed since." if hit.stale else ""
+    is_stale = hit.stale and not hit.minor
+    warning = " Warning: the code that it cites has changed since." if is_stale else ""
     return f"{row.id} ({', '.join(facts)}){warning}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gitmem.citations.staleness import stale_numbers
+from gitmem.citations.staleness import staleness_of
 from gitmem.delivery.context import Section, worded
 from gitmem.delivery.framing import tokens_in
 from gitmem.delivery.offers import ALWAYS, FULL, NAMED, Offers, line_of, merged, of_rows
@@ -56,7 +56,7 @@ def opening_of(settings: Settings, view: View, visibility: Visibility) -> Openin
         return found._replace(more=len(rows) - len(kept) + unread)
 
     core = offerable.core().without_globs()
-    stale = offerable.among(stale_numbers(view))
+    stale = offerable.among(one for one, minor in staleness_of(view).items() if not minor)
     return Opening(
         offers(core, "importance", settings.core_budget, ALWAYS, "is core"),
         offers(offerable.open_tasks(), "importance", _BUDGET_OF_A_LIST, FULL, "is an open task"),

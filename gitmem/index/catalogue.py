@@ -159,6 +159,8 @@ class Catalogue:
 
     def select(self, selection: Selection, order: str, limit: int, offset: int) -> list[Row]:
         columns = _STANDING if order == "standing" else ORDERS[order]
+        if selection.last:
+            columns = f"number in ({','.join(map(str, selection.last))}), {columns}"
         condition = f"{selection.condition} order by {columns} limit ? offset ?"
         return list(self._rows(condition, *selection.values, limit or -1, offset))
 

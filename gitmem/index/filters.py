@@ -40,10 +40,12 @@ class Selection(NamedTuple):
 
     condition: str = "1"
     values: tuple[object, ...] = ()
+    last: tuple[int, ...] = ()
+    """The memories that come after all others, in any order."""
 
     def narrowed(self, condition: str, *values: object) -> "Selection":
         """Add an SQL condition. Only `index` calls this: other packages use the named methods."""
-        return Selection(f"{self.condition} and ({condition})", (*self.values, *values))
+        return Selection(f"{self.condition} and ({condition})", (*self.values, *values), self.last)
 
     def active(self) -> "Selection":
         return self.narrowed("inactive = ''")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.citations.staleness import stale_numbers
+from gitmem.citations.staleness import staleness_of
 from gitmem.errors import require_one_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import ORDERS, Row
@@ -29,10 +29,14 @@ class Entry:
     inactive: tuple[str, ...]
     stale: bool = False
     faded: bool = False
+    minor: bool = False
+    """Whether it is stale only by minor changes."""
 
 
 def narrowed_by_code(view: View, selection: Selection, stale: bool, to_review: bool) -> Selection:
-    numbers = stale_numbers(view) if stale or to_review else set()
+    """Narrow to the stale, or to those that wait for review. Minor changes then come last."""
+    numbers = staleness_of(view) if stale or to_review else {}
+    selection = selection._replace(last=tuple(one for one, minor in numbers.items() if minor))
     if to_review:
         selection = selection.to_review(numbers)
     return selection.among(numbers) if stale else selection
@@ -42,13 +46,13 @@ def listing(view: View, selection: Selection, sort: str, limit: int, offset: int
     check_bounds(limit, offset)
     require_one_of(ORDERS, sort, "an order")
     rows = view.catalogue.select(selection, sort, limit, offset)
-    stale = stale_numbers(view, [row.number for row in rows])
+    stale = staleness_of(view, [row.number for row in rows])
     view.fading.prepare(rows)
-    entries = [_entry(row, row.number in stale, view.fading.is_faded(row)) for row in rows]
+    entries = [_entry(row, stale, view.fading.is_faded(row)) for row in rows]
     return page_of(entries, view.catalogue.count(selection), offset)
 
 
-def _entry(row: Row, stale: bool, faded: bool) -> Entry:
+def _entry(row: Row, stale: dict[int, bool], faded: bool) -> Entry:
     return Entry(
         id=row.id,
         title=row.title,
@@ -62,6 +66,7 @@ def _entry(row: Row, stale: bool, faded: bool) -> Entry:
         tags=row.tags,
         trust=row.trust,
         inactive=row.inactive,
-        stale=stale,
+        stale=row.number in stale,
         faded=faded,
+        minor=stale.get(row.number, False),
     )

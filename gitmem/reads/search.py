@@ -1,10 +1,10 @@
 """Search: a page of the ranked memories that the filters allow, each with its best passage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gitmem.citations.staleness import stale_numbers
+from gitmem.citations.staleness import staleness_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
@@ -37,6 +37,8 @@ class Hit:
     faded: bool = False
     store: str = ""
     explain: Explanation | None = None
+    minor: bool = field(default=False, kw_only=True)
+    """Whether it is stale only by minor changes."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def merged(pages: Sequence[Hits], request: SearchRequest) -> Hits:
 def hits_of(
     view: View, scores: dict[int, Score], clauses: Sequence[Clause], explain: bool, comparable: bool
 ) -> list[Hit]:
-    rows, stale = view.catalogue.numbered(scores), stale_numbers(view, scores)
+    rows, stale = view.catalogue.numbered(scores), staleness_of(view, scores)
     view.fading.prepare(rows.values())
     scale = 1 / view.text.whole_score(clauses) if comparable and scores else 1
     highlighter, hits = Highlighter(clauses), []
@@ -152,6 +154,7 @@ def hits_of(
             title_matches=tuple(highlighter.spans(row.title)),
             snippet_matches=tuple(spans),
             stale=number in stale,
+            minor=stale.get(number, False),
             faded=view.fading.is_faded(row),
             store=view.layout.root,
             explain=explanation_of(score) if explain else None,

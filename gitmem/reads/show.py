@@ -34,6 +34,7 @@ class Source:
     resource: str
     state: str
     now: str | None = None
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Memory:
     problems: tuple[Problem, ...]
     stale: bool = False
     retrievability: float = 1.0
+    minor: bool = False
+    """Whether it is stale only by minor changes."""
 
 
 def show(view: View, name: str, at: str | None) -> Memory:
@@ -89,6 +92,7 @@ def describe(view: View, row: Row) -> Memory:
     incoming = view.catalogue.edges_to(row.number)
     backlinks = [Backlink(edge.link.rel, edge.source) for edge in incoming if edge.source != row.id]
     sources = tuple(Source(*one) for one in sources_of(view, row))
+    stale = [source for source in sources if source.state in STALE]
     return Memory(
         id=row.id,
         path=row.path,
@@ -115,7 +119,8 @@ def describe(view: View, row: Row) -> Memory:
         backlinks=tuple(dict.fromkeys(backlinks)),
         sources=sources,
         problems=tuple(problems_of(view, row, outgoing)),
-        stale=any(source.state in STALE for source in sources),
+        stale=bool(stale),
+        minor=bool(stale) and all(source.minor for source in stale),
         retrievability=round(view.fading.retrievability(row), 3),
     )
 

@@ -9,6 +9,7 @@ from gitmem.store.base import Base, Folder, Words
 
 if TYPE_CHECKING:
     from gitmem.citations.results import Citer, Excerpt, Verification
+    from gitmem.model.written import Written
     from gitmem.reads.pages import Page
     from gitmem.writes.intent import WriteOptions
 
@@ -34,11 +35,15 @@ class CitationMethods(Base):
         update: bool = False,
         inactive: bool = False,
         diff: bool = True,
+        ignore_minor: bool = False,
+        base: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> Verification:
         """Check the citations of these memories, or of all that are active.
 
         `update` first rewrites those that have moved and pins the unpinned, in one commit.
+        With `ignore_minor`, minor changes leave it `ok`. With a `base`, a commit of the code,
+        the results are only the citations that have become stale since.
         """
         from dataclasses import replace
 
@@ -54,11 +59,28 @@ class CitationMethods(Base):
                 "verify", repinning.update, options, names=chosen, inactive=inactive
             )
         found = self._gateway.read(
-            lambda view: verify(view, [find(view, n) for n in chosen], inactive, diff)
+            lambda view: verify(
+                view,
+                [find(view, n) for n in chosen],
+                inactive,
+                diff,
+                ignore_minor=ignore_minor,
+                base=base,
+            )
         )
-        checked = found.total - found.counts["unpinned"] - found.counts["unchecked"]
-        record_citations(self._gateway.layout, checked, found.counts["gone"])
+        if base is None:
+            checked = found.total - found.counts["unpinned"] - found.counts["unchecked"]
+            record_citations(self._gateway.layout, checked, found.counts["gone"])
         return replace(found, updated=written)
+
+    def accept_minor(self, names: Words = (), **options: Unpack[WriteOptions]) -> Written:
+        """Pin anew the code of each memory, of these or of all, that has only minor changes.
+
+        It is one commit, and vouches for no memory's text.
+        """
+        from gitmem.writes.repinning import accept_minor
+
+        return self._gateway.write("review", accept_minor, options, names=one_or_many(names))
 
     def cited_code(self, name: str) -> tuple[Excerpt, ...]:
         """Each of a memory's sources, with the lines that it cites as they are now."""

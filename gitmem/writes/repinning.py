@@ -1,4 +1,4 @@
-"""Brings pins up to date. Code that has changed is pinned again only by `review accept`."""
+"""Brings pins up to date. Code that has changed is pinned again only by `review`."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -7,6 +7,7 @@ from gitmem.citations.lexing.languages import language_of
 from gitmem.citations.resources import Target, place
 from gitmem.citations.roots import BadCitation, CodeRoot
 from gitmem.citations.selecting import name_for
+from gitmem.citations.staleness import staleness_of
 from gitmem.citations.verdicts import CitationVerdict, cited_target, verdicts_of
 from gitmem.citations.verifying import chosen_rows
 from gitmem.errors import GitmemError
@@ -21,13 +22,35 @@ from gitmem.writes.draft import Draft
 
 def update(draft: Draft, names: Sequence[str], inactive: bool) -> None:
     """Rewrite the citations of code that has moved, and pin those that were typed by hand."""
+    rows = _rows(draft, names, inactive)
+    count = _pin_anew(draft, rows, ("moved", "unpinned"))
+    draft.subject = f"Update {counted(count, 'citation')}"
+
+
+def accept_minor(draft: Draft, names: Sequence[str]) -> None:
+    """Pin anew the changed code of the memories whose changes are all minor."""
+    rows = _rows(draft, names, inactive=False)
+    is_minor = staleness_of(draft.view, rows)
+    for number in is_minor if names else ():
+        if not is_minor[number]:
+            draft.notes.append(f"{rows[number].id} was left stale: its change is not minor.")
+    minor = {number: row for number, row in rows.items() if is_minor.get(number)}
+    draft.subject = f"Accept {counted(_pin_anew(draft, minor, ('changed',)), 'minor change')}"
+
+
+def _rows(draft: Draft, names: Sequence[str], inactive: bool) -> dict[int, Row]:
+    view = draft.view
+    return chosen_rows(view, [find(view, name, writing=True) for name in names], inactive)
+
+
+def _pin_anew(draft: Draft, rows: dict[int, Row], states: tuple[str, ...]) -> int:
+    """Pin these memories' citations that are in one of these states, and count them."""
     view, pinner, count = draft.view, Pinner(draft), 0
-    rows = chosen_rows(view, [find(view, name, writing=True) for name in names], inactive)
     citations = view.catalogue.citations(rows)
     pairs = zip(citations, verdicts_of(view, citations, pinner.roots), strict=True)
     for number, own in groupby(pairs, key=lambda pair: pair[0].number):
         row = rows[number]
-        entries = _entries(draft, pinner, row, own, ("moved", "unpinned"))
+        entries = _entries(draft, pinner, row, own, states)
         if entries:
             try:
                 with draft.editing(row.path) as memory:
@@ -35,7 +58,7 @@ def update(draft: Draft, names: Sequence[str], inactive: bool) -> None:
                 count += len(entries)
             except GitmemError as error:  # One odd header must not hold up the others.
                 draft.notes.append(f"{row.id} was left as it is: {error.message}.")
-    draft.subject = f"Update {counted(count, 'citation')}"
+    return count
 
 
 def with_current_pins(draft: Draft, row: Row, document: Document) -> Document:

@@ -1,3 +1,4 @@
+import re
 import shutil
 import textwrap
 from pathlib import Path
@@ -71,6 +72,13 @@ def fate(fates):
         return fates([cite], *files)[0]
 
     return judged
+
+
+@pytest.fixture
+def versions():
+    """The text before and after the edits that are written as `«old|new»`. `¶` is a line end."""
+    edit = re.compile(r"«(.*?)\|(.*?)»")
+    return lambda case: [edit.sub(side, case).replace("¶", "\n") + "\n" for side in (r"\1", r"\2")]
 
 
 class Project:

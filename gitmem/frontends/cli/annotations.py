@@ -14,9 +14,9 @@ _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 
 
-def print_annotations(results: Sequence[Checked]) -> None:
+def print_annotations(results: Sequence[Checked], ignore_minor: bool) -> None:
     """Print errors first, as GitHub shows only ten of a step's annotations of each level."""
-    for one in sorted(results, key=lambda one: one.state == "moved"):
+    for one in sorted(results, key=lambda one: (one.state == "moved", one.minor)):
         if one.state not in _LEVELS:
             continue
         properties = {"file": one.file or ""}
@@ -25,7 +25,8 @@ def print_annotations(results: Sequence[Checked]) -> None:
         verb = "is" if one.state == "gone" else "has"
         properties["title"] = f"Memory {one.id} cites code that {verb} {one.state}"
         written = ",".join(f"{k}={_escaped(v, _IN_PROPERTY)}" for k, v in properties.items())
-        click.echo(f"::{_LEVELS[one.state]} {written}::{_escaped(_message(one), _IN_MESSAGE)}")
+        level = "notice" if one.minor and ignore_minor else _LEVELS[one.state]
+        click.echo(f"::{level} {written}::{_escaped(_message(one), _IN_MESSAGE)}")
 
 
 def _message(one: Checked) -> str:
@@ -35,7 +36,8 @@ def _message(one: Checked) -> str:
         "changed": f"If it is still true: `gitmem review {memory} accept`. Else edit or retire it.",
         "gone": f"Cite other code with `gitmem edit {memory}`, or retire it.",
     }
-    return f"{one.title}\n{one.id} cites {one.resource}: {one.reason}.\n{advice[one.state]}"
+    step = "`gitmem review --accept-minor` accepts it." if one.minor else advice[one.state]
+    return f"{one.title}\n{one.id} cites {one.resource}: {one.reason}.\n{step}"
 
 
 def _escaped(text: str, escapes: dict[str, str]) -> str:

@@ -54,7 +54,7 @@ def why(app: App, place: str, **options: Any) -> None:
     gitmem verify
     gitmem verify --update
     gitmem verify retries-reuse-idempotency-key
-    gitmem verify --format github
+    gitmem verify --format github --base origin/main --ignore-minor
     """,
 )
 @memory_argument("names", metavar="[ID]...", nargs=-1)
@@ -68,6 +68,12 @@ def why(app: App, place: str, **options: Any) -> None:
 )
 @click.option("--diff/--no-diff", default=True, help="Show how the code changed. Default: yes.")
 @click.option("--inactive", is_flag=True, help="Include retired and other inactive memories.")
+@click.option(
+    "--ignore-minor",
+    is_flag=True,
+    help="Exit 0 if only annotations, docstrings or the names of locals differ.",
+)
+@click.option("--base", metavar="REF", help="Report only what became stale since this commit.")
 @write_options()
 def verify(app: App, form: str, **options: Any) -> None:
     """Check whether cited code is still what was cited.
@@ -75,16 +81,16 @@ def verify(app: App, form: str, **options: Any) -> None:
     Layout and comments do not count. It exits 1 if any code has changed or is gone: read those
     memories again, then edit, retire or accept them with `gitmem review`.
     """
-    found = app.store.verify(**options)
+    found, base = app.store.verify(**options), options["base"]
     if form == "github" and not app.json:
-        print_annotations(found.results)
-        _print_counts(found)
+        print_annotations(found.results, options["ignore_minor"])
+        _print_counts(found, base)
     else:
-        app.show(found, lambda _: _print_verification(found, everything=bool(options["names"])))
+        app.show(found, lambda _: _print_verification(found, bool(options["names"]), base))
     if found.updated:
         terminal.hint(*found.updated.notes)
     if not app.json and form == "text":
-        _offer_next_steps(found)
+        _offer_next_steps(found, base)
     if not found.ok:
         raise click.exceptions.Exit(1)
 
@@ -101,7 +107,8 @@ def _lines_about(one: Checked, whole_diff: bool) -> Iterator[list[Piece]]:
     if one.state in ("fresh", "moved", "unpinned"):
         yield [state, (one.id, "id"), "  ", one.resource, *where]
         return
-    yield [state, (one.id, "id"), "  ", (one.title, "strong")]
+    minor = "  (minor)" if one.minor else ""
+    yield [state, (one.id, "id"), "  ", (one.title, "strong"), (minor, "warning")]
     yield [_MARGIN, one.resource, *where]
     if one.reason and not one.diff:
         yield [_MARGIN, (one.reason, "faint")]
@@ -121,36 +128,44 @@ def _print_citers(page: Page[Citer]) -> None:
         say("  ", _state(one.state), "  ", (one.now or one.resource, "faint"))
 
 
-def _print_verification(found: Verification, everything: bool) -> None:
+def _print_verification(found: Verification, everything: bool, base: str | None) -> None:
     """Print the citations that need attention, the stale ones last to stay on the screen."""
     listed = [one for one in found.results if everything or _needs_attention(one)]
-    print_checked(sorted(listed, key=lambda one: one.state in STALE), whole_diffs=everything)
+    listed.sort(key=lambda one: (one.state in STALE, not one.minor))
+    print_checked(listed, whole_diffs=everything)
     if listed:
         say()
     if (written := found.updated) and written.changed:
         say(("Updated", "good"), " ", (written.summary.partition(" ")[2], "strong"))
         report_commit(written.commit, written.store)
-    _print_counts(found)
+    _print_counts(found, base)
 
 
 def _needs_attention(one: Checked) -> bool:
     return one.state != "fresh" and (one.state != "unchecked" or one.project is not None)
 
 
-def _print_counts(found: Verification) -> None:
+def _print_counts(found: Verification, base: str | None) -> None:
     pieces: list[Piece] = []
     for state, count in found.counts.items():
         if count:
             pieces += [", " if pieces else ": ", (f"{count:,} {state}", _STYLES.get(state, ""))]
-    say(counted(found.total, "citation"), *pieces)
+        if state == "changed" and found.minor:
+            pieces.append((f" ({found.minor:,} minor)", "warning"))
+    if found.stale_before:
+        pieces.append((f"; {found.stale_before:,} stale before", "faint"))
+    since = "" if base is None else f" became stale since {base}"
+    say(counted(found.total, "citation"), since, *pieces)
 
 
-def _offer_next_steps(found: Verification) -> None:
-    if not found.total:
+def _offer_next_steps(found: Verification, base: str | None) -> None:
+    if not found.total and base is None:
         terminal.hint("`gitmem edit ID --cite PATH#L10-L24` ties a memory to code.")
     if not found.updated and (found.counts["moved"] or found.counts["unpinned"]):
         terminal.hint("`gitmem verify --update` rewrites moved citations and pins unpinned ones.")
-    if not found.ok:
+    if found.minor:
+        terminal.hint("`gitmem review --accept-minor` accepts all the minor changes at once.")
+    if any(one.state in STALE and not one.minor for one in found.results):
         terminal.hint("Is each stale memory still true? `gitmem review --stale` walks them.")
 
 

@@ -1,7 +1,8 @@
 """The commands that delete, retire, restore and review a memory."""
 
 import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,11 +21,16 @@ from gitmem.frontends.cli.reports import report_page, report_write
 from gitmem.frontends.cli.show_and_list import print_entries, print_memory
 from gitmem.frontends.cli.terminal import say
 from gitmem.frontends.cli.text_input import edit_in_editor
+from gitmem.model.printable import counted
 from gitmem.model.vocabulary import STALE
 from gitmem.model.written import Written
 
+if TYPE_CHECKING:
+    from gitmem.reads.listing import Entry
+
 _WRITE_OPTIONS = ("reason", "actor", "op_id", "allow_secret", "if_revision")
 _KEYS = {"a": "ccept", "e": "dit", "r": "etire", "d": "ispute", "s": "kip", "q": "uit"}
+_MINOR_KEYS = {"a": "ccept all", "o": "ne by one", "q": "uit"}
 
 
 @command("rm", examples='gitmem rm staging-is-down -m "True for an hour only"')
@@ -75,6 +81,7 @@ def restore(app: App, **options: Any) -> None:
     examples="""
     gitmem review
     gitmem review --stale
+    gitmem review --accept-minor
     gitmem review provider-dedup-window accept
     gitmem review pool-too-small dispute -m "The pool was never full"
     """,
@@ -82,6 +89,7 @@ def restore(app: App, **options: Any) -> None:
 @memory_argument(required=False)
 @click.argument("verdict", type=click.Choice(["accept", "dispute"]), required=False)
 @click.option("--stale", is_flag=True, help="Only those whose cited code has changed or is gone.")
+@click.option("--accept-minor", is_flag=True, help="Accept all minor changes of cited code.")
 @memory_write_options
 @filter_options
 @page_options(limit=50)
@@ -93,6 +101,11 @@ def review(app: App, name: str | None, verdict: str | None, **options: Any) -> N
     changes. Accepting also pins the cited code as it now stands.
     """
     intent = {key: options.pop(key) for key in _WRITE_OPTIONS}
+    if options.pop("accept_minor"):
+        if name is not None or any(options[key] for key in options.keys() - {"stale", "limit"}):
+            raise click.UsageError("--accept-minor takes no id and no filter.")
+        report_write(app, app.store.accept_minor(**intent), unchanged="No minor change waits")
+        return
     if name is not None:
         if verdict is None:
             raise click.UsageError("Say accept or dispute after the id.")
@@ -100,7 +113,7 @@ def review(app: App, name: str | None, verdict: str | None, **options: Any) -> N
         return
     page = app.store.list(to_review=True, **options)
     if page.total and terminal.is_terminal(sys.stdin, sys.stdout) and not app.json:
-        _review_each(app, [entry.id for entry in page.results], {**intent, "op_id": None})
+        _review_page(app, page.results, {**intent, "op_id": None})
         if left := app.store.list(to_review=True, **options).total:
             terminal.hint(f"{left:,} still to review.")
     else:
@@ -108,7 +121,29 @@ def review(app: App, name: str | None, verdict: str | None, **options: Any) -> N
         report_page(app, page, options["offset"], "Nothing waits for review.")
 
 
-def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> None:
+def _review_page(app: App, entries: Sequence["Entry"], intent: dict[str, Any]) -> None:
+    """Walk the memories. Those with only minor changes come last, as one question."""
+    minor = [one for one in entries if one.minor and not one.inactive]
+    if not _review_each(app, [one.id for one in entries if one not in minor], intent) or not minor:
+        return
+    ids = [one.id for one in minor]
+    say(
+        (
+            f"── {counted(len(ids), 'minor change')} ".ljust(min(terminal.columns(), 80), "─"),
+            "faint",
+        )
+    )
+    print_checked((one for one in app.store.verify(ids).results if one.minor), whole_diffs=False)
+    say()
+    key = _ask_for_key(_MINOR_KEYS)
+    if key == "a":
+        report_write(app, app.store.accept_minor(ids, **intent))
+    elif key == "o":
+        _review_each(app, ids, intent)
+
+
+def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> bool:
+    """Walk the memories, and say whether the person went on to the end."""
     for position, memory_id in enumerate(ids, start=1):
         key = "e"
         while key == "e":
@@ -120,9 +155,11 @@ def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> None:
                     say()
                     checked = app.store.verify(memory.id).results
                     print_checked((one for one in checked if one.state in STALE), whole_diffs=True)
-                key = _ask_for_key(memory.id)
+                say()
+                say((memory.id, "id"))  # A long memory has pushed its heading off the screen.
+                key = _ask_for_key(_KEYS)
                 if key == "q":
-                    return
+                    return False
                 if key != "s":
                     guarded = {**intent, "if_revision": memory.revision}
                     report_write(app, _act_on_key(app, key, memory.id, guarded))
@@ -130,13 +167,12 @@ def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> None:
                 terminal.print_error(error)
                 key = "e" if error.code in ("stale-revision", "needs-reason") else "s"
             say()
+    return True
 
 
-def _ask_for_key(memory_id: str) -> str:
-    say()
-    say((memory_id, "id"))  # A long memory has pushed its heading off the screen.
-    say(*(piece for key, rest in _KEYS.items() for piece in ((f"[{key}]", "match"), f"{rest}  ")))
-    while (key := click.getchar().lower()) not in _KEYS:
+def _ask_for_key(keys: dict[str, str]) -> str:
+    say(*(piece for key, rest in keys.items() for piece in ((f"[{key}]", "match"), f"{rest}  ")))
+    while (key := click.getchar().lower()) not in keys:
         pass
     return key
 

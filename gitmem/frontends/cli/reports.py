@@ -100,7 +100,7 @@ def caveats_of(memory: "Entry | Hit") -> list[str]:
     """The words that warn against relying on a memory, such as "retired" and "stale"."""
     caveats = list(memory.inactive)
     if memory.stale:
-        caveats.append("stale")
+        caveats.append("minor change" if memory.minor else "stale")
     if memory.faded:
         caveats.append("faded")
     return caveats

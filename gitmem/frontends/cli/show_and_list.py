@@ -179,7 +179,8 @@ def _evidence_rows(memory: "Memory") -> list[list[Piece]]:
 def _source_row(source: "Source") -> list[Piece]:
     style = "warning" if source.state in STALE else "good" if source.now else "faint"
     place = f", now at {source.now}" if source.now not in (None, source.resource) else ""
-    return [source.resource, (source.state + place, style)]
+    state = f"{source.state} (minor)" if source.minor else source.state
+    return [source.resource, (state + place, style)]
 
 
 def _facts(memory: "Memory", shows_evidence: bool) -> Iterator[tuple[str, Piece]]:

@@ -51,7 +51,7 @@ def _details(memory: Memory) -> dict[str, list[str]]:
 
 def _citation(source: Source) -> str:
     moved = f", now {source.now}" if source.now and source.now != source.resource else ""
-    return f"{source.resource} ({source.state}{moved})"
+    return f"{source.resource} ({source.state}{', minor' if source.minor else ''}{moved})"
 
 
 def _links(agent: Agent, store: Store, memory: Memory) -> dict[str, list[str]]:
