@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from gitmem.errors import NotFound
 from gitmem.index.cache import Cache, View
 from gitmem.settings.config import refuse_newer_format
-from gitmem.settings.locations import StoreLocation, is_store, locate_store, personal_folder
+from gitmem.settings.finding import is_store
+from gitmem.settings.locations import StoreLocation, locate_store, personal_folder
 from gitmem.settings.projects import working_folder
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class Gateway:
 
         Pass `words` if the question needs the text index.
         """
+        self.location.require_present()
         ask = partial(self.cache.read, question, words=words)
         if as_of and self.location.exists:
             from gitmem.index.past import moment_named, read_past
@@ -120,7 +122,19 @@ class Gateway:
                 refuse_unsaved(draft, self.is_unsaved)
 
         intent = self.intent({**options, "actor": self.actor} if self.actor else options)
-        return self.writer(action, options).write(action, fill, intent, request, dry_run=dry_run)
+        written = self.writer(action, options).write(action, fill, intent, request, dry_run=dry_run)
+        return self._with_missed_store(written) if action == "add" else written
+
+    def _with_missed_store(self, written: Written) -> Written:
+        """Say so if a memory went to the personal store although the project has its own."""
+        from dataclasses import replace
+
+        from gitmem.reads.placement import missed_store
+
+        if (missed := missed_store(self.location)) is None:
+            return written
+        note = f"It is in the personal store, unshared: {missed.message}. Run `{missed.fix}`."
+        return replace(written, notes=(note, *written.notes))
 
     def intent(self, options: WriteOptions, default_actor: str | None = None) -> Intent:
         from gitmem.writes.intent import intent_of
@@ -137,6 +151,7 @@ class Gateway:
         """Create the personal store if it is absent, or refuse if the action needs a memory."""
         if self.location.exists:
             return
+        self.location.require_present()
         if action not in _ACTIONS_THAT_NEED_NO_MEMORY:
             hint = "`gitmem add TEXT` saves the first memory; `--store DIR` names another store."
             raise NotFound("the personal store has no memories yet", hint)

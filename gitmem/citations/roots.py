@@ -11,7 +11,7 @@ from gitmem.errors import GitmemError
 from gitmem.files import is_within
 from gitmem.model.ids import EXTENSION, fold
 from gitmem.model.vocabulary import project_in
-from gitmem.settings.config import Settings, load_settings
+from gitmem.settings.config import Settings, load_settings, path_from_store
 from gitmem.settings.projects import (
     checkout_of,
     code_repository,
@@ -166,7 +166,7 @@ class Roots:
     @cached_property
     def _home(self) -> CodeRoot | None:
         if self.settings.code_root:
-            folder = os.path.realpath(os.path.join(self._layout.root, self.settings.code_root))
+            folder = path_from_store(self._layout, self.settings.code_root)
             repository = find_repository(folder)
             return repository and CodeRoot(folder, repository, True)
         repository = surrounding_repository(self._layout)

@@ -18,7 +18,7 @@ from gitmem.delivery.opening import (
     sections_of,
 )
 from gitmem.delivery.relevance import Prompt
-from gitmem.delivery.visibility import Visibility, scope_at
+from gitmem.delivery.visibility import Visibility, scopes_at
 from gitmem.gateway import Gateway
 from gitmem.index.cache import View
 from gitmem.index.filters import Filters, selection_of
@@ -161,9 +161,9 @@ class Audience:
         return last_told([gateway.layout for gateway in self._gateway.with_personal()])
 
     def _ask(self, gateway: Gateway, question: Question[T], words: bool) -> T:
-        scope = self._scope or scope_at(gateway.layout, self._folder)
+        scopes = [self._scope] if self._scope else scopes_at(gateway.layout, self._folder)
         with working_in(self._folder):
-            return gateway.read(lambda view: question(view, Visibility(view, scope)), words=words)
+            return gateway.read(lambda view: question(view, Visibility(view, *scopes)), words=words)
 
     def _opening_sections(self) -> list[Section]:
         question = partial(opening_of, self.settings)

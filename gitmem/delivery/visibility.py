@@ -11,14 +11,15 @@ from gitmem.settings.config import load_local_settings, load_settings
 from gitmem.settings.locations import personal_folder
 from gitmem.settings.projects import code_repository, project_name_here
 from gitmem.vcs.layout import Layout
+from gitmem.vcs.worktrees import with_superprojects
 
 _REVIEWED = "human-reviewed"
 
 
 class Visibility:
-    def __init__(self, view: View, scope: str) -> None:
-        self._view, self._scope = view, scope
-        self._scopes = [fold(one) for one in scopes_around(scope)]
+    def __init__(self, view: View, *scopes: str) -> None:
+        self._view, self._scope = view, scopes[0]
+        self._scopes = [fold(one) for scope in scopes for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
         self.among = SearchFilter(scopes=self._scopes, trust=self._trust)
@@ -43,6 +44,13 @@ class Visibility:
 
         data = read_bytes(self._view.layout.file(row.path))
         return data is None or new_secret(self._view, data, [row.path]) is not None
+
+
+def scopes_at(layout: Layout, folder: str) -> list[str]:
+    """The folder's scope and, in a submodule, that of each project around it."""
+    repository = code_repository(folder)
+    outer = with_superprojects(repository)[1:] if repository else []
+    return [scope_at(layout, one) for one in (folder, *(one.work_tree for one in outer))]
 
 
 def scope_at(layout: Layout, folder: str) -> str:

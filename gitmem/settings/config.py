@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.files import is_within, read_small
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository
+from gitmem.vcs.layout import SETTINGS_FILE, Layout
+from gitmem.vcs.worktrees import as_in_checkout, nearest_checkout
 
 FORMAT = 1
 COMMIT_MODES = ("auto", "manual")
@@ -101,10 +102,18 @@ def load_local_settings(layout: Layout) -> dict[str, Any]:
 
 def stays_in_work_tree(layout: Layout, relative: str) -> bool:
     """Whether a path from the store stays in its work tree, or in the project around it."""
-    around = None if layout.prefix else find_repository(os.path.dirname(layout.root))
-    top = (around or layout.repository).work_tree
+    around = None if layout.prefix else nearest_checkout(os.path.dirname(layout.root))
+    target = path_from_store(layout, relative)
+    tops = (one.work_tree for one in (around, layout.repository) if one)
+    return not os.path.isabs(relative) and any(is_within(target, top) for top in tops)
+
+
+def path_from_store(layout: Layout, relative: str) -> str:
+    """Where a path in `gitmem.toml` leads. Beside a bare repository, `..` is a worktree of it."""
     target = os.path.realpath(os.path.join(layout.root, relative))
-    return not os.path.isabs(relative) and is_within(target, top)
+    if is_within(target, layout.root):
+        return target
+    return os.path.realpath(os.path.join(as_in_checkout(layout.root), relative))
 
 
 def read_toml(path: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Finds the store that a command means, and the folders that gitmem keeps for the user."""
+"""Chooses the store that a command means, and the folders that gitmem keeps for the user."""
 
 import os
 import sys
@@ -7,12 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError, InvalidInput
-from gitmem.files import folders_upward, is_within, names_in, read_small
+from gitmem.files import is_within, names_in, read_small
 from gitmem.model.printable import for_shell
 from gitmem.settings.config import load_local_settings
+from gitmem.settings.finding import PROJECT_STORE, is_store, only_one, store_in, stores_for
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, own_repository
+from gitmem.vcs.worktrees import home_of, nearest_checkout
 
-PROJECT_STORE = ".gitmem"
 _resolved: Callable[[str], str] = cache(os.path.realpath)
 
 
@@ -21,11 +22,20 @@ class StoreLocation(NamedTuple):
 
     layout: Layout
     why: str
+    is_fallback: bool = False
+    """Whether this is the personal store only because no other was found."""
 
     @property
     def exists(self) -> bool:
         """Whether the store has been made. Only the personal store can be opened before that."""
         return is_store(self.layout.root)
+
+    def require_present(self) -> None:
+        """Refuse a store that has gone since it was opened, which would read as an empty one."""
+        if not (self.exists or self.is_personal):
+            message = f"{self.layout.root} is no longer a store: it was moved, renamed or deleted"
+            hint = "Nothing was read or saved. Put it back, or start gitmem again where it is now."
+            raise GitmemError(message, hint, code="no-store")
 
     @property
     def is_personal(self) -> bool:
@@ -65,10 +75,6 @@ def known_stores() -> list[str]:
     return [root for root in dict.fromkeys([personal_folder(), *listed]) if root and is_store(root)]
 
 
-def is_store(folder: str) -> bool:
-    return os.path.isfile(os.path.join(folder, SETTINGS_FILE))
-
-
 def absolute(path: str | os.PathLike[str]) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
@@ -76,21 +82,6 @@ def absolute(path: str | os.PathLike[str]) -> str:
 def short_path(path: str) -> str:
     home = os.path.expanduser("~")
     return "~" + path[len(home) :] if path.startswith(home + os.sep) else path
-
-
-def store_in(folder: str) -> str | None:
-    """The store that is this folder or its `.gitmem`, if either is one."""
-    return next(filter(is_store, (folder, os.path.join(folder, PROJECT_STORE))), None)
-
-
-def nearest_store(start: str) -> tuple[str, str] | None:
-    for folder in folders_upward(start):
-        if found := store_in(folder):
-            return found, "it is the nearest store upward from here"
-    repository = find_repository(start)
-    if repository and is_store(main := os.path.join(repository.main_work_tree, PROJECT_STORE)):
-        return main, "it belongs to this worktree's main work tree"
-    return None
 
 
 def named_store(path: str | os.PathLike[str] | None, personal: bool) -> str | None:
@@ -104,13 +95,13 @@ def named_store(path: str | os.PathLike[str] | None, personal: bool) -> str | No
 
 def default_folder(here: str, tracked: bool) -> str:
     """Where `init` puts a store when no folder is named."""
-    repository = find_repository(here)
-    nearest = nearest_store(here)
-    tops = (repository.work_tree, repository.main_work_tree) if repository else ()
-    if nearest and (not tops or any(is_within(nearest[0], top) for top in tops)):
-        return nearest[0]
-    if repository:
-        top = repository.work_tree if tracked else repository.main_work_tree
+    checkout, found = nearest_checkout(here), stores_for(here)
+    tops = (checkout.work_tree, home_of(checkout)) if checkout else ()
+    is_inside = any(is_within(root, top) for root in found.roots for top in tops)
+    if (is_inside or found.project == checkout) and (root := only_one(found)):
+        return root
+    if checkout:
+        top = checkout.work_tree if tracked else home_of(checkout)
         if os.path.islink(folder := os.path.join(top, PROJECT_STORE)):
             hint = "Remove it, or name the folder that you mean."
             raise InvalidInput(f"{folder} is a symbolic link", hint)
@@ -126,9 +117,14 @@ def locate_store(path: str | os.PathLike[str] | None, personal: bool, here: str)
         return _personal("the personal store was asked for")
     if named := named_store(path, personal):
         return _named(named, "GITMEM_STORE names it" if path is None else "it was given by name")
-    if nearest := nearest_store(here):
-        return _named(*nearest)
-    return _personal("there is no store upward from here, so the personal one is used")
+    if root := only_one(found := stores_for(here)):
+        return _named(root, found.why)
+    return fallback_location()
+
+
+def fallback_location() -> StoreLocation:
+    location = _personal("there is no store upward from here, so the personal one is used")
+    return location._replace(is_fallback=True)
 
 
 def _named(folder: str, why: str) -> StoreLocation:

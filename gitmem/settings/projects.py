@@ -12,12 +12,14 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple
 
-from gitmem.files import file_stamp, read_small
+from gitmem.files import file_stamp, folders_upward, read_small
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE
 from gitmem.settings.config import Project
-from gitmem.settings.locations import absolute, is_store
-from gitmem.vcs.layout import Layout, Repository, find_repository, work_trees
+from gitmem.settings.finding import is_store
+from gitmem.settings.locations import absolute
+from gitmem.vcs.layout import Layout, Repository, find_repository
+from gitmem.vcs.worktrees import checkout_at, home_of, nearest_checkout, work_trees
 
 _NOTES_FILE = "sightings.json"
 _working_folder: ContextVar[str | None] = ContextVar("working_folder", default=None)
@@ -46,12 +48,9 @@ def working_folder() -> str:
 
 
 def code_repository(folder: str) -> Repository | None:
-    """The nearest repository upward that is not itself a store."""
-    repository = find_repository(folder)
-    while repository and is_store(repository.work_tree):
-        above = find_repository(os.path.dirname(repository.work_tree))
-        repository = None if above == repository else above
-    return repository
+    """The nearest checkout upward that is not itself a store."""
+    found = filter(None, map(checkout_at, folders_upward(folder)))
+    return next((one for one in found if not is_store(one.work_tree)), None)
 
 
 def project_folders(folder: str) -> list[str]:
@@ -125,7 +124,7 @@ def surrounding_repository(layout: Layout) -> Repository | None:
 def free_name(repository: Repository, known: Mapping[str, Project]) -> str:
     from gitmem.model.slugs import numbered, slugify
 
-    base = slugify(os.path.basename(repository.main_work_tree), "project")
+    base = slugify(os.path.basename(home_of(repository)).removesuffix(".git"), "project")
     taken = {GLOBAL_SCOPE, *map(fold, known)}
     return next(name for name in numbered(base) if name not in taken)
 
@@ -133,7 +132,7 @@ def free_name(repository: Repository, known: Mapping[str, Project]) -> str:
 def checkout_of(layout: Layout, known: Mapping[str, Project], name: str) -> Repository | None:
     """The project's most recently noted checkout that still exists."""
     for seen in reversed(_checkouts(layout).values()):
-        repository = find_repository(seen.work_tree) if seen.project == name else None
+        repository = nearest_checkout(seen.work_tree) if seen.project == name else None
         if repository and project_of(layout, known, repository) == name:
             return repository
     return None
@@ -192,7 +191,7 @@ def _read_json(layout: Layout, name: str) -> dict[str, Any]:
 
 def _note(layout: Layout, repository: Repository, name: str, stamp: str) -> None:
     """Remember a checkout. If a race or a read-only disk loses that, git is asked again."""
-    seen, new = _checkouts(layout), _Checkout(name, repository.main_work_tree, stamp)
+    seen, new = _checkouts(layout), _Checkout(name, home_of(repository), stamp)
     if seen.pop(repository.common_dir, None) == new or not is_store(layout.root):
         return
     path = os.path.join(layout.local, _NOTES_FILE)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.settings.projects import code_repository
 from gitmem.vcs import remotes
+from gitmem.vcs.code_branch import shared_with
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream
 from gitmem.vcs.transport import Transport
-from gitmem.writes.joining import shared_with
 
 _DEFAULT_BRANCHES = ("main", "master")
 
@@ -80,7 +80,7 @@ def _url_of_code(code: Repository | None) -> str:
     if code is None:
         raise InvalidInput("this store is not inside a code repository", hint, code="no-remote")
     if shared := shared_with(code):
-        return shared.url
+        return shared.upstream.url
     git = Git(code.work_tree)
     if name := remotes.usual_remote(git):
         return remotes.remote_urls(git)[name]

@@ -7,9 +7,12 @@ from functools import cached_property
 
 from gitmem.delivery.audience import Audience
 from gitmem.files import is_within
+from gitmem.gateway import Gateway
 from gitmem.local_state import host_sessions, journal
 from gitmem.model.ids import is_memory_name
 from gitmem.settings.config import load_local_settings
+from gitmem.settings.finding import SeveralStores
+from gitmem.settings.locations import fallback_location
 from gitmem.settings.projects import code_repository
 from gitmem.store import Store
 
@@ -87,6 +90,14 @@ class Agent(Audience):
         in_a_store = any(is_within(path, gateway.layout.root) for gateway in self.gateways)
         is_memory = in_a_store and is_memory_name(path)
         return is_within(path, repository.work_tree if repository else here) and not is_memory
+
+
+def open_for_agent(path: str | None, personal: bool, origin: str) -> Store:
+    """Like `Store.open`, but of several stores it takes none, as no one can be asked which."""
+    try:
+        return Store.open(path, personal=personal, origin=origin)
+    except SeveralStores:
+        return Store(Gateway(fallback_location(), origin))
 
 
 def with_personal(store: Store) -> list[Store]:

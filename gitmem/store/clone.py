@@ -1,7 +1,18 @@
 """The interface to what a clone never shares: its trust, and the hosts and sessions it has seen."""
 
+from typing import TYPE_CHECKING
+
+from gitmem.errors import GitmemError
 from gitmem.local_state import host_sessions, journal, sightings
 from gitmem.store import Store
+
+if TYPE_CHECKING:
+    from gitmem.reads.status import Fault
+
+_NAME_THE_STORE = (
+    "If it is shared with the code, fetch the branch gitmem and run `gitmem init`. "
+    "`--store DIR` or `--personal` names another."
+)
 
 
 class Clone:
@@ -23,6 +34,25 @@ class Clone:
     def has_been_read(self) -> bool:
         """Whether the store has been read once, so that a read only has to catch up."""
         return self._cache.is_built()
+
+    def require_present(self) -> None:
+        self._location.require_present()
+
+    def require_project_store(self) -> None:
+        """Refuse the personal store in place of a project's: checking it would prove nothing."""
+        if self._location.is_fallback:
+            missed = next(iter(self.faults_of_place()), None)
+            hint = f"Run `{missed.fix}` first: {missed.message}." if missed else _NAME_THE_STORE
+            raise GitmemError("this project has no store to check", hint, code="no-store")
+
+    def is_same(self, store: Store) -> bool:
+        return self._layout == store._gateway.layout
+
+    def faults_of_place(self) -> list["Fault"]:
+        """What is wrong with where this store lies, or with its being the one in use."""
+        from gitmem.reads.placement import faults_of_place
+
+        return list(faults_of_place(self._location))
 
     def note_seen(self, host: str, hook_moment: str | None = None) -> None:
         """Record that a host fired this hook or, without `hook_moment`, used the MCP server."""

@@ -9,6 +9,7 @@ from gitmem.index.cache import View
 from gitmem.local_state.servers import running_servers
 from gitmem.local_state.sightings import Sighting, sightings
 from gitmem.reads.hand_edits import hand_edits
+from gitmem.reads.placement import faults_of_place
 from gitmem.reads.status import (
     Counts,
     Fault,
@@ -79,7 +80,7 @@ def status(view: View, location: StoreLocation, start: SessionStart) -> Status:
         uncommitted=tuple(Uncommitted(edit.path, edit.state, edit.why_held()) for edit in edits),
         waiting=view.history.waiting_count(),
         index=index_health(view),
-        faults=tuple(faults) if location.exists else (),
+        faults=(*faults_of_place(location), *(faults if location.exists else ())),
         trusted=location.is_trusted,
         embeddings=embeddings,
         sharing=shared,

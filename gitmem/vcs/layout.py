@@ -10,7 +10,9 @@ from gitmem.files import file_stamp, folders_upward, names_in, read_small
 
 SETTINGS_FILE = "gitmem.toml"
 
-_FLATTEN = str.maketrans({"/": "+", "+": "%2B", "%": "%25", ".": "%2E"})
+_ESCAPES = {"/": "+", "+": "%2B", ".": "%2E", "%": "%25"}  # In the order that undoes them.
+_FLATTEN = str.maketrans(_ESCAPES)
+_HEAD_OF_REFTABLE = "ref: refs/heads/.invalid"
 _UNFINISHED = {
     "MERGE_HEAD": "a merge is under way",
     "rebase-merge": "a rebase is under way",
@@ -26,15 +28,18 @@ class Repository(NamedTuple):
     common_dir: str
 
     @property
-    def main_work_tree(self) -> str:
-        """For a linked worktree, the checkout that it was made from."""
-        parent, name = os.path.split(self.common_dir)
-        return parent if name == ".git" and self.git_dir != self.common_dir else self.work_tree
+    def is_linked(self) -> bool:
+        """Whether this is a linked worktree, which `git worktree remove` deletes."""
+        return self.git_dir != self.common_dir
 
     @property
     def branch_ref(self) -> str | None:
         """The full name of the current branch, or None on a detached HEAD."""
         head = read_small(os.path.join(self.git_dir, "HEAD"))
+        if head == _HEAD_OF_REFTABLE:
+            from gitmem.vcs.reftable import symbolic_head
+
+            return symbolic_head(self.git_dir)
         return head.removeprefix("ref:").strip() if head.startswith("ref:") else None
 
     def obstacle(self) -> str | None:
@@ -115,10 +120,11 @@ class Layout(NamedTuple):
 
 def find_repository(folder: str) -> Repository | None:
     """The nearest work tree at or above a folder."""
-    return next(filter(None, map(_repository_at, folders_upward(folder))), None)
+    return next(filter(None, map(repository_at, folders_upward(folder))), None)
 
 
-def _repository_at(work_tree: str) -> Repository | None:
+def repository_at(work_tree: str) -> Repository | None:
+    """The repository whose work tree has its top at this folder."""
     git_dir = os.path.join(work_tree, ".git")
     if os.path.isfile(git_dir):
         pointer = read_small(git_dir).removeprefix("gitdir:").strip()
@@ -129,14 +135,13 @@ def _repository_at(work_tree: str) -> Repository | None:
     return Repository(work_tree, git_dir, os.path.normpath(os.path.join(git_dir, shared)))
 
 
-def work_trees(repository: Repository) -> list[Repository]:
-    """This checkout, then each other one of the same repository that is on the disk."""
-    linked = os.path.join(repository.common_dir, "worktrees")
-    entries = (os.path.join(linked, name) for name in names_in(linked))
-    pointers = (os.path.join(one, read_small(os.path.join(one, "gitdir"))) for one in entries)
-    folders = [repository.main_work_tree, *map(os.path.dirname, map(os.path.realpath, pointers))]
-    found = dict.fromkeys([repository, *map(_repository_at, folders)])
-    return [one for one in found if one and one.common_dir == repository.common_dir]
+def prefixes_with_local_state(repository: Repository) -> list[str]:
+    """The subfolders of the work tree that this clone has used as stores, without a last slash."""
+    names = names_in(os.path.join(repository.common_dir, "gitmem", "local"))
+    flat = [name.removeprefix("store+") for name in names if name.startswith("store+")]
+    for character, escape in _ESCAPES.items():
+        flat = [name.replace(escape, character) for name in flat]
+    return flat
 
 
 def own_repository(root: str) -> Repository:

@@ -12,13 +12,14 @@ from gitmem.model.ids import is_memory_name
 from gitmem.model.printable import counted
 from gitmem.model.written import Written
 from gitmem.settings.config import FORMAT, READERS, load_settings
-from gitmem.settings.locations import PROJECT_STORE, is_store
+from gitmem.settings.finding import PROJECT_STORE, is_store
 from gitmem.vcs.commits import create_repository
 from gitmem.vcs.ignores import as_pattern, would_ignore
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository, own_repository
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, upstream_of
+from gitmem.vcs.worktrees import checkout_at
 from gitmem.writes.commit import commit
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
@@ -53,8 +54,9 @@ def prepare(root: str, tracked: bool, commit_mode: str | None, joins: bool = Fal
     else:
         layout = _with_own_repository(root, around)
     with exclusive(layout.write_lock):
-        if joins and around and root == os.path.join(around.work_tree, PROJECT_STORE):
-            start_from_code(layout, around)
+        parent, name = os.path.split(root)
+        if joins and name == PROJECT_STORE and (code := checkout_at(parent)):
+            start_from_code(layout, code)
         if not is_store(root):
             mode = mode or ("manual" if tracked or layout.prefix else None)
             text = f"format = {FORMAT}\n" + (f'commit = "{mode}"\n' if mode else "")

@@ -8,23 +8,12 @@ from contextlib import suppress
 from gitmem.files import names_in
 from gitmem.settings.config import load_settings
 from gitmem.vcs.advance import advance
-from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository
-from gitmem.vcs.log import read_tree
+from gitmem.vcs.code_branch import shared_with
+from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
-from gitmem.vcs.remotes import CODE_BRANCH, Upstream, name_for, remote_urls, set_upstream
+from gitmem.vcs.remotes import name_for, set_upstream
 from gitmem.vcs.transaction import finish_interrupted
 from gitmem.vcs.transport import Transport, Unreachable
-
-
-def shared_with(code: Repository) -> Upstream | None:
-    """The code's remote that, as last fetched, has a store's branch, if any does."""
-    git = Git(code.work_tree)
-    urls = remote_urls(git)
-    for name in sorted(urls, key=lambda name: name != "origin"):
-        upstream = Upstream(name, urls[name], CODE_BRANCH)
-        if git.commit(upstream.tracking) and read_tree(git, upstream.tracking, [SETTINGS_FILE]):
-            return upstream
-    return None
 
 
 def start_from_code(layout: Layout, code: Repository) -> None:
@@ -37,7 +26,8 @@ def start_from_code(layout: Layout, code: Repository) -> None:
         clone = Transport(git, code.work_tree, code.work_tree, interactive=False)
         tip = None
         with suppress(Unreachable):  # A partial clone lacks the texts.
-            tip = clone.fetch(shared.tracking)
+            tip = clone.fetch(shared.ref)
         if tip:
-            set_upstream(git, branch, shared._replace(remote=name_for(git, shared.url)), tip)
+            upstream = shared.upstream._replace(remote=name_for(git, shared.upstream.url))
+            set_upstream(git, branch, upstream, tip)
             advance(layout, git, None, tip, check=lambda: load_settings(layout))

@@ -110,3 +110,18 @@ def test_a_socket_that_answers_something_else_is_not_believed(store, tmp_path_fa
             target=lambda: server.accept()[0].sendall(b"HTTP/1.1 200"), daemon=True
         ).start()
         assert not is_watched(store)
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_folder_that_is_replaced_is_watched_anew(tmp_path, depth):
+    store = Store.init(tmp_path / "project" / "store")
+    replaced = [store.path, store.path.parent][depth]
+    with store.resident():
+        until(lambda: is_watched(store))
+        shutil.copytree(replaced, tmp_path / "copy", symlinks=True)
+        replaced.rename(tmp_path / "old")
+        (tmp_path / "copy").rename(replaced)
+        for name in ("amber", "beryl"):
+            write(store.path, {f"{name}.md": name})
+            assert name in ids(Store.open(store.path).list())
+            until(lambda: is_watched(store))

@@ -7,6 +7,7 @@ from gitmem.errors import InvalidInput
 from gitmem.files import folders_upward
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
+from gitmem.store.agents import open_for_agent
 
 
 def agent_folder(folders: Iterable[object], started_in: str) -> str:
@@ -29,4 +30,4 @@ def open_store(
         tries = [os.path.join(one, named) for one in (*folders_upward(folder), started_in)]
         named = next(filter(os.path.isdir, tries), tries[0])
     with working_in(folder):
-        return Store.open(named, personal=personal, origin=origin)
+        return open_for_agent(named, personal, origin)

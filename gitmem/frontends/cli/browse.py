@@ -11,7 +11,8 @@ from gitmem.frontends.cli.reports import offer_first_step
 from gitmem.frontends.cli.terminal import say
 from gitmem.model.dates import iso
 from gitmem.model.printable import counted, for_shell, stated_day
-from gitmem.settings.locations import known_stores, nearest_store, personal_folder
+from gitmem.settings.finding import stores_for
+from gitmem.settings.locations import known_stores, personal_folder
 from gitmem.store.browsing import BrowsedStores, grouped
 
 _LONGEST_LINE = 200
@@ -50,10 +51,11 @@ def _stores(app: App) -> tuple[list[str], list[str]]:
     """The folders of the stores to show, and a note if the store here is not among them."""
     if app.named_store:
         return [str(app.store.path)], []
-    roots, nearest = known_stores() or [personal_folder()], nearest_store(os.getcwd())
-    if nearest is None or os.path.realpath(nearest[0]) in roots:
+    roots = known_stores() or [personal_folder()]
+    unlisted = [one for one in stores_for(os.getcwd()).roots if os.path.realpath(one) not in roots]
+    if not unlisted:
         return roots, []
-    alone = f"gitmem --store {for_shell(os.path.relpath(nearest[0]))} browse"
+    alone = f"gitmem --store {for_shell(os.path.relpath(unlisted[0]))} browse"
     return roots, [f"The store here is not shown. `gitmem trust` adds it; `{alone}` shows it."]
 
 

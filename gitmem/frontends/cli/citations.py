@@ -20,6 +20,7 @@ from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.vocabulary import STALE
 from gitmem.reads.pages import Page
+from gitmem.store.clone import Clone
 
 _STYLES = {"fresh": "good", "moved": "warning", **dict.fromkeys(STALE, "error")}
 _MOST_DIFF_LINES = 24
@@ -81,6 +82,9 @@ def verify(app: App, form: str, **options: Any) -> None:
     Layout and comments do not count. It exits 1 if any code has changed or is gone: read those
     memories again, then edit, retire or accept them with `gitmem review`.
     """
+    clone = Clone(app.store)
+    if clone.origin == "ci" or form == "github" or not clone.exists:
+        clone.require_project_store()
     found, base = app.store.verify(**options), options["base"]
     if form == "github" and not app.json:
         print_annotations(found.results, options["ignore_minor"])

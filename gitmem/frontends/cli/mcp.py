@@ -1,6 +1,7 @@
 """The `mcp` command."""
 
 import os
+from functools import partial
 
 import click
 
@@ -25,8 +26,15 @@ def mcp(app: App, read_only: bool) -> None:
     """
     folders = map(os.environ.get, (PROJECT_VARIABLE, "CLAUDE_PROJECT_DIR"))
     folder = agent_folder(folders, os.getcwd())
-    store = open_store(folder, app.store_folder, app.personal, STDIO, os.getcwd())
+    find = partial(
+        open_store,
+        named=app.store_folder,
+        personal=app.personal,
+        origin=STDIO,
+        started_in=os.getcwd(),
+    )
+    store = find(folder)
     os.chdir(folder)
     from gitmem.frontends.agent.mcp.server import serve_stdio  # The SDK takes a second to load.
 
-    serve_stdio(store, read_only=read_only)
+    serve_stdio(store, read_only=read_only, find=find)

@@ -62,6 +62,9 @@ def init(app: App, folder: str | None, **options: Any) -> None:
             say("and lives only in that folder until you push it or back it up.")
     if any(fault.code == "broken-files" for fault in status.faults):
         terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
+    for fault in status.faults:
+        if fault.code == "store-in-worktree":
+            terminal.warn(f"{fault.message}: `{fault.fix}`")
     first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
     if not _is_found_from_here(store):
         first = f"cd {shlex.quote(os.path.relpath(status.store))} && {first}"

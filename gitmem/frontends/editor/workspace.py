@@ -10,7 +10,8 @@ from gitmem.frontends.editor.buffers import Buffers
 from gitmem.frontends.editor.edited_store import EditedStore
 from gitmem.frontends.editor.open_file import OpenFile, names_in_file
 from gitmem.model.ids import id_of, is_memory_path
-from gitmem.settings.locations import is_store, nearest_store, personal_folder, store_in
+from gitmem.settings.finding import is_store, store_in, stores_for
+from gitmem.settings.locations import personal_folder
 from gitmem.settings.projects import working_in
 from gitmem.store.editor.open_store import Names, OpenStore, Progress
 
@@ -38,11 +39,12 @@ class Workspace:
 
     def stores(self, file: str | None = None) -> list[OpenStore]:
         """The stores in which a file's names are looked up, in order. With no file, all in use."""
+        roots: list[str | None]
         if file is None:
-            around = (_nearest(os.path.dirname(one)) for one in self.buffers)
-            roots = [*map(_nearest, self.folders), *around]
-        elif own := _nearest(os.path.dirname(file)):
-            roots = [own]
+            folders = [*self.folders, *map(os.path.dirname, self.buffers)]
+            roots = [root for folder in folders for root in stores_for(folder).roots]
+        elif own := stores_for(os.path.dirname(file)).roots:
+            roots = list(own)
         else:
             roots = [store_in(folder) for folder in self.folders]
         roots = [self._named and store_in(self._named), *roots, personal_folder()]
@@ -51,7 +53,7 @@ class Workspace:
 
     def store_of(self, file: str) -> tuple[OpenStore, str] | None:
         """The store that a file lies in, and its path there."""
-        root = _nearest(os.path.dirname(file))
+        root = next(iter(stores_for(os.path.dirname(file)).roots), None)
         opened = root and self._opened(os.path.realpath(root))
         path = opened and opened.path_of(file)
         return (opened, path) if opened and path else None
@@ -128,8 +130,3 @@ class Workspace:
             except GitmemError as error:
                 self._on_fault(error)
         return self._stores.get(root)
-
-
-def _nearest(folder: str) -> str | None:
-    found = nearest_store(folder)
-    return found and found[0]

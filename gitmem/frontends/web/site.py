@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from gitmem.errors import NotFound
-from gitmem.settings.locations import PROJECT_STORE, known_stores, personal_folder
+from gitmem.settings.finding import PROJECT_STORE
+from gitmem.settings.locations import known_stores, personal_folder
 from gitmem.store import Store
 
 

@@ -26,6 +26,9 @@ class ChangeCounter:
         from watchfiles._rust_notify import RustNotify
 
         self._root = root
+        self._identity = _identity(root)
+        # While the folder is open, one that takes its place cannot be given its inode.
+        self._held = os.open(root, os.O_RDONLY) if os.name == "posix" else None
         self._git_folder = os.path.join(root, ".git")
         self._lock = threading.Lock()
         self._changes = 0
@@ -43,7 +46,15 @@ class ChangeCounter:
     def close(self) -> None:
         with self._lock:
             self._give_up()
+            if self._held is not None:
+                os.close(self._held)
+                self._held = None
         self._markers.cleanup()
+
+    @property
+    def is_displaced(self) -> bool:
+        """Whether the path now names another folder, or none. A parent's move makes no event."""
+        return _identity(self._root) != self._identity
 
     def changes(self) -> int:
         """The count of changes whose events have arrived so far."""
@@ -60,7 +71,7 @@ class ChangeCounter:
             deadline, pause = time.monotonic() + _TIMEOUT_SECONDS, 0
             while self.works and time.monotonic() < deadline:
                 if marker in self._drain(pause):
-                    return self._changes
+                    return None if self.is_displaced else self._changes
                 pause = 1
         return None
 
@@ -74,8 +85,6 @@ class ChangeCounter:
         paths = set() if isinstance(events, str) else {path for _, path in events}
         if any(map(self._is_in_the_store, paths)):
             self._changes += 1
-        if self._root in paths and not os.path.isdir(self._root):
-            self._give_up()  # A folder that takes its place would not be watched.
         return paths
 
     def _is_in_the_store(self, path: str) -> bool:
@@ -85,3 +94,10 @@ class ChangeCounter:
         if self.works:
             self.works = False
             self._notify.close()
+
+
+def _identity(folder: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        found = os.stat(folder)
+        return found.st_dev, found.st_ino
+    return None

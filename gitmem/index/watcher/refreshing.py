@@ -6,7 +6,7 @@ It is only a speed-up. Whenever it is in doubt, or cannot watch, reads scan as t
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
@@ -66,11 +66,12 @@ class _Watcher:
 
     def run(self) -> None:
         with ExitStack() as held:
+            held.callback(self._stop_counting)
             held.callback(self.withdraw)
             while not self.stop.is_set():
                 # Retry: a half-typed gitmem.toml or a full disk is temporary, and reads report it.
                 try:
-                    is_busy = self._tick(held)
+                    is_busy = self._tick()
                 except (GitmemError, OSError):
                     self._scanned, is_busy = None, False
                     self._notify_if_new(generation="unreadable")
@@ -81,12 +82,15 @@ class _Watcher:
         self._readers_cache.watcher_status = None
         self._server.close()
 
-    def _tick(self, held: ExitStack) -> bool:
+    def _tick(self) -> bool:
         """Refresh if needed, and do a step of background work. True if more work is left."""
+        if self._counter and self._counter.is_displaced:
+            self._stop_counting()
+            self._notify_if_new(generation="displaced")
         if not self._cache.exists:
             return False
         if self._counter is None:
-            self._counter = held.enter_context(closing(ChangeCounter(self._cache.layout.root)))
+            self._counter = ChangeCounter(self._cache.layout.root)
             self._readers_cache.watcher_status = self._unchanged_since
         changes = self._counter.changes()
         if self._is_scan_due(changes):
@@ -100,6 +104,11 @@ class _Watcher:
         if self._has_work_left:
             self._has_work_left = self._cache.read(self._after_refresh, words=True)
         return self._has_work_left
+
+    def _stop_counting(self) -> None:
+        counter, self._counter, self._scanned = self._counter, None, None
+        if counter:
+            counter.close()
 
     def _is_scan_due(self, changes: int) -> bool:
         if self._scanned is None or self._scanned.changes != changes:
@@ -123,5 +132,6 @@ class _Watcher:
     def _unchanged_since(self) -> int | None:
         scanned, counter = self._scanned, self._counter
         if scanned and counter and counter.changes_until_now() == scanned.changes:
-            return scanned.generation
+            # A newer counter starts from zero, so its count says nothing of an older scan.
+            return scanned.generation if self._scanned is scanned else None
         return None

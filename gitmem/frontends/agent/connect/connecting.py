@@ -9,7 +9,8 @@ from gitmem.frontends.agent.connect.host_settings import SETTINGS
 from gitmem.frontends.agent.connect.project import project_for
 from gitmem.frontends.agent.connect.states import state_of
 from gitmem.frontends.agent.hosts import host_named
-from gitmem.settings.locations import is_store, personal_folder
+from gitmem.settings.finding import is_store
+from gitmem.settings.locations import personal_folder
 from gitmem.store import Store
 from gitmem.store.clone import Clone
 
@@ -56,6 +57,8 @@ def connect(
             notes.insert(0, "The store is now trusted: agents will be told what it says.")
             changed = True
         entries.save()
+    if opened := project.open():
+        notes += [f"{one.message}: `{one.fix}`" for one in Clone(opened).faults_of_place()]
     return Connection(chosen.key, changed, project.store, is_new, files, tuple(notes))
 
 

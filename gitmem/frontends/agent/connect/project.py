@@ -8,14 +8,8 @@ from gitmem.files import is_within
 from gitmem.frontends.agent.connect.commands import Launcher, program
 from gitmem.frontends.agent.connect.host_settings import Paths, project_files, user_files
 from gitmem.frontends.agent.hosts import Host
-from gitmem.settings.locations import (
-    PROJECT_STORE,
-    absolute,
-    default_folder,
-    is_store,
-    nearest_store,
-    personal_folder,
-)
+from gitmem.settings.finding import PROJECT_STORE, is_store, stores_for
+from gitmem.settings.locations import absolute, default_folder, personal_folder
 from gitmem.settings.projects import code_repository
 from gitmem.store import Store
 
@@ -57,7 +51,7 @@ def project_for(store: Store | None, start: str | None, user: bool = False) -> C
     if store is None:
         here = os.getcwd()
         folder = _project_around(here)
-        if folder and (code_repository(here) or nearest_store(here)):
+        if folder and (code_repository(here) or stores_for(here).roots):
             return ConnectedProject(folder, default_folder(here, tracked=False), False)
         own = folder and not user and os.path.join(folder, PROJECT_STORE)
         return ConnectedProject(folder, own or personal_folder(), False)
@@ -65,16 +59,17 @@ def project_for(store: Store | None, start: str | None, user: bool = False) -> C
     if start is None and root == personal_folder():
         return ConnectedProject(None, root, False)
     folder = _project_around(start or root)
-    nearest = nearest_store(folder) if folder else None
-    unnamed = absolute(nearest[0]) if nearest else personal_folder()
-    return ConnectedProject(folder, root, needs_store_flag=root != unnamed)
+    unnamed = list(map(absolute, stores_for(folder).roots if folder else ())) or [personal_folder()]
+    return ConnectedProject(folder, root, needs_store_flag=unnamed != [root])
 
 
 def _project_around(start: str) -> str | None:
     homes = (absolute("~"), absolute(os.sep))
     repository = code_repository(start)
     if repository and repository.work_tree not in homes:
-        return repository.work_tree
-    nearest = nearest_store(start)
+        outside = start.removesuffix(os.sep + PROJECT_STORE)
+        # In a bare repository's home, a host is started there and not in some worktree.
+        return repository.work_tree if is_within(start, repository.work_tree) else outside
+    nearest = stores_for(start).roots
     folder = nearest[0].removesuffix(os.sep + PROJECT_STORE) if nearest else start
     return next((one for one in (folder, start) if one not in homes), None)

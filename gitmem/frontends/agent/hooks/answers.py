@@ -5,8 +5,10 @@ import os
 from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
+from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.told_line import told_line
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
+from gitmem.settings.projects import working_in
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 from gitmem.store.clone import Clone
@@ -78,7 +80,8 @@ def _is_reminder_due(event: HookEvent, agent: Agent) -> bool:
 def _after_tool(event: HookEvent, agent: Agent) -> str:
     from gitmem.frontends.agent.hooks.tool_use import tool_use
 
-    use = tool_use(event)
+    with working_in(command_folder(event)):
+        use = tool_use(event)
     if use.error:
         return agent.memories_for_error(use.error, _TOOL_BUDGET).text
     if use.edited:

@@ -11,8 +11,10 @@ from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.hooks.answers import answer
 from gitmem.frontends.agent.hooks.client import MOST_BYTES, PATIENCE_SECONDS
 from gitmem.frontends.agent.hooks.events import HookEvent, HookProcess, for_user, read_event
+from gitmem.frontends.agent.hooks.notices import with_notices
+from gitmem.frontends.agent.hooks.places import project_folder
 from gitmem.frontends.agent.hosts import END, PROMPT, START, host_named
-from gitmem.frontends.agent.opening import agent_folder, open_store
+from gitmem.frontends.agent.opening import open_store
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
 from gitmem.store.clone import Clone
@@ -57,14 +59,14 @@ def answer_in_time(
     event: HookEvent, options: HookOptions, seconds: float = PATIENCE_SECONDS
 ) -> str:
     """The JSON to print, or nothing. Work that takes too long is left running in a thread."""
-    folder = agent_folder(event.folders, event.process.folder)
+    folder = project_folder(event)
     store = open_store(folder, options.store, options.personal, "hook", event.process.folder)
     outcome: SimpleQueue[dict[str, object] | Exception] = SimpleQueue()
 
     def work() -> None:
         try:
             with working_in(folder):
-                outcome.put(answer(event, store, options.remind))
+                outcome.put(with_notices(event, store, answer(event, store, options.remind)))
         except Exception as error:  # noqa: BLE001 (the waiting thread raises it)
             outcome.put(error)
 

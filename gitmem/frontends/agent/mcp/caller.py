@@ -33,20 +33,19 @@ class Client(NamedTuple):
 
 
 class SessionNames:
-    def __init__(self, clone: Clone) -> None:
-        self._clone = clone
+    def __init__(self) -> None:
         self._run = uuid.uuid4()
         self.made_up: dict[str, str] = {}
         """The session ids that this server made up, each with its actor."""
 
-    def of(self, client: Client) -> str:
-        if named := session_id(self._named_by_host(client)):
+    def of(self, client: Client, clone: Clone) -> str:
+        if named := session_id(self._named_by_host(client, clone)):
             return named
         session = str(uuid.uuid5(self._run, client.connection or client.actor))
         self.made_up[session] = client.actor
         return session
 
-    def _named_by_host(self, client: Client) -> str:
+    def _named_by_host(self, client: Client, clone: Clone) -> str:
         turn = client.meta.get("x-codex-turn-metadata")
         in_request = text_in(turn, "session_id") if isinstance(turn, dict) else ""
         in_request = in_request or text_in(dict(client.meta), "threadId", "vscode.conversationId")
@@ -54,7 +53,7 @@ class SessionNames:
             return in_request
         # Prefer the id that the hooks last saw: after `/clear`, the server's environment is stale.
         return (
-            (self._clone.current_session(client.host.key) if client.host else "")
+            (clone.current_session(client.host.key) if client.host else "")
             or os.environ.get("GITMEM_SESSION", "")
             or (os.environ.get("CLAUDE_CODE_SESSION_ID", "") if client.host is CLAUDE_CODE else "")
         )

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from importlib.metadata import version
 from typing import Any
@@ -16,9 +17,9 @@ from gitmem.frontends.agent.hosts import CHECKING
 from gitmem.frontends.agent.mcp import STDIO, read_tools, write_tools
 from gitmem.frontends.agent.mcp.caller import Client, SessionNames
 from gitmem.frontends.agent.mcp.calls import Tool, ToolCall, is_personal, refusal
+from gitmem.frontends.agent.mcp.served import ServedStore
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
-from gitmem.store.agents import with_personal
 from gitmem.store.clone import Clone
 
 Request = ServerRequestContext[Any]
@@ -41,13 +42,14 @@ _ABOUT_WRITING = (
 class ToolService:
     """The tools for one store. They work from the cwd or, for a project over HTTP, its store."""
 
-    def __init__(self, store: Store, read_only: bool) -> None:
-        self._store, self._clone = store, Clone(store)
-        is_here = self._clone.origin == STDIO or self._clone.is_personal
-        self._folder = os.getcwd() if is_here else str(store.path)
+    def __init__(
+        self, store: Store, read_only: bool, find: Callable[[str], Store] | None = None
+    ) -> None:
+        is_here = Clone(store).origin == STDIO or Clone(store).is_personal
+        self.served = ServedStore(store, os.getcwd() if is_here else str(store.path), find)
         offered = (*read_tools.TOOLS, *(() if read_only else write_tools.TOOLS))
         self._tools = {tool.name: tool for tool in offered}
-        self._sessions = SessionNames(self._clone)
+        self._sessions = SessionNames()
         self._writing = threading.Lock()
         self.server: Server[Any] = Server(
             "gitmem",
@@ -56,6 +58,10 @@ class ToolService:
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
+
+    @property
+    def _clone(self) -> Clone:
+        return Clone(self.served.store)
 
     def close(self) -> None:
         """Let a write that is under way finish, and begin no other."""
@@ -81,10 +87,11 @@ class ToolService:
         if (tool := self._tools.get(request.name)) is None:
             hint = f"The tools are {', '.join(self._tools)}."
             raise InvalidInput(f"there is no tool '{request.name}'", hint)
-        session = "" if CHECKING in os.environ else self._sessions.of(client)
+        store, folder = self.served.current()
+        session = "" if CHECKING in os.environ else self._sessions.of(client, Clone(store))
         lock = self._writing if tool in write_tools.TOOLS else nullcontext()
-        with lock, working_in(self._folder):
-            call = ToolCall(self._store, client.actor, session)
+        with lock, working_in(folder):
+            call = ToolCall(store, client.actor, session)
             return tool.checked(request.arguments or {}).run(call)
 
     def _seen(self, context: Request) -> Client:
@@ -99,9 +106,11 @@ def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = Fa
     return ToolService(reopened, read_only).server
 
 
-def serve_stdio(store: Store, *, read_only: bool = False) -> None:
-    """Serve until standard input closes or a signal comes."""
-    service = ToolService(store, read_only)
+def serve_stdio(
+    store: Store, *, read_only: bool = False, find: Callable[[str], Store] | None = None
+) -> None:
+    """Serve until standard input closes or a signal comes. `find` opens a folder's store anew."""
+    service = ToolService(store, read_only, find)
     server = service.server
 
     async def serve() -> None:
@@ -109,8 +118,7 @@ def serve_stdio(store: Store, *, read_only: bool = False) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     with ExitStack() as held:
-        for one in with_personal(store):
-            held.enter_context(one.resident())
+        held.enter_context(service.served.watched())
         held.callback(service.close)
         held.enter_context(serving_hooks(os.getcwd()))
         # Serve in another thread: the SDK's read of standard input cannot be interrupted.

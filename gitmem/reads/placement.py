@@ -1,0 +1,53 @@
+"""What is wrong with where a store lies, or with its being the one in use."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from gitmem.errors import GitmemError, some_of
+from gitmem.model.printable import for_shell
+from gitmem.reads.status import Fault
+from gitmem.settings.finding import is_store, safer_folder, stores_for
+from gitmem.settings.locations import StoreLocation
+from gitmem.settings.projects import code_repository, working_folder
+
+
+def faults_of_place(location: StoreLocation) -> Iterator[Fault]:
+    if missed := missed_store(location):
+        yield missed
+    if not location.is_personal and (safer := safer_folder(location.layout)):
+        yield _in_a_worktree(location, safer)
+
+
+def missed_store(location: StoreLocation) -> Fault | None:
+    """Why the project's own store is not in use, if it has one and the personal one stands in."""
+    if not location.is_fallback:
+        return None
+    if len(roots := stores_for(working_folder()).roots) > 1:
+        message = f"this project has several stores, so none is used: {some_of(roots, 3)}"
+        return Fault("several-stores", message, "gitmem --store DIR connect HOST")
+    from gitmem.vcs.code_branch import shared_with
+
+    with suppress(GitmemError):  # Git may refuse to open the code, which needs no store then.
+        if (code := code_repository(working_folder())) and (shared := shared_with(code)):
+            branch = f"{shared.upstream.remote}/{shared.upstream.branch}"
+            message = f"this project shares memories on {branch}, but this clone has no store"
+            return Fault("not-joined", message, "gitmem init")
+    return None
+
+
+def _in_a_worktree(location: StoreLocation, safer: str) -> Fault:
+    root = location.layout.root
+    message = f"{root} lies in a worktree: `git worktree remove` would delete it with its history"
+    old, new = for_shell(root), for_shell(safer)
+    if is_store(safer):
+        message += f". Merge it into {safer}, and then delete it"
+        fix = f"git -C {new} pull --no-rebase --no-edit --allow-unrelated-histories {old}"
+    elif os.path.lexists(safer):
+        message += f". It belongs at {safer}, where something else is in the way"
+        fix = f"ls -ld {new}"
+    else:
+        message += ". Move it to where all worktrees share it"
+        # Trust moves with it, and `trust` lists the new place among this machine's stores.
+        fix = f"mv {old} {new}" + (f" && gitmem --store {new} trust" if location.is_trusted else "")
+    return Fault("store-in-worktree", message, fix)
