@@ -12,7 +12,7 @@ from gitmem.model.document import Document
 from gitmem.model.fields import as_list
 from gitmem.model.header import Value
 from gitmem.model.ids import id_of
-from gitmem.model.links import Names, names_of
+from gitmem.model.links import Names, Resolver, names_of
 from gitmem.model.parsing import Parsed, parse
 from gitmem.model.printable import counted, printable
 from gitmem.model.relinking import Move, relink
@@ -101,7 +101,7 @@ class Drafting:
             return None
         before = _names({id_of(note.path): note for note in notes.values()})
         added = _names({self._ids[key]: note for key, note in notes.items()})
-        after = cache(lambda key: list({*catalogue.names(key), *added(key)}))
+        after = Resolver(lambda key: list({*catalogue.names(key), *added(key)}))
         return Move(new_ids, before, after, exists=lambda path: False)
 
     def _file_bytes(self, record: ImportRecord, path: str, move: Move | None) -> bytes:
@@ -163,7 +163,7 @@ def _names(notes: dict[str, Parsed]) -> Names:
     for memory_id, note in notes.items():
         for key, rule in names_of(memory_id, note.fields.title, note.fields.aliases):
             table[key].append((rule, memory_id))
-    return lambda key: table.get(key, ())
+    return Resolver(lambda key: table.get(key, ()))
 
 
 def _encoded(text: str) -> bytes:

@@ -13,7 +13,14 @@ from gitmem.index.freshness import lifecycle_is_current
 from gitmem.index.scan import Listing, with_recent_stamps_spoiled
 from gitmem.model.ids import fold, folder_of, id_of
 from gitmem.model.lifecycle import LifecycleFacts, judge, needs_judging
-from gitmem.model.links import WrittenLink, leaf_of, names_of, points_elsewhere, resolve_link
+from gitmem.model.links import (
+    Resolver,
+    WrittenLink,
+    leaf_of,
+    names_of,
+    points_elsewhere,
+    resolve_link,
+)
 from gitmem.model.problems import problem
 from gitmem.model.vocabulary import OPEN_STATUSES, is_known_key
 
@@ -150,12 +157,10 @@ class CatalogueWriter:
         run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
         if not self._was_empty:
             self._leaves.update(leaf_of(key) for key, _ in old_names.symmetric_difference(names))
+        traits = cache(lambda link: (leaf_of(link.name), points_elsewhere(link, memory_id)))
         run_many(
             f"insert into links values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_UNRESOLVED}, '')",
-            [
-                (number, *link, leaf_of(link.name), points_elsewhere(link, memory_id))
-                for link in memory.markup.links
-            ],
+            [(number, *link, *traits(link.anywhere)) for link in memory.markup.links],
         )
 
     def _resolve_links(self) -> None:
@@ -163,7 +168,7 @@ class CatalogueWriter:
         run = self._database.execute
         leaves = [(leaf,) for leaf in (*self._leaves, ".", "..") if self._leaves]
         self._database.executemany(f"{_UNRESOLVE} where leaf = ?", leaves)
-        names = cache(Catalogue(self._database).names)
+        names = Resolver(Catalogue(self._database).names)
         number_of = cache(
             lambda id_: run("select number from memories where id = ?", (id_,)).fetchone()[0]
         )
@@ -247,6 +252,8 @@ def _facets(memory: "Parsed") -> Iterator[tuple[str, str]]:
         "confidence": str(fields.confidence),
         "sources": list(fields.sources),
     }
+    if fields.status:
+        yield "status", fields.status
     typed = {entry.name: entry.node.value for entry in memory.document.entries}
     for key, value in {**typed, **understood}.items():
         yield from _flatten(key, value)

@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from gitmem.model.dates import parse_date
-from gitmem.model.document import Document
+from gitmem.model.document import Document, HeaderEntry
 from gitmem.model.globs import Pattern, globs_in, patterns_of
-from gitmem.model.header import Value
+from gitmem.model.header import Node, Value
 from gitmem.model.ids import fold
+from gitmem.model.lifecycle import is_obsolete, names_a_successor
 from gitmem.model.problems import Problem, problem
 from gitmem.model.vocabulary import (
     CLASS_OF_TYPE,
@@ -26,6 +27,9 @@ T = TypeVar("T")
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _AS_TYPED = ("title", "description")
+_OLDER_KEYS = {"alias": "aliases", "tag": "tags"}
+_ONLY_AT_THE_TOP = ("verified", "generated", "sources")
+_ONE_LINK = r"\[\[(?:[^\[\]|]*/)?([^\[\]|#]+)[^\[\]]*\]\]|\[([^\[\]]+)\]\([^()]*\)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +55,20 @@ class Fields:
     applies_to: tuple[Pattern, ...]
 
 
-def read_fields(document: Document, path: str, default_title: str) -> tuple[Fields, list[Problem]]:
+class Stated(NamedTuple):
+    """What a file says outside the header's own keys, by the conventions of other tools."""
+
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    status: str = ""
+    has_successor: bool = False
+    created: int | None = None
+    former_title: str = ""
+    """The first `#` heading wherever it stands, which earlier reviews took for the title."""
+
+
+def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, list[Problem]]:
     problems = []
     entries = {}
     for entry in document.entries:
@@ -59,50 +76,69 @@ def read_fields(document: Document, path: str, default_title: str) -> tuple[Fiel
             message = f"{entry.name}: the key stands twice, and this one counts"
             problems.append(problem(path, document.line_of(entry.key), "bad-value", message))
         entries[entry.name] = entry
+    stand_ins = _stand_ins(entries)
 
     def read(key: str, convert: Callable[[Value], T], default: T) -> T:
-        if key not in entries:
+        if not (entry := entries.get(key) or stand_ins.get(key)):
             return default
-        _, key_node, node = entries[key]
-        is_null = node.style == "plain" and node.value in _NULLS and key not in _AS_TYPED
-        if is_null or not node.value:
+        if not (value := _without_nulls(entry.node, is_prose=key in _AS_TYPED)):
             return default
         try:
-            return convert(node.value)
+            return convert(value)
         except ValueError as error:
-            line = document.line_of(key_node)
-            problems.append(problem(path, line, "bad-value", f"{key}: {error}"))
+            if key in entries:
+                line = document.line_of(entry.key)
+                problems.append(problem(path, line, "bad-value", f"{key}: {error}"))
             return default
 
     for key in SUPERSESSION:
-        read(key, _wikilinks, None)
-    read("generated", _signature, None)
-    kind = read("type", _line, "") or "note"
-    title = read("title", _line, "") or default_title
+        read(key, _links, None)
+    read("generated", lambda value: bool(_signatures(value)), False)
+    kind = read("type", _word, "") or "note"
+    given_title = read("title", _only_line, "")
     reviews: list[dict[str, str]] = read("verified", _signatures, [])
+    titles = [given_title] if given_title else [stated.title, stated.former_title]
+    aliases: tuple[str, ...] = read("aliases", words_of, ())
+    tags: tuple[str, ...] = read("tags", tags_of, ())
     fields = Fields(
         type=kind,
-        title=title,
+        title=titles[0],
         description=read("description", _prose, ""),
-        aliases=read("aliases", words_of, ()),
-        tags=read("tags", tags_of, ()),
+        aliases=tuple(dict.fromkeys([*map(_unlinked, aliases), *stated.aliases])),
+        tags=tuple(dict.fromkeys([*map(_unlinked, tags), *stated.tags])),
         scope=read("scope", scope_of, GLOBAL_SCOPE),
         tier=read("tier", lambda value: _choice(value, TIERS), DEFAULTS["tier"]),
         class_=read("class", lambda value: _choice(value, CLASSES), "")
         or CLASS_OF_TYPE.get(fold(kind), "semantic"),
         importance=read("importance", _importance, int(DEFAULTS["importance"])),
         confidence=read("confidence", _confidence, float(DEFAULTS["confidence"])),
-        status=read("status", _line, ""),
-        created=read("created", _date, None),
+        status=read("status", _status, stated.status),
+        created=read("created", _date, stated.created),
         stale_after=read("stale_after", _date, None),
-        trust=_trust(reviews, title, document),
+        trust=_trust(reviews, titles, document),
         retired=read("retired", _is_set, False),
         disputed=read("disputed", _is_set, False),
-        has_successor=read("superseded_by", _is_set, False),
+        has_successor=read("superseded_by", _is_set, False) or stated.has_successor,
         sources=read("sources", lambda value: tuple(map(resource_of, as_list(value))), ()),
         applies_to=read("applies_to", _patterns, ()),
     )
     return fields, problems
+
+
+def _stand_ins(entries: Mapping[str, HeaderEntry]) -> dict[str, HeaderEntry]:
+    """Obsidian's older keys, and those that Claude Code moves under `metadata` when it saves."""
+    nested = entries["metadata"].node if "metadata" in entries else None
+    pairs = nested.pairs if nested and isinstance(nested.value, dict) else []
+    moved = (HeaderEntry(canonical_key(str(key.value)), key, node) for key, node in pairs)
+    found = {entry.name: entry for entry in moved if entry.name not in _ONLY_AT_THE_TOP}
+    return found | {key: entries[old] for old, key in _OLDER_KEYS.items() if old in entries}
+
+
+def _without_nulls(node: Node, is_prose: bool) -> Value:
+    """A value without what an emptied property, or an emptied item of its list, leaves behind."""
+    if isinstance(node.value, list) and node.children:
+        return [value for child in node.children if (value := _without_nulls(child, is_prose))]
+    return "" if node.style == "plain" and node.value in _NULLS and not is_prose else node.value
 
 
 def content_digest(title: str, body: str) -> str:
@@ -134,7 +170,7 @@ def globs_of(value: Value) -> tuple[str, ...]:
 
 
 def scope_of(value: Value) -> str:
-    project, colon, branch = (part.strip() for part in _line(value).partition(":"))
+    project, colon, branch = (part.strip() for part in _word(_only_line(value)).partition(":"))
     if not project or (colon and not branch):
         raise ValueError(f"'{value}' is not global, PROJECT or PROJECT:BRANCH")
     return GLOBAL_SCOPE if fold(project) == GLOBAL_SCOPE else project + colon + branch
@@ -150,7 +186,7 @@ def resource_of(source: Value) -> str:
 def source_entries(document: Document) -> list[dict[str, Value]]:
     """The entries of `sources` as dicts. A plain string becomes `{"resource": string}`."""
     entry = document.entry("sources")
-    sources = as_list(entry.node.value) if entry else []
+    sources = as_list(_without_nulls(entry.node, is_prose=False)) if entry else []
     return [{**keyed(source), "resource": resource_of(source)} for source in sources]
 
 
@@ -171,25 +207,47 @@ def _patterns(value: Value) -> tuple[Pattern, ...]:
     return tuple(pattern for glob in globs_of(value) for pattern in patterns_of(glob))
 
 
+def _only_line(value: Value) -> str:
+    """Obsidian's property editor writes a list even for one value."""
+    return _line(value[0] if isinstance(value, list) and len(value) == 1 else value)
+
+
+def _unlinked(text: str) -> str:
+    """The name in a value that is one link, such as `[[Gardens]]`."""
+    link = re.fullmatch(_ONE_LINK, text) if text.startswith("[") else None
+    return (link[1] or link[2]).strip() if link else text
+
+
+def _word(value: Value) -> str:
+    """A value's text, or that of the first in its list."""
+    return _unlinked(_line(value[0] if isinstance(value, list) else value))
+
+
+def _status(value: Value) -> str:
+    """Of several statuses, one that ends the memory comes first."""
+    words = [_word(item) for item in as_list(value)]
+    return next((one for one in words if is_obsolete(one) or names_a_successor(one)), words[0])
+
+
 def _prose(value: Value) -> str:
     return ", ".join(map(_line, as_list(value)))
 
 
 def _choice(value: Value, choices: tuple[str, ...]) -> str:
-    word = fold(_line(value))
+    word = fold(_unlinked(_only_line(value)))
     if word not in choices:
         raise ValueError(f"'{value}' is not one of {', '.join(choices)}")
     return word
 
 
 def _number(value: Value) -> float | None:
-    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|\.\d+)\s?(%?)", _line(value))
+    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|\.\d+)\s?(%?)", _only_line(value))
     return None if found is None else float(found[1].replace(",", ".")) / (100 if found[2] else 1)
 
 
 def _importance(value: Value) -> int:
     number = _number(value)
-    if number is None or not number.is_integer() or not 1 <= number <= 10 or "%" in value:
+    if number is None or not number.is_integer() or not 1 <= number <= 10 or "%" in str(value):
         raise ValueError(f"'{value}' is not a whole number from 1 to 10")
     return int(number)
 
@@ -202,16 +260,16 @@ def _confidence(value: Value) -> float:
 
 
 def _date(value: Value) -> int:
-    return parse_date(_line(value))
+    return parse_date(_unlinked(_only_line(value)))
 
 
 def _is_set(value: Value) -> bool:
     return not isinstance(value, str) or fold(value) not in ("false", "no", "off", "0")
 
 
-def _wikilinks(value: Value) -> None:
+def _links(value: Value) -> None:
     for item in as_list(value):
-        if not (isinstance(item, str) and "[[" in item):
+        if not (isinstance(item, str) and ("[[" in item or "](" in item)):
             raise ValueError(f"'{item}' is not a link; write it as \"[[id]]\"")
 
 
@@ -222,14 +280,15 @@ def _signature(value: Value) -> dict[str, str]:
 
 
 def _signatures(value: Value) -> list[dict[str, str]]:
-    return [_signature(item) for item in as_list(value)]
+    is_checkbox = value in ("true", "false")  # It names nobody, so it vouches for nothing.
+    return [] if is_checkbox else [_signature(item) for item in as_list(value)]
 
 
-def _trust(reviews: list[dict[str, str]], title: str, document: Document) -> str:
+def _trust(reviews: list[dict[str, str]], titles: list[str], document: Document) -> str:
     if not reviews:
         return "unverified"
-    digest = content_digest(title, document.body)
-    valid = [review.get("by", "") for review in reviews if review.get("digest", digest) == digest]
+    digests = [None, *(content_digest(title, document.body) for title in titles)]
+    valid = [review.get("by", "") for review in reviews if review.get("digest") in digests]
     if any(reviewer.lower().startswith("human:") for reviewer in valid):
         return "human-reviewed"
     return "machine-confirmed" if valid else "unverified"

@@ -16,13 +16,17 @@ from gitmem.model.vocabulary import MAX_HEADER_BYTES, MAX_HEADER_DEPTH, MAX_HEAD
 
 Value: TypeAlias = str | list["Value"] | dict[str, "Value"]
 
-# Two forms that people type are not YAML: `tags: [#a]` and `key: [[@a]], [[b]]`. While parsing,
-# their punctuation is swapped for unused private-use characters, which keeps every offset.
+# YAML misreads `tags: [#a]`, `key: [[@a]], [[b]]` and `title: Fix #4`. While parsing, their
+# punctuation is swapped for unused private-use characters, which keeps every offset.
 _MARKS = "#[]{},:?"
 _PRIVATE = range(0x10FFFD, 0x100000, -1)
 _TAG_LINES = re.compile(
     r"(?:^|(?<=[\r\n]))tags *: *(?:\[[^\]]*|[^\r\n]*(?:[\r\n]+ *- [^\r\n]*)*)", re.IGNORECASE
 )
+_PROSE_LINES = re.compile(
+    r"""(?:^|(?<=[\r\n]))(?:title|name|description) *: +[^\s"'\[{|>#][^\r\n]*""", re.IGNORECASE
+)
+_NUMBER_HASH = re.compile(r"(?<= )#(?=\w)")
 _TAG_HASH = re.compile(r"(?<=[ ,\[])#(?=\w)")
 _BARE_LINK = re.compile(r"""(?<=[ ,\[])\[\[(?:[^\[\]\r\n"']|'(?! *[,:]))+\]\]""")
 # A no-break space after a key's colon, as pasted from a web page or a word processor.
@@ -162,6 +166,7 @@ def _masked(source: str) -> tuple[str, dict[int, str]]:
     unmask = {next(unused): mark for mark in _MARKS}
     mask = {ord(mark): chr(code) for code, mark in unmask.items()}
     masked = _BARE_LINK.sub(lambda link: link[0].translate(mask), source)
+    masked = _PROSE_LINES.sub(lambda line: _NUMBER_HASH.sub(mask[ord("#")], line[0]), masked)
     return _TAG_LINES.sub(lambda tags: _TAG_HASH.sub(mask[ord("#")], tags[0]), masked), unmask
 
 

@@ -1,5 +1,6 @@
 """Why a memory is inactive. This is the only place that decides it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,6 +11,10 @@ from gitmem.model.ids import fold
 from gitmem.model.vocabulary import OBSOLETE_STATUSES, scopes_around
 
 Key = TypeVar("Key")
+
+SUPERSEDED = "super[sc]ee?ded"
+"""A pattern for the word, which adr-tools long spelt with a `c`."""
+_IN_PART = r"\W*(?:in part|partly|partially)"
 
 
 class LifecycleFacts(NamedTuple):
@@ -62,7 +67,17 @@ def judge(
 
 
 def is_obsolete(status: str) -> bool:
-    return fold(status) in OBSOLETE_STATUSES
+    """Whether a status such as `Deprecated since 2.0` ends a memory, and names no successor."""
+    if not status or names_a_successor(status):
+        return False
+    words = "|".join([*OBSOLETE_STATUSES, SUPERSEDED])
+    return re.match(rf"\W*(?:{words})(?![\w-]|{_IN_PART})", fold(status)) is not None
+
+
+def names_a_successor(status: str) -> re.Match[str] | None:
+    """Matches the `Superseded by` that a status begins with. A date may stand between the words."""
+    when = r"(?:on|in|as of|[\d\W_])"
+    return re.match(rf"(?i){SUPERSEDED}{when}{{1,40}}?by(?![^\W_])", status)
 
 
 def needs_judging(memory: LifecycleFacts) -> bool:

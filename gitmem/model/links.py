@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from gitmem.model.ids import fold, folder_of, last_segment, name_key, without_extension
+from gitmem.model.logseq import page_name
 from gitmem.model.vocabulary import SUPERSESSION
 
 _FOLDER_NOTES = ("index", "_index", "readme")
@@ -15,6 +16,8 @@ _ATTACHMENT = (
     r"|mov|mkv|canvas|base|drawio|csv|tsv|json|ya?ml|txt|html?|zip|docx?|xlsx?|pptx?|epub)"
 )
 _ANY_EXTENSION = r"(?i).*\.(?!md$)[a-z][a-z0-9]{0,9}"
+_NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:$|[-_ .]+\D)")
+_RECORD = "adr-"
 
 
 class Rule(IntEnum):
@@ -25,6 +28,10 @@ class Rule(IntEnum):
     TAIL = 2
     ALIAS = 3
     TITLE = 4
+    PAGE = 5
+    """Logseq's name for the file."""
+    NUMBER = 6
+    """A decision record's number, within its folder."""
 
 
 Names: TypeAlias = Callable[[str], Sequence[tuple[int, str]]]
@@ -43,6 +50,11 @@ class WrittenLink(NamedTuple):
     start: int
     end: int
 
+    @property
+    def anywhere(self) -> "WrittenLink":
+        """A copy that is equal for each repeat of the link."""
+        return WrittenLink(*self[:5], 0, 0, self.end - self.start)
+
 
 def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[str, Rule]]:
     segments = name_key(memory_id).split("/")
@@ -51,7 +63,15 @@ def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[st
     names.update((name_key(alias), Rule.ALIAS) for alias in aliases)
     if segments[-1] in _FOLDER_NOTES:
         names.add(("/".join(segments[:-1]), Rule.FOLDER))
+    if (page := page_name(memory_id)) != last_segment(memory_id):
+        names.add((name_key(page), Rule.PAGE))
+    if numbered := _NUMBERED.match(segments[-1]):
+        names.add(("/".join([*segments[:-1], record_name(int(numbered[1]))]), Rule.NUMBER))
     return names
+
+
+def record_name(number: int) -> str:
+    return f"{_RECORD}{number}"
 
 
 def leaf_of(name: str) -> str:
@@ -59,26 +79,58 @@ def leaf_of(name: str) -> str:
     return name_key(last_segment(name.partition("#")[0].strip().rstrip("/")))
 
 
+class Resolver:
+    """A name look-up that remembers its answers, so that a job costs no more for each repeat."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._matches: dict[str, dict[int, list[str]]] = {}
+        self._found: dict[tuple[str, str, bool, bool], list[str]] = {}
+
+    def __call__(self, key: str) -> Sequence[tuple[int, str]]:
+        return [(rule, id_) for rule, ids in self._by_rule(key).items() for id_ in ids]
+
+    def ids_named(self, name: str, source: str, wiki: bool, by_label: bool) -> list[str]:
+        question = name, source, wiki, by_label
+        if question not in self._found:
+            self._found[question] = self._first_match(*question)
+        return self._found[question]
+
+    def _first_match(self, name: str, source: str, wiki: bool, by_label: bool) -> list[str]:
+        for spelling, rule in _spellings_to_try(name, source, wiki, by_label):
+            found = self._by_rule(name_key(spelling)).get(rule, [])
+            if len(found) > 1 and rule == Rule.ID:
+                # Files whose names differ only in case must each stay reachable.
+                exact = [id_ for id_ in found if id_ in (spelling, without_extension(spelling))]
+                return exact or found
+            if found:
+                return found
+        return []
+
+    def _by_rule(self, key: str) -> dict[int, list[str]]:
+        if key not in self._matches:
+            matches: dict[int, list[str]] = {}
+            for rule, memory_id in sorted(self._names(key)):
+                matches.setdefault(rule, []).append(memory_id)
+            self._matches[key] = matches
+        return self._matches[key]
+
+
 def resolve_name(
     name: str, names: Names, *, source: str = "", wiki: bool = True, by_label: bool = True
 ) -> list[str]:
     """The ids that a name finds by the first rule that matches: several if it is ambiguous."""
-    for spelling, rule in _spellings_to_try(name, source, wiki, by_label):
-        found = sorted(id_ for kind, id_ in names(name_key(spelling)) if kind == rule)
-        if len(found) > 1 and rule == Rule.ID:
-            # Files whose names differ only in case must each stay reachable.
-            exact = [id_ for id_ in found if id_ in (spelling, without_extension(spelling))]
-            return exact or found
-        if found:
-            return found
-    return []
+    resolver = names if isinstance(names, Resolver) else Resolver(names)
+    return resolver.ids_named(name, source, wiki, by_label)
 
 
-def resolve_link(link: WrittenLink, source: str, names: Names) -> tuple[list[str], str]:
+def resolve_link(
+    link: WrittenLink, source: str, names: Names, *, by_label: bool = True
+) -> tuple[list[str], str]:
     """The ids that a link in the memory `source` leads to, and the link's anchor."""
     if not link.name:
         return [source], link.anchor
-    by_label = link.rel not in SUPERSESSION
+    by_label = by_label and link.rel not in SUPERSESSION
     if link.wiki and "#" in link.text:
         # `[[C# tips]]` is a whole name if a memory has it.
         whole = resolve_name(link.text, names, source=source, by_label=by_label)
@@ -94,11 +146,15 @@ def names_after(before: Names, renamed: Mapping[str, tuple[str, str, Sequence[st
     for new_id, title, aliases in renamed.values():
         for key, rule in names_of(new_id, title, aliases):
             added.setdefault(key, []).append((rule, new_id))
-    return lambda key: [*(one for one in before(key) if one[1] not in renamed), *added.get(key, ())]
+    return Resolver(
+        lambda key: [*(one for one in before(key) if one[1] not in renamed), *added.get(key, ())]
+    )
 
 
 def points_elsewhere(link: WrittenLink, source: str) -> bool:
     """Whether a link that finds no memory means an attachment or a file outside the store."""
+    if link.start == link.end and link.name.startswith(_RECORD):
+        return True  # `Superseded by ADR-12` may mean a record that is kept elsewhere.
     if re.fullmatch(_ATTACHMENT if link.wiki else _ANY_EXTENSION, last_segment(link.name)):
         return True
     return relative_path(link.name, source).partition("/")[0] in ("..", ".")
@@ -121,7 +177,7 @@ def anchor_keys(anchor: str) -> tuple[str, str]:
     return anchor_key(anchor), anchor_key(anchor.replace("#", ""))
 
 
-def has_anchor(anchor: str, anchors: Sequence[str]) -> bool:
+def has_anchor(anchor: str, anchors: Container[str]) -> bool:
     return any(key in ("", "top") or key in anchors for key in anchor_keys(anchor))
 
 
@@ -147,6 +203,8 @@ def _spellings_to_try(
         yield from ((path, Rule.FOLDER) for path in paths)
     if not explicit:
         yield bare, Rule.TAIL
+        yield bare, Rule.PAGE
         if by_label:
             yield bare, Rule.ALIAS
             yield bare, Rule.TITLE
+        yield beside, Rule.NUMBER

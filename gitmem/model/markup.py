@@ -5,14 +5,16 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 import pyromark
 
+from gitmem.model.destinations import DEFINITION, IN_HTML, INLINE, URL, markdown_link
 from gitmem.model.document import Document
+from gitmem.model.header_links import header_links
 from gitmem.model.links import WrittenLink, anchor_key
+from gitmem.model.logseq import with_outlines_as_lists
 from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
-from gitmem.model.wikilinks import WIKILINK, header_links, wikilink
+from gitmem.model.wikilinks import WIKILINK, WIKILINK_IN_TEXT, wikilink
 
 _OPTIONS = (
     pyromark.Options.ENABLE_WIKILINKS
@@ -25,10 +27,10 @@ _TYPED_LINE = re.compile(
     rf"(?P<links>(?:{WIKILINK.pattern}[ \t,]*)+)",
     re.MULTILINE,
 )
-_URL = re.compile(r"[a-z][a-z0-9+.-]*:|//|www\.|\{[{%]", re.IGNORECASE)
-_DESTINATION = r"\s*(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:\\.|[^\s()\\]|\([^\s()]*\))+))"
-_INLINE = re.compile(r"\]\(" + _DESTINATION)
-_DEFINITION = re.compile(r"^[ \t>*+-]*\[(?P<label>[^\[\]]+)\]:" + _DESTINATION, re.MULTILINE)
+# In a table, the bar of `[[name|label]]` would end the cell.
+_LABEL_BAR_IN_ROW = re.compile(r"(\[\[[^\[\]|\r\n]*)\|(?=[^\[\]\r\n]*\]\])")
+_TABLE_RULE = re.compile(r"(?m)^[ \t>]*+\|?[ \t:]*+-++[ \t:]*+\|")
+_HTML_VERBATIM = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)")
 _BLOCK_ID = re.compile(r"(?:^|[ \t])(\^[\w-]+)[ \t]*\r?$", re.MULTILINE)
 _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*$")
@@ -78,6 +80,10 @@ class Markup:
     def first_heading(self) -> str:
         return next((one.text for one in self.headings if one.level == 1 and one.text), "")
 
+    def is_code(self, offset: int) -> bool:
+        block = bisect_right(self.code_blocks, offset, key=lambda span: span[0]) - 1
+        return block >= 0 and offset < self.code_blocks[block][1]
+
     def add(self, link: WrittenLink, start: int, end: int) -> None:
         self.links.append(link)
         self.extents.append((start, end))
@@ -105,16 +111,15 @@ class _BodyReader:
 
     def read(self) -> None:
         heading: list[tuple[Any, Any]] | None = None
-        events: Any = pyromark.events_with_range(self.body, options=_OPTIONS)
-        for event, span in events:
+        for event, span in self._events():
             if heading is not None:
                 heading.append((event, span))
             if isinstance(event, str):
                 continue
             ((kind, detail),) = event.items()
             tag = next(iter(detail)) if isinstance(detail, dict) else None
-            if kind in ("Html", "InlineHtml"):
-                self._add_places(_HTML_ID, self._offset(span["start"]), self._offset(span["end"]))
+            if kind == "InlineHtml" or (kind == "Start" and detail == "HtmlBlock"):
+                self._html(self._offset(span["start"]), self._offset(span["end"]))
             elif kind == "Start" and tag in ("Link", "Image"):
                 self._link(detail[tag], self._offset(span["start"]), self._offset(span["end"]))
             elif kind == "Start" and tag == "CodeBlock":
@@ -127,6 +132,16 @@ class _BodyReader:
                 heading = None
         if "^" in self.body:
             self._add_places(_BLOCK_ID, 0, len(self.body))
+
+    def _events(self) -> Any:
+        """The parser's events, for a text that has the body's offsets and means what it meant."""
+        text = with_outlines_as_lists(self.body)
+        if "[[" in text and "|" in text and _TABLE_RULE.search(text):
+            text = "\n".join(
+                line if line.startswith("#") else _LABEL_BAR_IN_ROW.sub(r"\1!", line)
+                for line in text.split("\n")
+            )
+        return pyromark.events_with_range(text, options=_OPTIONS)
 
     def _add_places(self, pattern: re.Pattern[str], start: int, end: int) -> None:
         self.markup.places += (
@@ -179,40 +194,55 @@ class _BodyReader:
 
     def _link(self, tag: dict[str, Any], start: int, end: int) -> None:
         if isinstance(tag["link_type"], dict):
-            past_bang = start + 1 if self.body[start] == "!" else start
-            if found := WIKILINK.fullmatch(self.body, past_bang, end):
-                rel = self.relations.get(found.start(), PLAIN_RELATION)
-                if link := wikilink(self.document, rel, found[1], self.base + found.start(1)):
-                    self.markup.add(link, self.base + found.start(), self.base + end)
-                    self._add_foam_definition(link, found[1])
-        elif tag["link_type"] not in ("Autolink", "Email") and not _URL.match(tag["dest_url"]):
-            if tag["link_type"] == "Inline":
-                # The last one: an image in the link's text has a destination too.
-                written = [None, *_INLINE.finditer(self.body, start, end)][-1]
-            else:
-                written = self._definition(tag["id"])
-            link = self._markdown_link(tag["dest_url"], written, start)
+            self._wikilink(start + 1 if self.body[start] == "!" else start, end)
+            return
+        destination = tag["dest_url"]
+        if tag["link_type"] in ("Autolink", "Email") or URL.match(destination):
+            return
+        if tag["link_type"] == "Inline":
+            # The last one: an image in the link's text has a destination too.
+            written = [None, *INLINE.finditer(self.body, start, end)][-1]
+        else:
+            written = self._definition(tag["id"])
+        # Logseq writes `[label]([[page]])`, and `[label](((id)))` for a block.
+        if written and written["bare"] and WIKILINK.fullmatch(written["bare"]):
+            self._wikilink(*written.span("bare"))
+        elif not destination.startswith("(("):
+            link = self._markdown_link(destination, written, start)
             if link.name or link.anchor:
                 self.markup.add(link, self.base + start, self.base + end)
 
+    def _wikilink(self, start: int, end: int) -> None:
+        inner = self.body[start + 2 : end - 2]
+        if WIKILINK.fullmatch(f"[[{inner.partition('|')[0]}]]"):
+            rel = self.relations.get(start, PLAIN_RELATION)
+            if link := wikilink(self.document, rel, inner, self.base + start + 2):
+                self.markup.add(link, self.base + start, self.base + end)
+                self._add_foam_definition(link, inner)
+
+    def _html(self, start: int, end: int) -> None:
+        self._add_places(_HTML_ID, start, end)
+        html = _HTML_VERBATIM.sub(lambda found: " " * len(found[0]), self.body[start:end])
+        for found in WIKILINK_IN_TEXT.finditer(html):
+            if found[1]:
+                self._wikilink(start + found.start(), start + found.end())
+        for found in IN_HTML.finditer(html):
+            if not URL.match(found["bare"]):
+                base = self.base + start
+                link = markdown_link(
+                    self.document, PLAIN_RELATION, found["bare"], found, base, found.start()
+                )
+                self.markup.add(link, base + found.start(), base + found.end())
+
     def _add_foam_definition(self, link: WrittenLink, label: str) -> None:
         written = self._definition(label)
-        if written and not _URL.match(text := written["bare"] or written["angled"]):
+        if written and not URL.match(text := written["bare"] or written["angled"]):
             definition = self._markdown_link(text, written, written.start())
             label_start = self.base + written.start("label")
             self.markup.foam_definitions.append(FoamDefinition(link, label_start, definition))
 
     def _markdown_link(self, text: str, written: re.Match[str] | None, start: int) -> WrittenLink:
-        path, _, anchor = text.partition("#")
-        name = unquote(path.partition("?")[0]).strip()
-        first = last = start
-        if written:
-            group = "bare" if written["bare"] else "angled"
-            first = written.start(group)
-            last = first + len(re.split("[#?]", written[group])[0])
-        line = self.document.line_at(self.base + start)
-        span = self.base + first, self.base + last
-        return WrittenLink(PLAIN_RELATION, text, name, unquote(anchor), False, line, *span)
+        return markdown_link(self.document, PLAIN_RELATION, text, written, self.base, start)
 
     def _definition(self, label: str) -> re.Match[str] | None:
         if self.definitions is None:
@@ -222,8 +252,8 @@ class _BodyReader:
 
     def _real_definitions(self) -> list[re.Match[str]]:
         """The link definitions, without look-alikes in a paragraph or a code block."""
-        events: Any = pyromark.events_with_range(self.body, options=_OPTIONS)
+        events = self._events()
         texts = (span for event, span in events if isinstance(event, dict) and "Text" in event)
         edges = sorted(self._offset(span[edge]) for span in texts for edge in ("start", "end"))
-        found = _DEFINITION.finditer(self.body)
+        found = DEFINITION.finditer(self.body)
         return [one for one in found if bisect_right(edges, one.start("label")) % 2 == 0]

@@ -4,11 +4,14 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from gitmem.model.decisions import read_decision
 from gitmem.model.document import Document
-from gitmem.model.fields import Fields, read_fields
+from gitmem.model.fields import Fields, Stated, read_fields, tags_of
 from gitmem.model.ids import id_of, last_segment
+from gitmem.model.logseq import name_of_file, page_properties, pages_listed
 from gitmem.model.markup import Markup, read_markup
 from gitmem.model.problems import Problem, problem
+from gitmem.model.titles import opening_heading
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 
 _MARKER = re.compile(r"(?<![^\r\n\ufeff])(<{7}|={7}|>{7})(?![^ \r\n])")
@@ -44,8 +47,7 @@ def parse(path: str, data: bytes) -> Parsed:
         return without_text(problem(path, line, "encoding", message))
     document = Document(text)
     markup = read_markup(document)
-    title = markup.first_heading or last_segment(id_of(path))
-    fields, problems = read_fields(document, path, title)
+    fields, problems = read_fields(document, path, _stated(path, document, markup))
     marker = _conflict_marker(text, markup)
     if marker is not None:
         message = "git left conflict markers here; keep the right text and remove them"
@@ -59,8 +61,18 @@ def parse(path: str, data: bytes) -> Parsed:
 def without_text(cause: Problem) -> Parsed:
     """The result for a file that cannot be read, which is still a memory, known by its name."""
     document = Document("")
-    fields, _ = read_fields(document, cause.path, last_segment(id_of(cause.path)))
+    fields, _ = read_fields(document, cause.path, Stated(name_of_file(id_of(cause.path))))
     return Parsed(cause.path, document, fields, Markup(), [cause], has_text=False)
+
+
+def _stated(path: str, document: Document, markup: Markup) -> Stated:
+    page, memory_id = page_properties(document.text, document.body_span[0]), id_of(path)
+    return read_decision(path, document, markup)._replace(
+        title=page.get("title") or opening_heading(document, markup) or name_of_file(memory_id),
+        aliases=tuple(pages_listed(page.get("alias") or page.get("aliases", ""))),
+        tags=tags_of([*pages_listed(page["tags"])]) if "tags" in page else (),
+        former_title=markup.first_heading or last_segment(memory_id),
+    )
 
 
 def _conflict_marker(text: str, markup: Markup) -> int | None:

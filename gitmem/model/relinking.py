@@ -6,11 +6,14 @@ A link keeps its style: short, rooted or relative, with or without `.md`, escape
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gitmem.model.ids import EXTENSION, folder_of, id_of, is_memory_name
+from gitmem.model.header_links import text_at
+from gitmem.model.ids import EXTENSION, folder_of, id_of, is_memory_name, last_segment, name_key
 from gitmem.model.links import Names, WrittenLink, relative_path, resolve_link
+from gitmem.model.logseq import page_name
 from gitmem.model.parsing import Parsed
 
 # What a markdown destination would read as an escape, an anchor, a query or its own end.
@@ -33,9 +36,11 @@ class Splice(NamedTuple):
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    for start, end, new in sorted(splices, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+    pieces, done = [], 0
+    for start, end, new in sorted(splices):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def relink(memory: Parsed, move: Move) -> str:
@@ -46,8 +51,9 @@ def relink(memory: Parsed, move: Move) -> str:
 def link_splices(memory: Parsed, move: Move) -> list[Splice]:
     text, markup, source = memory.document.text, memory.markup, id_of(memory.path)
     edits = {}
+    new_name = cache(lambda link: _new_name(link, source, move))
     for link in (*markup.links, *(foam.definition for foam in markup.foam_definitions)):
-        name = _new_name(link, source, move) if link.start < link.end else None
+        name = new_name(link.anywhere) if link.start < link.end else None
         if name is not None:
             whole_name = link.wiki and not resolve_link(link, source, move.names_before)[1]
             end = link.end + (len(link.text) - len(link.name) if whole_name else 0)
@@ -77,10 +83,11 @@ def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
     if len(found) != 1:
         return None
     target = move.new_ids.get(found[0], found[0])
+    # Other tools know no titles, so a link that named the file must go on naming it.
+    by_label = resolve_link(link, source, move.names_before, by_label=False)[0] != found
 
-    def finds_target(name: str) -> bool:
-        trial = link._replace(name=name, text=name)
-        return resolve_link(trial, new_source, move.names_after)[0] == [target]
+    def finds_target(trial: WrittenLink) -> bool:
+        return resolve_link(trial, new_source, move.names_after, by_label=by_label)[0] == [target]
 
     # Other tools take a relative path literally, so mend it even if gitmem still finds the target.
     path_broke = (
@@ -88,12 +95,13 @@ def _new_name(link: WrittenLink, source: str, move: Move) -> str | None:
         and found[0] in (beside, id_of(beside))
         and relative_path(link.name, new_source) != target + beside[len(found[0]) :]
     )
-    if not path_broke and resolve_link(link, new_source, move.names_after)[0] == [target]:
+    if not path_broke and finds_target(link):
         return None
     slash = "/" if link.name.endswith("/") else ""
     ending = EXTENSION if is_memory_name(link.name) else slash
     spellings = (name + ending for name in _spellings(link, found[0], target, new_source))
-    return next(filter(finds_target, spellings), f"/{target}{ending}")
+    fitting = (name for name in spellings if finds_target(link._replace(name=name, text=name)))
+    return next(fitting, f"/{target}{ending}")
 
 
 def _spellings(link: WrittenLink, old: str, target: str, source: str) -> Iterator[str]:
@@ -101,6 +109,11 @@ def _spellings(link: WrittenLink, old: str, target: str, source: str) -> Iterato
         return
     if not link.wiki or link.name.startswith("."):
         yield _relative(target, source, link)
+    is_page = page_name(old) != last_segment(old) and name_key(link.name) == name_key(
+        page_name(old)
+    )
+    if link.wiki and (is_page or "___" in last_segment(target)):
+        yield page_name(target)
     segments = link.name.count("/") + 1
     if segments <= old.count("/") or "/" not in old:
         yield "/".join(target.split("/")[-segments:])
@@ -117,12 +130,17 @@ def _relative(path: str, source: str, link: WrittenLink) -> str:
 
 def _escaped(name: str, link: WrittenLink, memory: Parsed) -> str:
     document = memory.document
-    if link.wiki:
-        opening = document.text[document.start_of_line(link.start) : link.start]
-        in_single_quotes = link.start < document.body_start and re.search(r"'\[\[[^\"]*$", opening)
-        return name.replace("'", "''") if in_single_quotes else name
-    if document.text[link.start - 1] == "<":
+    written = name if link.wiki else _as_destination(name, link, document.text)
+    if "'" in written and link.start < document.body_start:
+        value = text_at(document, link.start)
+        if value and document.header[value.start] == "'":
+            return written.replace("'", "''")
+    return written
+
+
+def _as_destination(name: str, link: WrittenLink, text: str) -> str:
+    if text[link.start - 1] == "<":
         return re.sub(_SYNTAX, lambda found: quote(found[0]), name)
-    if "%" in document.text[link.start : link.end]:
+    if "%" in text[link.start : link.end] or text[link.start - 1] in "\"'":
         return quote(name)
     return re.sub(rf"[\s()]|{_SYNTAX}", lambda found: quote(found[0]), name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gitmem.errors import NotFound
 from gitmem.index.cache import View
 from gitmem.model.ids import EXTENSION
-from gitmem.model.links import points_elsewhere, resolve_link
+from gitmem.model.links import Resolver, points_elsewhere, resolve_link
 from gitmem.model.parsing import Parsed, parse
 from gitmem.reads.names import find_id
 from gitmem.reads.show import Link
@@ -34,9 +34,9 @@ def saved_text(view: View, name: str, at: str | None) -> LinkedText:
 
 def linked_text(view: View, memory_id: str, data: bytes) -> LinkedText:
     parsed = parse(memory_id + EXTENSION, data)
-    links, targets = [], {}
-    for written in parsed.markup.links:
-        found, anchor = resolve_link(written, memory_id, view.catalogue.names)
+    links, targets, names = [], {}, Resolver(view.catalogue.names)
+    for written in dict.fromkeys(link.anywhere for link in parsed.markup.links):
+        found, anchor = resolve_link(written, memory_id, names)
         target = found[0] if len(found) == 1 else None
         if target:
             targets[written.text, written.wiki] = target, anchor

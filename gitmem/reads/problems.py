@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gitmem.errors import some_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Edge, Row
 from gitmem.model.ids import EXTENSION, last_segment, name_key
-from gitmem.model.links import has_anchor, relative_path, resolve_link
+from gitmem.model.links import Resolver, has_anchor, relative_path, resolve_link
 from gitmem.model.problems import Problem, problem
 from gitmem.model.vocabulary import SUPERSESSION
 
@@ -28,11 +29,16 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def link_problems(view: View, edges: Iterable[Edge]) -> Iterator[Problem]:
+    return (found for _, found in faulty_links(view, edges))
+
+
+def faulty_links(view: View, edges: Iterable[Edge]) -> Iterator[tuple[Edge, Problem]]:
+    fault_of = cache(_Checker(view).fault)
     for edge in edges:
-        if fault := _fault(view, edge):
+        if fault := fault_of(edge._replace(link=edge.link.anywhere)):
             code, cause = fault
             written = f"[[{edge.link.text}]]" if edge.link.wiki else f"({edge.link.text})"
-            yield problem(edge.source_path, edge.link.line, code, f"{written} {cause}")
+            yield edge, problem(edge.source_path, edge.link.line, code, f"{written} {cause}")
 
 
 def cycle_problem(view: View, row: Row) -> Problem:
@@ -60,19 +66,27 @@ def last_known_id(view: View, name: str) -> str | None:
     return None
 
 
-def _fault(view: View, edge: Edge) -> tuple[str, str] | None:
-    if edge.target_number is not None:
-        contents = view.catalogue.contents
-        if not edge.anchor or has_anchor(edge.anchor, contents(edge.target_number).anchors):
+class _Checker:
+    """Asks the catalogue about each name and each target once, however many links have it."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._names = Resolver(view.catalogue.names)
+        self._anchors = cache(lambda number: set(view.catalogue.contents(number).anchors))
+        self._what_became_of = cache(partial(_what_became_of, view))
+
+    def fault(self, edge: Edge) -> tuple[str, str] | None:
+        if edge.target_number is not None:
+            if not edge.anchor or has_anchor(edge.anchor, self._anchors(edge.target_number)):
+                return None
+            place = "block" if edge.anchor.startswith("^") else "heading"
+            return "broken-link", f"names a {place} that {edge.target} does not have"
+        candidates, _ = resolve_link(edge.link, edge.source, self._names)
+        if candidates:
+            return "ambiguous-link", f"could be {some_of(candidates, most=20)}"
+        if edge.optional or _is_other_file(self._view, edge):
             return None
-        place = "block" if edge.anchor.startswith("^") else "heading"
-        return "broken-link", f"names a {place} that {edge.target} does not have"
-    candidates, _ = resolve_link(edge.link, edge.source, view.catalogue.names)
-    if candidates:
-        return "ambiguous-link", f"could be {some_of(candidates, most=20)}"
-    if edge.optional or _is_other_file(view, edge):
-        return None
-    return "broken-link", _what_became_of(view, edge)
+        return "broken-link", self._what_became_of(edge.link.name)
 
 
 def _is_other_file(view: View, edge: Edge) -> bool:
@@ -85,8 +99,8 @@ def _is_other_file(view: View, edge: Edge) -> bool:
     return any(is_there(file) or os.path.isfile(file + EXTENSION) for file in files)
 
 
-def _what_became_of(view: View, edge: Edge) -> str:
-    latest = last_known_id(view, edge.link.name)
+def _what_became_of(view: View, name: str) -> str:
+    latest = last_known_id(view, name)
     if latest is None:
         return "names no memory"
     if view.catalogue.get(latest):

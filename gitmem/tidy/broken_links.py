@@ -1,10 +1,12 @@
 """Proposals for links that lead nowhere: point each at what it meant, or make it plain text."""
 
+import os
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -12,9 +14,11 @@ from gitmem.index.cache import View
 from gitmem.index.catalogue import Edge, Row
 from gitmem.model import editing
 from gitmem.model.document import Document
-from gitmem.model.ids import EXTENSION, last_segment, name_key
+from gitmem.model.header_links import is_relation
+from gitmem.model.ids import EXTENSION, folder_of, last_segment, name_key
 from gitmem.model.links import leaf_of
-from gitmem.reads.problems import last_known_id, link_problems
+from gitmem.model.relinking import Splice, spliced
+from gitmem.reads.problems import faulty_links, last_known_id
 from gitmem.tidy.finding import Finding, finding
 from gitmem.writes.draft import Draft
 
@@ -32,12 +36,14 @@ class Repair(NamedTuple):
 
 def broken(view: View) -> Iterator[Finding]:
     """One proposal per memory with broken links. Ambiguous links are left to `gitmem check`."""
-    guesser = _TargetGuesser(view)
+    guess = cache(_TargetGuesser(view).guess)
+    is_logseq = cache(lambda folder: _is_in_logseq_graph(view, folder))
     repairs: dict[str, list[Repair]] = defaultdict(list)
-    for edge in view.catalogue.edges_to_check():
-        for problem in link_problems(view, [edge]):
-            if problem.code == "broken-link" and edge.link.start < edge.link.end:
-                target = edge.target or guesser.guess(edge.link.name)
+    for edge, problem in faulty_links(view, view.catalogue.edges_to_check()):
+        if problem.code == "broken-link" and edge.link.start < edge.link.end:
+            target = edge.target or guess(edge.link.name)
+            # In Logseq a page needs no file: it is the list of the blocks that link to it.
+            if target or not (edge.link.wiki and is_logseq(folder_of(edge.source_path))):
                 repairs[edge.source].append(Repair(edge, problem.message, target))
     for source, found in repairs.items():
         if (row := view.catalogue.get(source)) and not row.inactive:
@@ -46,28 +52,36 @@ def broken(view: View) -> Iterator[Finding]:
             yield finding("broken-link", [row], reason, action, partial(_mend, row, found))
 
 
+def _is_in_logseq_graph(view: View, folder: str) -> bool:
+    if os.path.isfile(view.layout.file(posixpath.join(folder, "logseq/config.edn"))):
+        return True
+    return bool(folder) and _is_in_logseq_graph(view, folder_of(folder))
+
+
 class _TargetGuesser:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._by_end: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._filed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for memory_id in view.catalogue.ids():
             leaf = name_key(last_segment(memory_id))
-            for end in (leaf[:3], leaf[-3:]):  # One typo leaves the start or the end intact.
-                self._by_end[end][leaf].append(memory_id)
+            for key in _keys(leaf):
+                self._filed[key][leaf].append(memory_id)
 
     def guess(self, name: str) -> str | None:
         """The memory that once had this name, or else the only one that it is a typo for."""
         if latest := last_known_id(self._view, name):
             return latest if self._view.catalogue.get(latest) else None
         leaf = leaf_of(name)
-        near = {**self._by_end[leaf[:3]], **self._by_end[leaf[-3:]]}
+        near = {one: ids for key in _keys(leaf) for one, ids in self._filed[key].items()}
         close = get_close_matches(leaf, near, 2, _TYPO_SIMILARITY)
-        ids = {id_ for one in close if _digits(one) == _digits(leaf) for id_ in near[one]}
+        ids = {id_ for one in close for id_ in near[one]}
         return ids.pop() if len(ids) == 1 else None
 
 
-def _digits(name: str) -> list[str]:
-    return re.findall(r"\d+", name)
+def _keys(leaf: str) -> list[str]:
+    """One typo leaves a name's start or its end intact. Another number is no typo."""
+    numbers = " ".join(re.findall(r"\d+", leaf))
+    return [f"{end} {numbers}" for end in (leaf[:3], leaf[-3:])]
 
 
 def _action(repair: Repair) -> str:
@@ -86,14 +100,13 @@ def _listed(parts: Sequence[str]) -> str:
 def _mend(row: Row, repairs: Sequence[Repair], draft: Draft) -> None:
     draft.subject = f"Mend the links of {row.id}"
     with draft.editing(row.path) as memory:
-        document, places = memory.document, {one.edge.link.start: one for one in repairs}
-        text, in_header = document.text, []
-        for start, repair in sorted(places.items(), reverse=True):
-            if start < document.body_start and not repair.target:
+        document, splices, in_header = memory.document, [], []
+        for repair in {one.edge.link.start: one for one in repairs}.values():
+            if not repair.target and is_relation(document, repair.edge.link):
                 in_header.append(repair.edge.link)
-            else:
-                text = _repaired(text, repair)
-        document = Document(text)
+            elif splice := _repaired(document.text, repair):
+                splices.append(splice)
+        document = Document(spliced(document.text, splices))
         for link in in_header:
             document = editing.remove_items(document, link.rel, partial(_links_to, link.text))
         draft.save(row.path, document)
@@ -103,18 +116,20 @@ def _links_to(destination: str, item: object) -> bool:
     return f"[[{destination}" in str(item)
 
 
-def _repaired(text: str, repair: Repair) -> str:
+def _repaired(text: str, repair: Repair) -> Splice | None:
     link = repair.edge.link
-    before, after = text[: link.start], text[link.end :]
+    before = text[max(link.start - _LONGEST_LABEL, 0) : link.start]
+    after = text[link.end : link.end + _LONGEST_LABEL]
     if repair.edge.target:  # The memory exists, but not the anchor in it.
-        return text[: link.end] + re.sub(r"^#[^\]|)>]*", "", after)
+        anchor = re.match(r"#[^\]|)>]*" if link.wiki else r'#[^)>"\n]*?(?= "|[)>"\n]|$)', after)
+        return anchor and Splice(link.end, link.end + anchor.end(), "")
     if repair.target:
         destination = repair.target if link.wiki else quote(f"/{repair.target}{EXTENSION}")
-        return before + destination + after
-    opener = r"!?\[\[\s*$" if link.wiki else r"!?\[([^\[\]]*)\]\(<?$"
-    opening = re.search(opener, before[-_LONGEST_LABEL:])
-    closing = re.match(r"[^\]|]*(?:\|([^\]]*))?\]\]" if link.wiki else r"[^)\n]*\)", after)
+        return Splice(link.start, link.end, destination)
+    is_bare = link.wiki and not before.endswith("]([[")
+    opening = re.search(r"!?\[\[\s*$" if is_bare else r"!?\[([^\[\]]*)\]\((?:<|\[\[)?$", before)
+    closing = re.match(r"[^\]|]*(?:\|([^\]]*))?\]\]" if is_bare else r"[^)\n]*\)", after)
     if not (opening and closing):
-        return text
-    label = (closing[1] or link.text) if link.wiki else opening[1]
-    return before.removesuffix(opening[0]) + label + after[closing.end() :]
+        return None
+    label = (closing[1] or link.text) if is_bare else opening[1]
+    return Splice(link.start - len(opening[0]), link.end + closing.end(), label)

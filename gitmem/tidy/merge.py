@@ -1,13 +1,14 @@
 """Merges one memory into another, dropping nothing, and points links at the one that is kept."""
 
 import os
-from functools import cache
 
 from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.fields import source_entries
+from gitmem.model.header_links import is_relation
 from gitmem.model.ids import fold, last_segment
+from gitmem.model.links import Resolver
 from gitmem.model.parsing import Parsed
 from gitmem.model.relinking import Move, relink
 from gitmem.model.vocabulary import SUPERSESSION
@@ -26,7 +27,7 @@ _NOT_CARRIED = (
 def merge(kept: Row, other: Row, draft: Draft) -> None:
     """Add `other` to `kept`, and retire it, so that its header and history can still be read."""
     catalogue, layout = draft.view.catalogue, draft.view.layout
-    names = cache(catalogue.names)
+    names = Resolver(catalogue.names)
     move = Move({other.id: kept.id}, names, names, lambda path: os.path.exists(layout.file(path)))
     with draft.editing(other.path) as leaving, draft.editing(kept.path) as staying:
         arriving = Document(relink(leaving, move))
@@ -59,7 +60,7 @@ def _with_header_of(
         document = editing.set_field(document, "importance", str(other.importance))
     relations = set()
     for edge in draft.view.catalogue.edges_from(other.number):
-        if edge.link.start < leaving.document.body_start:
+        if is_relation(leaving.document, edge.link):
             relations.add(edge.link.rel)
             target = edge.target and draft.view.catalogue.get(edge.target)
             if not target:

@@ -3,13 +3,13 @@
 import os
 import unicodedata
 from dataclasses import replace
-from functools import cache
 
 from gitmem.errors import Conflict, InvalidInput, NotFound
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import EXTENSION, id_of, last_segment, without_extension
-from gitmem.model.links import leaf_of, names_after
+from gitmem.model.links import Resolver, leaf_of, names_after
+from gitmem.model.logseq import name_of_file
 from gitmem.model.printable import counted
 from gitmem.model.relinking import Move, relink
 from gitmem.model.vocabulary import SELF
@@ -121,12 +121,12 @@ def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:
     renamed = {
         row.id: (
             new_id,
-            last_segment(new_id) if row.title == last_segment(row.id) else row.title,
+            name_of_file(new_id) if row.title == name_of_file(row.id) else row.title,
             catalogue.contents(row.number).aliases,
         )
         for row, new_id in moves.items()
     }
-    before = cache(catalogue.names)
+    before = Resolver(catalogue.names)
     plan = Move(
         new_ids,
         before,
@@ -135,7 +135,8 @@ def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:
     )
     # Links to and from the moved memories, and links that a new name could capture.
     edges = [edge for row in moves for edge in catalogue.edges_to(row.number)]
-    edges += [edge for id_ in new_ids.values() for edge in catalogue.edges_with_leaf(leaf_of(id_))]
+    leaves = {leaf_of(name) for id_ in new_ids.values() for name in (id_, name_of_file(id_))}
+    edges += [edge for leaf in leaves for edge in catalogue.edges_with_leaf(leaf)]
     return plan, sorted({edge.source_path for edge in edges} | {row.path for row in moves})
 
 

@@ -21,7 +21,12 @@ def test_a_file_without_a_header_has_every_default():
     ("header", "body", "title"),
     [
         ("title: Stated", "# Heading", "Stated"),
-        ("type: fact", "## Lower\n\n# The `first` one\n\n# Second", "The first one"),
+        ("type: fact", "# The `first` one\n\n# Second", "The first one"),
+        ("type: fact", "<!-- A. -->\n[![CI](ci.svg)](https://a.b) [[Up]] #a\n\n# Badged", "Badged"),
+        ("type: fact", "up:: [[Home]]\nTags: a\n> Moved here.\n# Labelled", "Labelled"),
+        ("type: fact", "## Lower\n\n# Later", "kiln"),
+        ("type: fact", "Two so far.\n\n# Later", "kiln"),
+        ("type: fact", "- [[a]]\n\n# Later", "kiln"),
         ("type: fact", "```\n# A comment\n```", "kiln"),
         ("title:", "Text", "kiln"),
     ],

@@ -44,7 +44,9 @@ def test_a_link_in_the_body(text, name, anchor):
     [
         *("`[[a]]`", "```\n[[a]]\n```", "~~~\n[a](a.md)", "    [[a]]", "\\[[a]]", "[[]]"),
         *("[a](https://example.com/a.md)", "[a](mailto:a@example.com)", "<https://example.com>"),
-        "---\ntitle: '[[a]]'\nnote: see [[a]]\n---\n",
+        "---\nrun: if [[ -f a ]]; then\nnote: type `[[a]]`\napplies_to: '[[:alpha:]]*'\n---\n",
+        "---\nevidence: [{command: 'grep [[a]]'}]\n---\n",
+        *("<!-- [[a]] -->", "<pre>\n[[a]]\n</pre>", '<a href="/about">', "[b](((6356e902-3b7b)))"),
     ],
 )
 def test_not_a_link(text):

@@ -82,7 +82,12 @@ class Concept:
                 if edge.target and text[start - 1 : start] == "!":
                     start -= 1  # Only an image can be embedded.
                 label = ending[1] or escaped(link.text)
-                pieces += [text[done:start], f"[{label.strip()}]({self._address(edge)})"]
+                address = self._address(edge)
+                has_label = text.endswith("](", 0, start)  # As in Logseq's `[label]([[name]])`.
+                pieces += [
+                    text[done:start],
+                    address if has_label else f"[{label.strip()}]({address})",
+                ]
                 done = ending.end()
             elif edge.target and link.start < link.end:
                 pieces += [text[done : link.start], self._address(edge).partition("#")[0]]

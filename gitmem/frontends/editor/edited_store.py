@@ -7,7 +7,7 @@ from gitmem.frontends.editor.anchors import anchor_span, place_named
 from gitmem.frontends.editor.buffers import Buffers, on_disk
 from gitmem.frontends.editor.results import Location, Span
 from gitmem.model.ids import id_of
-from gitmem.model.links import WrittenLink, points_elsewhere, resolve_link
+from gitmem.model.links import Resolver, WrittenLink, points_elsewhere, resolve_link
 from gitmem.model.markup import Place
 from gitmem.model.parsing import Parsed, parse
 from gitmem.store.editor.view import Edge, EditorView, Row
@@ -43,7 +43,7 @@ class EditedStore:
     def __init__(self, view: EditorView, buffers: Buffers) -> None:
         self.view = view
         self.buffers = buffers
-        self.file, self.names, self.row = view.file, view.names, view.row
+        self.file, self.names, self.row = view.file, Resolver(view.names), view.row
 
     def load(self, path: str) -> Parsed:
         """A memory as the editor shows it, so that its offsets fit the editor's text."""

@@ -1,0 +1,162 @@
+"""Reads a decision record's status, successor and date, as adr-tools, MADR and log4brains put them.
+
+They stand in the header, under a `Status` heading, or on labelled lines before the first section.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from gitmem.model.dates import parse_date
+from gitmem.model.document import Document
+from gitmem.model.fields import Stated, as_list
+from gitmem.model.ids import fold
+from gitmem.model.lifecycle import SUPERSEDED, names_a_successor
+from gitmem.model.links import WrittenLink, record_name
+from gitmem.model.markup import Markup
+
+_Span: TypeAlias = tuple[int, int]
+
+_LONGEST_LEAD, _MOST_LINES = 4000, 20
+_RECORD_PATH = re.compile(
+    r"(?i)(?:^|/)(?:(?:adrs?|decisions|decision[-_ ]records)/"
+    r"|(?:adr|\d{3,5}[-_ .]+\D|\d{8}-)[^/]*$)"
+)
+_LABELLED = r"(?im)^[ \t>|]*(?:[-*+][ \t]+)?[*_]*{}[*_]*[ \t]*[:|][*_]*[ \t]*([^\r\n]+)"
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
+# What may stand before a status: a bullet, emphasis, an emoji, a date, a struck-out earlier status.
+_BEFORE = rf"(?:~~[^~]*~~|{_DATE}|[\W_])*+"
+_STATUS = (
+    rf"(?i){_BEFORE}(draft|proposed|accepted|approved|adopted|implemented|on hold|deprecated"
+    rf"|rejected|obsolete|retracted|{SUPERSEDED})(?=[*_]*(?:\s*(?:$|[^\w\s*])|\s+"
+    r"(?:\d|(?:on|by|in|as|at|since|because|with|for|after|see)\b)))"
+)
+_CLAUSE = rf"(?i)(?:^|[;,.(—–→]|\s-+>?\s){_BEFORE}(?={SUPERSEDED})"
+_NUMBER = r"(?i)[\s:*_]*(?:the\s+)?((?:adr|decision|record)?[-_ #]*(\d{1,5}))(?![\d/]|-\d)"
+# A line of the text, with those that only continue it.
+_STATEMENT = r"\S[^\r\n]*(?:(?<![.)\]\r])\r?\n[ \t]*[a-z\[][^\r\n]*)*"
+
+
+class _Line(NamedTuple):
+    start: int
+    text: str
+
+
+def read_decision(path: str, document: Document, markup: Markup) -> Stated:
+    """What a record states. The links to its successors and predecessors get their relations."""
+    is_record = bool(_RECORD_PATH.search(path)) or any(
+        heading.text.lower().startswith("decision") for heading in markup.headings
+    )
+    if not (is_record or "tatus" in document.text or "TATUS" in document.text):
+        return Stated()
+    lines = list(islice(_status_lines(document, markup), _MOST_LINES))
+    status = _latest_status(lines) if is_record else ""
+    if (entry := document.entry("status")) and entry.node.value:  # The header decides.
+        start, end = (document.header_start + edge for edge in (entry.node.start, entry.node.end))
+        lines = [_Line(start, document.text[start:end][:_LONGEST_LEAD])]
+    successions = list(islice(_after_superseded_by(lines), _MOST_LINES))
+    has_successor = bool(successions)
+    for span in successions:
+        _mark_successors(document, markup, span)
+    if not has_successor and fold(status) == "accepted":
+        for line in lines:
+            if found := re.match(rf"(?i){_BEFORE}super[sc]edes\b", line.text):
+                span = line.start + found.end(), line.start + len(line.text)
+                _mark_predecessors(document, markup, span)
+    created = _date(document, markup) if is_record or has_successor else None
+    if has_successor:
+        status = "superseded"
+    return Stated(status=status, has_successor=has_successor, created=created)
+
+
+def _status_lines(document: Document, markup: Markup) -> Iterator[_Line]:
+    text, headings = document.text, markup.headings
+    if labelled := _labelled("status", document, markup):
+        yield labelled
+    named = [at for at, one in enumerate(headings) if one.text.lower().rstrip(":") == "status"]
+    if len(named) == 1:  # A log of many decisions has no status of its own.
+        start = headings[named[0]].end
+        end = next((one.start for one in headings[named[0] + 1 :]), len(text))
+        for found in re.compile(_STATEMENT).finditer(text, start, min(end, start + _LONGEST_LEAD)):
+            if not markup.is_code(found.start()):
+                yield _Line(found.start(), found[0])
+
+
+def _labelled(label: str, document: Document, markup: Markup) -> _Line | None:
+    """The value of a line such as `- Date: 2026-03-02`, if it stands before the first section."""
+    start = document.body_start
+    sections = (one.start for at, one in enumerate(markup.headings) if at or one.level > 1)
+    lead = document.text[start : min(next(sections, len(document.text)), start + _LONGEST_LEAD)]
+    for found in re.finditer(_LABELLED.format(label), lead.replace("\r", "\n")):
+        # A template lists every choice.
+        if not markup.is_code(start + found.start(1)) and found[1].count(" | ") < 2:
+            return _Line(start + found.start(1), found[1])
+    return None
+
+
+def _latest_status(lines: list[_Line]) -> str:
+    """The first status, or the last if they are a dated list."""
+    found = [one for line in lines if (one := re.match(_STATUS, line.text))]
+    dated = [one for one in found if re.search(_DATE, one.string[: one.start(1) + 30])]
+    latest = dated[-1] if len(dated) > 1 else found[0] if found else None
+    if latest is None or re.match(r"(?i)\W*(in part|part)", latest.string[latest.end() :]):
+        return ""
+    return latest[1].lower()
+
+
+def _after_superseded_by(lines: list[_Line]) -> Iterator[_Span]:
+    """Only where a clause begins so: `item 3 is superseded by` leaves the record in force."""
+    for start, text in lines:
+        for clause in re.finditer(_CLAUSE, text):
+            if found := names_a_successor(text[clause.end() :]):
+                yield start + clause.end() + found.end(), start + len(text)
+
+
+def _links_from(document: Document, markup: Markup, span: _Span) -> list[int]:
+    """The positions, among the markup's links, of those that open this span one after another."""
+    start, positions = span[0], []
+    for position, (first, last) in enumerate(markup.extents):
+        if start <= first < span[1]:
+            if not re.fullmatch(r"(?i)(?:[\W_]|and|the|adr)*", document.text[start:first]):
+                break
+            positions.append(position)
+            start = last
+    return positions
+
+
+def _relate(markup: Markup, positions: list[int], rel: str) -> None:
+    for position in positions:
+        markup.links[position] = markup.links[position]._replace(rel=rel)
+
+
+def _mark_successors(document: Document, markup: Markup, span: _Span) -> None:
+    if positions := _links_from(document, markup, span):
+        _relate(markup, positions, "superseded_by")
+    elif found := re.compile(_NUMBER).match(document.text, *span):
+        # Its name has no span, as a record keeps its number when it moves.
+        start, name = found.start(1), record_name(int(found[2]))
+        line = document.line_at(start)
+        link = WrittenLink("superseded_by", found[1], name, "", False, line, start, start)
+        markup.add(link, *found.span(1))
+
+
+def _mark_predecessors(document: Document, markup: Markup, span: _Span) -> None:
+    """Only where nothing follows the links, as it may say which part is meant."""
+    positions = _links_from(document, markup, span)
+    if positions and not document.text[markup.extents[positions[-1]][1] : span[1]].strip(" .*_"):
+        _relate(markup, positions, "supersedes")
+
+
+def _date(document: Document, markup: Markup) -> int | None:
+    if entry := document.entry("date"):
+        texts = [str(value) for value in as_list(entry.node.value)[:1]]
+    elif line := _labelled("date", document, markup):
+        texts = [line.text.strip(" |*_"), *re.findall(_DATE, line.text)[:1]]
+    else:
+        return None
+    for text in texts:
+        with suppress(ValueError):
+            return parse_date(text)
+    return None

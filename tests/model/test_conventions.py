@@ -1,0 +1,153 @@
+"""Files that other tools wrote mean here what they meant there."""
+
+import pytest
+
+from gitmem.model.dates import iso
+from gitmem.model.fields import content_digest
+from gitmem.model.lifecycle import is_obsolete
+from gitmem.model.parsing import parse
+
+
+def read(text, path="note.md"):
+    return parse(path, text.encode())
+
+
+@pytest.mark.parametrize(
+    ("header", "field", "value"),
+    [
+        ('type:\n  - "[[places/Gardens|green]]"\n  - "[[Parks]]"', "type", "Gardens"),
+        ('status:\n  - "[[Published]]"\n  - deprecated', "status", "deprecated"),
+        ("tier:\n  - core", "tier", "core"),
+        ("scope:\n  - shop", "scope", "shop"),
+        ('importance:\n  - "7"', "importance", 7),
+        ('created: "[[1970-01-02]]"', "created", 86400),
+        ("tags:\n  -\n  - null\n  - a", "tags", ("a",)),
+        ("sources:\n  -\n  - a.py", "sources", ("a.py",)),
+        ("alias: Oven\ntag: a", "aliases", ("Oven",)),
+        ("verified: true", "trust", "unverified"),
+        ("description: Follows #41 and more # a comment", "description", "Follows #41 and more"),
+        ("name: Vat\nmetadata:\n  type: project\n  tier: odd", "type", "project"),
+        ("type: fact\nmetadata:\n  type: project", "type", "fact"),
+        ("metadata:\n  verified: {by: 'human:ada'}", "trust", "unverified"),
+    ],
+)
+def test_a_value_as_obsidian_or_claude_code_writes_it(header, field, value):
+    memory = read(f"---\n{header}\n---\nText")
+    assert (getattr(memory.fields, field), memory.problems) == (value, [])
+
+
+def test_a_review_of_a_note_with_a_late_heading_still_counts():
+    body = "Two so far.\n\n# Clippings"
+    review = f"{{by: 'human:ada', digest: '{content_digest('Clippings', body)}'}}"
+    assert read(f"---\nverified: {review}\n---\n{body}").fields.trust == "human-reviewed"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "status", "successors"),
+    [
+        ("## Status\n\nAccepted\n\nAmended by [3. C](0003-c.md)", "accepted", []),
+        ("## Status\n\nAccepted\n\nSuperceded by [3. C](0003-c.md)", "superseded", ["0003-c.md"]),
+        (
+            "## Status\n\nSuperseded by\n[C](c.md) and [[d]], see [E](e.md)",
+            "superseded",
+            ["c.md", "d"],
+        ),
+        ("## Status\n\n~~Accepted~~ **Superseded** by ADR 12.", "superseded", ["adr-12"]),
+        ("## Status\n\nAccepted (superseded on 2025-01-02 by 0012)", "superseded", ["adr-12"]),
+        ("## Status\n\n- 2024-05-24: Accepted\n- 2025-03-03: Deprecated", "deprecated", []),
+        ("## Status\n\nAccepted; item 2 is\nsuperseded by [C](c.md)", "accepted", []),
+        ("## Status\n\nAccepted\n\nRejected options are below.", "accepted", []),
+        ("## Status\n\nSuperseded in part by [C](c.md)", "", []),
+        ("- **Status:** Partially superseded by [C](c.md)", "", []),
+        ("* Status: superseded by [C](c.md) <!-- optional -->", "superseded", ["c.md"]),
+        ("| Status | ❌ Rejected |\n|---|---|", "rejected", []),
+        ("- Status: [draft | rejected | … | superseded by [C](c.md)]", "", []),
+        ("```\nStatus: rejected\n```", "", []),
+        ("## One\n\n### Status\n\nRejected\n\n## Two\n\n### Status\n\nAccepted", "", []),
+    ],
+)
+def test_the_status_of_a_decision_record(text, status, successors, newline):
+    memory = read(f"# 2. B\n\n{text}\n".replace("\n", newline), "0002-b.md")
+    named = [link.name for link in memory.markup.links if link.rel == "superseded_by"]
+    assert (memory.fields.status, named) == (status, successors)
+    assert memory.fields.has_successor == bool(successors)
+
+
+def test_another_note_has_no_status_or_date_in_its_text():
+    fields = read("# Parcel\n\nDate: 2020-01-02\n\n## Status\n\nRejected by the courier.").fields
+    assert (fields.status, fields.created) == ("", None)
+
+
+@pytest.mark.parametrize(
+    "text", ["Date: 2019-03-04", "- Date: 4 March 2019", "**Date**: 2019-03-04 (revised)"]
+)
+def test_the_date_of_a_decision_record(text):
+    assert iso(read(f"# B\n\n{text}\n", "adr/b.md").fields.created)[:10] == "2019-03-04"
+
+
+def test_a_status_may_go_on_after_its_word():
+    ended = ["Deprecated since 2.0", "superceded", "rejected: too slow"]
+    assert all(map(is_obsolete, ended))
+    assert not any(map(is_obsolete, ["not rejected", "deprecated-soon", "superseded in part by 3"]))
+
+
+def test_a_superseded_record_is_hidden_and_names_its_successor(store_with):
+    store = store_with("""
+        === adr/0001-disk.md
+        ---
+        status: superseded by ADR-0003
+        date: 2019-03-04
+        ---
+        # Labels on disk
+        === adr/0002-redis.md
+        # 2. Labels in Redis
+        === adr/0003-postgres.md
+        # 3. Labels in Postgres
+
+        ## Status
+
+        Accepted
+
+        Supersedes [2. Labels in Redis](0002-redis.md)
+        === adr/0004-tape.md
+        Status: Superseded by ADR-0099
+        === other/0003-cache.md
+        """)
+    for name in ("0001-disk", "0002-redis"):
+        memory = store.show(name)
+        assert (memory.inactive, memory.successors) == (("superseded",), ("adr/0003-postgres",))
+    assert store.show("0001-disk").created == "2019-03-04T00:00:00Z"
+    assert store.show("0004-tape").inactive
+    assert [one.id for one in store.list(where={"status": "accepted"}).results] == [
+        "adr/0003-postgres"
+    ]
+    assert store.check().problems == ()
+
+
+LOGSEQ = {
+    "logseq/config.edn": "{}",
+    "pages/Kiln.md": "alias:: Big oven, [[Furnace, old]]\ntags:: #hot, clay\n\n- Hot.\n",
+    "pages/vat_notes.md": "- title:: Dye vat\n- Deep.\n",
+    "pages/tools___tongs%3F.md": "- Long.\n",
+    "journals/2024_03_22.md": "- Fired.\n",
+    "pages/Tour.md": "## Stops\n\t- [[Big oven]] [[Dye vat]]\n"
+    "\t\t- [[tools/tongs?]] [[Mar 22nd, 2024]]\n"
+    "- [here]([[Kiln]]) [there](((11111111-2222-4333-8444-555555555555)))\n",
+}
+
+
+def test_logseq_pages_are_found_by_their_names_and_follow_a_move(store_with):
+    store = store_with(LOGSEQ)
+    assert store.check().problems == ()
+    assert len({link.target for link in store.show("Tour").links}) == 4
+    assert store.show("Furnace, old").tags == ("hot", "clay")
+    store.mv("pages/tools___tongs%3F", "pages/tools___pliers")
+    store.mv("pages/Kiln", "pages/Oven")
+    assert store.show("tools/pliers").title == "tools/pliers"
+    assert "[[tools/pliers]] [[Mar 22nd, 2024]]\n- [here]([[Oven]])" in store.show("Tour").body
+
+
+def test_tidy_leaves_a_link_to_a_logseq_page_that_has_no_file(store_with):
+    store = store_with({**LOGSEQ, "pages/Plan.md": "- Read a [[book]] today.\n"})
+    assert [one.kind for one in store.tidy().results] == []
