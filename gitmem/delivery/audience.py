@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import TypeAlias, TypeVar, Unpack
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, Unpack
 
 from gitmem.delivery import offers
 from gitmem.delivery.context import Context, Delivery, Section, last_told
@@ -27,6 +27,9 @@ from gitmem.local_state.usage import Usage
 from gitmem.reads.search import SearchRequest
 from gitmem.settings.config import Settings, load_settings
 from gitmem.settings.projects import working_folder, working_in
+
+if TYPE_CHECKING:
+    from gitmem.delivery.actions import Touched
 
 T = TypeVar("T")
 Question: TypeAlias = Callable[[View, Visibility], T]
@@ -93,6 +96,26 @@ class Audience:
             budget = min(self.settings.prompt_budget, OPENING_BUDGET)
         found = self._relevant_to(Prompt, prompt)
         return self._deliver(journal.PROMPT, found, "They may bear on this prompt.", budget, prompt)
+
+    def on_action(self, touched: Sequence["Touched"], commands: Sequence[Sequence[str]]) -> Context:
+        """The memories on the lines, files and commands of one call of a tool."""
+        from gitmem.delivery import actions
+
+        question = partial(actions.offers_for, actions.Action(touched, commands))
+        each = [self._ask(gateway, question, words=False) for gateway in self.gateways]
+        tool = "file" if touched else "command"
+        return self._deliver_all(tool, actions.sections_of(each), actions.ACTION_BUDGET)
+
+    def rules_for(self, path: str) -> list[tuple[str, str]]:
+        """The memories that apply to a file, in the form that `tell` takes."""
+        from gitmem.delivery.actions import rules_for
+
+        question = partial(rules_for, os.path.join(self._folder, path))
+        return [
+            (gateway.layout.root, memory_id)
+            for gateway in self.gateways
+            for memory_id in gateway.read(question)
+        ]
 
     def memories_for_error(self, error: str, budget: int) -> Context:
         """The memories that mention the error in a failed command's output."""

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.index.database import read_state, write_state
@@ -54,6 +54,8 @@ class Row(NamedTuple):
     """Its importance as stated, or else as estimated."""
     traits: int
     length: int
+    is_rule: bool
+    """Whether it has `applies_to`."""
     tags: tuple[str, ...]
     inactive: tuple[str, ...]
 
@@ -266,11 +268,14 @@ class Catalogue:
             found.setdefault(number, []).append(Pattern(*pattern))
         return found
 
-    def procedures_with(self, text: str) -> list[Row]:
-        """The procedures that have these very characters in their title or body."""
-        body = "(select body from contents where contents.number = memories.number)"
-        has_text = f"instr(title, ?1) or instr({body}, ?1)"
-        return list(self._rows(f"class = 'procedural' and ({has_text})", text))
+    def procedures_with(self, texts: Sequence[str]) -> list[tuple[int, str]]:
+        """The number and whole text of each procedure that has the very characters of any text."""
+        has_any = " or ".join(["instr(whole, ?)"] * len(texts)) or "0"
+        return self._run(
+            "select number, title || char(10) || body as whole from memories join contents"
+            f" using (number) where class = 'procedural' and ({has_any}) order by importance desc",
+            texts,
+        ).fetchall()
 
     def names(self, key: str) -> list[tuple[int, str]]:
         """A (rule, id) for each memory with this name key. The rule is why the name matches."""

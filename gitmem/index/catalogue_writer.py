@@ -127,6 +127,7 @@ class CatalogueWriter:
             "is_open_task": fold(fields.type) == "task"
             and fold(fields.status).replace(" ", "_") in OPEN_STATUSES,
             **_for_ranking(memory),
+            "is_rule": bool(fields.applies_to),
             "first_id": memory_id,
             "folder": folder_of(memory.path),
             "title_key": fold(fields.title),

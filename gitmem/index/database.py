@@ -29,7 +29,7 @@ create table memories (
     stale_after integer, needs_judging integer not null, is_open_task integer not null,
     folder text not null, title_key text not null, text_key text not null, facets text not null,
     session text not null, author text not null, salience integer not null,
-    traits integer not null, length integer not null,
+    traits integer not null, length integer not null, is_rule integer not null default 0,
     -- Derived from links and history:
     first_id text not null default '',
     -- A file's time of modification is also when this clone first saw it.

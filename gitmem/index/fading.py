@@ -33,7 +33,9 @@ class Fading:
         return retrievability(row.tier, row.class_, row.touched, self.use(row), self._now)
 
     def is_faded(self, row: Row) -> bool:
-        return is_faded(row.tier, row.class_, row.touched, self.use(row), self._now)
+        """A rule never fades: it matters most for files that nobody has opened for long."""
+        use = self.use(row)
+        return not row.is_rule and is_faded(row.tier, row.class_, row.touched, use, self._now)
 
     def faded_in_sql(self, first_id: str, class_: str, touched: int) -> bool:
         """The SQL function `faded`, which a filter calls for every memory of the working tier."""

@@ -10,7 +10,7 @@ from gitmem.model.ids import fold
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS, canonical_key, scopes_around
 
 _AMONG = "number in (select value from json_each(?))"
-_FADED = "tier = 'working' and faded(first_id, class, touched)"
+_FADED = "tier = 'working' and not is_rule and faded(first_id, class, touched)"
 _TIER_IN_EFFECT = f"iif({_FADED}, 'archival', tier)"
 
 
@@ -102,7 +102,7 @@ class Selection(NamedTuple):
         return self.narrowed("lower(type) != 'task'")
 
     def without_globs(self) -> "Selection":
-        return self.narrowed("number not in (select number from globs)")
+        return self.narrowed("not is_rule")
 
     def to_review(self, stale: Iterable[int]) -> "Selection":
         unsure = f"trust != 'human-reviewed' or {_AMONG}"

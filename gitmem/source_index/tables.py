@@ -17,7 +17,7 @@ from gitmem.source_index.syntax.outline import TYPE_KINDS
 from gitmem.vcs.blobs import blob_id
 
 # Raise this with any change to these tables, or to what is made of a file.
-VERSION = 2
+VERSION = 3
 _TABLES = (
     """create table if not exists source_files (
         root text, path text, stamp text, revision text, language text, skipped text,

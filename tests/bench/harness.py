@@ -57,10 +57,12 @@ def verdict(met):
     return "met" if met else "MISSED"
 
 
-def arguments(description, count=10_000, runs=30):
+def arguments(description, count=10_000, runs=30, embed=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--count", type=int, default=count)
     parser.add_argument("--runs", type=int, default=runs)
+    if embed:
+        parser.add_argument("--embed", action="store_true")
     return parser.parse_args()
 
 

@@ -31,7 +31,10 @@ CLAUDE_CODE = Host(
     "Claude Code",
     "claude-code",
     {**_USUAL, FAILURE: "PostToolUseFailure", END: "SessionEnd"},
-    {TOOL: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell", FAILURE: "Bash|PowerShell"},
+    {
+        TOOL: "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+        FAILURE: "Bash|PowerShell",
+    },
 )
 CODEX = Host("codex", "Codex", "codex", {**_USUAL, END: "SessionEnd"}, {TOOL: "Bash|apply_patch"})
 CURSOR = Host(
@@ -47,7 +50,7 @@ CURSOR = Host(
         STOP: "stop",
         END: "sessionEnd",
     },
-    {TOOL: "Read|Write|Shell", FAILURE: "Shell"},
+    {TOOL: "Read|Grep|Write|Shell", FAILURE: "Shell"},
 )
 GEMINI = Host(
     "gemini",
@@ -61,7 +64,7 @@ GEMINI = Host(
         STOP: "AfterAgent",
         END: "SessionEnd",
     },
-    {TOOL: "read_file|read_many_files|write_file|replace|run_shell_command"},
+    {TOOL: "read_file|read_many_files|grep_search|write_file|replace|run_shell_command"},
 )
 VSCODE = Host("vscode", "VS Code", "visual studio code", {**_USUAL, COMPACT: "PreCompact"}, {})
 

@@ -82,10 +82,9 @@ def _after_tool(event: HookEvent, agent: Agent) -> str:
 
     with working_in(command_folder(event)):
         use = tool_use(event)
-    if use.error:
-        return agent.memories_for_error(use.error, _TOOL_BUDGET).text
     if use.edited:
         agent.note_edit(use.files)
-    citing = agent.citing(use.files)
-    heading = f"They cite {'this file' if len(use.files) == 1 else 'these files'}."
-    return agent.tell("file", citing, _TOOL_BUDGET, heading=heading).text if citing else ""
+    told = [agent.memories_for_error(use.error, _TOOL_BUDGET)] if use.error else []
+    if use.touched or use.commands:
+        told.append(agent.on_action(use.touched, use.commands))
+    return "\n\n".join(one.text for one in told if one.text)

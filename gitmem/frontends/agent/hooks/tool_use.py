@@ -1,31 +1,40 @@
-"""Works out what a tool call did: the files that it read or edited, and the error that it met."""
+"""Works out what a tool call did: the lines that it touched, what it ran, and its error."""
 
 import json
 import os
 import re
-import shlex
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import islice
 from typing import Any, NamedTuple
 
+from gitmem.delivery.actions import Lines, Touched
 from gitmem.frontends.agent.hooks.events import HookEvent, text_in
+from gitmem.frontends.agent.hooks.lines import (
+    lines_holding,
+    lines_matched,
+    lines_read,
+    lines_written,
+    patched_files,
+)
+from gitmem.frontends.agent.hooks.shell import files_shown, steps_of
 from gitmem.frontends.agent.hosts import FAILURE
 from gitmem.settings.projects import working_folder
 
 _MOST_FILES = 10
-_LONGEST_COMMAND = 4000
+_MOST_COMMANDS = 6
 # Only this many characters are kept, from the end of the output, where the error is.
 _LONGEST_ERROR = 8000
 
 _SHELL_TOOL = re.compile(r"bash|shell|terminal|exec_command", re.I)
+_SEARCHING_TOOL = re.compile(r"grep|search_file_content", re.I)
 _EDITING_TOOL = re.compile(r"edit|write|replace|patch|create_?file", re.I)
 _READING_TOOL = re.compile(r"read|^view$", re.I)
 _PATH_KEYS = (
     *("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"),
     *("files", "paths", "include", "replacements"),
 )
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.M)
-_READERS = {"cat", "sed", "head", "tail", "nl", "less", "bat", "rg", "grep", "awk", "Get-Content"}
+_OUTPUT_KEYS = ("llmContent", "output", "content", "stdout", "stderr", "error")
 # With `|` or `;`, the exit status is only the last program's: `pytest | tail`, `make; echo done`.
 _MASKING = re.compile("[|;]")
 _STATED_STATUS = re.compile(
@@ -39,9 +48,17 @@ _SIGN_OF_FAILURE = re.compile(
 
 
 class ToolUse(NamedTuple):
-    files: list[str]  # Absolute paths.
+    touched: Sequence[Touched] = ()
     edited: bool = False
     error: str = ""
+    commands: Sequence[list[str]] = ()
+    """The words of each program that it ran, other than to read or search."""
+    is_shell: bool = False
+
+    @property
+    def files(self) -> list[str]:
+        """The absolute paths of the files that it opened."""
+        return [one.path for one in self.touched if one.is_opened]
 
 
 def tool_use(event: HookEvent) -> ToolUse:
@@ -50,21 +67,49 @@ def tool_use(event: HookEvent) -> ToolUse:
     arguments = given if isinstance(given, dict) else {"command": given}
     command = text_in(arguments, "command", "cmd", "input", "patch")
     if tool.lower().startswith("mcp"):
-        return ToolUse([])
+        return ToolUse()
+    if event.moment != FAILURE and (patched := list(patched_files(command))):
+        files = ((_absolute(path), added) for path, added in patched)
+        return ToolUse(_opened((f, lines_holding(f, added) or None) for f, added in files), True)
+    if event.moment == FAILURE or _SHELL_TOOL.search(tool):
+        folder = text_in(arguments, "workdir", "working_directory", "dir_path")
+        return _shell_use(event, command, _absolute(folder))
+    paths = list(map(_absolute, _paths_in(arguments)))
+    if _SEARCHING_TOOL.search(tool):
+        folders = [working_folder(), *paths, _absolute(text_in(arguments, "dir_path"))]
+        return ToolUse(_matched(event, folders, list(filter(os.path.isfile, paths))))
+    if _EDITING_TOOL.search(tool):
+        return ToolUse(_opened((path, lines_written(path, arguments)) for path in paths), True)
+    if _READING_TOOL.search(tool):
+        return ToolUse(_opened((path, lines_read(arguments)) for path in paths))
+    return ToolUse()
+
+
+def _shell_use(event: HookEvent, command: str, folder: str) -> ToolUse:
+    steps = steps_of(command, folder)
+    commands = [step.words for step in steps if not (step.reads or step.searches)]
+    touched: list[Touched] = []
     if event.moment == FAILURE:
         error = "" if event.payload.get("is_interrupt") else event.text("error", "error_message")
-        return ToolUse([], error=error[-_LONGEST_ERROR:])
-    patched = _PATCHED_FILE.findall(command)
-    if _SHELL_TOOL.search(tool) and not patched:
-        folder = text_in(arguments, "workdir", "working_directory", "dir_path")
-        folder = os.path.join(working_folder(), folder)
-        read = _files_shown_by(command, folder)
-        error = _error_in(event, guess=not read, is_masked=bool(_MASKING.search(command)))
-        return ToolUse(_absolute(read), error=error[-_LONGEST_ERROR:])
-    edited = bool(patched or _EDITING_TOOL.search(tool))
-    if edited or _READING_TOOL.search(tool):
-        return ToolUse(_absolute(patched or _paths_in(arguments)), edited)
-    return ToolUse([])
+    else:
+        touched = _opened(files_shown(steps))
+        if searches := [step for step in steps if step.searches and not step.is_piped]:
+            searched = [file for step in searches for file in step.files]
+            touched += _matched(event, [step.folder for step in searches], searched)
+        error = _error_in(event, guess=not touched, is_masked=bool(_MASKING.search(command)))
+    return ToolUse(touched, False, error[-_LONGEST_ERROR:], commands[:_MOST_COMMANDS], True)
+
+
+def _opened(files: Iterable[tuple[str, Lines | None]]) -> list[Touched]:
+    opened = (Touched(path, lines) for path, lines in files if not os.path.isdir(path))
+    return list(islice(opened, _MOST_FILES))
+
+
+def _matched(event: HookEvent, folders: Sequence[str], searched: Sequence[str]) -> list[Touched]:
+    """The lines that a search matched. Only a file that it was given by name counts as opened."""
+    found: dict[str, Lines] = {file: [] for file in searched}
+    found |= lines_matched(_output(event), folders, searched)
+    return [Touched(path, found[path], path in searched) for path in islice(found, _MOST_FILES)]
 
 
 def _paths_in(value: object) -> list[str]:
@@ -75,26 +120,20 @@ def _paths_in(value: object) -> list[str]:
     return [value] if isinstance(value, str) and value and "\0" not in value else []
 
 
-def _files_shown_by(command: str, folder: str) -> list[str]:
-    """The files that a shell command reads. Codex reads all its files through the shell."""
-    files, is_reading = [], False
-    with suppress(ValueError):
-        lexer = shlex.shlex(command[:_LONGEST_COMMAND], posix=True, punctuation_chars=True)
-        lexer.whitespace_split = True
-        for before, word in pairwise(chain([""], lexer)):
-            path = os.path.join(folder, word)
-            if before == "cd" and os.path.isdir(path):
-                folder = path
-            elif is_reading and os.path.isfile(path):
-                files.append(path)
-            is_reading = word in _READERS or (is_reading and bool(word.strip(";&|>")))
-    return files
+def _absolute(path: str) -> str:
+    return os.path.normpath(os.path.join(working_folder(), path))
 
 
-def _absolute(paths: list[str]) -> list[str]:
-    whole = (os.path.normpath(os.path.join(working_folder(), path)) for path in paths)
-    files = (path for path in whole if not os.path.isdir(path))
-    return list(dict.fromkeys(files))[:_MOST_FILES]
+def _response(event: HookEvent) -> dict[str, Any]:
+    response = _unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
+    return response if isinstance(response, dict) else {"output": response}
+
+
+def _output(event: HookEvent) -> str:
+    fields = _response(event)
+    parts = [text_in(fields, key) for key in _OUTPUT_KEYS]
+    parts += [text_in(fields["error"], "message")] if isinstance(fields.get("error"), dict) else []
+    return "\n".join(filter(None, parts))
 
 
 def _error_in(event: HookEvent, guess: bool, is_masked: bool) -> str:
@@ -102,15 +141,10 @@ def _error_in(event: HookEvent, guess: bool, is_masked: bool) -> str:
 
     With `guess`, words like "error" count as failure when the exit status is missing or masked.
     """
-    response = _unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
-    fields = response if isinstance(response, dict) else {"output": response}
-    failure = fields.get("error")
-    parts = [text_in(fields, key) for key in ("llmContent", "output", "stdout", "stderr", "error")]
-    parts += [text_in(failure, "message")] if isinstance(failure, dict) else []
-    output = "\n".join(filter(None, parts))
+    fields, output = _response(event), _output(event)
     stated = [fields.get("exit_code", fields.get("exitCode")), *_STATED_STATUS.findall(output)]
     status = next((one for one in stated if one is not None), None)
-    if failure or status not in (None, 0, "0"):
+    if fields.get("error") or status not in (None, 0, "0"):
         return output
     unjudged = text_in(fields, "output", "stderr") if status is None else ""
     shown = output if is_masked else unjudged

@@ -62,7 +62,8 @@ class Why(Tool):
     budget: Budget = _USUAL_BUDGET
 
     def run(self, call: ToolCall) -> str:
-        citing, heading = call.agent.citing([self.path]), "They cite that code."
+        citing = [*call.agent.citing([self.path]), *call.agent.rules_for(self.path)]
+        heading = "They cite that code, or apply to it."
         found = call.agent.tell(self.name, citing, self.budget, heading=heading, asked=True)
         return _answer(call, found, "No memory cites that code.")
 
