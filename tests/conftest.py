@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def clean_environment(tmp_path_factory):
+def clean_environment(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(INHERITED)]:
             patch.delenv(name)
@@ -37,9 +37,9 @@ def clean_environment(tmp_path_factory):
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GITMEM_DEBUG", "1")
         set_zone(patch, "UTC0")
-        # Each command is a new process: let them share compiled modules, outside the checkout.
+        # Each command is a new process: let them share compiled modules, from run to run.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        patch.setenv("PYTHONPYCACHEPREFIX", str(pytestconfig.cache.mkdir("bytecode")))
         move_home(patch, tmp_path_factory.mktemp("home"))
         yield
 
