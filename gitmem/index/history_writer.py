@@ -4,6 +4,7 @@ The tables put all clones' commits in one order, by date. A clone uses a moved m
 until it syncs, so a change does not always belong to the memory that its path names.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -20,6 +21,15 @@ from gitmem.vcs.operations import still_waiting, waiting_records
 from gitmem.vcs.program import Git
 
 _UNCOMMITTED_POSITION = 2 * FIRST_WAITING
+# The change that wrote this blob at this path, if a memory has ever moved away from the id.
+_VERSION = """
+with recursive names (id) as (
+    select former_id from changes where former_id = ?1
+    union select changes.id from changes join names on former_id = names.id
+)
+select id, position from names cross join changes using (id)
+where path = ?2 and after = ?3 order by position desc limit 1
+"""
 
 
 class Dates(NamedTuple):
@@ -40,6 +50,7 @@ def follow_commit(
     if old and old == new:
         return set()
     touched: set[str] = set()
+    named: set[str] = set()
     blobs: dict[str, str | None]
     route = log.catch_up_route(git, old, new) if old and new else None
     if old and new and route:
@@ -58,10 +69,13 @@ def follow_commit(
         for commit in log.read_commits(git, layout.prefix, start, end):
             touched.update(change.path for change in commit.changes)
             if commit.left_behind:
+                named.update(_ids_in(database, commit.id))
                 _delete(database, "id = ?", commit.id)
             else:
                 position += 1
                 _insert(database, position, commit)
+                named.update(_ids_in(database, commit.id) if old else ())
+    touched.update(_paths_after_moves(database, named))
     write_state(database, commit=new, depth=depth)
     return touched | blobs.keys()
 
@@ -122,6 +136,25 @@ def set_dates(database: sqlite3.Connection, dates: Mapping[str, Dates]) -> None:
     )
 
 
+def _ids_in(database: sqlite3.Connection, commit: str | None) -> set[str]:
+    position = "select position from commits where id = ?"
+    rows = database.execute(
+        f"select id, former_id from changes where position = ({position})", (commit,)
+    )
+    return {memory_id for row in rows for memory_id in row if memory_id}
+
+
+def _paths_after_moves(database: sqlite3.Connection, ids: set[str]) -> list[str]:
+    """The files of the memories that have one of these ids, or had it before a move."""
+    query = """
+    with recursive names (id) as (
+        select value from json_each(?)
+        union select changes.id from changes join names on former_id = names.id
+    )
+    select path from memories where id in names"""
+    return [path for (path,) in database.execute(query, (json.dumps(list(ids)),))]
+
+
 def _delete(database: sqlite3.Connection, condition: str, value: object) -> None:
     positions = f"select position from commits where {condition}"
     database.execute(f"delete from changes where position in ({positions})", (value,))
@@ -161,11 +194,10 @@ def _ids_of(
     """The id of the memory that a change is to, and its former id if the change is a move."""
     memory_id, history = id_of(change.path), History(database)
     if change.former_path is None:
-        if change.before and not history.committed(change.path):
+        if change.before:
             # This may be an edit under a name that another clone had moved away from.
-            last = "select coalesce(max(position), 0) from changes where id = ?"
-            (position,) = database.execute(last, (memory_id,)).fetchone()
-            memory_id = history.latest_name(memory_id, position)
+            found = database.execute(_VERSION, (memory_id, change.path, change.before)).fetchone()
+            memory_id = history.latest_name(*found) if found else memory_id
         return memory_id, None
     if action == SYNC_ACTION:
         _reassign_changes(database, id_of(change.former_path), memory_id, change.before)

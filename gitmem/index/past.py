@@ -21,6 +21,7 @@ from gitmem.model.dates import parse_bound
 from gitmem.model.ids import is_memory_path
 from gitmem.vcs.contents import checked_out
 from gitmem.vcs.operations import waiting_contents
+from gitmem.vcs.timeline import commit_at
 
 T = TypeVar("T")
 
@@ -53,10 +54,7 @@ def moment_named(view: View, name: str) -> Moment:
     except ValueError as error:
         hint = "Give a commit from `gitmem log`, a date like 2026-03-02, or a span like 7d."
         raise InvalidInput(f"there is no such commit, and {error}", hint) from None
-    # Commits are dated by author time, which is what `log` shows.
-    line = ("rev-list", "--first-parent", "--no-commit-header", "--format=%at %H", "HEAD")
-    stamps = (text.split() for text in (view.git.ask(*line) or "").splitlines())
-    return Moment(name, next((commit for at, commit in stamps if int(at) <= time), None), time)
+    return Moment(name, commit_at(view.git, view.layout.repository, time), time)
 
 
 def texts_of(view: View, blobs: Mapping[str, str]) -> dict[str, bytes]:

@@ -7,6 +7,7 @@ from gitmem.errors import Conflict, InvalidInput
 from gitmem.files import flush_path, is_within
 from gitmem.index.cache import View
 from gitmem.sharing import last_transfer
+from gitmem.sharing.erased import is_shallow
 from gitmem.sharing.results import Backup
 from gitmem.sharing.side_commit import is_bundle, side_commit
 from gitmem.sharing.snapshots import NAMESPACE, namespace_of
@@ -73,7 +74,7 @@ def _check_target(layout: Layout, file: str) -> None:
 
 
 def _require_whole_history(view: View) -> None:
-    if os.path.exists(os.path.join(view.layout.repository.common_dir, "shallow")):
+    if is_shallow(view.layout.repository):
         hint = "`git fetch --unshallow` fetches the rest."
         message = "this is a shallow clone, and a bundle needs all of history"
         raise Conflict(message, hint, code="unsupported-repository")

@@ -16,6 +16,7 @@ from gitmem.vcs.log import read_tree
 from gitmem.vcs.message import SYNC_ACTION, Message, compose
 from gitmem.vcs.packing import pack_if_due
 from gitmem.vcs.program import Git
+from gitmem.vcs.timeline import MERGE_SUBJECT
 from gitmem.vcs.trees import count_commits, paths_in, write_commit, write_tree
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
@@ -85,7 +86,7 @@ class Incoming:
     def _commit(self, merge: TreeMerge, head: str, tip: str) -> str:
         intent = signed(self._intent, self._git)
         conflicts = [f"{path}: {one}" for path, said in merge.conflicts.items() for one in said]
-        subject = "Merge the remote"
+        subject = MERGE_SUBJECT
         if conflicts:
             subject += f", keeping both versions of {counted(len(merge.conflicts), 'file')}"
         message = Message(

@@ -14,7 +14,7 @@ from gitmem.errors import Conflict, GitmemError, InvalidInput, some_of
 from gitmem.files import names_in
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.model.written import Written
-from gitmem.sharing import last_transfer
+from gitmem.sharing import erased, last_transfer
 from gitmem.sharing.destination import SyncRequest, destination_of
 from gitmem.sharing.incoming import Incoming, require_store
 from gitmem.sharing.results import Synced
@@ -69,7 +69,7 @@ class _Sync:
     def run(self) -> Synced:
         upstream, transport, is_recorded = self._destination
         known = self._last_shared()
-        tip = transport.fetch(upstream.ref, upstream.tracking if is_recorded else None)
+        tip = self._fetch(upstream.tracking if is_recorded else None, known)
         head = self._take_in(tip, known)
         if not is_recorded:
             with self._writer.locked():
@@ -79,7 +79,7 @@ class _Sync:
             if refusal is None:
                 break
             time.sleep(random.uniform(0, _PAUSE_SECONDS * attempt))
-            known, tip = tip, transport.fetch(upstream.ref, upstream.tracking)
+            known, tip = tip, self._fetch(upstream.tracking, tip)
             if attempt == _ATTEMPTS or (tip == known and "cannot lock ref" not in refusal):
                 hint = (
                     "Your memories are committed here, with all that was fetched. "
@@ -113,29 +113,41 @@ class _Sync:
             last_transfer.remember(self._layout, "sync", self._place, known, done=False)
         return known
 
+    def _fetch(self, into: str | None, known: str | None) -> str | None:
+        """Fetch the branch, and the rest of a shallow clone's history if the checks need it."""
+        git, repository = self._git, self._layout.repository
+        upstream, transport, _ = self._destination
+        tip = transport.fetch(upstream.ref, into)
+        if not (tip and erased.is_shallow(repository)):
+            return tip
+        seen = self._seen(known)
+        if erased.is_cut_short(git, repository, tip) or erased.would_push_back(git, seen, tip):
+            return transport.fetch(upstream.ref, into, unshallow=True)
+        return tip
+
     def _take_in(self, tip: str | None, known: str | None) -> str:
         """Check the fetched commit and merge it. Gives the commit to push."""
         if tip is None:
+            if self._was_emptied() and not self._request.rejoin:
+                raise erased.Rewritten
             return self._incoming.head()
-        if tip != known:
-            self._refuse_rewritten(tip, known)
+        erased.require_safe_merge(self._git, self._layout.repository, self._seen(known), tip)
         require_store(self._git, tip, self._url)
         with suppress(WouldOverwrite):
             return self._incoming.take(tip)
         self._committed = self._commit_hand_edits()  # A file may have changed during the fetch.
         return self._incoming.take(tip)
 
-    def _refuse_rewritten(self, tip: str, known: str | None) -> None:
-        """Refuse a remote that has dropped commits: a merge would push back what was erased."""
-        if not known or self._request.rejoin or is_ancestor(self._git, known, tip):
-            return
-        if is_ancestor(self._git, known, "HEAD"):
-            hint = (
-                "Nothing was merged or pushed. If a secret was erased there, clone the store "
-                "afresh and copy your newest memories over. If not, `gitmem sync --rejoin` "
-                "merges, and pushes the dropped commits back."
-            )
-            raise Conflict("the remote's history was rewritten", hint, code="rewritten")
+    def _was_emptied(self) -> bool:
+        """Whether this clone has synced with the branch, which the remote now lacks."""
+        record = last_transfer.last(self._layout, "sync")
+        is_known = record and record.time and record.place == self._place
+        return bool(record and is_known and is_ancestor(self._git, record.commit, "HEAD"))
+
+    def _seen(self, known: str | None) -> set[str]:
+        """The commits that the remote has been at, unless they may be pushed back."""
+        seen = erased.seen_by_git(self._git, self._layout.repository, self._destination.upstream)
+        return set() if self._request.rejoin else seen | ({known} if known else set())
 
     def _cloning_note(self) -> Iterator[str]:
         """Say how to clone a remote with no default branch, as a plain clone would be empty."""

@@ -14,7 +14,7 @@ from gitmem.errors import GitmemError
 from gitmem.model.ids import fold, id_of, is_memory_path
 from gitmem.model.merging import with_conflicts
 from gitmem.sharing.file_merge import are_one_memory, as_text, merge_file
-from gitmem.sharing.moves import moves_between
+from gitmem.sharing.moves import fates_between
 from gitmem.vcs.contents import checked_out
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.program import Git
@@ -46,22 +46,17 @@ class TreeMerge:
     def _merge(self) -> None:
         ours, theirs = self._ours, self._theirs
         contested = {path: old for path, (old, _) in ours.items() if old and path in theirs}
-        our_moves, their_moves = (
-            moves_between(self._git, self._base, tip, side) if self._base else {}
+        our_fates, their_fates = (
+            fates_between(self._git, self._base, tip, side, contested) if self._base else {}
             for tip, side in zip(self._tips, (ours, theirs), strict=True)
         )
-        ends = {old: their_moves.get(old, new) for old, new in our_moves.items()} | their_moves
-        self.moves = ends | {new: ends[old] for old, new in our_moves.items() if new != ends[old]}
         mine, other = ({p: one.after for p, one in side.items()} for side in (ours, theirs))
+        self.moves = _final_paths(_freed(our_fates, mine), _freed(their_fates, other))
         for path, old in contested.items():
-            our_path, their_path = our_moves.get(path, path), their_moves.get(path, path)
-            our_entry, their_entry = mine.pop(our_path), other.pop(their_path)
-            self.changes[our_path] = None
-            self._merge_one(
-                TreeFile(path, old),
-                our_entry and TreeFile(our_path, our_entry),
-                their_entry and TreeFile(their_path, their_entry),
-            )
+            our_file, their_file = _take(mine, our_fates[path]), _take(other, their_fates[path])
+            if our_file:
+                self.changes[our_file.path] = None
+            self._merge_one(TreeFile(path, old), our_file, their_file)
         for path, entry in other.items():
             if entry is None:
                 self.changes[path] = None
@@ -162,6 +157,21 @@ class TreeMerge:
 
     def _read(self, path: str, entry: TreeEntry | None) -> bytes:
         return checked_out(self._git, self._layout, {path: entry.blob})[path] if entry else b""
+
+
+def _take(entries: dict[str, TreeEntry | None], path: str | None) -> TreeFile | None:
+    entry = entries.pop(path) if path else None
+    return TreeFile(path, entry) if path and entry else None
+
+
+def _freed(fates: dict[str, str | None], entries: dict[str, TreeEntry | None]) -> dict[str, str]:
+    """One side's moves, other than those whose old name now means another file."""
+    return {old: new for old, new in fates.items() if new and not entries[old]}
+
+
+def _final_paths(ours: dict[str, str], theirs: dict[str, str]) -> dict[str, str]:
+    ends = {old: theirs.get(old, new) for old, new in ours.items()} | theirs
+    return ends | {new: ends[old] for old, new in ours.items() if new != ends[old]}
 
 
 def name_was_taken(path: str) -> str:

@@ -17,6 +17,7 @@ from gitmem.vcs.index_lock import holding_index, moving_branch
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git
 from gitmem.vcs.staging import Staging
+from gitmem.vcs.timeline import SYNC_MOVE
 from gitmem.vcs.trees import TreeDifference, differences
 
 _UNBORN = "-"
@@ -39,7 +40,7 @@ def advance(
                 checkout.put_in_place(layout, staging, wanted, stamps)
             check()
             with moving_branch(layout, branch, new):
-                git.run("update-ref", "-m", "gitmem: sync", branch, new, old or "")
+                git.run("update-ref", "-m", SYNC_MOVE, branch, new, old or "")
         except BaseException:
             with suppress(GitmemError, OSError):  # The journal stays, for the next command.
                 _take_back(layout, git)

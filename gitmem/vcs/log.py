@@ -69,18 +69,28 @@ def catch_up_route(git: Git, old: str, new: str) -> list[str] | None:
     """The commits to move through, in order, to bring a history read at `old` up to `new`.
 
     None means that it must be read again from the start. A merge interleaves its commits with those
-    already read, so the route then goes back to where they forked.
+    already read, so the route then goes back to a commit that no branch has bypassed. Only from
+    there is the order the same as in a history that is read afresh.
     """
-    listed = git.ask("rev-list", "--boundary", "--parents", f"{old}..{new}", "--")
-    if listed is None:
-        return None
-    lines = [line.split() for line in listed.splitlines()]
-    incoming = [line for line in lines if not line[0].startswith("-")]
-    if all(len(line) == 2 for line in incoming):
-        return [new]
-    boundary = [line[0][1:] for line in lines if line[0].startswith("-")]
-    fork = all(len(line) > 1 for line in incoming) and git.ask("merge-base", "--octopus", *boundary)
-    return [fork, new] if fork else None
+    fork: str | None = old
+    while fork:
+        listed = git.ask("rev-list", "--boundary", "--parents", f"{fork}..{new}", "--")
+        if listed is None:
+            return None
+        lines = [line.split() for line in listed.splitlines()]
+        incoming = [line for line in lines if not line[0].startswith("-")]
+        boundary = [line[0][1:] for line in lines if line[0].startswith("-")]
+        if any(len(line) == 1 for line in incoming):
+            return None
+        if len(boundary) <= 1:
+            # After a reset, the commits that stay may have been read between some that do not.
+            fork = boundary[0] if boundary else new
+            left = git.ask("rev-list", "--boundary", f"{fork}..{old}", "--") if fork != old else ""
+            boundary = [fork, *re.findall(r"(?m)^-(\w+)", left or "")]
+            if set(boundary) == {fork}:
+                return list(dict.fromkeys([fork, new] if fork != old else [new]))
+        fork = git.ask("merge-base", "--octopus", *boundary)
+    return None
 
 
 def read_tree(git: Git, commit: str, paths: Sequence[str] = ()) -> dict[str, str]:
@@ -126,8 +136,7 @@ def _without_false_moves(git: Git, changes: list[Change]) -> list[Change]:
     guesses = [one for one in changes if one.former_path and one.before != one.after]
     if not guesses:
         return changes
-    blobs = [str(blob) for one in guesses for blob in (one.before, one.after)]
-    words = dict(zip(blobs, map(_body_words, _read_blobs(git, blobs)), strict=True))
+    words = body_words(git, [str(blob) for one in guesses for blob in (one.before, one.after)])
     split = {}
     for one in guesses:
         old, new = words[str(one.before)], words[str(one.after)]
@@ -135,6 +144,11 @@ def _without_false_moves(git: Git, changes: list[Change]) -> list[Change]:
             gone = Change(str(one.former_path), one.before, None)
             split[one] = [gone, Change(one.path, None, one.after)]
     return [part for one in changes for part in split.get(one, [one])]
+
+
+def body_words(git: Git, blobs: Sequence[str]) -> dict[str, set[str]]:
+    """The words below the header of each of these memories."""
+    return dict(zip(blobs, map(_body_words, _read_blobs(git, blobs)), strict=True))
 
 
 def _read_blobs(git: Git, blobs: Sequence[str]) -> Iterator[bytes]:

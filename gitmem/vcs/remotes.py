@@ -71,6 +71,7 @@ def set_upstream(git: Git, branch_ref: str, upstream: Upstream, tip: str | None)
         elif f"{remote}.push" in git.config:
             git.run("config", "--local", "--unset-all", f"{remote}.push")
         settings[f"{remote}.url"] = upstream.url
+        git.run("update-ref", "-d", upstream.tracking)  # Its log tells of another remote.
     settings |= {f"{branch}.merge": upstream.ref, f"{branch}.remote": upstream.remote}
     update = (upstream.tracking, tip) if tip else ("-d", upstream.tracking)
     git.run("update-ref", *update)

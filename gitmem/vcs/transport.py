@@ -85,9 +85,10 @@ class Transport:
         found = re.match(r"ref: refs/heads/(\w\S*)", head)
         return found[1] if found else fallback
 
-    def fetch(self, ref: str, into: str | None = None) -> str | None:
+    def fetch(self, ref: str, into: str | None = None, *, unshallow: bool = False) -> str | None:
         """Fetch a ref, and give its commit, or None if the remote has no such ref."""
-        options = (*_ONLY_THIS_BRANCH, "--no-tags", "--no-auto-maintenance", "--update-shallow")
+        options: tuple[str, ...] = (*_ONLY_THIS_BRANCH, "--no-tags", "--no-auto-maintenance")
+        options += ("--unshallow" if unshallow else "--update-shallow",)
         # A merge needs the blobs, and cannot fetch them itself.
         whole = ["--no-filter"] if self._git.is_partial else []
         done = self._call("fetch", *options, *whole, "--", self._remote, f"+{ref}:{into or ''}")

@@ -3,11 +3,13 @@
 Every line and tag is unique, so the run knows which ones someone added and no one removed.
 """
 
+import os
 import random
 import re
 import subprocess
 from collections import Counter
 from itertools import count
+from unittest import mock
 
 from sharing.team import Team, tree
 from support import git, write
@@ -27,13 +29,17 @@ class Run:
         self.team = Team(folder)
         self.clones = self.team.start({f"{name}.md": self.new_text() for name in "abc"}, 3)
 
+    @mock.patch.dict(os.environ)
     def play(self, steps):
         changes = [*[self.edit_lines] * 4, self.append, self.tag, self.rate, self.create]
         moves = [self.move, self.move_by_hand, self.delete]
-        for _ in range(steps):
+        for step in range(steps):
             store = self.random.choice(self.clones)
             paths = sorted(store.path.rglob("*.md"))
             action = self.random.choice([*changes, *moves]) if paths else self.create
+            # Some changes share a second, and some clocks are behind.
+            now = f"{1_700_000_000 + 100 * step - self.random.choice([0, 0, 100, 300])} +0000"
+            os.environ.update(GIT_AUTHOR_DATE=now, GIT_COMMITTER_DATE=now)
             action(store, paths and self.random.choice(paths))
             if self.random.random() < 0.25:
                 self.sync(self.random.choice(self.clones))
@@ -49,6 +55,10 @@ class Run:
         assert self.added - self.removed - set(TOKEN.findall(text)) == set()
         assert not re.search(r"(?m)^(<{7}|={7}|>{7})", text)
         assert store.check().errors == 0
+        for store in self.clones:
+            followed = dates(store)
+            store.reindex()
+            assert dates(store) == followed
         git(self.team.remote, "fsck", "--strict")
 
     def sync(self, store):
@@ -118,6 +128,10 @@ class Run:
     def delete(self, store, path):
         self.removed.update(TOKEN.findall(path.read_text()))
         store.rm(id_of(store, path))
+
+
+def dates(store):
+    return {one.id: (one.created, one.updated) for one in store.list(limit=0).results}
 
 
 def id_of(store, path):

@@ -1,0 +1,97 @@
+"""Refuses a sync that would bring back what someone erased from the remote, or deleted.
+
+It needs no network. What the remote once had is known from the last sync, and from git's own
+records of each clone, fetch, pull and push.
+"""
+
+import os
+import re
+from collections.abc import Collection
+
+from gitmem.errors import Conflict
+from gitmem.files import read_small
+from gitmem.vcs.layout import Repository
+from gitmem.vcs.program import Git, decode
+from gitmem.vcs.reflogs import moves_of
+from gitmem.vcs.remotes import Upstream, absolute_url, remote_urls
+from gitmem.vcs.transport import without_credentials
+
+
+class Rewritten(Conflict):
+    code = "rewritten"
+
+    def __init__(self) -> None:
+        super().__init__("the remote's history was rewritten")
+        self.hint = (
+            "Nothing was merged or pushed. If a secret was erased there, clone the store "
+            "afresh and copy your newest memories over. If not, `gitmem sync --rejoin` "
+            "merges, and pushes the dropped commits back."
+        )
+
+
+def seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str]:
+    """The commits at which git has seen the remote's branch."""
+    seen = set()
+    if remote_urls(git).get(upstream.remote) == upstream.url:
+        moves = moves_of(repository, upstream.tracking)
+        seen = {commit for move in moves for commit in (move.old, move.new) if commit.strip("0")}
+    for move in moves_of(repository, repository.branch_ref)[:1]:
+        source = absolute_url(move.message.removeprefix("clone: from "), git.folder)
+        if without_credentials(source) == without_credentials(upstream.url):
+            seen.add(move.new)
+    return seen
+
+
+def would_push_back(git: Git, seen: Collection[str], tip: str) -> bool:
+    """Whether HEAD has a commit that the remote had and has dropped, or a rebased copy of one."""
+    dropped = _marks(git, seen, tip) if set(seen) - {tip} else set()
+    return bool(dropped and dropped & _marks(git, ["HEAD"], tip))
+
+
+def is_shallow(repository: Repository) -> bool:
+    return bool(_shallow_ends(repository))
+
+
+def is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...") -> bool:
+    """Whether history ends before HEAD and `tip` meet: on either side, or with `..` on theirs."""
+    ends = _shallow_ends(repository)
+    if not ends or git.ask("merge-base", "HEAD", tip) in (tip, git.head()):
+        return False
+    return not ends.isdisjoint(decode(git.run("rev-list", f"HEAD{dots}{tip}", "--")).split())
+
+
+def require_safe_merge(git: Git, repository: Repository, seen: Collection[str], tip: str) -> None:
+    # Where their history is cut short, the commits below the cut only seem to be dropped.
+    if not is_cut_short(git, repository, tip, "..") and would_push_back(git, seen, tip):
+        raise Rewritten
+    # Without the commit that both began from, a delete looks like the other side's addition.
+    if is_cut_short(git, repository, tip):
+        hint = (
+            "Nothing was merged or pushed. Fetch the rest from a remote that has it, "
+            "with `git fetch --unshallow` in the store, then sync again."
+        )
+        raise Conflict("this clone is too shallow to merge", hint, code="shallow")
+
+
+def _shallow_ends(repository: Repository) -> set[str]:
+    return set(read_small(os.path.join(repository.common_dir, "shallow")).split())
+
+
+def _marks(git: Git, tips: Collection[str], without: str) -> set[str]:
+    """The commits that `without` lacks: the id of each, and what a rebase keeps of it.
+
+    That is its author's time, with each text that it wrote.
+    """
+    options = ("--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-color")
+    wanted = "".join(f"{commit}\n" for commit in (*tips, f"^{without}")).encode()
+    listed = git.run(
+        "log", *options, "--format=%H %at", "--ignore-missing", "--stdin", stdin=wanted
+    )
+    marks, time = set(), ""
+    for line in decode(listed).split("\n"):
+        if written := re.match(r":\d+ 100\d+ \w+ (\w+)", line):
+            marks.add(f"{time} {written[1]}")
+        elif line[:1].isalnum():
+            commit, time = line.split()
+            marks.add(commit)
+    return marks
