@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gitmem.delivery.context import Context
     from gitmem.delivery.offers import Delivered
     from gitmem.delivery.opening import SessionStart
+    from gitmem.digests.results import Citers, Failure, PastSession
     from gitmem.errors import (
         AmbiguousName,
         Conflict,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from gitmem.graph.cypher.results import EdgeLabel, GraphSchema, NodeLabel, Rows
     from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
     from gitmem.index.filters import Filters
+    from gitmem.learning.results import Importable, Learned
     from gitmem.local_state.sightings import Sighting
     from gitmem.model.problems import Problem
     from gitmem.model.written import Written
@@ -75,6 +77,7 @@ __all__ = [
     "Call",
     "Checked",
     "Citer",
+    "Citers",
     "Config",
     "Conflict",
     "Context",
@@ -88,6 +91,7 @@ __all__ = [
     "Excerpt",
     "Explanation",
     "Exported",
+    "Failure",
     "Fault",
     "Filters",
     "Gap",
@@ -99,6 +103,7 @@ __all__ = [
     "GraphSummary",
     "Hit",
     "Hits",
+    "Importable",
     "Imported",
     "IndexHealth",
     "IndexedRoot",
@@ -106,6 +111,7 @@ __all__ = [
     "Ingested",
     "InvalidInput",
     "Job",
+    "Learned",
     "Lineage",
     "LineageEdge",
     "LineageNode",
@@ -117,6 +123,7 @@ __all__ = [
     "NodeLabel",
     "NotFound",
     "Page",
+    "PastSession",
     "Problem",
     "Proof",
     "Proposal",
@@ -169,6 +176,8 @@ _MODULES = (
     "delivery.context",
     "delivery.opening",
     "citations.results",
+    "digests.results",
+    "learning.results",
     "graph.results",
     "sessions.results",
     "sharing.results",

@@ -25,17 +25,13 @@ def why(view: View, typed: str, inactive: bool) -> list[Citer]:
 
     If lines or a symbol were asked for, the narrowest citation comes first.
     """
-    asked = target_of(typed.strip())
-    if not (asked and asked.path) or "\0" in typed:
-        raise InvalidInput(f"'{typed}' is not a path", "Give PATH, PATH:LINE or PATH::symbol.")
     roots = Roots(view.layout)
-    is_absolute = os.path.isabs(asked.path)
-    root = roots.seen_from(os.path.realpath(asked.path)) if is_absolute else roots.here
-    path = root.as_cited(asked.path, working_folder(), prefer_folder=True) if root else asked.path
-    if is_absolute and (root is None or os.path.isabs(path)):
+    root, asked = place_named(roots, typed)
+    path = asked.path
+    if os.path.isabs(path):
         return []
     found = cited_at(view, roots, root, path)
-    if lines := root and found and _lines(root, asked._replace(path=path)):
+    if lines := root and found and _lines(root, asked):
         found = [one for one in found if _overlaps(one.verdict, path, *lines)]
         found.sort(key=lambda one: one.verdict.last - one.verdict.first)
     rows = view.catalogue.numbered(one.citation.number for one in found)
@@ -49,6 +45,17 @@ def why(view: View, typed: str, inactive: bool) -> list[Citer]:
             common = row.id, row.title, row.type, row.trust, citation.resource
             citers[row.id] = Citer(*common, verdict.state, verdict.now, row.inactive, verdict.minor)
     return list(citers.values())
+
+
+def place_named(roots: Roots, typed: str) -> tuple[CodeRoot | None, Target]:
+    """A typed place, with its path from its code root. Outside any root, it stays as typed."""
+    asked = target_of(typed.strip())
+    if not (asked and asked.path) or "\0" in typed:
+        raise InvalidInput(f"'{typed}' is not a path", "Give PATH, PATH:LINE or PATH::symbol.")
+    is_absolute = os.path.isabs(asked.path)
+    root = roots.seen_from(os.path.realpath(asked.path)) if is_absolute else roots.here
+    path = root.as_cited(asked.path, working_folder(), prefer_folder=True) if root else asked.path
+    return root, asked._replace(path=path)
 
 
 def cited_at(view: View, roots: Roots, root: CodeRoot | None, path: str) -> list[JudgedCitation]:

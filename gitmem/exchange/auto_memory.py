@@ -41,10 +41,16 @@ def memory_folders(folder: Path) -> list[Path]:
     if folder.parent.name == "projects":
         found.append(folder / "memory")
     found += [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
-    with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError):
-        settings = json.loads((folder / "settings.json").read_bytes())
-        found.append(Path(settings["autoMemoryDirectory"]).expanduser())
+    found += filter(None, [chosen_folder(folder)])
     return sorted(set(filter(os.path.isdir, found)))
+
+
+def chosen_folder(claude: Path) -> Path | None:
+    """The one folder for all auto memory, if the settings in `~/.claude` name one."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError):
+        settings = json.loads((claude / "settings.json").read_bytes())
+        return Path(settings["autoMemoryDirectory"]).expanduser()
+    return None
 
 
 def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject]:

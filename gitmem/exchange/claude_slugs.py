@@ -17,6 +17,11 @@ def slug_of(folder: str) -> str:
     return plain if len(plain) <= _LONGEST else f"{plain[:_LONGEST]}-{_hash(folder)}"
 
 
+def may_be_within(slug: str, folder: str) -> bool:
+    """Whether a slug could be that of this folder or of one below it."""
+    return (slug + "-").startswith((_with_dashes(folder) + "-")[:_LONGEST])
+
+
 def folder_named(slug: str) -> str | None:
     """Search the disk for a slug's folder, as a `-` in it may stand for any punctuation."""
     drive = re.match("([A-Za-z])--", slug)

@@ -14,6 +14,7 @@ from gitmem.index.cache import View
 from gitmem.model.dates import iso, parse_date
 from gitmem.reads.log import session_named
 from gitmem.sessions.metrics import metrics
+from gitmem.sessions.past import learned_sessions, with_digests, with_learned
 from gitmem.sessions.results import STAGES, Lineage, LineageEdge, LineageNode, LineageSummary, Run
 from gitmem.sessions.runs import all_runs
 from gitmem.sessions.traces import Trace, TraceStep, traces
@@ -29,6 +30,8 @@ def sessions(view: View, name: str | None) -> Lineage:
     """The graph of all sessions, or of the named one. Past each limit, the latest are kept."""
     known, runs = traces(view), all_runs(view)
     rates = metrics(view, known, runs)
+    learned = learned_sessions(view)
+    known = with_learned(known, learned)
     if name is not None:
         known = [_named(name, known)]
         runs = [run for run in runs if run.session == known[0].id]
@@ -55,8 +58,13 @@ def sessions(view: View, name: str | None) -> Lineage:
         dropped_memories=builder.dropped_memories,
         metrics=rates,
     )
+    for about in (learned[trace.id] for trace in shown if trace.id in learned):
+        node = builder.nodes[f"session:{about.session}"]
+        builder.nodes[node.id] = replace(node, title=about.title)
     nodes = sorted(builder.nodes.values(), key=lambda node: STAGES.index(node.type))
     session = None if name is None else session_of(view, known[0], runs)
+    if session and session.id in learned:
+        session = with_digests(view, session, learned[session.id])
     return Lineage(tuple(nodes), tuple(builder.edges), summary, session)
 
 
@@ -64,7 +72,7 @@ def _named(name: str, known: Sequence[Trace]) -> Trace:
     by_id = {trace.id: trace for trace in known}
     if session := session_named(name, by_id):
         return by_id[session]
-    hint = "`gitmem sessions` lists those in this clone's journal and in its commits."
+    hint = "`gitmem sessions` lists them, and `gitmem learn` adds those that the hosts have kept."
     raise NotFound(f"no session is named '{name}'", hint, code="no-such-session")
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gitmem.digests.results import Failure
 from gitmem.model.written import Written
 
 STAGES = ("session", "tool_call", "evidence", "test_case", "script", "execution", "memory")
@@ -58,6 +59,8 @@ class LineageNode:
     """Whether it lies on the path of a run that passed and is not fragile."""
     fragile: bool | None = None
     run: Run | None = None
+    title: str | None = None
+    """The start of a learned session's first prompt."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,10 @@ class Turn:
     time: str
     prompt: str | None
     calls: tuple[Call, ...]
+    answer: str | None = None
+    """The agent's closing words. This and what follows are known once `learn` has read them."""
+    files: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -127,6 +134,8 @@ class Session:
     wrote: tuple[str, ...]
     summary: str
     turns: tuple[Turn, ...]
+    host: str | None = None
+    title: str | None = None
 
 
 @dataclass(frozen=True)

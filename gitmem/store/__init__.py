@@ -7,6 +7,7 @@ from gitmem.store.citations import CitationMethods
 from gitmem.store.delivery import DeliveryMethods
 from gitmem.store.exchange import ExchangeMethods
 from gitmem.store.graph import GraphMethods
+from gitmem.store.learning import LearningMethods
 from gitmem.store.reads import ReadMethods
 from gitmem.store.sessions import SessionMethods
 from gitmem.store.sharing import SharingMethods
@@ -24,6 +25,7 @@ class Store(
     TrustMethods,
     SessionMethods,
     SharingMethods,
+    LearningMethods,
     ExchangeMethods,
     GraphMethods,
 ):

@@ -43,7 +43,7 @@ class Agent(Audience):
             (store._gateway.layout.root, citer.id)
             for place in places
             for store in self.stores
-            for citer in store.why(place, limit=0).results
+            for citer in store._citers(place).results
         ]
 
     def open_tasks(self) -> list[tuple[str, str]]:

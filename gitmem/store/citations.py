@@ -9,6 +9,7 @@ from gitmem.store.base import Base, Folder, Words
 
 if TYPE_CHECKING:
     from gitmem.citations.results import Citer, Excerpt, Verification
+    from gitmem.digests.results import Citers
     from gitmem.model.written import Written
     from gitmem.reads.pages import Page
     from gitmem.writes.intent import WriteOptions
@@ -17,8 +18,21 @@ if TYPE_CHECKING:
 class CitationMethods(Base):
     def why(
         self, place: Folder, *, inactive: bool = False, limit: int = 50, offset: int = 0
+    ) -> Citers:
+        """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now.
+
+        With them come the latest past sessions that edited that file.
+        """
+        from gitmem.digests.edits import sessions_that_edited
+        from gitmem.digests.results import Citers
+
+        page = self._citers(place, inactive, limit, offset)
+        sessions = sessions_that_edited(self._gateway.layout, str(place))
+        return Citers(page.results, page.total, page.truncated, sessions)
+
+    def _citers(
+        self, place: Folder, inactive: bool = False, limit: int = 0, offset: int = 0
     ) -> Page[Citer]:
-        """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now."""
         from gitmem.citations.why import why
         from gitmem.reads.pages import paged
 

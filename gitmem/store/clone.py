@@ -7,6 +7,9 @@ from gitmem.local_state import host_sessions, journal, sightings
 from gitmem.store import Store
 
 if TYPE_CHECKING:
+    from gitmem.digests.following import Following
+
+if TYPE_CHECKING:
     from gitmem.reads.status import Fault
 
 _NAME_THE_STORE = (
@@ -53,6 +56,13 @@ class Clone:
         from gitmem.reads.placement import faults_of_place
 
         return list(faults_of_place(self._location))
+
+    @property
+    def following(self) -> "Following":
+        """What hooks are to go on learning from."""
+        from gitmem.digests.following import following
+
+        return following(self._layout)
 
     def note_seen(self, host: str, hook_moment: str | None = None) -> None:
         """Record that a host fired this hook or, without `hook_moment`, used the MCP server."""

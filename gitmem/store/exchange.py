@@ -27,6 +27,7 @@ class ExchangeMethods(Base):
     ) -> Imported:
         """Import another tool's memories in one commit. A repeat imports only what is new."""
         from gitmem.exchange.importing import Import
+        from gitmem.learning.catching_up import follow
 
         job = Import(source, from_, scope, self._gateway.layout.root, skip_damaged)
 
@@ -37,7 +38,8 @@ class ExchangeMethods(Base):
             self._gateway.read(lambda view: job.rehearse(view, options))
             return job.result(None, dry_run)
         request = {"source": absolute(source), "format": from_, "scope": scope}
-        return job.result(self._gateway.write("import", fill, options, dry_run, **request), dry_run)
+        written = self._gateway.write("import", fill, options, dry_run, **request)
+        return follow(self._gateway.layout, job.result(written, dry_run), scope)
 
     def export(
         self,

@@ -15,6 +15,7 @@ from gitmem.frontends.cli.options import (
     page_options,
     write_options,
 )
+from gitmem.frontends.cli.past_sessions import print_past_sessions
 from gitmem.frontends.cli.reports import report_commit, report_page
 from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say
 from gitmem.model.printable import counted, for_shell
@@ -40,13 +41,16 @@ _MARGIN = " " * 11
 @inactive_option
 @page_options(limit=50)
 def why(app: App, place: str, **options: Any) -> None:
-    """List the memories that cite this code.
+    """List the memories that cite this code, and the sessions that edited it.
 
     They are found wherever the code now stands. PATH is a file or a folder.
     """
     page = app.store.why(place, **options)
     app.show(page, _print_citers)
     report_page(app, page, options["offset"], f"No memory cites {place}.")
+    if page.sessions and not app.json:
+        terminal.heading("Past sessions that edited it, the latest first:")
+        print_past_sessions(page.sessions)
 
 
 @command(

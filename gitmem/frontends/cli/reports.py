@@ -108,3 +108,16 @@ def caveats_of(memory: "Entry | Hit") -> list[str]:
 
 def trust_piece(trust: str) -> Piece:
     return trust, _TRUST_STYLES.get(trust, "faint")
+
+
+def print_snippet(text: str, matches: Sequence[tuple[int, int]]) -> None:
+    start, indent = 0, "  "
+    room = min(terminal.columns(), 100) - len(indent)
+    while start < len(text):
+        end = start + len(terminal.clipped(text[start:], room))
+        if terminal.width_of(text[start:]) > room:
+            end = text.rfind(" ", start + room // 3, end) + 1 or end - 1
+        inside = [span for span in matches if span[0] < end and span[1] > start]
+        spans = [(max(first - start, 0), last - start) for first, last in inside]
+        say(indent, *terminal.highlighted(text[start:end], spans))
+        start = max(end, start + 1)

@@ -28,6 +28,7 @@ SECTIONS = {
     "Recall": {"context": "context", **dict.fromkeys(("used", "tidy", "embed"), "tidy_and_embed")},
     "Agents": {
         "connect": "connect",
+        "learn": "learn",
         "trust": "connect",
         "mcp": "mcp",
         "hook": "hook",

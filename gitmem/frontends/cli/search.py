@@ -7,10 +7,10 @@ import click
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, TextCommand, command
 from gitmem.frontends.cli.options import filter_options, page_options
-from gitmem.frontends.cli.reports import caveats_of, report_page, trust_piece
+from gitmem.frontends.cli.reports import caveats_of, print_snippet, report_page, trust_piece
 from gitmem.frontends.cli.terminal import Piece, highlighted, say
 from gitmem.model.printable import counted, day
-from gitmem.reads.search import Hit, Hits
+from gitmem.reads.search import Hits
 from gitmem.search.score import Explanation
 
 _INDENT = "  "
@@ -25,6 +25,7 @@ _DOT = (" · ", "faint")
     gitmem search '"connection pool"' --type decision --since 30d
     gitmem search flaky tests --everywhere --explain
     gitmem search deploy --as-of 2026-03-01
+    gitmem search --sessions why we dropped redis
     """,
 )
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
@@ -32,14 +33,20 @@ _DOT = (" · ", "faint")
 @click.option("--everywhere", is_flag=True, help="Search the personal store too.")
 @click.option("--retired", is_flag=True, help="Search only the retired memories.")
 @click.option("--deleted", is_flag=True, help="Search only the deleted memories.")
+@click.option("--sessions", is_flag=True, help="Search past sessions, not memories.")
 @filter_options
 @page_options(limit=10)
-def search(app: App, words: tuple[str, ...], **options: Any) -> None:
+def search(app: App, words: tuple[str, ...], sessions: bool, **options: Any) -> None:
     """Find memories by what they say.
 
     Any text is a query, and any of its words may match. "A phrase" in double quotes matches
     only as a whole. If nothing matches, near spellings are tried.
     """
+    if sessions:
+        from gitmem.frontends.cli.past_sessions import search_sessions
+
+        search_sessions(app, " ".join(words), **options)
+        return
     hits = app.store.search(" ".join(words), **options)
     if hits.corrected:
         meant = ", ".join(f"'{new}' for '{old}'" for old, new in hits.corrected.items())
@@ -65,7 +72,7 @@ def _print_hits(hits: Hits, store: str) -> None:
             facts += [_DOT, ("personal", "faint")]
         say(_INDENT, *facts)
         if hit.snippet != hit.title:
-            _print_snippet(hit)
+            print_snippet(hit.snippet, hit.snippet_matches)
         if hit.explain:
             terminal.table([[(f"{hit.score:g}", "strong"), _formula(hit.explain)]], indent=_INDENT)
 
@@ -74,16 +81,3 @@ def _formula(parts: Explanation) -> str:
     relevance = " + ".join(f"{name} {value:.2f}" for name, value in parts.relevance.items())
     lifts = "".join(f" × {name} {value:.2f}" for name, value in parts.lifts.items())
     return f"= ({relevance}){lifts}"
-
-
-def _print_snippet(hit: Hit) -> None:
-    text, start = hit.snippet, 0
-    room = min(terminal.columns(), 100) - len(_INDENT)
-    while start < len(text):
-        end = start + len(terminal.clipped(text[start:], room))
-        if terminal.width_of(text[start:]) > room:
-            end = text.rfind(" ", start + room // 3, end) + 1 or end - 1
-        inside = [span for span in hit.snippet_matches if span[0] < end and span[1] > start]
-        spans = [(max(first - start, 0), last - start) for first, last in inside]
-        say(_INDENT, *highlighted(text[start:end], spans))
-        start = max(end, start + 1)

@@ -14,7 +14,7 @@ from gitmem.frontends.cli.options import memory_argument, memory_write_options
 from gitmem.frontends.cli.reports import report_commit
 from gitmem.frontends.cli.terminal import Piece, say
 from gitmem.model.printable import counted, day, for_shell, minute, time_of_day
-from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session, Told
+from gitmem.sessions.results import Call, Lineage, Metrics, Proof, Run, Session, Told, Turn
 from gitmem.sessions.runs import confirming_commands, runs_of
 
 if TYPE_CHECKING:
@@ -104,8 +104,14 @@ def _print_lineage(lineage: Lineage) -> None:
     found = [node for node in lineage.nodes if node.type == "session"]
     for node in found:
         say((node.label, "id"), ("  live", "good") if node.live else "")
+        if node.title:
+            say("  ", terminal.clipped(node.title, terminal.columns() - 2))
         facts = filter(None, (minute(node.time or ""), node.actor, ", ".join(node.origins)))
-        say(("  " + "  ".join(facts), "faint"), "  ", counted(node.count or 0, "call"))
+        say(
+            ("  " + "  ".join(facts), "faint"),
+            "  ",
+            counted(node.count, "call") if node.count else "",
+        )
     if runs := [node.run for node in lineage.nodes if node.type == "execution" and node.run]:
         if found:
             say()
@@ -118,7 +124,7 @@ def _print_lineage(lineage: Lineage) -> None:
     _print_metrics(lineage.summary.metrics)
     if dropped := lineage.summary.dropped_sessions:
         older = counted(dropped, "older session")
-        terminal.hint(f"{older} not shown; `gitmem log` has all writes.")
+        terminal.hint(f"{older} not shown; `gitmem search --sessions WORDS` finds one.")
     if found:
         terminal.hint(f"`gitmem sessions {for_shell(found[0].label)}` shows its turns.")
 
@@ -151,8 +157,19 @@ def _print_session(session: Session) -> None:
         if turn.prompt:
             terminal.say_text("  > " + " ".join(turn.prompt.split()), wrap=True)
         terminal.table([row for call in turn.calls for row in _rows(call)], "  ")
+        _print_digest(turn)
     if any(call.commit and not call.undone for turn in session.turns for call in turn.calls):
         terminal.hint(f"`gitmem undo --session {for_shell(session.id)}` takes back its writes.")
+
+
+def _print_digest(turn: Turn) -> None:
+    rows: list[tuple[str, Piece]] = []
+    for one in turn.failures:
+        rows += [("failed", one.command), ("", (one.error, "faint"))]
+        rows += [("then passed", one.passed)] if one.passed else []
+    terminal.labelled_table(rows + ([("edited", ", ".join(turn.files))] if turn.files else []))
+    if turn.answer:
+        terminal.say_text("\n".join(f"  {line}" for line in turn.answer.split("\n")), wrap=True)
 
 
 def _rows(call: Call) -> list[list[Piece]]:

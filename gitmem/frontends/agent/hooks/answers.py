@@ -5,6 +5,7 @@ import os
 from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
+from gitmem.frontends.agent.hooks.learning import keep_learning
 from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.told_line import told_line
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
@@ -41,6 +42,7 @@ def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
         notices.append(
             f"gitmem: agents are told nothing of {store.path} until you run `gitmem trust`."
         )
+    notices += keep_learning(event, store)
     if notices:
         output.update(for_user(event, "\n".join(notices)))
     return output

@@ -12,6 +12,7 @@ from gitmem.reads.show import Memory
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 from gitmem.store.clone import Clone
+from gitmem.store.past import AgentPast
 from gitmem.writes.intent import WriteOptions
 
 _LONGEST_ERROR = 600
@@ -37,6 +38,7 @@ class ToolCall:
         self._clone = Clone(store)
         self._caller = WriteOptions(actor=actor, session=session)
         self.agent = Agent(store, session, actor)
+        self.past = AgentPast(store, session)
 
     def options(self, reason: str = "", revision: str | None = None) -> WriteOptions:
         """The options for a write. No argument sets the actor: an agent cannot say who it is."""

@@ -1,8 +1,10 @@
-"""Formats one memory for the `read` tool. Stored text stays inside `<gitmem-notes>`."""
+"""Formats a memory or a past session for the `read` tool. Stored text stays in its frame."""
 
 from collections.abc import Iterable
 
 from gitmem.delivery.framing import framed, quoted
+from gitmem.delivery.past import framed_conversation
+from gitmem.digests.results import PastSession
 from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.mcp.calls import is_personal
 from gitmem.model.printable import day, shortened
@@ -18,22 +20,32 @@ _LONGEST_ITEM = 200
 
 
 def page_of_memory(agent: Agent, store: Store, memory: Memory, offset: int) -> str:
-    size = len(memory.body)
-    if offset and offset >= size:
-        raise InvalidInput(f"the text has only {size} characters", "Start at offset 0.")
-    end = min(offset + PAGE_CHARACTERS, size)
-    if end < size:
-        end = memory.body.rfind("\n", offset + PAGE_CHARACTERS // 2, end) + 1 or end
+    part, how_to_go_on = _part_at(memory.body, offset)
     where = "personal" if is_personal(store) else "project"
     facts = {"id": memory.id, "revision": memory.revision, "trust": memory.trust, "store": where}
     lines = _lines({key: [value] for key, value in facts.items()})
     if not offset:
         lines += _lines(_details(memory)) + _lines(_links(agent, store, memory))
         lines += _history(store, memory)
-    page = framed("\n".join([*lines, "text:", quoted(memory.body[offset:end])]))
-    if end < size:
-        page += f"\n{size - end} more characters were left out: `read` with offset {end} goes on."
-    return page
+    return framed("\n".join([*lines, "text:", quoted(part)])) + how_to_go_on
+
+
+def page_of_conversation(about: PastSession, text: str, offset: int) -> str:
+    part, how_to_go_on = _part_at(text, offset)
+    return framed_conversation(about, part) + how_to_go_on
+
+
+def _part_at(text: str, offset: int) -> tuple[str, str]:
+    """One page of a text, and a line on how to get the next if there is one."""
+    size = len(text)
+    if offset and offset >= size:
+        raise InvalidInput(f"the text has only {size} characters", "Start at offset 0.")
+    end = offset + PAGE_CHARACTERS
+    if end >= size:
+        return text[offset:], ""
+    end = text.rfind("\n", offset + PAGE_CHARACTERS // 2, end) + 1 or end
+    rest = f"\n{size - end} more characters were left out: `read` with offset {end} goes on."
+    return text[offset:end], rest
 
 
 def _details(memory: Memory) -> dict[str, list[str]]:

@@ -5,8 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from gitmem.delivery.context import Context
+from gitmem.delivery.framing import tokens_in
+from gitmem.errors import NotFound
 from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words
-from gitmem.frontends.agent.mcp.memory_page import page_of_memory
+from gitmem.frontends.agent.mcp.memory_page import page_of_conversation, page_of_memory
 
 _USUAL_BUDGET = 1200
 
@@ -17,7 +19,7 @@ class Recall(Tool):
     """Search the memories of this project and of the user. Use it before work in an unfamiliar
     area, on an error (paste its message), or when the user refers to something earlier. Gives
     snippets with id, age and trust, best first; `read` gives one whole. Outdated memories are
-    left out.
+    left out. A few past conversations may follow.
     """
 
     name = "recall"
@@ -31,12 +33,16 @@ class Recall(Tool):
         found = call.agent.recall(
             self.query, self.budget, self.limit, type=self.type or None, tag=self.tags
         )
-        return _answer(call, found, "No memory matches. Other words may find one.")
+        answer = _answer(call, found, "No memory matches. Other words may find one.")
+        if self.type or self.tags:
+            return answer
+        past = call.past.matching(self.query, self.budget - tokens_in(answer))
+        return f"{answer}\n{past}".rstrip()
 
 
 class Read(Tool):
     """Read one memory: its text, revision, trust, links, citations and who changed it and why.
-    A long text comes in pages.
+    Or a past conversation, by its `session:` id. A long text comes in pages.
     """
 
     name = "read"
@@ -45,7 +51,12 @@ class Read(Tool):
     personal: InPersonal = False
 
     def run(self, call: ToolCall) -> str:
-        store, memory = call.find(self.id, self.personal)
+        try:
+            store, memory = call.find(self.id, self.personal)
+        except NotFound:
+            if conversation := call.past.conversation(self.id):
+                return page_of_conversation(*conversation, self.offset)
+            raise
         page = page_of_memory(call.agent, store, memory, self.offset)
         call.agent.note_read(store, self.name, memory.id)
         call.agent.note_opened(store, memory.id)
@@ -65,7 +76,9 @@ class Why(Tool):
         citing = [*call.agent.citing([self.path]), *call.agent.rules_for(self.path)]
         heading = "They cite that code, or apply to it."
         found = call.agent.tell(self.name, citing, self.budget, heading=heading, asked=True)
-        return _answer(call, found, "No memory cites that code.")
+        answer = _answer(call, found, "No memory cites that code.")
+        past = call.past.that_edited(self.path, self.budget - tokens_in(answer))
+        return f"{answer}\n{past}".rstrip()
 
 
 class OpenTasks(Tool):

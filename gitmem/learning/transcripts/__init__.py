@@ -1,0 +1,1 @@
+"""The hosts' transcripts, with a reader for each. No host promises its format."""
