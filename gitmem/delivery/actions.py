@@ -136,18 +136,24 @@ def _rules(view: View, places: Sequence[_Place]) -> Reasons:
         for path in paths
         if (glob := matching_glob(patterns, path))
     }
-    rows = view.catalogue.numbered(reasons).values() if reasons else ()
-    in_order = sorted(rows, key=lambda row: (-row.importance, row.id))
-    return {row.number: reasons[row.number] for row in in_order}
+    return _most_important_first(view, reasons)
 
 
 def _procedures(view: View, commands: Iterable[Sequence[str]]) -> Reasons:
-    return {
+    reasons = {
         number: f"quotes `{command.name}`"
         for command in map(Command, commands)
-        for number, text in view.catalogue.procedures_with(command.clues)
+        if command.may_be_quoted
+        for number, text in view.catalogue.procedures_with(command.program)
         if command.is_quoted_in(text)
     }
+    return _most_important_first(view, reasons)
+
+
+def _most_important_first(view: View, reasons: Reasons) -> Reasons:
+    rows = view.catalogue.numbered(reasons).values() if reasons else ()
+    in_order = sorted(rows, key=lambda row: (-row.importance, row.id))
+    return {row.number: reasons[row.number] for row in in_order}
 
 
 def _offered(view: View, visibility: Visibility, reasons: Reasons, depth: str) -> Offers:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.index.database import read_state, write_state
@@ -268,14 +268,10 @@ class Catalogue:
             found.setdefault(number, []).append(Pattern(*pattern))
         return found
 
-    def procedures_with(self, texts: Sequence[str]) -> list[tuple[int, str]]:
-        """The number and whole text of each procedure that has the very characters of any text."""
-        has_any = " or ".join(["instr(whole, ?)"] * len(texts)) or "0"
-        return self._run(
-            "select number, title || char(10) || body as whole from memories join contents"
-            f" using (number) where class = 'procedural' and ({has_any}) order by importance desc",
-            texts,
-        ).fetchall()
+    def procedures_with(self, text: str) -> list[tuple[int, str]]:
+        """The number, and the title and body, of each procedure with these very characters."""
+        query = "select number, text from procedures where instr(text, ?)"
+        return self._run(query, (text,)).fetchall()
 
     def names(self, key: str) -> list[tuple[int, str]]:
         """A (rule, id) for each memory with this name key. The rule is why the name matches."""

@@ -28,6 +28,15 @@ if TYPE_CHECKING:
     from gitmem.model.header import Value
     from gitmem.model.parsing import Parsed
 
+_TABLES_BY_NUMBER = (
+    "memories",
+    "contents",
+    "problems",
+    "names",
+    "citations",
+    "globs",
+    "procedures",
+)
 _UNRESOLVED = -1
 _UNRESOLVE = f"update links set target = {_UNRESOLVED}"
 _USUAL_CACHE_KB = 2000
@@ -94,7 +103,7 @@ class CatalogueWriter:
             return None, set()
         self._changed = True
         names = set(run("select key, rule from names where number = ?", row))
-        for table in ("memories", "contents", "problems", "names", "citations", "globs"):
+        for table in _TABLES_BY_NUMBER:
             run(f"delete from {table} where number = ?", row)
         run("delete from links where source = ?", row)
         run("replace into unindexed values (?)", row)
@@ -152,6 +161,8 @@ class CatalogueWriter:
         sources = source_entries(memory.document) if fields.sources else ()
         citations = [(number, str(source["resource"]), json.dumps(source)) for source in sources]
         run_many("insert into citations values (?, ?, ?)", citations)
+        if fields.class_ == "procedural":
+            run("insert into procedures values (?, ?)", (number, f"{fields.title}\n{body}"))
         globs = [(number, *pattern) for pattern in fields.applies_to]
         run_many("insert into globs values (?, ?, ?, ?)", globs)
         names = names_of(memory_id, fields.title, fields.aliases)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 14
+VERSION = 15
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """A callback for a long task, given its name, the steps done and the steps in all."""
@@ -44,7 +44,6 @@ create index memories_title on memories (title_key);
 create index memories_text on memories (text_key);
 create index memories_session on memories (session, created) where session != '';
 create index memories_author on memories (author, created);
-create index memories_procedures on memories (number) where class = 'procedural';
 create index memories_judged on memories (number) where needs_judging;
 create index memories_inactive on memories (number) where inactive != '' or in_cycle;
 create index memories_uncommitted on memories (number) where uncommitted;
@@ -70,6 +69,8 @@ create table citations (number integer not null, resource text not null, entry t
 create index citations_number on citations (number);
 create table globs (number integer not null, glob text, expression text, includes integer);
 create index globs_number on globs (number);
+-- Each command that an agent runs is looked for in all of these texts, so they lie together.
+create table procedures (number integer primary key, text text not null);
 create table unindexed (number integer primary key);
 
 create table committed (path text primary key, blob text not null) without rowid;
