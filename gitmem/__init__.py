@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from gitmem.store import Store
     from gitmem.store.health import Status
     from gitmem.tidy.finding import Proposal
+    from gitmem.tidy.proposals import Proposals
     from gitmem.writes.intent import WriteOptions
     from gitmem.writes.settings import Config, Setting
     from gitmem.writes.trust import Trust
@@ -127,6 +128,7 @@ __all__ = [
     "Problem",
     "Proof",
     "Proposal",
+    "Proposals",
     "Report",
     "Resolution",
     "Rows",
@@ -189,6 +191,7 @@ _MODULES = (
     "graph.cypher.results",
     "writes.used",
     "tidy.finding",
+    "tidy.proposals",
     "store.health",
 )
 

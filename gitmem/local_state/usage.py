@@ -96,6 +96,10 @@ class Usage:
         with self._changing() as database:
             database.execute("replace into rejected values (?)", (key,))
 
+    def unreject(self, key: str) -> None:
+        with self._changing() as database:
+            database.execute("delete from rejected where key = ?", (key,))
+
     def rejected(self) -> set[str]:
         return {key for (key,) in self._query("select key from rejected")}
 

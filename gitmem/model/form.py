@@ -64,7 +64,7 @@ def form_of(memory: Parsed) -> Form:
 
 
 def merge_forms(base: Form, draft: Form, saved: Form) -> MergedForm:
-    """Bring what was saved since `base` into a draft. Of two values for a key, the draft's stays."""
+    """Bring what was saved since `base` into a draft. Of two values, the draft's stays."""
     is_file = draft.file != base.file
     old, mine, other = (one.file if is_file else _as_file(one) for one in (base, draft, saved))
     merged = merge_memory(old, ours=other, theirs=mine)
@@ -86,7 +86,7 @@ def _header_of(form: Form) -> dict[str, Value]:
     header = {key: text for key, text in asdict(form).items() if key not in ("body", "file")}
     for key in _ONE_A_LINE:
         header[key] = [line.strip() for line in header[key].split("\n") if line.strip()]
-    return header | {"tags": from_line(form.tags)}
+    return header | {"tags": [*from_line(form.tags)]}
 
 
 def _typed(document: Document, key: str) -> str:

@@ -8,10 +8,12 @@ and within a line only an overlap of words.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from gitmem.model.diffing import is_label, line_differences
 from gitmem.model.word_merge import edited_lines, merge_words
+
+SideName: TypeAlias = Literal["ours", "theirs"]
 
 _FENCE = re.compile(r"\s*(```|~~~)")
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
@@ -36,12 +38,12 @@ def merge_lines(
     theirs: Sequence[str],
     *,
     by_word: bool = True,
-    keep_both: bool = True,
+    keep: SideName | None = None,
 ) -> MergedLines:
     """Merge what each side did to `base`. Where both wrote at one place, theirs comes first.
 
-    Without `by_word`, two changes to one line always conflict. Without `keep_both`, a conflict
-    is settled for theirs.
+    Without `by_word`, two changes to one line always conflict. With `keep`, each conflict is
+    settled for that side.
     """
     merged = MergedLines([], [])
     done = 0
@@ -60,7 +62,7 @@ def merge_lines(
             lines = _one_after_another(first, second, is_paragraph=not around.strip())
             if start < end and (first or second):
                 merged.conflicts.append(len(merged.lines))
-                lines = lines if keep_both else _their_version(base, group, start, end)
+                lines = _version_of(keep, base, group, start, end) if keep else lines
         merged.lines.extend(lines)
     merged.lines.extend(base[done:])
     return merged
@@ -129,10 +131,12 @@ def _word_for_word(base: Sequence[str], group: list[_Hunk]) -> list[_Hunk]:
     return group
 
 
-def _their_version(base: Sequence[str], group: list[_Hunk], start: int, end: int) -> list[str]:
+def _version_of(
+    side: SideName, base: Sequence[str], group: list[_Hunk], start: int, end: int
+) -> list[str]:
     lines: list[str] = []
     for hunk in group:
-        if not hunk.is_ours:
+        if hunk.is_ours == (side == "ours"):
             lines += [*base[start : hunk.start], *hunk.lines]
             start = hunk.end
     return [*lines, *base[start:end]]

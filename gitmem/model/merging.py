@@ -13,7 +13,7 @@ from gitmem.model.document import Document, with_line_ends
 from gitmem.model.fields import as_list, keyed
 from gitmem.model.header import Value
 from gitmem.model.header_merge import merge_headers
-from gitmem.model.line_merge import merge_lines
+from gitmem.model.line_merge import SideName, merge_lines
 from gitmem.model.rendering import inline
 from gitmem.model.value_merge import Clash, changed_one
 
@@ -28,16 +28,16 @@ class Merged(NamedTuple):
     """What a person should look at, each as `part: what happened`."""
 
 
-def merge_memory(base: str, ours: str, theirs: str, *, keep_both: bool = True) -> Merged:
-    """Without `keep_both`, each conflict is settled for theirs, and not noted in the header."""
+def merge_memory(base: str, ours: str, theirs: str, *, keep: SideName | None = None) -> Merged:
+    """With `keep`, lines in conflict are settled for that side, and no conflict is noted."""
     if base in (ours, theirs) or ours == theirs:
         return Merged(changed_one(base, ours, theirs), [])
     old, mine, other = (Document(_plain(text)) for text in (base, ours, theirs))
     if mine.error or other.error:
-        return merge_text(base, ours, theirs, keep_both=keep_both)
+        return merge_text(base, ours, theirs, keep=keep)
     header, clashes = merge_headers(Document("") if old.error else old, mine, other)
     bodies = (one.body.split("\n") if one.body else [] for one in (old, mine, other))
-    body = merge_lines(*bodies, keep_both=keep_both)
+    body = merge_lines(*bodies, keep=keep)
     conflicts = [describe(clash, _as_typed(clash.other)) for clash in clashes]
     conflicts += map(_describe_lines, body.conflicts)
     framed = other if other.has_header else mine
@@ -51,16 +51,16 @@ def merge_memory(base: str, ours: str, theirs: str, *, keep_both: bool = True) -
     else:
         document = editing.with_body_changed(Document(""), text)
     if document.error:  # The merged header is over a size limit.
-        return merge_text(base, ours, theirs, keep_both=keep_both)
-    text = with_conflicts(document.text, conflicts if keep_both else ())
+        return merge_text(base, ours, theirs, keep=keep)
+    text = with_conflicts(document.text, () if keep else conflicts)
     return Merged(_as_saved(text, base, ours, theirs), conflicts)
 
 
-def merge_text(base: str, ours: str, theirs: str, *, keep_both: bool = True) -> Merged:
+def merge_text(base: str, ours: str, theirs: str, *, keep: SideName | None = None) -> Merged:
     """Merge by line alone, for a file that has no header that can be read."""
     texts = map(_plain, (base, ours, theirs))
     sides = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
-    merged = merge_lines(*sides, by_word=False, keep_both=keep_both)
+    merged = merge_lines(*sides, by_word=False, keep=keep)
     text = _as_saved("".join(f"{line}\n" for line in merged.lines), base, ours, theirs)
     return Merged(text, list(map(_describe_lines, merged.conflicts)))
 

@@ -9,7 +9,8 @@ from gitmem.errors import Conflict, GitmemError
 from gitmem.model.ids import EXTENSION, id_of, is_memory_path
 from gitmem.model.printable import counted
 from gitmem.settings.config import load_settings
-from gitmem.sharing.tree_merge import TreeMerge, name_was_taken
+from gitmem.sharing.conflicts import name_was_taken
+from gitmem.sharing.tree_merge import TreeMerge
 from gitmem.vcs.advance import advance
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.log import read_tree

@@ -6,7 +6,7 @@ from gitmem.model.ids import id_of
 from gitmem.model.links import leaf_of, names_of
 from gitmem.model.merging import with_conflicts
 from gitmem.model.relinking import Move, relink
-from gitmem.sharing.tree_merge import name_was_taken
+from gitmem.sharing.conflicts import name_was_taken
 from gitmem.writes.draft import Draft
 from gitmem.writes.move import plan_move
 

@@ -11,8 +11,9 @@ from itertools import count
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
-from gitmem.model.ids import fold, id_of, is_memory_path
+from gitmem.model.ids import fold, is_memory_path
 from gitmem.model.merging import with_conflicts
+from gitmem.sharing.conflicts import DELETED_AND_CHANGED, moved_on_both_sides, name_was_taken
 from gitmem.sharing.file_merge import are_one_memory, as_text, merge_file
 from gitmem.sharing.moves import fates_between
 from gitmem.vcs.contents import checked_out
@@ -70,13 +71,12 @@ class TreeMerge:
     def _merge_one(self, base: TreeFile, ours: TreeFile | None, theirs: TreeFile | None) -> None:
         if ours is None or theirs is None:
             if kept := ours or theirs:
-                self.conflicts[kept.path].append("file: deleted on one side, changed on the other")
+                self.conflicts[kept.path].append(DELETED_AND_CHANGED)
                 self._files.append((kept, ours and ours.path))
             return
         path = ours.path if theirs.path == base.path else theirs.path
         if ours.path not in (base.path, path):
-            conflict = f"name: moved on both sides; the other name was {ours.path}"
-            self.conflicts[path].append(conflict)
+            self.conflicts[path].append(moved_on_both_sides(ours.path))
         merged = self._merge_contents(path, base.entry, ours.entry, theirs.entry)
         our_path = path if merged and path != theirs.path else None
         self._files.append((TreeFile(path, merged or theirs.entry), our_path))
@@ -172,11 +172,6 @@ def _freed(fates: dict[str, str | None], entries: dict[str, TreeEntry | None]) -
 def _final_paths(ours: dict[str, str], theirs: dict[str, str]) -> dict[str, str]:
     ends = {old: theirs.get(old, new) for old, new in ours.items()} | theirs
     return ends | {new: ends[old] for old, new in ours.items() if new != ends[old]}
-
-
-def name_was_taken(path: str) -> str:
-    name = id_of(path) if is_memory_path(path) else path
-    return f"name: both sides used {name}, so this one was renamed"
 
 
 def _folders_of(path: str) -> list[str]:

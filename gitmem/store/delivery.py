@@ -11,9 +11,8 @@ from gitmem.store.base import Base, Folder
 if TYPE_CHECKING:
     from gitmem.delivery.context import Context
     from gitmem.model.written import Written
-    from gitmem.reads.pages import Page
     from gitmem.search.embeddings.status import Embeddings
-    from gitmem.tidy.finding import Proposal
+    from gitmem.tidy.proposals import Proposals
     from gitmem.writes.intent import WriteOptions
     from gitmem.writes.used import Used
 
@@ -50,32 +49,45 @@ class DeliveryMethods(Base):
 
     @overload
     def tidy(
-        self, *, kind: str | None = None, limit: int = 50, offset: int = 0
-    ) -> Page[Proposal]: ...
+        self, *, kind: str | None = None, hidden: bool = False, limit: int = 50, offset: int = 0
+    ) -> Proposals: ...
     @overload
     def tidy(self, *, accept: str, **options: Unpack[WriteOptions]) -> Written: ...
     @overload
     def tidy(self, *, reject: str, **options: Unpack[WriteOptions]) -> Written: ...
+    @overload
+    def tidy(self, *, unhide: str, **options: Unpack[WriteOptions]) -> Written: ...
     def tidy(
         self,
         *,
         kind: str | None = None,
+        hidden: bool = False,
         limit: int = 50,
         offset: int = 0,
         accept: str | None = None,
         reject: str | None = None,
+        unhide: str | None = None,
         **options: Unpack[WriteOptions],
-    ) -> Page[Proposal] | Written:
-        """List the proposals for tidying, with reasons, or `accept` or `reject` one by its key."""
+    ) -> Proposals | Written:
+        """List the proposals for tidying, with reasons, or `accept` or `reject` one by its key.
+
+        `hidden` lists the rejected ones instead, and `unhide` brings one back.
+        """
         from gitmem.tidy import proposals
 
-        if accept is not None and reject is not None:
-            raise InvalidInput("one call accepts or rejects, not both", "Nothing was saved.")
+        if sum(key is not None for key in (accept, reject, unhide)) > 1:
+            raise InvalidInput(
+                "one call accepts, rejects or unhides, not several", "Nothing was saved."
+            )
         if accept is not None:
             return self._gateway.write("tidy", proposals.accept, options, key=accept)
         if reject is not None:
             return self._gateway.write("reject", proposals.reject, options, key=reject)
-        return self._gateway.read(lambda view: proposals.proposals(view, kind, limit, offset))
+        if unhide is not None:
+            return self._gateway.write("unhide", proposals.unhide, options, key=unhide)
+        return self._gateway.read(
+            lambda view: proposals.proposals(view, kind, hidden, limit, offset)
+        )
 
     def embed(self, model: Folder | None = None, *, off: bool = False) -> Embeddings:
         """Turn on search by meaning: fetch the model if need be, and embed every memory.

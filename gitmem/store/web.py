@@ -1,8 +1,9 @@
 """The interface for the web server: what it needs of a store beyond the public methods."""
 
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
+from gitmem.citations.following import state_of_cited_code
 from gitmem.errors import NotFound, TooLarge
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
@@ -11,14 +12,18 @@ from gitmem.local_state import servers
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.encoding import encode
+from gitmem.model.line_merge import SideName
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.model.written import Written
 from gitmem.reads import linked_text
 from gitmem.reads.linked_text import LinkedText
 from gitmem.reads.names import find_id
 from gitmem.reads.show import Memory, linked_rows
 from gitmem.search.embeddings.status import embeddings_of
+from gitmem.sharing import sides
 from gitmem.store import Store
 from gitmem.writes.add import title_from
+from gitmem.writes.intent import WriteOptions
 
 
 class WholeMemory(NamedTuple):
@@ -87,6 +92,18 @@ def in_use(store: Store) -> InUse:
         return InUse(view.catalogue.type_counts(), view.catalogue.scope_counts(), is_embedded)
 
     return store._gateway.read(count)
+
+
+def conflict_sides(store: Store, name: str) -> sides.Sides:
+    return store._gateway.read(lambda view: sides.sides_of(view, name))
+
+
+def keep_side(store: Store, name: str, side: SideName, **options: Unpack[WriteOptions]) -> Written:
+    return store._gateway.write("tidy", sides.keep_side, options, name=name, side=side)
+
+
+def cited_code_state(store: Store) -> object:
+    return store._gateway.read(state_of_cited_code)
 
 
 def announcing_server(store: Store, port: int, address: str) -> AbstractContextManager[None]:

@@ -1,39 +1,29 @@
-"""Proposals about a single memory: one with a sync conflict, or stale, expired or faded."""
+"""Proposals about a single memory: one with a sync conflict, or expired or faded."""
 
 import time
 from collections.abc import Iterator
 from functools import partial
 
-from gitmem.citations.staleness import sources_of, stale_numbers
-from gitmem.errors import some_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
 from gitmem.model.editing import set_field
 from gitmem.model.fading import DAY
-from gitmem.model.printable import counted, for_shell
-from gitmem.model.vocabulary import STALE
-from gitmem.sharing.conflicts import settle, unsettled
+from gitmem.model.printable import counted
+from gitmem.sharing.conflicts import namesakes, settle, unsettled
 from gitmem.tidy.finding import Finding, finding
 from gitmem.writes.draft import Draft
-from gitmem.writes.lifecycle import retire, review
+from gitmem.writes.lifecycle import retire
 
 
 def sync_conflicts(view: View) -> Iterator[Finding]:
     for row, sentences in unsettled(view).items():
         action = "Take the memory as it now stands. To choose otherwise, edit it first."
         reason = ". ".join(sentences) + "."
-        yield finding("sync-conflict", [row], reason, action, partial(_settle, row))
-
-
-def stale(view: View) -> Iterator[Finding]:
-    for row in _rows(view, EVERYTHING.active().among(stale_numbers(view))):
-        sources = sources_of(view, row)
-        cited = [f"{one.resource} ({one.state})" for one in sources if one.state in STALE]
-        still_true = f"gitmem review {for_shell(row.id)} accept"
-        action = f"Mark it as disputed, so that no agent is told it. If it holds: `{still_true}`."
-        dispute = partial(review, name=row.id, verdict="dispute")
-        yield finding("stale", [row], f"It cites {some_of(cited, 3)}.", action, dispute)
+        others = [one for one in namesakes(view, sentences) if one.id != row.id]
+        if others:
+            action = "Keep both memories, under the names that they now have."
+        yield finding("sync-conflict", [row, *others], reason, action, partial(_settle, row))
 
 
 def expired(view: View) -> Iterator[Finding]:

@@ -1,18 +1,20 @@
 """Proposals for a tidier store. Finding them changes nothing; accepting one is one commit."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from gitmem.errors import NotFound, require_one_of
 from gitmem.index.cache import View
 from gitmem.local_state.usage import Usage
 from gitmem.reads.pages import Page, cut, page_of
-from gitmem.tidy import broken_links, duplicates, outdated
+from gitmem.tidy import broken_links, changed_code, duplicates, outdated
 from gitmem.tidy.finding import Finding, Proposal
 from gitmem.writes.draft import Draft
 
 _FINDERS: dict[tuple[str, ...], Callable[[View], Iterable[Finding]]] = {
     ("sync-conflict",): outdated.sync_conflicts,
-    ("stale",): outdated.stale,
+    ("stale", "minor"): changed_code.changed,
     ("conflict", "duplicate"): duplicates.alike,
     ("broken-link",): broken_links.broken,
     ("expired",): outdated.expired,
@@ -21,13 +23,25 @@ _FINDERS: dict[tuple[str, ...], Callable[[View], Iterable[Finding]]] = {
 KINDS = tuple(kind for kinds in _FINDERS for kind in kinds)
 
 
-def proposals(view: View, kind: str | None, limit: int, offset: int) -> Page[Proposal]:
+@dataclass(frozen=True)
+class Proposals(Page[Proposal]):
+    """A page of proposals. `hidden` counts, by kind, those that were rejected and still apply."""
+
+    results: tuple[Proposal, ...]
+    hidden: dict[str, int]
+
+
+def proposals(view: View, kind: str | None, hidden: bool, limit: int, offset: int) -> Proposals:
+    """The proposals that wait, or else the `hidden` ones."""
     if kind is not None:
         require_one_of(KINDS, kind, "a kind of proposal")
     rejected = Usage(view.layout).rejected()
-    found = [one.proposal for one in _findings(view, kind) if one.proposal.key not in rejected]
+    found = [one.proposal for one in _findings(view, kind)]
     found.sort(key=lambda one: (KINDS.index(one.kind), one.ids))
-    return page_of(cut(found, limit, offset), len(found), offset)
+    wanted = [one for one in found if (one.key in rejected) == hidden]
+    page = page_of(cut(wanted, limit, offset), len(wanted), offset)
+    counts = Counter(one.kind for one in found if one.key in rejected)
+    return Proposals(page.results, page.total, page.truncated, dict(counts))
 
 
 def accept(draft: Draft, key: str) -> None:
@@ -39,9 +53,16 @@ def accept(draft: Draft, key: str) -> None:
 
 def reject(draft: Draft, key: str) -> None:
     """Hide a proposal in this clone alone, so there is no commit."""
-    draft.about(_finding(draft.view, key).rows[0])
+    finding = _finding(draft.view, key)
+    draft.about(finding.rows[0])
     Usage(draft.view.layout).reject(key)
-    draft.notes.append("It will not be proposed again unless the memories change.")
+    or_code = " or their code" if finding.proposal.kind in ("stale", "minor") else ""
+    draft.notes.append(f"It will not be proposed again unless the memories{or_code} change.")
+
+
+def unhide(draft: Draft, key: str) -> None:
+    draft.about(_finding(draft.view, key).rows[0])
+    Usage(draft.view.layout).unreject(key)
 
 
 def _findings(view: View, kind: str | None) -> Iterator[Finding]:
@@ -54,5 +75,5 @@ def _finding(view: View, key: str) -> Finding:
     for finding in _findings(view, key.rpartition("-")[0]):
         if finding.proposal.key == key:
             return finding
-    hint = "Its memories may have changed. `gitmem tidy` lists the proposals as they are now."
+    hint = "What it is about may have changed. `gitmem tidy` lists the proposals as they are now."
     raise NotFound(f"there is no proposal '{key}'", hint, code="no-such-proposal")

@@ -15,7 +15,7 @@ from gitmem.writes.header_edits import resource_in
 def with_sources_changed(
     draft: Draft, document: Document, cite: Sequence[str], uncite: Sequence[str]
 ) -> Document:
-    """Cite and uncite. A source that comes replaces one that goes, if both name one file or page."""
+    """Cite and uncite. One that comes replaces one that goes, if both name one file or page."""
     pinner, coming, going = Pinner(draft), [], [one.strip() for one in uncite]
     for typed in map(str.strip, cite):
         cited = list(map(resource_in, editing.items_of(document, "sources")))

@@ -29,8 +29,12 @@ def move(draft: Draft, old: str, new: str | None) -> None:
     moves = {row: id_ for row, id_ in _destinations(draft, old, new).items() if id_ != row.id}
     for row, new_id in moves.items():
         require_available(draft.view, new_id, row)
-    if not moves:
-        return
+    if moves:
+        relocate(draft, moves)
+
+
+def relocate(draft: Draft, moves: dict[Row, str]) -> None:
+    """Give memories new ids, which the caller has found to be free, and rewrite the links."""
     relinked = _mend_links(draft, moves)
     for row, new_id in moves.items():
         path = new_id + EXTENSION

@@ -57,8 +57,8 @@ def test_an_edit_of_a_deleted_item_does_not_land_in_its_neighbour():
 
 def test_settling_for_one_side_keeps_what_merged_cleanly():
     base, ours, theirs = "a\n\nb\n\nc\n", "A\n\nours\n\nc\n", "a\n\ntheirs\n\nC\n"
-    assert merge_memory(base, ours, theirs, keep_both=False).text == "A\n\ntheirs\n\nC\n"
-    assert merge_memory(base, theirs, ours, keep_both=False).text == "A\n\nours\n\nC\n"
+    assert merge_memory(base, ours, theirs, keep="theirs").text == "A\n\ntheirs\n\nC\n"
+    assert merge_memory(base, ours, theirs, keep="ours").text == "A\n\nours\n\nC\n"
 
 
 SETTINGS = ("host db", "port 5432", "user app")

@@ -29,10 +29,8 @@ def test_a_corrected_source_and_a_new_tag_change_only_their_own_bytes(tmp_path, 
     pin_keys = ("    project:", "    commit:", "    pin:", "    clues:")
     expected = NOTE.replace("L1-L2", "L2-L3").replace('John"\n', 'John"\n  - ops\n')
     assert "".join(line for line in lines if not line.startswith(pin_keys)) == expected
-    assert [(one.state, one.now) for one in store.cited_code("note")][0] == (
-        "fresh",
-        "src/a.py#L2-L3",
-    )
+    cited = store.cited_code("note")[0]
+    assert (cited.state, cited.now) == ("fresh", "src/a.py#L2-L3")
 
     store.edit("note", uncite=["src/a.py#L2-L3", "https://example.com/a"], cite="src/b.py")
     text = store.raw("note").decode()

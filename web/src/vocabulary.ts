@@ -1,6 +1,7 @@
 import { spaced } from "./words";
 
 export const TIERS = ["core", "working", "archival"];
+export const INDEXED_TYPES = ["Module", "Function", "Chunk"];
 
 const SEEN_FROM_THE_TARGET = new Map([
   ["links_to", "linked from"],

@@ -17,7 +17,13 @@ from gitmem.frontends.cli.terminal import say
 from gitmem.model.printable import counted
 
 if TYPE_CHECKING:
-    from gitmem import Embeddings, Page, Proposal
+    from gitmem import Embeddings, Proposals
+
+_WHEN_UNCHANGED = {
+    "accept": "Nothing changed",
+    "reject": "Rejected for",
+    "unhide": "Brought back for",
+}
 
 
 @command("used", examples="gitmem used provider-dedup-window\ngitmem used old-plan --irrelevant")
@@ -50,28 +56,40 @@ def used(app: App, name: str, **options: Any) -> None:
     """,
 )
 @click.option("--accept", metavar="KEY", help="Carry it out, in one commit that `undo` reverts.")
-@click.option("--reject", metavar="KEY", help="Hide it until its memories change.")
+@click.option("--reject", metavar="KEY", help="Hide it until its memories or their code change.")
+@click.option("--unhide", metavar="KEY", help="Bring back one that was rejected.")
+@click.option("--hidden", is_flag=True, help="List the rejected ones instead.")
 @click.option(
     "--kind",
     metavar="KIND",
-    help="Only sync-conflict, stale, conflict, duplicate, broken-link, expired or faded.",
+    help="Only sync-conflict, stale, minor, conflict, duplicate, broken-link, expired or faded.",
 )
 @page_options(limit=50)
 @write_options()
 def tidy(app: App, **options: Any) -> None:
     """Propose merges, repairs and retirements. Nothing changes until you accept one."""
     result = app.store.tidy(**options)
-    if options["accept"] is not None or options["reject"] is not None:
-        report_write(app, result, "Nothing changed" if options["accept"] else "Rejected for")
-        return
+    for flag, unchanged in _WHEN_UNCHANGED.items():
+        if options[flag] is not None:
+            report_write(app, result, unchanged)
+            return
     app.show(result, _print_proposals)
     report_other_pages(app, result, options["offset"])
     if not app.json:
-        choices = "`gitmem tidy --accept KEY` carries one out; `--reject KEY` hides it."
-        terminal.hint(choices if result.total else "Nothing to tidy.")
+        terminal.hint(_next_step(result, options["hidden"]))
 
 
-def _print_proposals(page: "Page[Proposal]") -> None:
+def _next_step(page: "Proposals", are_hidden: bool) -> str:
+    if are_hidden:
+        return "`gitmem tidy --unhide KEY` brings one back." if page.total else "None is hidden."
+    steps = ["`gitmem tidy --accept KEY` carries one out; `--reject KEY` hides it."]
+    steps = steps if page.total else []
+    if hidden := sum(page.hidden.values()):
+        steps.append(f"`gitmem tidy --hidden` lists {counted(hidden, 'rejected proposal')}.")
+    return " ".join(steps) or "Nothing to tidy."
+
+
+def _print_proposals(page: "Proposals") -> None:
     for proposal in page.results:
         say((proposal.key, "strong"), "  ", (", ".join(proposal.ids), "id"))
         terminal.labelled_table([("why", proposal.reason), ("then", proposal.action)])

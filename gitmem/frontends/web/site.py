@@ -4,15 +4,20 @@ import asyncio
 import hashlib
 import os
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from gitmem.errors import NotFound
+from gitmem.errors import GitmemError, NotFound
 from gitmem.settings.finding import PROJECT_STORE
 from gitmem.settings.locations import known_stores, personal_folder
 from gitmem.store import Store
+from gitmem.store.web import cited_code_state
+
+# Looking at the cited code takes at most about a tenth of the time, however much there is.
+_REST_PER_LOOK, _LEAST_PAUSE_SECONDS, _MOST_PAUSE_SECONDS = 10, 1, 15
 
 
 @dataclass(frozen=True)
@@ -50,16 +55,18 @@ class Site:
             return self._opened[path]
 
     async def changes(self, store: Store) -> AsyncIterator[None]:
-        """Yields at once, and then after each burst of changes."""
+        """Yields at once, and then after each burst of changes to the store or its cited code."""
         changed = asyncio.Event()
         wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
         self._followers[wake] = str(store.path)
+        following = asyncio.create_task(_follow_cited_code(store, changed.set))
         try:
             while not self._has_ended:
                 yield
                 await changed.wait()
                 changed.clear()
         finally:
+            following.cancel()
             del self._followers[wake]
 
     def end_streams(self) -> None:
@@ -81,6 +88,21 @@ class Site:
                 return offered.path
         hint = "GET /api/stores lists those that it offers."
         raise NotFound(f"this server has no store with the key '{key}'", hint, code="no-store")
+
+
+async def _follow_cited_code(store: Store, on_change: Callable[[], None]) -> None:
+    """Poll, as code may lie in many checkouts, far larger than what a watcher should take on."""
+    last = None
+    while True:
+        start = time.monotonic()
+        # The page's own reads report what is wrong with a store.
+        with suppress(GitmemError, OSError):
+            state = await asyncio.to_thread(cited_code_state, store)
+            if last not in (None, state):
+                on_change()
+            last = state
+        pause = (time.monotonic() - start) * _REST_PER_LOOK
+        await asyncio.sleep(min(max(pause, _LEAST_PAUSE_SECONDS), _MOST_PAUSE_SECONDS))
 
 
 def offered_store(path: str) -> OfferedStore:

@@ -1,6 +1,7 @@
 """The Memories view in Chromium: finding, reading, and every way of changing."""
 
 import pytest
+from frontends.web.driving import button, confirm, text_area, toast
 from playwright.sync_api import expect
 from support import git, write
 
@@ -18,22 +19,6 @@ def pool(store):
     write(store.path, {"pool.md": POOL})
     store.commit()
     return store
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def confirm(page, name, reason=""):
-    button(page, name).click()
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_role("textbox").fill(reason)
-    button(dialog, name).click()
-    expect(dialog).to_be_hidden()
-
-
-def text_area(page):
-    return page.get_by_role("textbox", name="Text", exact=True)
 
 
 def test_finding_and_reading(visit, serve, story):
@@ -84,10 +69,18 @@ def test_adding_reviewing_retiring_deleting_and_restoring(visit, api, pool):
     confirm(page, "Accept")
     confirm(page, "Retire", "They stay open now")
     expect(page.get_by_role("article")).to_contain_text("They stay open now")
+    listed = page.locator(".finder").get_by_role("link", name="Idle ones close")
+    button(page, "Retired").click()
+    expect(listed).to_be_visible()
     confirm(page, "Restore")
     confirm(page, "Delete", "Noise")
+    expect(toast(page)).to_contain_text("you can restore it from “Deleted”")
     button(page, "Deleted").click()
-    expect(page.get_by_role("link", name="Idle ones close")).to_be_visible()
+    page.get_by_label("Type", exact=True).select_option("note")
+    expect(page.get_by_text("This list has nothing of the type “note”")).to_be_visible()
+    page.get_by_role("link", name="Show all types").click()
+    page.get_by_label("Search memories").fill("idle")
+    expect(listed.locator(".title mark")).to_have_text("Idle")
     confirm(page, "Restore")
     memory = pool.show("fact/idle-ones-close")
     assert (memory.tags, memory.trust, memory.inactive) == (("db", "ops"), "human-reviewed", ())
@@ -119,26 +112,6 @@ def test_an_edit_keeps_other_bytes_and_history_brings_a_text_back(visit, api, po
     button(page, "Undo").click()
     expect(page.locator(".timeline > li")).to_have_count(5)
     assert pool.show("pool").tags == ("sql",)
-
-
-def test_a_conflicting_edit_is_refused_shown_and_merged(visit, api, pool):
-    page = visit(api, "/memories?id=pool&pane=edit", tolerating=["409"])
-    text_area(page).fill("Mine.\n\nTwo.\n\nThree.")
-    page.get_by_label("Tags").fill("mine")
-    theirs = pool.edit("pool", body="Clash.\n\nTwo.\n\nTheirs.", tag="theirs", actor="codex/1")
-    conflict = page.get_by_role("region", name="Conflict")
-    expect(conflict.locator("ins", has_text="Theirs.")).to_be_visible()
-    button(page, "Save").click()
-    expect(conflict).to_contain_text("Not saved: codex/1 changed pool")
-    expect(conflict).to_contain_text("You both changed the text")
-    expect(text_area(page)).to_have_value("Mine.\n\nTwo.\n\nThree.")
-    assert pool.show("pool").revision == theirs.revision
-
-    button(page, "Keep mine where we differ").click()
-    button(page, "Save").click()
-    expect(page.get_by_role("article")).to_contain_text("Mine.")
-    merged = pool.show("pool")
-    assert (merged.body, merged.tags) == ("Mine.\n\nTwo.\n\nTheirs.", ("theirs", "mine"))
 
 
 def test_a_save_whose_answer_is_lost_is_retried_and_made_once(visit, api, pool):

@@ -1,8 +1,10 @@
-"""Review, Sessions and Health in Chromium, and what all the views share."""
+"""Sessions and Health in Chromium, and what all the views share."""
 
 import json
+from pathlib import Path
 
 import pytest
+from frontends.web.driving import button, toast
 from playwright.sync_api import expect
 
 from gitmem import Store
@@ -14,10 +16,6 @@ VIEWS = {
     "Sessions": ".step",
     "Health": ".facts",
 }
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 380)])
@@ -42,39 +40,6 @@ def test_each_view_is_accessible_and_fits(visit, serve, story, accessibility_fau
     check("editor", ".reading")
 
 
-def test_review_accepts_and_rejects(visit, serve, story):
-    page = visit(serve(story), "/review")
-    conflict = page.get_by_role("article", name="Likely conflict")
-    expect(conflict.locator(".prose")).to_contain_text(["every 5 minutes", "every 15 minutes"])
-    button(conflict, "Accept").click()
-    expect(conflict).to_have_count(0)
-    assert story.show("the-search-index-is-rebuilt-every-15-minutes").inactive == ("superseded",)
-
-    merged = page.get_by_role("region", name="Sync conflicts")
-    expect(merged.locator(".prose p")).to_contain_text(["05:00", "06:00"])
-    # The times of the two edits are marked too, if they fell in different seconds.
-    expect(merged.locator("mark").filter(has_not_text="Z")).to_contain_text(["06", "05"])
-    button(merged.get_by_role("group", name="The remote"), "Keep this side").click()
-    button(page.get_by_role("dialog"), "Keep this side").click()
-    expect(merged).to_contain_text("All clear")
-    assert story.show("when-the-manifest-goes-out").body == "Drivers get the manifest at 05:00."
-
-    expired = page.get_by_role("article", name="Expired")
-    expired.get_by_role("link", name="Edit").click()
-    page.get_by_label("Title").fill("Capped for the winter")
-    button(page, "Save").click()
-    expect(expired).to_contain_text("Capped for the winter")
-    button(expired, "Reject").click()
-    expect(expired).to_have_count(0)
-
-    stale = page.get_by_role("region", name="Stale citations")
-    expect(stale.locator("del")).to_contain_text("min(")
-    button(stale, "It still holds").click()
-    button(page.get_by_role("dialog"), "It still holds").click()
-    expect(stale).to_contain_text("All clear")
-    assert story.verify().ok
-
-
 def test_sessions_show_stages_proof_and_turns(visit, serve, story):
     page = visit(serve(story), "/sessions")
     runs = page.get_by_role("group", name="Runs")
@@ -95,8 +60,14 @@ def test_sessions_show_stages_proof_and_turns(visit, serve, story):
 def test_health_mends_and_connects(visit, serve, story, home):
     (home / ".claude").mkdir()
     (story.path / "broken.md").write_text('---\ntitle: "open\n---\n')
+    dead_ends = story.path / "dead-ends.md"
+    dead_ends.write_text("".join(f"[[nowhere-{number}]]\n" for number in range(6)))
     page = visit(serve(story), "/health")
-    expect(page.get_by_role("region", name="Problems")).to_contain_text("broken.md:")
+    problems = page.get_by_role("region", name="Problems")
+    button(problems, "Next page").click()
+    expect(problems).not_to_contain_text("broken.md:")
+    dead_ends.unlink()
+    expect(problems).to_contain_text("broken.md:")
 
     button(page, "Ingest").click()
     expect(page.get_by_role("region", name="Ingestion jobs")).to_contain_text("done")
@@ -105,11 +76,13 @@ def test_health_mends_and_connects(visit, serve, story, home):
 
     sharing = page.get_by_role("region", name="Sync and backup")
     button(page, "Back up").click()
-    expect(sharing).to_contain_text(".bundle")
+    expect(sharing).to_contain_text("git clone")
+    Path(story.status().sharing.backup).unlink()
     button(page, "Snapshot").click()
     page.get_by_label("Name").fill("before-tidying")
     page.keyboard.press("Enter")
     expect(sharing.get_by_role("listitem")).to_contain_text("before-tidying")
+    expect(sharing).to_contain_text("so it does not count")
 
     claude = page.get_by_role("listitem").filter(has_text="Claude Code")
     expect(claude).to_contain_text("Detected")
@@ -120,6 +93,11 @@ def test_health_mends_and_connects(visit, serve, story, home):
     button(page, "Connect").click()
     expect(claude).to_contain_text("configured")
     assert "gitmem" in json.loads(settings.read_text())["mcpServers"]
+    button(page, "Disconnect Claude Code").click()
+    page.get_by_label("In my own settings").check()
+    expect(page.get_by_role("dialog")).to_contain_text("nothing would change")
+    button(page, "Disconnect").click()
+    expect(toast(page)).to_contain_text("Nothing changed")
     button(page, "Disconnect Claude Code").click()
     button(page, "Disconnect").click()
     expect(claude).to_contain_text("not connected")
@@ -140,11 +118,21 @@ def test_the_store_selector_the_theme_and_the_token(visit, api, tmp_path, access
     expect(page.get_by_text("does not offer that store")).to_be_visible()
     page.go_back()
 
-    page.evaluate("localStorage.setItem('token', 'of-an-earlier-run')")
+    page.evaluate("localStorage.removeItem('token')")
     page.reload()
+    page.get_by_label("Address or token").fill("of-an-earlier-run")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    button(page, "Unlock").click()
+    expect(page.get_by_role("alert")).to_contain_text("That token is wrong")
     page.get_by_label("Address or token").fill(api.serving.url)
     assert accessibility_faults(page) == []
     page.evaluate("document.querySelector('input').after(document.createElement('button'))")
     assert [fault[0] for fault in accessibility_faults(page)] == ["button-name"]
     button(page, "Unlock").click()
     expect(page.get_by_role("link", name="Only in the vault")).to_be_visible()
+
+
+def test_the_personal_store_connects_in_the_users_own_settings(visit, serve, home):
+    page = visit(serve(Store.init(personal=True)), "/health")
+    button(page, "Connect Claude Code").click()
+    expect(page.get_by_role("dialog")).to_contain_text(str(home / ".claude.json"))

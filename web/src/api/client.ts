@@ -13,7 +13,15 @@ export class Failure extends Error {
   }
 }
 
-export const isDropped = (error: unknown) => error instanceof Failure && error.code === "dropped";
+export const hasCode = (error: unknown, ...codes: string[]) =>
+  error instanceof Failure && codes.includes(error.code);
+
+export const isDropped = (error: unknown) => hasCode(error, "dropped");
+
+const storesAsked = new WeakMap<object, string | undefined>();
+
+/** The store that gave an answer, which may no longer be the one that is shown. */
+export const storeOf = (answer: object) => storesAsked.get(answer);
 
 const DROPPED = {
   code: "dropped",
@@ -27,7 +35,10 @@ export async function call<M extends Method, P extends Path<M>>(
   path: P,
   given: Arguments<M, P>,
 ): Promise<Answer<M, P>> {
-  const { body, ...parameters } = given as Record<string, unknown>;
+  const { body, ...parameters }: Record<string, unknown> = {
+    store: currentStore(),
+    ...(given as object),
+  };
   const request = {
     method: method.toUpperCase(),
     headers: { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" },
@@ -37,6 +48,7 @@ export async function call<M extends Method, P extends Path<M>>(
     throw new Failure(DROPPED);
   });
   if (!response.ok) throw new Failure(answer.error ?? DROPPED);
+  storesAsked.set(answer, parameters.store as string | undefined);
   return answer;
 }
 

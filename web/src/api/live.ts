@@ -35,7 +35,7 @@ export function useLiveChanges(): Liveness {
       // Refused, not unreachable: a new server has another token.
       if (events.readyState === EventSource.CLOSED) void refresh();
     };
-    // No event tells of cited code, which may have been edited in another window.
+    // No event tells of what is only in this clone, such as a proposal hidden in a terminal.
     addEventListener("focus", refreshSoon);
     return () => {
       removeEventListener("focus", refreshSoon);

@@ -1,5 +1,5 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/preact-query";
-import { currentStore } from "../address";
+import { currentStore, useParameters } from "../address";
 import { call } from "./client";
 import type { Arguments, Path } from "./types";
 
@@ -43,3 +43,9 @@ export function useRead<P extends Path<"get">>(
 export const useOverview = () => useRead("/api/overview", {});
 
 export const useCanWrite = () => useRead("/api/stores", {}).data?.read_only === false;
+
+/** The key of the store that is shown, even if the address leaves it to the server. */
+export function useStoreKey() {
+  const own = useRead("/api/stores", {}).data?.results[0]?.key;
+  return useParameters().get("store") ?? own ?? "";
+}

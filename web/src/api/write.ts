@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useRef } from "preact/hooks";
 import { say } from "../shell/Toast";
-import { call, isDropped } from "./client";
+import { call, isDropped, storeOf } from "./client";
 import { refresh } from "./read";
 import type { Schema } from "./types";
 
@@ -11,7 +11,7 @@ import type { Schema } from "./types";
  */
 export function useWrite<Values, Result>(
   send: (values: Values, op_id: string) => Promise<Result>,
-  onDone?: (result: Result) => void,
+  onDone?: (result: Result, values: Values) => void,
 ) {
   const unanswered = useRef<{ values?: string; op_id: string }>();
   return useMutation({
@@ -22,28 +22,31 @@ export function useWrite<Values, Result>(
       }
       return send(values, unanswered.current.op_id);
     },
-    async onSettled(result, error) {
+    async onSettled(result, error, values) {
       if (isDropped(error)) return;
       unanswered.current = undefined;
       // It is done only once the page shows it: the next write must start from the new revision.
       await refresh();
-      if (!error) onDone?.(result as Result);
+      if (!error) onDone?.(result as Result, values);
     },
   });
 }
 
-/** Says what a write did, and offers to take it back. */
-export function report({ changed, summary, commit, similar, notes }: Schema["Written"]) {
+/** Says what a write did, and offers to take it back in the store where it was made. */
+export function report(written: Schema["Written"], more: string[] = []) {
+  const { changed, summary, commit, similar, notes } = written;
   const alike = similar.length ? [`Similar to ${similar.join(", ")}.`] : [];
   const waits = changed && !commit ? ["It is not committed yet."] : [];
+  const undo = () => call("post", "/api/undo", { store: storeOf(written), body: { commit } });
   say({
     text: changed ? `Done: ${summary}` : "Nothing changed",
-    notes: [...alike, ...waits, ...notes],
-    undo: commit ? () => call("post", "/api/undo", { body: { commit } }).then(undone) : undefined,
+    tone: changed ? "good" : "plain",
+    notes: [...more, ...alike, ...waits, ...notes],
+    undo: commit ? () => undo().then(undone) : undefined,
   });
 }
 
-function undone(written: Schema["Written"]) {
-  say({ text: written.summary });
+function undone({ changed, summary, notes }: Schema["Written"]) {
+  say(changed ? { text: summary, notes } : { text: "Nothing changed", tone: "plain", notes });
   void refresh();
 }

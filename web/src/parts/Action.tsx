@@ -8,11 +8,11 @@ import { Button, type ButtonProps } from "./Button";
 import { Dialog } from "./Dialog";
 import { WriteError } from "./Notice";
 
-type Look = Pick<ButtonProps, "icon" | "tone" | "aria-label"> & { label: string };
+export type Look = Pick<ButtonProps, "icon" | "tone" | "aria-label"> & { label: string };
 
 type Field = { label: string; required?: boolean; placeholder?: string };
 
-type Question = {
+export type Question = {
   title: string;
   explanation: ComponentChildren;
   /** What to ask for. By default, a reason that may be left out. */
@@ -52,7 +52,7 @@ export function Action<Result>({ send, onDone, ask, label, ...look }: Props<Resu
         <Dialog title={ask.title} onClose={() => setAsked(undefined)}>
           <Confirmation
             question={ask}
-            label={isDropped(write.error) ? "Try again" : label}
+            label={label}
             error={write.error}
             busy={write.isPending}
             onConfirm={write.mutate}
@@ -64,9 +64,11 @@ export function Action<Result>({ send, onDone, ask, label, ...look }: Props<Resu
   );
 }
 
-function Confirmation(props: {
+export function Confirmation(props: {
   question: Question;
   label: string;
+  /** What must be dealt with before it can be confirmed. */
+  obstacle?: ComponentChildren;
   error: Error | null;
   busy: boolean;
   onConfirm: (answer: string) => void;
@@ -76,7 +78,7 @@ function Confirmation(props: {
   const { explanation, field = REASON, destroys } = props.question;
   function confirm(event: Event) {
     event.preventDefault();
-    props.onConfirm(answer);
+    if (!props.obstacle && !props.busy) props.onConfirm(answer);
   }
   return (
     <form class="stack" onSubmit={confirm}>
@@ -92,11 +94,16 @@ function Confirmation(props: {
           />
         </label>
       )}
+      {props.obstacle}
       <WriteError error={props.error} />
       <div class="row end">
         <Button onClick={props.onCancel}>Cancel</Button>
-        <Button type="submit" tone={destroys ? "danger" : "primary"} busy={props.busy}>
-          {props.label}
+        <Button
+          type="submit"
+          tone={destroys ? "danger" : "primary"}
+          busy={props.busy || !!props.obstacle}
+        >
+          {isDropped(props.error) ? "Try again" : props.label}
         </Button>
       </div>
     </form>

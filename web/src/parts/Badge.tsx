@@ -38,7 +38,9 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Com
 }
 
 /** One of the server's words for a state, in the colour that it has everywhere. */
-export const State = ({ of }: { of: string }) => <Badge tone={TONES[of]}>{spaced(of)}</Badge>;
+export const State = ({ of }: { of: string }) => (
+  <Badge tone={TONES[of]}>{of === "elsewhere" ? "on another branch" : spaced(of)}</Badge>
+);
 
 export const Dot = ({ colour }: { colour: string }) => (
   <span class="dot" style={{ color: colour }} />

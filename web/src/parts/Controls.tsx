@@ -25,14 +25,15 @@ export function Select(props: Control<string> & { children: ComponentChildren })
   );
 }
 
-export function SearchBox({ label, value, onChange }: Control<string>) {
+export function SearchBox(props: Control<string> & { placeholder?: string }) {
+  const { label, placeholder = label, value, onChange } = props;
   return (
     <div class="search-box">
       <Search />
       <input
         type="search"
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         value={value}
         onInput={(event) => onChange(event.currentTarget.value)}
       />

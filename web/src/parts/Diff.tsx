@@ -1,18 +1,17 @@
-import { diffWordsWithSpace } from "diff";
+import { createTwoFilesPatch, diffWordsWithSpace } from "diff";
 
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "gap", "\\": "gap" };
 const LONGEST_COMPARED = 2000;
 
 /** A unified diff. Where one line replaced another, the words that differ stand out. */
-export function Diff({ unified, only }: { unified: string; only?: "added" | "removed" }) {
+export function Diff({ unified }: { unified: string }) {
   const all = unified.replace(/\n$/, "").split(/\r?\n/);
   const lines = all.slice(all.findIndex((line) => line.startsWith("@@")) + 1);
   if (!unified) return <p class="muted">Nothing differs.</p>;
   return (
-    <div class={only ? "diff one-side" : "diff"}>
+    <div class="diff">
       {lines.map((line, index) => {
         const kind = KINDS[line.charAt(0)];
-        if (only && kind !== only) return null;
         if (kind === "gap") return <div class="gap">{line.startsWith("@") ? "⋯" : line}</div>;
         if (!kind) return <div>{line.replace(/^ /, "") || " "}</div>;
         const Tag = kind === "added" ? "ins" : "del";
@@ -20,6 +19,13 @@ export function Diff({ unified, only }: { unified: string; only?: "added" | "rem
       })}
     </div>
   );
+}
+
+/** What differs between two texts. */
+export function Between({ old, now }: { old: string; now: string }) {
+  const [before, after] = [`${old.trimEnd()}\n`, `${now.trimEnd()}\n`];
+  const patch = createTwoFilesPatch("", "", before, after, "", "", { context: 2 });
+  return <Diff unified={before === after ? "" : patch} />;
 }
 
 /** The line that this one replaced or was replaced by, if as many came as went. */
@@ -33,7 +39,8 @@ function counterpart(lines: string[], index: number) {
   return lines[index < start + removed ? index + removed : index - removed]?.slice(1);
 }
 
-function marked(line: string, other?: string) {
+/** A text, with the words that the other lacks standing out. */
+export function marked(line: string, other?: string) {
   if (!line || other === undefined || line.length + other.length > LONGEST_COMPARED) return line;
   const parts = diffWordsWithSpace(other, line).filter((part) => !part.removed);
   return parts.map((part) => (part.added ? <mark>{part.value}</mark> : part.value));

@@ -1,11 +1,19 @@
 import { ChevronLeft, ChevronRight } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { figure } from "../words";
 import { IconButton } from "./Button";
 
-export type Paging = { offset: number; limit: number; onTurn: (offset: number) => void };
+export type Paging = {
+  offset: number;
+  limit: number;
+  /** `forced` if the user did not turn: the page that was shown has emptied. */
+  onTurn: (offset: number, forced?: boolean) => void;
+};
 
 export function Pager({ total, offset, limit, onTurn }: Paging & { total: number }) {
+  useEffect(() => {
+    if (offset && offset >= total) onTurn(Math.max(0, Math.ceil(total / limit) - 1) * limit, true);
+  }, [offset, total]);
   if (total <= limit && !offset) return null;
   const end = Math.min(offset + limit, total);
   return (

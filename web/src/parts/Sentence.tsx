@@ -1,3 +1,4 @@
+import { hintForPage, readable } from "../hints";
 import { capitalised } from "../words";
 
 /** A line of plain text, in which code stands in backticks. */
@@ -8,5 +9,16 @@ export function WithCode({ text }: { text: string }) {
 
 /** A message from the server. One that starts with a key, an id or a path keeps its case. */
 export const Sentence = ({ text }: { text: string }) => (
-  <WithCode text={/^(?!gitmem)[a-z]+ /.test(text) ? capitalised(text) : text} />
+  <WithCode text={readable(/^(?!gitmem)[a-z]+ /.test(text) ? capitalised(text) : text)} />
 );
+
+/** The server's advice, as far as it holds on the page. */
+export function Hint({ text, ...rest }: { text: string; class?: string }) {
+  const hint = hintForPage(text);
+  if (!hint) return null;
+  return (
+    <p {...rest}>
+      <Sentence text={hint} />
+    </p>
+  );
+}

@@ -1,12 +1,13 @@
 import { useLayoutEffect } from "preact/hooks";
 import { followLink, useAddress, useParameters } from "../address";
-import { Failure } from "../api/client";
+import { hasCode } from "../api/client";
 import { useLiveChanges } from "../api/live";
 import { useOverview, useRead } from "../api/read";
 import type { Schema } from "../api/types";
 import { useTheme } from "../appearance";
 import { NO_COLOURS, Palette } from "../colours";
 import { Loaded, Spinner } from "../parts/Loaded";
+import { DecisionDialog } from "../views/memories/Deciding";
 import { Header } from "./Header";
 import { Locked } from "./Locked";
 import { NotOffered } from "./NotOffered";
@@ -21,7 +22,7 @@ export function App() {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
 
-  if (stores.error instanceof Failure && stores.error.code === "unauthorized") return <Locked />;
+  if (hasCode(stores.error, "unauthorized")) return <Locked />;
   if (!stores.data) return <Loaded read={stores}>{() => null}</Loaded>;
   if (key && !stores.data.results.some((one) => one.key === key)) return <NotOffered />;
   return <OneStore key={key} stores={stores.data} />;
@@ -45,6 +46,7 @@ function OneStore({ stores }: { stores: Schema["Stores"] }) {
         {/* Reading only once changes are heard leaves no gap in which to miss one. */}
         <Palette.Provider value={palette}>
           {liveness === "connecting" ? <Spinner /> : <View />}
+          <DecisionDialog />
         </Palette.Provider>
       </main>
       <Toast />

@@ -1,8 +1,9 @@
 import { KeyRound } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { keepToken } from "../api/token";
+import { keepToken, token } from "../api/token";
 import { Button } from "../parts/Button";
 import { Empty } from "../parts/Empty";
+import { Notice } from "../parts/Notice";
 
 export function Locked() {
   const [typed, setTyped] = useState("");
@@ -19,6 +20,11 @@ export function Locked() {
           Open the address that <code>gitmem serve</code> printed, or paste it here. Each run has a
           new token, and <code>gitmem status</code> repeats it.
         </p>
+        {token() && (
+          <Notice tone="danger">
+            That token is wrong, or is from an earlier run of the server.
+          </Notice>
+        )}
         <form class="row" onSubmit={unlock}>
           <input
             aria-label="Address or token"

@@ -1,10 +1,13 @@
 """What waits for a person's verdict."""
 
-from gitmem import Proposal
+from gitmem import Proposals
 from gitmem.citations.results import Checked
-from gitmem.frontends.web.routing import TheStore, Write, routes
+from gitmem.frontends.web.routing import MemoryWrite, TheStore, Write, routes
+from gitmem.model.line_merge import SideName
 from gitmem.model.written import Written
 from gitmem.reads.pages import Page
+from gitmem.sharing.sides import Sides
+from gitmem.store import web
 
 router = routes("Review")
 
@@ -13,12 +16,16 @@ class Verdict(Write):
     key: str
 
 
+class Choice(MemoryWrite):
+    side: SideName
+
+
 @router.get("/tidy")
 def proposals(
-    store: TheStore, kind: str | None = None, limit: int = 50, offset: int = 0
-) -> Page[Proposal]:
+    store: TheStore, kind: str | None = None, hidden: bool = False, limit: int = 50, offset: int = 0
+) -> Proposals:
     """Proposals with their reasons, sync conflicts and stale citations among them."""
-    return store.tidy(kind=kind, limit=limit, offset=offset)
+    return store.tidy(kind=kind, hidden=hidden, limit=limit, offset=offset)
 
 
 @router.post("/tidy/accept")
@@ -29,8 +36,26 @@ def accept(store: TheStore, request: Verdict) -> Written:
 
 @router.post("/tidy/reject")
 def reject(store: TheStore, request: Verdict) -> Written:
-    """Stop offering a proposal, until its memories change."""
+    """Stop offering a proposal, until its memories or their code change."""
     return store.tidy(reject=request.key, **request.model_dump(exclude={"key"}))
+
+
+@router.post("/tidy/unhide")
+def unhide(store: TheStore, request: Verdict) -> Written:
+    """Offer a rejected proposal again."""
+    return store.tidy(unhide=request.key, **request.model_dump(exclude={"key"}))
+
+
+@router.get("/sides/{id:path}")
+def sides(store: TheStore, id: str) -> Sides:
+    """What each side of a memory's conflict wrote where they disagree, and who wrote it."""
+    return web.conflict_sides(store, id)
+
+
+@router.post("/sides/{id:path}")
+def keep_side(store: TheStore, id: str, request: Choice) -> Written:
+    """Settle a conflict for one side. What merged cleanly, or was changed later, stays."""
+    return web.keep_side(store, id, **request.model_dump())
 
 
 @router.get("/verify")

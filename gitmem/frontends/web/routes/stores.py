@@ -69,6 +69,6 @@ def overview(store: TheStore) -> Overview:
 
 @router.get("/events", response_class=EventSourceResponse)
 async def events(site: TheSite, store: TheStore) -> AsyncIterable[Changed]:
-    """Server-sent events: one on connecting, then one whenever the files or history change."""
+    """Server-sent events: one on connecting, then one when files, history or cited code change."""
     async for _ in site.changes(store):
         yield Changed(iso(time.time()))

@@ -1,6 +1,7 @@
-import { CircleCheck } from "lucide-preact";
+import { CircleCheck, Terminal } from "lucide-preact";
 import { to } from "../../address";
 import { call } from "../../api/client";
+import { useCanWrite } from "../../api/read";
 import type { Schema } from "../../api/types";
 import { report } from "../../api/write";
 import { Action } from "../../parts/Action";
@@ -24,13 +25,7 @@ export function Faults({ of }: { of: Schema["Fault"][] }) {
             <strong class="grow">
               <Sentence text={message} />
             </strong>
-            <Command text={fix} />
-            {code === "uncommitted" && <Commit />}
-            {/^gitmem (tidy|review)/.test(fix) && (
-              <a class="button" href={to("/review")}>
-                Review
-              </a>
-            )}
+            <Remedy code={code} fix={fix} />
           </div>
         </Notice>
       ))}
@@ -38,8 +33,22 @@ export function Faults({ of }: { of: Schema["Fault"][] }) {
   );
 }
 
+/** The page's own way to mend a fault, or else the command that does. */
+function Remedy({ code, fix }: { code: string; fix: string }) {
+  const canWrite = useCanWrite();
+  if (code === "uncommitted" && canWrite) return <Commit />;
+  if (code === "broken-files") return <span class="muted">They are listed under Problems.</span>;
+  if (!/^gitmem (tidy|review)/.test(fix)) return <Command text={fix} />;
+  return (
+    <a class="button" href={to("/review")}>
+      Review
+    </a>
+  );
+}
+
 export const Command = ({ text }: { text: string }) => (
   <span class="row command">
+    <Terminal role="img" aria-label="In a terminal" />
     <code>{text}</code>
     <CopyButton text={text} label={`Copy: ${text}`} />
   </span>

@@ -38,7 +38,7 @@ export function Index({ status, checked }: { status: Schema["Status"]; checked: 
               "yes: agents may be told what it says"
             ) : (
               <>
-                not yet, so agents are told nothing: <code>gitmem trust</code>
+                not yet, so agents are told nothing. In a terminal: <code>gitmem trust</code>
               </>
             ),
             Uncommitted: uncommitted.length > 0 && counted(uncommitted.length, "hand edit"),

@@ -7,18 +7,21 @@ import { report } from "../../api/write";
 import { Action } from "../../parts/Action";
 import { Card, Facts, Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
+import { Notice } from "../../parts/Notice";
 import { Pager, usePaging } from "../../parts/Pager";
 import { say } from "../../shell/Toast";
 import { counted, sized } from "../../words";
+import { Command } from "./Faults";
 
 export function Sharing({ status: { sharing, tracked } }: { status: Schema["Status"] }) {
   if (!sharing) return null;
   const { remote, unpushed, last_sync, backup, last_backup, not_backed_up, conflicts } = sharing;
+  const { missing_backup } = sharing;
   const alone = tracked ? (
     "It travels with the code: use git as usual."
   ) : (
     <>
-      None yet: <code>gitmem sync --to URL</code>
+      None yet. Name one in a terminal: <code>gitmem sync --to URL</code>
     </>
   );
   return (
@@ -32,7 +35,12 @@ export function Sharing({ status: { sharing, tracked } }: { status: Schema["Stat
         </>
       }
     >
-      <div class="card-body">
+      <div class="stack card-body">
+        {missing_backup && (
+          <Notice tone="warning">
+            The last backup is no longer at <code>{missing_backup}</code>, so it does not count.
+          </Notice>
+        )}
         <Facts
           of={{
             Remote: remote ? <code>{remote}</code> : alone,
@@ -41,8 +49,20 @@ export function Sharing({ status: { sharing, tracked } }: { status: Schema["Stat
             Conflicts: conflicts.length > 0 && (
               <a href={to("/review")}>{counted(conflicts.length, "memory")} to review</a>
             ),
-            "Last backup": last_backup ? <Time of={last_backup} /> : "never",
+            "Last backup": last_backup ? (
+              <Time of={last_backup} />
+            ) : missing_backup ? (
+              "gone"
+            ) : (
+              "never"
+            ),
             "Backup file": backup && <code>{backup}</code>,
+            "To restore it": backup && (
+              <>
+                In a terminal, make a new store of it, and run <code>gitmem trust</code> there:
+                <Command text={`git clone ${forShell(backup)} restored`} />
+              </>
+            ),
             "Not backed up": counted(not_backed_up, "commit"),
           }}
         />
@@ -57,11 +77,23 @@ const Sync = () => (
     label="Sync"
     icon={RefreshCw}
     send={() => call("post", "/api/sync", { body: {} })}
-    onDone={({ pulled, pushed, notes }) =>
-      say({ text: `Pulled ${counted(pulled, "commit")} and pushed ${pushed}`, notes })
-    }
+    onDone={reportSync}
   />
 );
+
+function reportSync({ pulled, pushed, conflicts, held, notes }: Schema["Synced"]) {
+  const moved = `Pulled ${counted(pulled, "commit")} and pushed ${pushed}`;
+  if (!conflicts.length) return say({ text: moved, tone: held.length ? "warning" : "good", notes });
+  say({
+    text: `Synced, with conflicts in ${counted(conflicts.length, "memory")}`,
+    tone: "warning",
+    notes: [`${moved}.`, ...notes],
+    link: { href: to("/review"), label: "Review" },
+  });
+}
+
+const forShell = (path: string) =>
+  /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 
 const BackUp = () => (
   <Action

@@ -9,7 +9,7 @@ import { Switch } from "../../parts/Controls";
 import { Dialog } from "../../parts/Dialog";
 import { Diff } from "../../parts/Diff";
 import { Loaded } from "../../parts/Loaded";
-import { WriteError } from "../../parts/Notice";
+import { Notice, WriteError } from "../../parts/Notice";
 import { say } from "../../shell/Toast";
 import { capitalised } from "../../words";
 
@@ -34,25 +34,48 @@ export function Wiring({ host, verb }: Props) {
   );
 }
 
-function Plan({ host: { host, name, scopes }, verb, onClose }: Props & { onClose: () => void }) {
-  const [user, setUser] = useState(scopes.includes("user") && !scopes.includes("project"));
+function Plan({
+  host: { host, name, scopes, has_project },
+  verb,
+  onClose,
+}: Props & { onClose: () => void }) {
+  const [user, setUser] = useState(
+    !has_project || (scopes.includes("user") && !scopes.includes("project")),
+  );
   const send = (dry_run: boolean) =>
     call("post", `/api/hosts/{host}/${verb}`, { host, body: { user, dry_run } });
   const plan = useQuery({ queryKey: [verb, host, user], queryFn: () => send(true) });
-  const write = useWrite(send, ({ notes }) => {
-    say({ text: `${capitalised(verb)}ed ${name}`, notes });
+  const write = useWrite(send, ({ changed, notes }) => {
+    const text = changed ? `${capitalised(verb)}ed ${name}` : "Nothing changed";
+    say({ text, tone: changed ? "good" : "plain", notes });
     onClose();
   });
+  const isIdle = verb === "disconnect" && plan.data?.files.every(({ diff }) => !diff);
   return (
     <div class="stack">
-      <Switch label="In my own settings, for every project" value={user} onChange={setUser} />
+      {has_project ? (
+        <Switch label="In my own settings, for every project" value={user} onChange={setUser} />
+      ) : (
+        <p class="muted">
+          This store has no project, so this is in your own settings, for every project.
+        </p>
+      )}
+      {isIdle && (
+        <Notice tone="info">
+          {user ? "Your own" : "This project's"} settings do not connect {name}, so nothing would
+          change.
+        </Notice>
+      )}
       <div class="stack plan" tabIndex={0}>
         <Loaded read={plan}>
           {({ files }) =>
             files.map(({ path, action, diff }) => (
               <>
                 <p>
-                  <code>{path}</code> <span class="muted">will be {action}</span>
+                  <code>{path}</code>{" "}
+                  <span class="muted">
+                    {action === "unchanged" ? "stays as it is" : `will be ${action}`}
+                  </span>
                 </p>
                 {diff && <Diff unified={diff} />}
               </>

@@ -3,27 +3,20 @@ import { here, to } from "../../address";
 import { call } from "../../api/client";
 import { useCanWrite } from "../../api/read";
 import type { Schema } from "../../api/types";
-import { report } from "../../api/write";
-import { Action } from "../../parts/Action";
-import { hasDraft } from "./editor/draft";
+import { Decide } from "./Deciding";
+import { useDrafts } from "./editor/draft";
 
-type Memory = Schema["Memory"];
-type Props = { memory: Memory };
+type Props = { detail: Schema["Detail"] };
 
 const NEEDED = { label: "Reason", required: true };
 
-const intent = ({ revision }: { revision: string }, reason: string, op_id: string) => ({
-  reason,
-  op_id,
-  if_revision: revision,
-});
-
-export function Actions({ detail: { memory, rendered } }: { detail: Schema["Detail"] }) {
+export function Actions({ detail }: Props) {
+  const { memory, rendered } = detail;
   if (!rendered) return null;
   if (!memory) {
     return (
       <div class="row actions">
-        <Restore of={rendered} explanation="It comes back with the text that it last had." />
+        <Restore detail={detail} explanation="It comes back with the text that it last had." />
       </div>
     );
   }
@@ -32,14 +25,14 @@ export function Actions({ detail: { memory, rendered } }: { detail: Schema["Deta
   return (
     <div class="row wrap actions">
       <EditLink of={rendered} />
-      {(trust !== "human-reviewed" || disputed || stale) && <Accept memory={memory} />}
-      {!disputed && <Dispute memory={memory} />}
+      {(trust !== "human-reviewed" || disputed || stale) && <Accept detail={detail} />}
+      {!disputed && <Dispute detail={detail} />}
       {inactive.includes("retired") ? (
-        <Restore of={memory} explanation="Search finds it again, and agents may be told it." />
+        <Restore detail={detail} explanation="Search finds it again, and agents may be told it." />
       ) : (
-        <Retire memory={memory} />
+        <Retire detail={detail} />
       )}
-      <Delete memory={memory} />
+      <Delete detail={detail} />
       <a
         class="button quiet last"
         href={to("/graph", { around: memory.id, id: memory.id, inactive: inactive.length > 0 })}
@@ -51,40 +44,47 @@ export function Actions({ detail: { memory, rendered } }: { detail: Schema["Deta
 }
 
 export function EditLink({ of: { id, text } }: { of: Schema["Rendered"] }) {
+  const hasDraft = useDrafts().has(id);
   if (!useCanWrite() || text === null) return null;
   return (
-    <a class="button" href={here({ pane: "edit" })}>
-      <Pencil /> {hasDraft(id) ? "Continue the draft" : "Edit"}
+    <a class="button" href={here({ id, pane: "edit" })}>
+      <Pencil /> {hasDraft ? "Continue the draft" : "Edit"}
     </a>
   );
 }
 
-const review = (memory: Memory, verdict: "accept" | "dispute") => (reason: string, op_id: string) =>
-  call("post", "/api/review/{id}", {
-    id: memory.id,
-    body: { verdict, ...intent(memory, reason, op_id) },
-  });
+type Wording = { label?: string; title?: string; tone?: "primary" };
 
-export const Accept = ({ memory, label = "Accept" }: Props & { label?: string }) => (
-  <Action
-    label={label}
+export const Accept = ({
+  detail,
+  label = "Accept",
+  title = "Accept this memory",
+  tone,
+}: Props & Wording) => (
+  <Decide
+    {...{ label, tone }}
     icon={Check}
-    send={review(memory, "accept")}
-    onDone={report}
+    about={detail}
+    vouches
+    send={({ id, intent }) =>
+      call("post", "/api/review/{id}", { id, body: { verdict: "accept", ...intent } })
+    }
     ask={{
-      title: "Accept this memory",
+      title,
       explanation:
         "It counts as reviewed by you until its text changes. Any dispute ends, and the code that it cites is pinned as it is now.",
     }}
   />
 );
 
-const Dispute = ({ memory }: Props) => (
-  <Action
+const Dispute = ({ detail }: Props) => (
+  <Decide
     label="Dispute"
     icon={Flag}
-    send={review(memory, "dispute")}
-    onDone={report}
+    about={detail}
+    send={({ id, intent }) =>
+      call("post", "/api/review/{id}", { id, body: { verdict: "dispute", ...intent } })
+    }
     ask={{
       title: "Dispute this memory",
       explanation: "Agents are not told it until someone accepts it again.",
@@ -93,14 +93,12 @@ const Dispute = ({ memory }: Props) => (
   />
 );
 
-export const Retire = ({ memory }: Props) => (
-  <Action
+export const Retire = ({ detail }: Props) => (
+  <Decide
     label="Retire"
     icon={Archive}
-    send={(reason, op_id) =>
-      call("post", "/api/retire/{id}", { id: memory.id, body: intent(memory, reason, op_id) })
-    }
-    onDone={report}
+    about={detail}
+    send={({ id, intent }) => call("post", "/api/retire/{id}", { id, body: intent })}
     ask={{
       title: "Retire this memory",
       explanation: "It stays in the store as no longer true. Search and agents leave it out.",
@@ -109,35 +107,25 @@ export const Retire = ({ memory }: Props) => (
   />
 );
 
-const Restore = ({
-  of,
-  explanation,
-}: {
-  of: { id: string; revision: string };
-  explanation: string;
-}) => (
-  <Action
+const Restore = ({ detail, explanation }: Props & { explanation: string }) => (
+  <Decide
     label="Restore"
     icon={ArchiveRestore}
-    send={(reason, op_id) =>
-      call("post", "/api/restore/{id}", { id: of.id, body: intent(of, reason, op_id) })
-    }
-    onDone={report}
+    about={detail}
+    send={({ id, intent }) => call("post", "/api/restore/{id}", { id, body: intent })}
     ask={{ title: "Restore this memory", explanation }}
   />
 );
 
-const Delete = ({ memory }: Props) => (
-  <Action
+const Delete = ({ detail }: Props) => (
+  <Decide
     label="Delete"
     icon={Trash2}
-    send={(reason, op_id) =>
-      call("delete", "/api/memories/{id}", { id: memory.id, ...intent(memory, reason, op_id) })
-    }
-    onDone={report}
+    about={detail}
+    send={({ id, intent }) => call("delete", "/api/memories/{id}", { id, ...intent })}
     ask={{
       title: "Delete this memory?",
-      explanation: `“${memory.title}” leaves the store. History keeps its text, and you can restore it from “Deleted”.`,
+      explanation: `“${detail.memory?.title}” leaves the store. History keeps its text, and you can restore it from “Deleted”.`,
       destroys: true,
     }}
   />

@@ -1,6 +1,7 @@
 import { to } from "../../address";
 import { useRead } from "../../api/read";
 import type { Schema } from "../../api/types";
+import { readable } from "../../hints";
 import { Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { MemoryLinks } from "../../parts/MemoryLink";
@@ -35,10 +36,12 @@ export function Change({ entry, withIds }: { entry: Schema["LogEntry"]; withIds?
   return (
     <div class="change">
       <div class="row wrap">
-        <strong>{capitalised(namesIt ? subject.slice(0, -` ${id}`.length) : subject)}</strong>
+        <strong>
+          {readable(capitalised(namesIt ? subject.slice(0, -` ${id}`.length) : subject))}
+        </strong>
         {withIds && <MemoryLinks ids={ids} most={3} />}
       </div>
-      {reason && <p class="reason">{reason}</p>}
+      {reason && <p class="reason">{readable(reason)}</p>}
       <div class="row wrap meta">
         <span>
           {actor}

@@ -9,6 +9,7 @@ import { Problems } from "../../parts/Problems";
 import { WithCode } from "../../parts/Sentence";
 import { capitalised, dated, spaced } from "../../words";
 import { Connections } from "./Connections";
+import type { Form } from "./editor/form";
 import { Evidence } from "./Evidence";
 import { Runs } from "./Runs";
 import { Sources } from "./Sources";
@@ -50,12 +51,17 @@ export function Contents({ detail }: { detail: Schema["Detail"] }) {
           </>
         )}
       </div>
-      {memory && (rendered ? <MemoryFacts memory={memory} /> : <SourceFacts memory={memory} />)}
+      {memory &&
+        (rendered ? (
+          <MemoryFacts memory={memory} form={rendered.form} />
+        ) : (
+          <SourceFacts memory={memory} />
+        ))}
     </div>
   );
 }
 
-export function MemoryFacts({ memory }: { memory: Memory }) {
+export function MemoryFacts({ memory, form }: { memory: Memory; form?: Form }) {
   const [written] = marksOf(memory, "generated");
   // Those of an earlier text stay in the header, and no longer count.
   const reviews = marksOf(memory, "verified").filter(
@@ -81,6 +87,8 @@ export function MemoryFacts({ memory }: { memory: Memory }) {
         Tier: memory.tier,
         Scope: memory.scope,
         Tags: memory.tags.length > 0 && <Tags tags={memory.tags} />,
+        When: form?.when,
+        "Applies to": form?.applies_to && <code class="globs">{form.applies_to}</code>,
         Importance: `${memory.importance} of 10`,
         Confidence: `${Math.round(memory.confidence * 100)}%`,
         References: memory.references,

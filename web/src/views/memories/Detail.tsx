@@ -5,9 +5,9 @@ import type { Schema } from "../../api/types";
 import { TypeLabel } from "../../parts/Badge";
 import { CopyButton } from "../../parts/Button";
 import { Loaded } from "../../parts/Loaded";
-import { ErrorNotice } from "../../parts/Notice";
 import { Actions } from "./Actions";
 import { Contents } from "./Contents";
+import { useDrafts } from "./editor/draft";
 import { Editing } from "./editor/Editing";
 import { History } from "./History";
 import { States } from "./Standing";
@@ -15,13 +15,14 @@ import { States } from "./Standing";
 export function Detail({ id }: { id: string }) {
   const read = useRead("/api/detail/{id}", { id });
   const pane = useAddress().searchParams.get("pane");
-  // The editor stays through a failed read: it holds a draft.
-  if (useCanWrite() && pane === "edit" && typeof read.data?.rendered?.text === "string") {
-    return (
-      <Editing latest={read.data.rendered} deleted={!read.data.memory}>
-        {read.error && <ErrorNotice error={read.error} retry={read.refetch} />}
-      </Editing>
-    );
+  const drafts = useDrafts();
+  // A read forgets its error while it tries again.
+  const error = useRef(read.error);
+  if (!read.isFetching) error.current = read.error;
+  // The editor stays through a failed read and a move, as it holds a draft.
+  const hasText = typeof read.data?.rendered?.text === "string";
+  if (useCanWrite() && pane === "edit" && (hasText || drafts.has(id))) {
+    return <Editing name={id} read={{ ...read, error: error.current }} />;
   }
   return <Loaded read={read}>{(detail) => <Article detail={detail} />}</Loaded>;
 }
@@ -64,11 +65,7 @@ function Article({ detail }: { detail: Schema["Detail"] }) {
           </a>
         </nav>
       )}
-      {inHistory ? (
-        <History id={id} revision={detail.memory?.revision} />
-      ) : (
-        <Contents detail={detail} />
-      )}
+      {inHistory ? <History detail={detail} /> : <Contents detail={detail} />}
     </article>
   );
 }

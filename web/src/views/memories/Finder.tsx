@@ -3,8 +3,10 @@ import { go, here, useParameters, type Changes } from "../../address";
 import { useCanWrite, useOverview } from "../../api/read";
 import { Button } from "../../parts/Button";
 import { SearchBox, Select, Switch, useSettled } from "../../parts/Controls";
+import { INDEXED_TYPES } from "../../vocabulary";
 import { figure } from "../../words";
 import { RecentChanges } from "./Changes";
+import { Drafts } from "./Drafts";
 import { Listed, Found } from "./Lists";
 
 const PAGE = 25;
@@ -13,9 +15,11 @@ const LISTS = {
   tasks: "Open tasks",
   review: "To review",
   changes: "Changes",
+  retired: "Retired",
   deleted: "Deleted",
 };
-const INDEXED_TYPES = ["Module", "Function", "Chunk"];
+/** A search stays within these lists, whose memories no other search finds. */
+const SEARCHABLE = ["retired", "deleted"];
 const ORDERS = { "": "Updated", created: "Created", importance: "Importance", title: "Title" };
 
 const narrow = (changes: Changes) => go(here({ ...changes, offset: null }), { replace: true });
@@ -28,11 +32,17 @@ export function Finder() {
   );
   const q = useSettled(typed).trim();
   const inactive = parameters.has("inactive");
-  const filters = { type: type ? [type] : undefined, inactive };
+  const isApart = SEARCHABLE.includes(list);
+  const filters = {
+    type: type ? [type] : undefined,
+    inactive,
+    retired: list === "retired",
+    deleted: list === "deleted",
+  };
   const paging = {
     limit: PAGE,
     offset: Number(parameters.get("offset")) || 0,
-    onTurn: (offset: number) => go(here({ offset })),
+    onTurn: (offset: number, forced = false) => go(here({ offset }), { replace: forced }),
   };
   return (
     <section class="finder" aria-label="Find memories">
@@ -40,8 +50,9 @@ export function Finder() {
         <div class="row">
           <SearchBox
             label="Search memories"
+            placeholder={isApart ? `Search ${list} memories` : undefined}
             value={typed}
-            onChange={(q) => narrow({ q, shelf: "" })}
+            onChange={(q) => narrow({ q, shelf: isApart ? list : "" })}
           />
           {useCanWrite() && (
             <Button icon={Plus} tone="primary" onClick={() => go(here({ pane: "add" }))}>
@@ -51,7 +62,12 @@ export function Finder() {
         </div>
         <div class="segments" role="group" aria-label="Which memories">
           {Object.entries(LISTS).map(([key, name]) => (
-            <button aria-pressed={key === list} onClick={() => narrow({ shelf: key, q: "" })}>
+            <button
+              aria-pressed={key === list}
+              onClick={() =>
+                narrow({ shelf: key, q: !key || SEARCHABLE.includes(key) ? typed : "" })
+              }
+            >
               {name}
             </button>
           ))}
@@ -66,16 +82,19 @@ export function Finder() {
                 ))}
               </Select>
             )}
-            <Switch
-              label="Include inactive"
-              value={inactive}
-              onChange={(inactive) => narrow({ inactive })}
-            />
+            {!isApart && (
+              <Switch
+                label="Include inactive"
+                value={inactive}
+                onChange={(inactive) => narrow({ inactive })}
+              />
+            )}
           </div>
         )}
       </div>
-      {q && !list ? (
-        <Found query={{ q, ...filters }} paging={paging} />
+      <Drafts />
+      {q && (!list || isApart) ? (
+        <Found key={list} query={{ q, ...filters }} paging={paging} />
       ) : list === "changes" ? (
         <RecentChanges paging={paging} />
       ) : (
@@ -86,7 +105,6 @@ export function Finder() {
             sort: sort || undefined,
             open_tasks: list === "tasks",
             to_review: list === "review",
-            deleted: list === "deleted",
           }}
           paging={paging}
         />

@@ -3,22 +3,20 @@ import { useState } from "preact/hooks";
 import { call } from "../../api/client";
 import { useRead } from "../../api/read";
 import type { Schema } from "../../api/types";
-import { report } from "../../api/write";
-import { Action } from "../../parts/Action";
 import { Diff } from "../../parts/Diff";
 import { Loaded } from "../../parts/Loaded";
 import { Pager, usePaging } from "../../parts/Pager";
 import { dated } from "../../words";
 import { Change } from "./Changes";
+import { Decide } from "./Deciding";
 import { Reading } from "./Reading";
 
-/** `revision` is the memory's now. A deleted one has none. */
-type Subject = { id: string; revision?: string };
+type Subject = { detail: Schema["Detail"] };
 
-export function History(subject: Subject) {
+export function History({ detail }: Subject) {
   const paging = usePaging(10);
   const { limit, offset } = paging;
-  const read = useRead("/api/log", { id: subject.id, limit, offset }, { keep: true });
+  const read = useRead("/api/log", { id: detail.rendered!.id, limit, offset }, { keep: true });
   return (
     <Loaded read={read}>
       {({ results, total }) => (
@@ -28,7 +26,7 @@ export function History(subject: Subject) {
             {results.map((entry, index) => (
               <Version
                 key={entry.commit}
-                {...subject}
+                detail={detail}
                 entry={entry}
                 latest={index + offset === 0}
               />
@@ -42,29 +40,21 @@ export function History(subject: Subject) {
 }
 
 function Version({
-  id,
-  revision,
+  detail,
   entry,
   latest,
 }: Subject & { entry: Schema["LogEntry"]; latest: boolean }) {
   const [shown, show] = useState(latest ? "Diff" : "");
   const { commit } = entry;
-  const hasText = entry.action !== "rm" && !(latest && !revision);
+  const { id } = detail.rendered!;
+  const hasText = entry.action !== "rm" && !(latest && !detail.memory);
   return (
     <li class="stack">
       <div class="row wrap top">
         <Change entry={entry} />
         {commit && (
           <div class="row">
-            {hasText && !latest && (
-              <RestoreVersion
-                {...{ id, revision }}
-                at={commit}
-                label="Restore"
-                tone="quiet"
-                explanation={`A new commit brings back the text of ${dated(entry.time)}. History keeps all that came after.`}
-              />
-            )}
+            {hasText && !latest && <RestoreVersion detail={detail} at={commit} time={entry.time} />}
             <div class="segments">
               {(hasText ? ["Diff", "Snapshot"] : ["Diff"]).map((name) => (
                 <button
@@ -84,17 +74,17 @@ function Version({
   );
 }
 
-type Restoring = Subject & { at: string; label: string; explanation: string; tone?: "quiet" };
-
-export const RestoreVersion = ({ id, revision, at, explanation, ...look }: Restoring) => (
-  <Action
-    {...look}
+const RestoreVersion = ({ detail, at, time }: Subject & { at: string; time: string }) => (
+  <Decide
+    label="Restore"
+    tone="quiet"
     icon={ArchiveRestore}
-    send={(reason, op_id) =>
-      call("post", "/api/restore/{id}", { id, body: { at, reason, op_id, if_revision: revision } })
-    }
-    onDone={report}
-    ask={{ title: "Restore this version", explanation }}
+    about={detail}
+    send={({ id, intent }) => call("post", "/api/restore/{id}", { id, body: { at, ...intent } })}
+    ask={{
+      title: "Restore this version",
+      explanation: `A new commit brings back the text of ${dated(time)}. History keeps all that came after.`,
+    }}
   />
 );
 

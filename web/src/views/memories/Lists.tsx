@@ -1,7 +1,7 @@
-import { CircleCheck, Library, SearchX, Trash2 } from "lucide-preact";
+import { Archive, CircleCheck, Library, SearchX, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { here, toMemory, useParameters } from "../../address";
-import { useRead } from "../../api/read";
+import { here, to, toMemory, useParameters } from "../../address";
+import { useOverview, useRead } from "../../api/read";
 import type { Arguments, Schema } from "../../api/types";
 import { State, TypeLabel } from "../../parts/Badge";
 import { Empty } from "../../parts/Empty";
@@ -9,6 +9,7 @@ import { Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { Pager, type Paging } from "../../parts/Pager";
 import { Rows } from "../../parts/Rows";
+import { INDEXED_TYPES } from "../../vocabulary";
 import { counted, folderOf } from "../../words";
 
 type Listing = Arguments<"get", "/api/memories">;
@@ -78,16 +79,20 @@ function Row(props: {
   status?: string | null;
   children?: ComponentChildren;
 }) {
-  const { id, type, updated, inactive, trust, stale } = props.of;
+  const { id, type, updated, inactive, trust, stale, minor } = props.of;
   const states = [
     ...inactive,
-    ...(stale ? ["stale"] : []),
+    ...(stale ? [minor ? "minor change" : "stale"] : []),
     ...(trust === "unverified" ? [] : [trust]),
   ];
   const folder = folderOf(id);
   return (
     <li>
-      <a href={toMemory(id)} aria-current={useParameters().get("id") === id || undefined}>
+      <a
+        href={toMemory(id)}
+        data-id={id}
+        aria-current={useParameters().get("id") === id || undefined}
+      >
         <span class="row headline">
           <span class="title grow" dir="auto">
             {props.title}
@@ -109,20 +114,32 @@ function Row(props: {
 }
 
 function NothingListed({ query }: { query: Listing }) {
-  if (query.open_tasks) return <Empty icon={CircleCheck} title="No open tasks" />;
-  if (query.to_review) return <Empty icon={CircleCheck} title="Nothing waits for review" />;
-  if (query.deleted) return <Empty icon={Trash2} title="Nothing has been deleted" />;
-  return query.type ? (
-    <Empty icon={Library} title="Nothing of this type">
-      <p>
-        Code is listed once <code>gitmem ingest</code> has indexed it, and retired memories with
-        “Include inactive”.
-      </p>
+  const { type, open_tasks, to_review, retired, deleted } = query;
+  if (type) {
+    return (
+      <Empty icon={SearchX} title={`This list has nothing of the type “${type.join()}”`}>
+        <a href={here({ type: null })}>Show all types</a>
+        {INDEXED_TYPES.includes(type.join()) && <p>Code is listed once Health has ingested it.</p>}
+      </Empty>
+    );
+  }
+  if (open_tasks) return <Empty icon={CircleCheck} title="No open tasks" />;
+  if (to_review) return <Empty icon={CircleCheck} title="Nothing waits for review" />;
+  if (retired) return <Empty icon={Archive} title="No memory is retired" />;
+  if (deleted) return <Empty icon={Trash2} title="Nothing has been deleted" />;
+  return <NoMemories />;
+}
+
+function NoMemories() {
+  const hasInactive = Object.keys(useOverview().data?.types ?? {}).length > 0;
+  return hasInactive ? (
+    <Empty icon={Library} title="No memory is active">
+      <a href={here({ inactive: true })}>Include inactive ones</a>
     </Empty>
   ) : (
     <Empty icon={Library} title="No memories yet">
       <p>
-        Add one here, or let an agent save them: <code>gitmem connect</code>
+        Add one here, or <a href={to("/health")}>connect an agent</a> and let it save them.
       </p>
     </Empty>
   );

@@ -8,6 +8,9 @@ import { Section } from "../../parts/Facts";
 import { WebLink } from "../../parts/Markdown";
 import { Sentence } from "../../parts/Sentence";
 
+export const staleSources = (cited: Schema["Excerpt"][]) =>
+  cited.filter((one) => STALE_STATES.includes(one.state));
+
 export function Sources({ cited }: { cited: Schema["Excerpt"][] }) {
   if (!cited.length) return null;
   return (
@@ -41,6 +44,7 @@ export function CitedCode({ excerpt }: { excerpt: Schema["Excerpt"] }) {
         <FileCode />
         <code class="grow">{resource}</code>
         <State of={state} />
+        {excerpt.minor && <State of="minor" />}
         <CopyButton text={now ?? resource} label="Copy the place" />
         {text && <CopyButton icon={ClipboardCopy} text={text} label="Copy the lines" />}
       </div>

@@ -17,7 +17,7 @@ export function States({ memory }: { memory: Memory | null }) {
       {memory.inactive.map((state) => (
         <State of={state} />
       ))}
-      {memory.stale && <State of="stale" />}
+      {memory.stale && <State of={memory.minor ? "minor change" : "stale"} />}
       {memory.faded && <State of="faded" />}
     </>
   );

@@ -4,13 +4,13 @@ import { Badge, TypeLabel } from "../../parts/Badge";
 import { Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
 import { Markdown } from "../../parts/Markdown";
-import { Accept, Retire } from "../memories/Actions";
-import { CitedCode } from "../memories/Sources";
+import { CitedCode, staleSources } from "../memories/Sources";
 import { States } from "../memories/Standing";
-import { Sides } from "./Sides";
+
+type Props = { id: string; letter?: string; withCode?: boolean };
 
 /** A memory as a proposal's evidence, with the code that changed under it. */
-export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter?: string }) {
+export function Exhibit({ id, letter, withCode }: Props) {
   const read = useRead("/api/detail/{id}", { id });
   const canWrite = useCanWrite();
   return (
@@ -41,17 +41,7 @@ export function Exhibit({ id, kind, letter }: { id: string; kind: string; letter
               <div class="exhibit-text" tabIndex={0}>
                 <Markdown tree={rendered.tree} title={rendered.title} />
               </div>
-              {kind === "sync-conflict" && <Sides id={id} revision={rendered.revision} />}
-              {kind === "stale" &&
-                cited
-                  .filter((one) => STALE_STATES.includes(one.state))
-                  .map((one) => <CitedCode excerpt={one} />)}
-              {kind === "stale" && memory && (
-                <div class="row">
-                  <Accept memory={memory} label="It still holds" />
-                  <Retire memory={memory} />
-                </div>
-              )}
+              {withCode && staleSources(cited).map((one) => <CitedCode excerpt={one} />)}
             </>
           )
         }

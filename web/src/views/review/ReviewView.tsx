@@ -1,31 +1,27 @@
-import { CircleCheck } from "lucide-preact";
 import { to } from "../../address";
 import { useRead } from "../../api/read";
-import type { Schema } from "../../api/types";
-import { Badge } from "../../parts/Badge";
-import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
-import { Pager, usePaging } from "../../parts/Pager";
-import { counted, figure } from "../../words";
+import { counted } from "../../words";
 import { EditDialog } from "../memories/EditDialog";
-import { Proposal } from "./Proposal";
+import { Queue } from "./Queue";
 
 const QUEUES = [
   {
     name: "Proposals",
-    kind: null,
+    takes: (kind: string) => !["sync-conflict", "stale", "minor"].includes(kind),
     calm: "No duplicates, contradictions or broken links were found.",
   },
   {
     name: "Sync conflicts",
-    kind: "sync-conflict",
+    takes: (kind: string) => kind === "sync-conflict",
     calm: "No memory holds two versions from a sync.",
   },
-  { name: "Stale citations", kind: "stale", calm: "No code that a memory cites has changed." },
+  {
+    name: "Stale citations",
+    takes: (kind: string) => kind === "stale" || kind === "minor",
+    calm: "No code that a memory cites has changed.",
+  },
 ];
-
-const queueOf = ({ kind }: Schema["Proposal"]) =>
-  QUEUES.find((queue) => queue.kind === kind) ?? QUEUES[0];
 
 export function ReviewView() {
   const read = useRead("/api/tidy", { limit: 0 });
@@ -34,7 +30,7 @@ export function ReviewView() {
     <div class="page stack">
       <div class="row wrap">
         <p class="grow muted lead">
-          Nothing here changes by itself. Accepting is one commit, which can be undone.
+          Nothing here changes by itself. Each change is one commit, which can be undone.
         </p>
         {!!waiting && (
           <a href={to("/memories", { shelf: "review" })}>
@@ -43,47 +39,15 @@ export function ReviewView() {
         )}
       </div>
       <Loaded read={read}>
-        {({ results }) => (
+        {(all) => (
           <div class="queues">
             {QUEUES.map((queue) => (
-              <Queue {...queue} proposals={results.filter((one) => queueOf(one) === queue)} />
+              <Queue {...queue} all={all} />
             ))}
           </div>
         )}
       </Loaded>
       <EditDialog />
     </div>
-  );
-}
-
-function Queue({
-  name,
-  calm,
-  proposals,
-}: {
-  name: string;
-  calm: string;
-  proposals: Schema["Proposal"][];
-}) {
-  const paging = usePaging(5);
-  const total = proposals.length;
-  const offset = paging.offset < total ? paging.offset : 0;
-  return (
-    <section class={total ? "stack queue" : "stack queue calm"} aria-label={name}>
-      <h2 class="row">
-        {name} <Badge tone={total ? "info" : "plain"}>{figure(total)}</Badge>
-      </h2>
-      {proposals.slice(offset, offset + paging.limit).map((proposal) => (
-        <Proposal key={proposal.key} of={proposal} />
-      ))}
-      {!total && (
-        <div class="card">
-          <Empty icon={CircleCheck} title="All clear">
-            <p>{calm}</p>
-          </Empty>
-        </div>
-      )}
-      <Pager total={total} {...paging} offset={offset} />
-    </section>
   );
 }

@@ -1,50 +1,82 @@
+import { Check, Trash2 } from "lucide-preact";
+import { call } from "../../api/client";
 import { useRead } from "../../api/read";
-import { Diff } from "../../parts/Diff";
+import type { Schema } from "../../api/types";
+import { marked } from "../../parts/Diff";
+import { Time } from "../../parts/Facts";
 import { Loaded } from "../../parts/Loaded";
-import { RestoreVersion } from "../memories/History";
+import { Decide } from "../memories/Deciding";
 
-type Subject = { id: string; revision: string };
+type Side = Schema["Side"];
 
-/** Where the two sides of the merge differed. A merge by `git pull` names no sides. */
-export function Sides(subject: Subject) {
-  const read = useRead("/api/log", { id: subject.id });
+/** What each side of a merge wrote where they disagree. */
+export function Sides({ id }: { id: string }) {
+  const read = useRead("/api/sides/{id}", { id });
+  const detail = useRead("/api/detail/{id}", { id }).data;
   return (
     <Loaded read={read}>
-      {({ results }) => {
-        // A merge's reason names each file of which it kept two versions.
-        const merge = results.find(
-          ({ action, reason }) => action === "sync" && reason?.includes(`${subject.id}.`),
-        )?.commit;
-        return merge && <Parents {...subject} merge={merge} />;
-      }}
+      {({ results, edited }) =>
+        results.length ? (
+          <>
+            <div class="exhibits sides">
+              {results.map((side, at) => (
+                <OneSide side={side} other={results[1 - at]!} about={edited ? undefined : detail} />
+              ))}
+            </div>
+            {edited && (
+              <p class="card-body muted">
+                These lines were edited after the merge, so choosing a side would undo that.
+              </p>
+            )}
+          </>
+        ) : (
+          <p class="card-body muted">
+            This clone's history does not tell the two sides apart. Edit the memory until it is
+            right.
+          </p>
+        )
+      }
     </Loaded>
   );
 }
 
-function Parents({ id, revision, merge }: Subject & { merge: string }) {
-  const [from, to] = [`${merge}^1`, `${merge}^2`];
-  const read = useRead("/api/diff/{id}", { id, from, to });
-  const sides = [
-    { name: "The clone that synced", at: from, only: "removed" },
-    { name: "The remote", at: to, only: "added" },
-  ] as const;
+function OneSide({ side, other, about }: { side: Side; other: Side; about?: Schema["Detail"] }) {
+  const authors = side.authors.join(" and ") || "Someone";
   return (
-    <Loaded read={read}>
-      {({ diff }) => (
-        <div class="sides">
-          {sides.map(({ name, at, only }) => (
-            <div class="stack" role="group" aria-label={name}>
-              <strong>{name}</strong>
-              <Diff unified={diff} only={only} />
-              <RestoreVersion
-                {...{ id, revision, at }}
-                label="Keep this side"
-                explanation="The memory becomes what this side had before the merge. History keeps the other side, and any later change."
-              />
-            </div>
-          ))}
+    <div class="stack exhibit" role="group" aria-label={`The side of ${authors}`}>
+      <div>
+        <strong>{authors}</strong>{" "}
+        <span class="muted small">{side.time && <Time of={side.time} />}</span>
+      </div>
+      {side.deleted && <p>Deleted the memory.</p>}
+      {other.deleted && <p>Changed it, as shown above.</p>}
+      {side.parts.map(({ part, value }, at) => (
+        <div class="contested" dir="auto" tabIndex={0}>
+          {part !== "text" && <span class="muted">{part}: </span>}
+          {value === null ? (
+            <em class="muted">removed</em>
+          ) : (
+            marked(value, other.parts[at]?.value ?? undefined)
+          )}
         </div>
+      ))}
+      {about && (
+        <Decide
+          label={side.deleted ? "Delete it" : "Keep this side"}
+          icon={side.deleted ? Trash2 : Check}
+          about={about}
+          send={({ id, intent }) =>
+            call("post", "/api/sides/{id}", { id, body: { side: side.side, ...intent } })
+          }
+          ask={{
+            title: side.deleted ? "Delete this memory?" : `Keep the side of ${authors}`,
+            explanation: side.deleted
+              ? "It leaves the store, with the other side's change. History keeps its text."
+              : "Only what is in conflict changes. What merged cleanly stays, and history keeps the other side.",
+            destroys: side.deleted,
+          }}
+        />
       )}
-    </Loaded>
+    </div>
   );
 }

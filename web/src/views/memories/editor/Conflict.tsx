@@ -1,27 +1,30 @@
-import { createTwoFilesPatch } from "diff";
-import { useEffect, useRef } from "preact/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
+import { call } from "../../../api/client";
 import { Button } from "../../../parts/Button";
-import { Diff } from "../../../parts/Diff";
+import { useSettled } from "../../../parts/Controls";
+import { Between } from "../../../parts/Diff";
+import { Loaded } from "../../../parts/Loaded";
 import { Notice } from "../../../parts/Notice";
+import { Sentence } from "../../../parts/Sentence";
+import { Discarding } from "./Discarding";
 import type { Draft } from "./draft";
-import type { Form } from "./form";
-import { rebased } from "./rebase";
+import { differ, type Form } from "./form";
 
-type Props = { draft: Draft; theirs: Form; refusal: Error | null; onRebase: (form: Form) => void };
-
-const between = (old: string, now: string) =>
-  createTwoFilesPatch("", "", `${old.trimEnd()}\n`, `${now.trimEnd()}\n`, "", "", { context: 2 });
+type Props = { draft: Draft; saved: Form; refusal: Error | null; onRebase: (form: Form) => void };
 
 /** Someone else changed the memory under a draft. Nothing is saved until the user has seen how. */
-export function Conflict({ draft, theirs, refusal, onRebase }: Props) {
-  const { form, clashes } = rebased(draft.base, draft.form, theirs);
-  const panel = useRef<HTMLElement>(null);
-  useEffect(() => {
-    if (refusal) panel.current?.focus();
-  }, [refusal]);
+export function Conflict({ draft: { base, form }, saved, refusal, onRebase }: Props) {
+  const body = { base, draft: useSettled(form), saved };
+  const merge = useQuery({
+    queryKey: ["merge", body],
+    queryFn: () => call("post", "/api/merge", { body }),
+    placeholderData: keepPreviousData,
+  });
+  // The merge of an earlier draft would drop what was typed since.
+  const merged = merge.isPlaceholderData || differ(body.draft, form) ? undefined : merge.data;
   return (
-    <section class="stack conflict" aria-label="Conflict" tabIndex={-1} ref={panel}>
-      <Notice tone={refusal ? "danger" : "warning"}>
+    <section class="stack conflict" aria-label="Conflict">
+      <Notice tone={refusal ? "danger" : "warning"} focusOn={refusal}>
         <strong>
           {refusal
             ? `Not saved: ${refusal.message}`
@@ -30,18 +33,30 @@ export function Conflict({ draft, theirs, refusal, onRebase }: Props) {
         <p>Your draft is kept below.</p>
       </Notice>
       <h3>What they changed</h3>
-      <Diff unified={between(draft.base.file, theirs.file)} />
-      {clashes.map((key) => (
-        <>
-          <h3>You both changed the {key === "body" ? "text" : key}: from theirs to yours</h3>
-          <Diff unified={between(theirs[key], form[key])} />
-        </>
-      ))}
+      <Between old={base.file} now={saved.file} />
+      <Loaded read={merge}>
+        {({ conflicts }) =>
+          conflicts.length > 0 && (
+            <div>
+              <h3>Where you both made changes</h3>
+              {conflicts.map((conflict) => (
+                <p>
+                  <Sentence text={conflict} />
+                </p>
+              ))}
+              <p class="muted">
+                Merging keeps your value of a field, and both versions of a line, yours first. Put
+                the text right before you save.
+              </p>
+            </div>
+          )
+        }
+      </Loaded>
       <div class="row wrap">
-        <Button tone="primary" onClick={() => onRebase(form)}>
-          {clashes.length ? "Keep mine where we differ" : "Merge their change into my draft"}
+        <Button tone="primary" busy={!merged} onClick={() => merged && onRebase(merged.form)}>
+          Merge their change into my draft
         </Button>
-        <Button onClick={() => onRebase(theirs)}>Drop my draft and start from theirs</Button>
+        <Discarding label="Drop my draft and start from theirs" onDiscard={() => onRebase(saved)} />
       </div>
     </section>
   );

@@ -1,12 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { isDropped } from "../../../api/client";
+import { go, here } from "../../../address";
+import { hasCode, isDropped } from "../../../api/client";
 import { Button } from "../../../parts/Button";
 import { Switch } from "../../../parts/Controls";
 import { WriteError } from "../../../parts/Notice";
+import { Discarding } from "./Discarding";
 import type { Draft } from "./draft";
 import { Fields } from "./Fields";
-import { changedKeys, type Form } from "./form";
+import { differ } from "./form";
 import { Preview } from "./Preview";
 
 type Props = {
@@ -16,38 +18,38 @@ type Props = {
   /** A header that does not parse can be mended only in the file. */
   broken?: boolean;
   draft: Draft;
-  onChange: (form: Form) => void;
+  /** Null discards the draft. */
+  onChange: (draft: Draft | null) => void;
   write: { error: Error | null; isPending: boolean };
-  onSave: (reason: string) => void;
-  onDiscard: () => void;
+  onSave: (intent: { reason: string; allow_secret: boolean }) => void;
   children?: ComponentChildren;
 };
 
-export function Editor({
-  heading,
-  id,
-  broken,
-  draft,
-  onChange,
-  write,
-  onSave,
-  onDiscard,
-  children,
-}: Props) {
-  const changed = changedKeys(draft.base, draft.form);
-  const [wantsFile, setWantsFile] = useState(broken ?? false);
-  const wholeFile = changed.length ? changed.includes("file") : wantsFile;
-  const [reason, setReason] = useState("");
+export function Editor({ heading, id, broken, draft, onChange, write, onSave, children }: Props) {
+  const { base, form, reason = "" } = draft;
+  const changed = differ(base, form);
+  const [wantsFile, setWantsFile] = useState(broken || form.file !== base.file);
+  const wholeFile = changed ? form.file !== base.file : wantsFile;
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => element.current?.querySelector("textarea")?.focus({ preventScroll: true }), []);
 
   function submit(event: Event) {
     event.preventDefault();
-    if (!write.isPending) onSave(reason);
+    if (!write.isPending) onSave({ reason, allow_secret: false });
   }
   function saveOnShortcut(event: KeyboardEvent) {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element.current?.requestSubmit();
+    // An input method takes Enter for itself while it composes.
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing) {
+      element.current?.requestSubmit();
+    }
   }
+  function discard() {
+    go(here({ pane: null }), { replace: true });
+    onChange(null);
+  }
+  const saveAnyway = hasCode(write.error, "secret") && (
+    <Button onClick={() => onSave({ reason, allow_secret: true })}>It is no secret: save</Button>
+  );
   return (
     <form
       class="editor"
@@ -56,29 +58,41 @@ export function Editor({
       onSubmit={submit}
       onKeyDown={saveOnShortcut}
     >
-      <div class="row wrap">
-        <h2 class="grow">{heading}</h2>
-        {id && (
-          <fieldset disabled={changed.length > 0} title="Choose before you change anything">
-            <Switch label="Edit the whole file" value={wholeFile} onChange={setWantsFile} />
-          </fieldset>
-        )}
-      </div>
-      {children}
-      <div class="editor-panes">
-        <Fields form={draft.form} isNew={!id} wholeFile={wholeFile} onChange={onChange} />
-        <Preview id={id} draft={draft} wholeFile={wholeFile} />
+      <div class="editor-body">
+        <div class="row wrap">
+          <h2 class="grow lead">{heading}</h2>
+          {id && (
+            <fieldset disabled={changed} title="Choose before you change anything">
+              <Switch label="Edit the whole file" value={wholeFile} onChange={setWantsFile} />
+            </fieldset>
+          )}
+        </div>
+        {children}
+        <div class="editor-panes">
+          <Fields
+            form={form}
+            isNew={!id}
+            wholeFile={wholeFile}
+            onChange={(form) => onChange({ ...draft, form })}
+          />
+          <Preview id={id} draft={draft} wholeFile={wholeFile} />
+        </div>
       </div>
       <div class="stack editor-foot">
-        <WriteError error={write.error} />
-        <div class="row wrap">
+        <WriteError error={write.error} action={saveAnyway} />
+        <div class="row">
           <input
             class="grow"
             aria-label="Reason"
             placeholder="Reason (optional)"
-            onInput={(event) => setReason(event.currentTarget.value)}
+            value={reason}
+            onInput={(event) => onChange({ ...draft, reason: event.currentTarget.value })}
           />
-          <Button onClick={onDiscard}>{changed.length ? "Discard" : "Cancel"}</Button>
+          {changed ? (
+            <Discarding label="Discard" onDiscard={discard} />
+          ) : (
+            <Button onClick={discard}>Cancel</Button>
+          )}
           <Button type="submit" tone="primary" busy={write.isPending} title="Ctrl+Enter">
             {isDropped(write.error) ? "Try again" : "Save"}
           </Button>

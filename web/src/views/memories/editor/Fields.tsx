@@ -74,7 +74,20 @@ export function Fields({ form, isNew, wholeFile, onChange }: Props) {
       </label>
       <label class="field whole">
         Tags
-        <input placeholder="With commas between them" {...bound("tags")} />
+        <input placeholder={'With commas between them: db, "Smith, John"'} {...bound("tags")} />
+      </label>
+      <label class="field whole">
+        When it matters
+        <input dir="auto" placeholder="Such as: answering review comments" {...bound("when")} />
+      </label>
+      <label class="field whole">
+        Applies to files
+        <textarea
+          rows={1}
+          spellcheck={false}
+          placeholder="One glob a line: src/**/*.go"
+          {...bound("applies_to")}
+        />
       </label>
       <label class="field whole">
         Sources

@@ -6,14 +6,15 @@ import { Problems } from "../../../parts/Problems";
 import { Connections } from "../Connections";
 import { Reading } from "../Reading";
 import type { Draft } from "./draft";
-import { BLANK, listed } from "./form";
+import { BLANK } from "./form";
 
 type Props = { id?: string; draft: Draft; wholeFile: boolean };
 
 /** How the draft parses, by the server's own parser. */
 export function Preview({ id, draft: { form }, wholeFile }: Props) {
   const text = useSettled(wholeFile ? form.file : form.body);
-  const body = { id, text, whole_file: wholeFile };
+  const tags = useSettled(wholeFile ? null : form.tags);
+  const body = { id, text, tags, whole_file: wholeFile };
   const read = useQuery({
     queryKey: ["preview", body],
     queryFn: () => call("post", "/api/preview", { body }),
@@ -23,7 +24,6 @@ export function Preview({ id, draft: { form }, wholeFile }: Props) {
     type: form.type || (id ? "note" : BLANK.type),
     tier: form.tier || "working",
     scope: form.scope || "default scope",
-    tags: listed(form.tags, ","),
   };
   return (
     <section class="field" aria-label="Preview">

@@ -2,7 +2,10 @@
 
 import type { Schema } from "../../../api/types";
 
-export const BLANK = {
+export type Form = Schema["Rendered"]["form"];
+export type Key = keyof Form;
+
+export const BLANK: Form = {
   title: "",
   type: "fact",
   tags: "",
@@ -11,65 +14,49 @@ export const BLANK = {
   status: "",
   importance: "",
   confidence: "",
+  when: "",
+  applies_to: "",
   sources: "",
   body: "",
-  /** The whole file, which is edited in place of all the rest. */
   file: "",
 };
 
-export type Form = typeof BLANK;
-export type Key = keyof Form;
+const NOT_SET_AS_KEYS: Key[] = ["sources", "body", "file"];
 
-const HEADER_KEYS = [
-  "title",
-  "type",
-  "tags",
-  "scope",
-  "tier",
-  "status",
-  "importance",
-  "confidence",
-] as const;
-const KEYS = Object.keys(BLANK) as Key[];
+/** The fields of `form` that differ from `base`. */
+export const changes = (base: Form, form: Form): Partial<Form> =>
+  Object.fromEntries(Object.entries(form).filter(([key, text]) => base[key as Key] !== text));
 
-export const formOf = (memory: Schema["Rendered"]): Form => ({
-  title: memory.title,
-  type: memory.type,
-  tags: memory.tags.join(", "),
-  scope: memory.scope,
-  tier: memory.tier,
-  status: memory.status,
-  importance: `${memory.importance}`,
-  confidence: `${memory.confidence}`,
-  sources: memory.sources.join("\n"),
-  body: memory.body,
-  // As a text area gives it back.
-  file: (memory.text ?? "").replaceAll(/\r\n?/g, "\n"),
-});
+export const differ = (base: Form, form: Form) => Object.keys(changes(base, form)).length > 0;
 
-export const changedKeys = (base: Form, form: Form) =>
-  KEYS.filter((key) => base[key] !== form[key]);
-
-export const listed = (text: string, separator: string) =>
+const lines = (text: string) =>
   text
-    .split(separator)
-    .map((item) => item.trim())
+    .split("\n")
+    .map((line) => line.trim())
     .filter(Boolean);
 
 /** The keys of the header that were given another value, and those that were emptied. */
-export function headerChanges(base: Form, form: Form) {
-  const changed = HEADER_KEYS.filter((key) => base[key] !== form[key]);
+function headerChanges(base: Form, form: Form) {
+  const keys = Object.keys(changes(base, form)) as Key[];
+  const changed = keys.filter((key) => !NOT_SET_AS_KEYS.includes(key));
   const given = changed.filter((key) => form[key].trim());
+  const valueOf = (key: Key) => (key === "applies_to" ? lines(form[key]) : form[key].trim());
   return {
-    set: Object.fromEntries(given.map((key) => [key, form[key].trim()])),
+    set: Object.fromEntries(given.map((key) => [key, valueOf(key)])),
     unset: changed.filter((key) => !given.includes(key)),
   };
 }
 
+export const additionOf = (form: Form): Schema["Add"] => ({
+  text: form.body,
+  set: headerChanges(BLANK, form).set,
+  cite: lines(form.sources),
+});
+
 /** Only what was changed is sent, so every other byte of the file stays. */
 export function editOf(base: Form, form: Form, lineEnd: string): Schema["Edit"] {
   if (form.file !== base.file) return { raw: form.file.replaceAll("\n", lineEnd) };
-  const [had, has] = [listed(base.sources, "\n"), listed(form.sources, "\n")];
+  const [had, has] = [lines(base.sources), lines(form.sources)];
   return {
     ...headerChanges(base, form),
     body: form.body === base.body ? null : form.body,

@@ -1,0 +1,53 @@
+// The library words its hints for the command line. This words them for the page.
+
+import { dated } from "./words";
+
+const FLAG = /(?<![\w-])(--[a-z][a-z-]+|-m )/;
+const COMMAND = /`gitmem ([a-z]+)[^`]*`/g;
+
+/** Hints for which the page has a way of its own. */
+const REWORDED: [RegExp, string][] = [
+  [/`gitmem restore [^` ]+` brings it back/, "you can restore it from “Deleted”"],
+  [/ If it holds: `gitmem review [^`]+`\./, ""],
+  [/`gitmem review [^`]+ accept`/, "“Accept”"],
+  [/`gitmem edit [^`]+ --unset (\w+)`/, "removing `$1` in the editor"],
+  [/`gitmem edit [^`]+ --uncite ([^`]+)`/, "removing $1 from its sources"],
+  [/: `gitmem edit [^`]+` opens it/, ", with “Edit the whole file”"],
+  [/`gitmem show [^`]+` names/, "the notice on it names"],
+  [/See `gitmem log [^`]+`, then `gitmem restore [^`]+`/, "Its History restores any version"],
+  [/`gitmem tidy` lists/, "Review lists"],
+  [/`gitmem undo` returns/, "“Undo” returns"],
+  [/, or pass --allow-secret/, ""],
+  [/`--remove --user` ends that/, "disconnect it there too"],
+  [/pass --user/, "use your own settings"],
+];
+
+/** The page does all that these commands would, so a sentence that names one is left out. */
+const REPLACED = [
+  ...["add", "check", "edit", "list", "log", "restore", "review", "rm", "search", "sessions"],
+  ...["show", "tidy", "undo"],
+];
+
+function sentenceForPage(sentence: string) {
+  const commands = [...sentence.matchAll(COMMAND)].map(([, name]) => name!);
+  if (FLAG.test(sentence.replaceAll(/`git(mem)? [^`]*`/g, ""))) return "";
+  if (commands.some((name) => REPLACED.includes(name))) return "";
+  const needsTerminal = commands.some((name) => name !== "serve");
+  return needsTerminal ? sentence.replace(/\.?$/, " (in a terminal).") : sentence;
+}
+
+/** A hint or a note, with no flag or command that the page lacks. It may come out empty. */
+export function hintForPage(hint: string) {
+  const reworded = REWORDED.reduce((text, [old, now]) => text.replace(old, now), hint);
+  return reworded
+    .split(/(?<=\.) (?=[A-Z`“]|--)/)
+    .map(sentenceForPage)
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A message with its commits cut short and its times local. */
+export const readable = (message: string) =>
+  message
+    .replaceAll(/(?<![\w/-])([\da-f]{7})[\da-f]{33}(?![\w/-])/g, "$1")
+    .replaceAll(/(?<![\w/-])\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ/g, dated);
