@@ -123,6 +123,11 @@ class Gateway:
 
         intent = self.intent({**options, "actor": self.actor} if self.actor else options)
         written = self.writer(action, options).write(action, fill, intent, request, dry_run=dry_run)
+        # An agent's shell may name only its session, and its tools name it as TOOL/VERSION.
+        if written.changed and not dry_run and (intent.session or ":" not in intent.actor):
+            from gitmem.local_state.auto_sync import start_if_on
+
+            start_if_on(self.location)
         return self._with_missed_store(written) if action == "add" else written
 
     def _with_missed_store(self, written: Written) -> Written:

@@ -18,7 +18,7 @@ _REVIEWED = "human-reviewed"
 
 class Visibility:
     def __init__(self, view: View, *scopes: str) -> None:
-        self._view, self._scope = view, scopes[0]
+        self._view = view
         self._scopes = [fold(one) for scope in scopes for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
@@ -35,7 +35,8 @@ class Visibility:
 
     def offerable(self) -> Selection:
         """The memories that could be told unasked. `may_offer` has the last word on each."""
-        return selection_of({"scope": self._scope, "trust": self._trust}).active().unarchived()
+        trusted = selection_of({"trust": self._trust})
+        return trusted.with_any_value("scope", self._scopes).active().unarchived()
 
     def _holds_a_secret(self, row: Row) -> bool:
         if self._view.history.recorded(row.path) == row.revision:

@@ -80,6 +80,10 @@ class Selection(NamedTuple):
     def with_value(self, key: str, value: str) -> "Selection":
         return self.narrowed("instr(facets, ?)", facet(key, value))
 
+    def with_any_value(self, key: str, values: list[str]) -> "Selection":
+        any_of = " or ".join(["instr(facets, ?)"] * len(values))
+        return self.narrowed(any_of, *(facet(key, fold(value)) for value in values))
+
     def with_keys_under(self, key: str) -> "Selection":
         """The memories whose header has a mapping, or a list of mappings, under this key."""
         return self.narrowed("instr(facets, ?)", facet(f"{key}.", "")[:-2])
@@ -133,8 +137,7 @@ def selection_of(filters: Filters) -> Selection:
     selection = EVERYTHING
     for key, values in _wanted(filters):
         if values:
-            any_of = " or ".join(["instr(facets, ?)"] * len(values))
-            selection = selection.narrowed(any_of, *(facet(key, fold(value)) for value in values))
+            selection = selection.with_any_value(key, values)
     if tier := filters.get("tier"):
         selection = selection.narrowed(f"{_TIER_IN_EFFECT} = ?", _choice("tier", tier, TIERS))
     if trust := filters.get("trust"):

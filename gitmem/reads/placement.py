@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 
-from gitmem.errors import GitmemError, some_of
 from gitmem.model.printable import for_shell
 from gitmem.reads.status import Fault
 from gitmem.settings.finding import is_store, safer_folder, stores_for
@@ -23,16 +21,15 @@ def missed_store(location: StoreLocation) -> Fault | None:
     """Why the project's own store is not in use, if it has one and the personal one stands in."""
     if not location.is_fallback:
         return None
-    if len(roots := stores_for(working_folder()).roots) > 1:
-        message = f"this project has several stores, so none is used: {some_of(roots, 3)}"
+    if len(stores_for(working_folder()).roots) > 1:
+        # Without their names, which came with the clone: an agent may be told this.
+        message = "this project has several stores, and none is named"
         return Fault("several-stores", message, "gitmem --store DIR connect HOST")
     from gitmem.vcs.code_branch import shared_with
 
-    with suppress(GitmemError):  # Git may refuse to open the code, which needs no store then.
-        if (code := code_repository(working_folder())) and (shared := shared_with(code)):
-            branch = f"{shared.upstream.remote}/{shared.upstream.branch}"
-            message = f"this project shares memories on {branch}, but this clone has no store"
-            return Fault("not-joined", message, "gitmem init")
+    if (code := code_repository(working_folder())) and shared_with(code):
+        message = "this project shares memories on its branch gitmem, but this clone has no store"
+        return Fault("not-joined", message, "gitmem init")
     return None
 
 

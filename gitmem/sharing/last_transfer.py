@@ -10,7 +10,7 @@ from gitmem.files import read_bytes, replace_file
 from gitmem.model.dates import iso
 from gitmem.vcs.layout import Layout
 
-Kind = Literal["sync", "backup"]
+Kind = Literal["sync", "backup", "code"]
 
 
 class Transfer(NamedTuple):
@@ -32,7 +32,16 @@ def last(layout: Layout, kind: Kind) -> Transfer | None:
 
 
 def remember(layout: Layout, kind: Kind, place: str, commit: str, done: bool = True) -> None:
-    record = Transfer(place, commit, iso(time.time()) if done else "")
+    _save(layout, kind, Transfer(place, commit, iso(time.time()) if done else ""))
+
+
+def remember_merged(layout: Layout, place: str, commit: str) -> None:
+    """Note a later commit of the remote that came without a sync, whose time stays as it is."""
+    earlier = last(layout, "sync")
+    _save(layout, "sync", Transfer(place, commit, earlier.time if earlier else ""))
+
+
+def _save(layout: Layout, kind: Kind, record: Transfer) -> None:
     with suppress(OSError):  # A read-only store can be backed up.
         replace_file(_path(layout, kind), json.dumps(record._asdict()).encode(), flush=False)
 

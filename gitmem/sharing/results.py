@@ -71,3 +71,6 @@ class SharingStatus:
     """The memories whose two versions no one has looked at yet."""
     missing_backup: str | None = None
     """The last bundle's file, if it is no longer there. It then counts as no backup."""
+    behind: int = 0
+    """The commits that have been fetched, with the code or by plain git, and not yet merged."""
+    auto_sync: bool = False

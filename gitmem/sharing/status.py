@@ -1,14 +1,20 @@
-"""Reports unpushed commits, the last sync and backup, and unresolved conflicts."""
+"""Reports unpushed and unmerged commits, the last sync and backup, and unresolved conflicts."""
 
 import os
+from collections.abc import Iterator
 
 from gitmem.errors import some_of
 from gitmem.index.cache import View
+from gitmem.local_state import auto_sync
+from gitmem.model.printable import counted
 from gitmem.reads.status import Fault
+from gitmem.settings.finding import PROJECT_STORE
 from gitmem.sharing import last_transfer
 from gitmem.sharing.conflicts import unsettled
+from gitmem.sharing.fetched import branches_beside, commits_behind
 from gitmem.sharing.results import SharingStatus
 from gitmem.sharing.side_commit import is_bundle
+from gitmem.vcs.layout import Layout
 from gitmem.vcs.remotes import upstream_of
 from gitmem.vcs.transport import without_credentials
 from gitmem.vcs.trees import count_commits
@@ -35,6 +41,24 @@ def status_of(view: View) -> tuple[SharingStatus, list[Fault]]:
         not_backed_up=commits_since(saved and saved.commit),
         conflicts=tuple(sorted(row.id for row in unsettled(view))),
         missing_backup=missing,
+        behind=commits_behind(layout, view.git),
+        auto_sync=auto_sync.is_on(layout),
     )
-    message = f"a merge kept two versions in {some_of(status.conflicts, 3)}"
-    return status, [Fault("merge-conflicts", message, "gitmem tidy")] if status.conflicts else []
+    return status, list(_faults(layout, status))
+
+
+def _faults(layout: Layout, status: SharingStatus) -> Iterator[Fault]:
+    if status.conflicts:
+        message = f"a merge kept two versions in {some_of(status.conflicts, 3)}"
+        yield Fault("merge-conflicts", message, "gitmem tidy")
+    if status.behind:
+        message = f"the store is behind its remote by {counted(status.behind, 'commit')}"
+        yield Fault("behind", message, "gitmem sync")
+    if failure := auto_sync.failure(layout):
+        yield Fault(
+            "auto-sync-failed", f"an automatic sync failed: {failure.message}", "gitmem sync"
+        )
+    is_a_projects = os.path.basename(layout.root) == PROJECT_STORE
+    if is_a_projects and status.remote is None and branches_beside(layout):
+        message = "this store has not joined the project's shared branch gitmem"
+        yield Fault("not-joined", message, "gitmem sync --with-code")

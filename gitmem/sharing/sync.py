@@ -54,14 +54,32 @@ def sync(writer: Writer, layout: Layout, request: SyncRequest, intent: Intent) -
         return _Sync(writer, layout, git, request, intent._replace(op_id="")).run()
 
 
+def merge_fetched(writer: Writer, layout: Layout, tip: str, intent: Intent) -> int:
+    """Merge a commit of the upstream that is here already, and count the commits that it brought.
+
+    It uses no network. The caller holds `sync.lock`, and has checked that there is an upstream.
+    """
+    git, request = Git(layout.root), SyncRequest(None, False, False, False)
+    git.refuse_unsupported()
+    return _Sync(writer, layout, git, request, intent, commits_first=False).merge(tip)
+
+
 class _Sync:
     def __init__(
-        self, writer: Writer, layout: Layout, git: Git, request: SyncRequest, intent: Intent
+        self,
+        writer: Writer,
+        layout: Layout,
+        git: Git,
+        request: SyncRequest,
+        intent: Intent,
+        commits_first: bool = True,
     ) -> None:
         self._writer, self._layout, self._git = writer, layout, git
         self._request, self._intent = request, intent
         self._incoming = Incoming(writer, layout, git, intent)
-        self._committed = self._commit_hand_edits() if self._may_have_edits() else _NOTHING_WRITTEN
+        # Operations that wait have changed files that a merge must not move under them.
+        must_commit = self._may_have_edits() if commits_first else names_in(layout.waiting)
+        self._committed = self._commit_hand_edits() if must_commit else _NOTHING_WRITTEN
         self._destination = destination_of(layout, git, request)
         self._url = without_credentials(self._destination.upstream.url)
         self._place = f"{self._url} {self._destination.upstream.branch}"
@@ -91,6 +109,12 @@ class _Sync:
             self._git.ask("update-ref", upstream.tracking, head)
         last_transfer.remember(self._layout, "sync", self._place, head)
         return self._result(head, tip)
+
+    def merge(self, tip: str) -> int:
+        self._take_in(tip, self._last_shared())
+        self._git.run("update-ref", self._destination.upstream.tracking, tip)
+        last_transfer.remember_merged(self._layout, self._place, tip)
+        return self._incoming.commits
 
     def _may_have_edits(self) -> bool:
         """Ask git whether there may be hand edits, so that a sync need not load the caches."""

@@ -100,6 +100,11 @@ def open_for_agent(path: str | None, personal: bool, origin: str) -> Store:
         return Store(Gateway(fallback_location(), origin))
 
 
+def reopened(store: Store, origin: str) -> Store:
+    """The same store, chosen for the same reason, for another front end."""
+    return Store(Gateway(store._gateway.location, origin))
+
+
 def with_personal(store: Store) -> list[Store]:
     """This store and the personal one, leaving out either if it does not exist."""
     return list(map(Store, store._gateway.with_personal()))

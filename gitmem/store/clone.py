@@ -23,7 +23,7 @@ class Clone:
         self._location, self._layout = store._gateway.location, store._gateway.layout
         self._cache = store._gateway.cache
         self.origin = store._gateway.origin
-        self.is_personal = self._location.is_personal
+        self.is_personal, self.is_fallback = self._location.is_personal, self._location.is_fallback
 
     @property
     def exists(self) -> bool:
@@ -43,7 +43,7 @@ class Clone:
 
     def require_project_store(self) -> None:
         """Refuse the personal store in place of a project's: checking it would prove nothing."""
-        if self._location.is_fallback:
+        if self.is_fallback:
             missed = next(iter(self.faults_of_place()), None)
             hint = f"Run `{missed.fix}` first: {missed.message}." if missed else _NAME_THE_STORE
             raise GitmemError("this project has no store to check", hint, code="no-store")

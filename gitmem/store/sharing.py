@@ -28,13 +28,14 @@ class SharingMethods(Base):
         `to` names the remote, and `with_code` picks the code's. Either is needed only once.
         """
         from gitmem.sharing.destination import SyncRequest
-        from gitmem.sharing.sync import sync
+        from gitmem.sharing.routine import sync_and_note
 
         intent = self._gateway.intent(options)
         if to is not None:  # A new machine's first step may be to fetch the personal store.
             self._gateway.make_if_absent("commit", options)
         request = SyncRequest(None if to is None else str(to), with_code, rejoin, interactive)
-        return sync(self._gateway.writer("sync", options), self._gateway.layout, request, intent)
+        writer = self._gateway.writer("sync", options)
+        return sync_and_note(writer, self._gateway.layout, request, intent)
 
     def backup(self, file: Folder, *, allow_secret: bool = False) -> Backup:
         """Write a verified git bundle of all history, and of what is not yet committed."""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gitmem.errors import GitmemError
 from gitmem.vcs.layout import SETTINGS_FILE, Repository
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream, remote_urls
@@ -18,7 +19,10 @@ class CodeBranch(NamedTuple):
 def code_branches(code: Repository) -> list[CodeBranch]:
     """The store's branch of each of the code's remotes that has one, that of `origin` first."""
     git, found = Git(code.work_tree), []
-    urls = remote_urls(git)
+    try:
+        urls = remote_urls(git)
+    except GitmemError:  # That git cannot open the code must not stop the store.
+        return []
     for name in sorted(urls, key=lambda name: name != "origin"):
         upstream = Upstream(name, urls[name], CODE_BRANCH)
         # `git clone --bare` keeps the remote's branches under their own names.

@@ -3,12 +3,14 @@
 Only the operation's files go in, whatever else the user has staged.
 """
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 
 import pygit2
-from pygit2.enums import FileMode, RepositoryOpenFlag
+from pygit2.enums import FileMode, Option, RepositoryOpenFlag
 
 from gitmem.errors import Conflict, GitmemError
 from gitmem.vcs.blobs import revision_of
@@ -21,6 +23,7 @@ from gitmem.vcs.staging import Staging
 from gitmem.vcs.trees import TreeEntry, write_commit
 
 _Entries = Mapping[str, TreeEntry | None]
+_OWNER_CHECK = threading.Lock()
 
 
 def create_repository(folder: str) -> None:
@@ -28,6 +31,23 @@ def create_repository(folder: str) -> None:
         pygit2.init_repository(folder, initial_head="main")
     except pygit2.GitError as error:
         raise GitmemError(f"no repository can be made in {folder}: {error}", code="git") from None
+
+
+def _open(git_dir: str, git: Git) -> pygit2.Repository:
+    """Git alone judges whether another user's repository is safe to open.
+
+    libgit2 knows neither `safe.directory = FOLDER/*` nor config from the environment.
+    """
+    with suppress(pygit2.GitError):
+        return pygit2.Repository(git_dir, RepositoryOpenFlag.NO_SEARCH)
+    git.run("rev-parse", "--git-dir")
+    with _OWNER_CHECK:  # The option holds for the whole process, so it is put back.
+        was_on = pygit2.option(Option.GET_OWNER_VALIDATION)
+        pygit2.option(Option.SET_OWNER_VALIDATION, False)
+        try:
+            return pygit2.Repository(git_dir, RepositoryOpenFlag.NO_SEARCH)
+        finally:
+            pygit2.option(Option.SET_OWNER_VALIDATION, was_on)
 
 
 class Committer:
@@ -38,7 +58,7 @@ class Committer:
         git.refuse_unsupported()
         pygit2.settings.enable_fsync_gitdir(True)
         try:
-            self._repo = pygit2.Repository(layout.repository.git_dir, RepositoryOpenFlag.NO_SEARCH)
+            self._repo = _open(layout.repository.git_dir, git)
         except pygit2.GitError as error:
             message = f"libgit2 cannot open this repository: {error}"
             raise Conflict(message, USE_PLAIN_GIT, code="unsupported-repository") from None

@@ -29,6 +29,7 @@ _LOCAL = {
     "trusted": "Whether agents may be told what the store says; `init` and `trust` set it",
     "reviewed_only": "Tell agents only the memories that a person has reviewed",
     "journal_prompts": "Keep the text of prompts in the activity journal",
+    "auto_sync": "Sync in the background when a session starts and after an agent's writes",
     "hide_told": "Do not show the person which memories an agent was told",
 }
 _KEPT_BY_GITMEM = ("format", "projects")

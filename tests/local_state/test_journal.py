@@ -13,7 +13,7 @@ import sys
 from gitmem.local_state import journal
 from gitmem.settings.locations import locate_store
 journal.FILE_BYTES, journal.FILES = 2000, 1000
-layout = locate_store(sys.argv[1], False).layout
+layout = locate_store(sys.argv[1], False, ".").layout
 for number in range(200):
     journal.record(layout, sys.argv[2], "hook", "tell", read=[str(number)])
 """

@@ -148,7 +148,7 @@ def test_a_submodule_finds_its_superprojects_store_and_shares_its_own(app, tmp_p
 
 def test_verify_in_ci_fails_when_the_project_has_no_store(app):
     cli = Cli(app)
-    assert cli.error("verify", status=1)["code"] == "no-store"
+    assert "No store was found" in cli("verify").stderr
     Store.open(personal=True).add("Mine")
     assert cli.error("verify", status=1, env={"CI": "true"})["code"] == "no-store"
     cli("verify", "--format", "github", status=1)

@@ -1,12 +1,13 @@
 """Settings and kinds of repository in which libgit2 alone would go wrong."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
 from support import code_repository, git, ids, write
 
-from gitmem import Conflict, Store
+from gitmem import Conflict, GitmemError, Store
 
 
 def assert_clean(store):
@@ -152,3 +153,15 @@ def test_the_users_settings_do_not_change_what_is_read(store, setting):
     subjects = [entry.subject for entry in store.log("thé").results]
     assert subjects == ["Move fact/café to thé", "Add fact/café"]
     assert_clean(store)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can give a folder away")
+def test_git_alone_says_whether_another_users_repository_is_safe(store, monkeypatch):
+    for folder in (store.path, store.path / ".git"):
+        os.chown(folder, 12345, -1)
+    with pytest.raises(GitmemError, match="dubious ownership"):
+        store.add("Refused")
+    # libgit2 reads no such file, as it reads no `FOLDER/*`, which needs git 2.46.
+    write(store.path.parent, {"config": "[safe]\ndirectory = *\n"})
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(store.path.parent / "config"))
+    assert store.add("Allowed").commit

@@ -87,8 +87,10 @@ def verify(app: App, form: str, **options: Any) -> None:
     memories again, then edit, retire or accept them with `gitmem review`.
     """
     clone = Clone(app.store)
-    if clone.origin == "ci" or form == "github" or not clone.exists:
+    if clone.origin == "ci" or form == "github":
         clone.require_project_store()
+    elif clone.is_fallback and not app.json:
+        terminal.hint("No store was found from here, so the personal one is checked.")
     found, base = app.store.verify(**options), options["base"]
     if form == "github" and not app.json:
         print_annotations(found.results, options["ignore_minor"])

@@ -37,12 +37,15 @@ _STATE_STYLES = {"seen working": "good", "configured": "strong", "not connected"
     default=None,
     help="Remind an agent, once, that edited code and saved nothing.",
 )
+@click.option(
+    "--sync/--no-sync",
+    default=None,
+    help="Sync in the background, when a session starts and after an agent's writes.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the edits, and make none.")
 @click.option("--remove", is_flag=True, help="Take gitmem out of the settings. The store stays.")
 @click.option("--check", is_flag=True, help="Start the server and fire a hook, as the host would.")
-def connect(
-    app: App, host: str | None, remove: bool, check: bool, remind: bool | None, **options: Any
-) -> None:
+def connect(app: App, host: str | None, remove: bool, check: bool, **options: Any) -> None:
     """Connect an agent: add the MCP server and hooks to its settings.
 
     HOST is claude-code, codex, cursor, gemini or vscode. The project's store is made if there
@@ -50,10 +53,12 @@ def connect(
     """
     from gitmem.frontends.agent import connect as connecting
 
-    edits = remove or remind is not None or options["dry_run"]
+    choices = {"remind": options.pop("remind"), "sync": options.pop("sync")}
+    has_choice = any(one is not None for one in choices.values())
+    edits = remove or has_choice or options["dry_run"]
     if check and edits:
         raise click.UsageError("--check changes nothing, so it takes no flag that edits.")
-    if host is None and (remove or remind is not None):
+    if host is None and (remove or has_choice):
         raise click.UsageError(f"Name a host: {', '.join(HOSTS)}.")
     store = app.store if app.named_store_unless_empty else None
     place: dict[str, Any] = {"store": store, "folder": os.getcwd()}
@@ -67,7 +72,7 @@ def connect(
     if remove:
         result = connecting.disconnect(host, **place, **options)
     else:
-        result = connecting.connect(host, remind=remind, **place, **options)
+        result = connecting.connect(host, **choices, **place, **options)
     print_change = _print_removal if remove else _print_connection
     app.show(result, _print_dry_run if options["dry_run"] else print_change)
     terminal.hint(*result.notes)

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -14,6 +15,7 @@ from gitmem.frontends.cli.terminal import Piece, say, short_path
 from gitmem.model.printable import counted, day
 from gitmem.reads.pages import Page
 from gitmem.sharing.results import Backup, Snapshot, Synced
+from gitmem.store.team import unattended
 
 _allow_secret = click.option(
     "--allow-secret", is_flag=True, help="Include uncommitted text that looks like a credential."
@@ -31,14 +33,17 @@ _allow_secret = click.option(
 @click.option("--to", metavar="URL", help="Use this remote from now on: an address or a name.")
 @click.option("--with-code", is_flag=True, help="Use the branch gitmem of the code's remote.")
 @click.option("--rejoin", is_flag=True, help="Merge even if the remote's history was rewritten.")
+@click.option("--auto", is_flag=True, help="As auto_sync does: never prompt, and note a failure.")
 @write_options()
-def sync(app: App, **options: Any) -> None:
+def sync(app: App, auto: bool, **options: Any) -> None:
     """Commit hand edits, fetch, merge by meaning, and push.
 
     It never stops at a conflict: where both sides changed the same thing, both versions are
     kept, and `gitmem tidy` lists the memory.
     """
-    result = app.store.sync(interactive=terminal.is_terminal(sys.stdin, sys.stderr), **options)
+    with unattended(app.store) if auto else nullcontext():
+        may_prompt = not auto and terminal.is_terminal(sys.stdin, sys.stderr)
+        result = app.store.sync(interactive=may_prompt, **options)
     app.show(result, _print_synced)
     if result.remote or app.json:
         terminal.hint(*result.notes)

@@ -90,6 +90,8 @@ def _copies(sharing: SharingStatus) -> Iterator[Line]:
 
     backup = sharing.backup and f"{sharing.backup} of {day(sharing.last_backup or '')}"
     yield "Remote", state(sharing.remote, sharing.unpushed, "pushed", "gitmem sync")
+    if sharing.auto_sync:
+        yield "", ("auto_sync is on", "faint")
     if sharing.missing_backup:
         gone = f"{short_path(sharing.missing_backup)} is no longer there: gitmem backup FILE"
         yield "Backup", (gone, "warning")

@@ -63,7 +63,7 @@ def init(app: App, folder: str | None, **options: Any) -> None:
     if any(fault.code == "broken-files" for fault in status.faults):
         terminal.warn("Some files cannot be read in full; `gitmem check` says why.")
     for fault in status.faults:
-        if fault.code == "store-in-worktree":
+        if fault.code in ("store-in-worktree", "not-joined"):
             terminal.warn(f"{fault.message}: `{fault.fix}`")
     first = "gitmem list" if status.counts.memories else 'gitmem add "CI runs Python 3.13"'
     if not _is_found_from_here(store):

@@ -34,9 +34,10 @@ def connect(
     folder: str | None = None,
     user: bool = False,
     remind: bool | None = None,
+    sync: bool | None = None,
     dry_run: bool = False,
 ) -> Connection:
-    """Connect a host, and make or trust the store. `remind=None` leaves the reminder as it is."""
+    """Connect a host, and make or trust the store. None leaves `remind` or `sync` as it is."""
     chosen, project = host_named(host), project_for(store, folder, user)
     entries = HostEntries(chosen, project.files(chosen, user))
     entries.add(project.launcher(user), remind)
@@ -57,9 +58,22 @@ def connect(
             notes.insert(0, "The store is now trusted: agents will be told what it says.")
             changed = True
         entries.save()
+        if sync is not None:
+            chosen_store = project.open() or Store.open(personal=True)
+            changed |= chosen_store.config("auto_sync", sync).changed
+            notes.append(_about_auto_sync(chosen_store) if sync else "Automatic sync is off.")
     if opened := project.open():
         notes += [f"{one.message}: `{one.fix}`" for one in Clone(opened).faults_of_place()]
     return Connection(chosen.key, changed, project.store, is_new, files, tuple(notes))
+
+
+def _about_auto_sync(store: Store) -> str:
+    status = store.status()
+    if status.tracked:
+        return "A tracked store goes with the code's commits, so --sync does nothing for it."
+    if status.sharing and status.sharing.remote:
+        return f"The store now syncs with {status.sharing.remote} in the background."
+    return "Automatic sync needs a remote: run `gitmem sync --with-code` or `--to URL` once."
 
 
 def disconnect(

@@ -8,10 +8,9 @@ from queue import Empty, SimpleQueue
 from typing import BinaryIO, NamedTuple
 
 from gitmem.errors import InvalidInput
-from gitmem.frontends.agent.hooks.answers import answer
 from gitmem.frontends.agent.hooks.client import MOST_BYTES, PATIENCE_SECONDS
 from gitmem.frontends.agent.hooks.events import HookEvent, HookProcess, for_user, read_event
-from gitmem.frontends.agent.hooks.notices import with_notices
+from gitmem.frontends.agent.hooks.notices import answer_with_notices
 from gitmem.frontends.agent.hooks.places import project_folder
 from gitmem.frontends.agent.hosts import END, PROMPT, START, host_named
 from gitmem.frontends.agent.opening import open_store
@@ -66,7 +65,7 @@ def answer_in_time(
     def work() -> None:
         try:
             with working_in(folder):
-                outcome.put(with_notices(event, store, answer(event, store, options.remind)))
+                outcome.put(answer_with_notices(event, store, options.remind))
         except Exception as error:  # noqa: BLE001 (the waiting thread raises it)
             outcome.put(error)
 

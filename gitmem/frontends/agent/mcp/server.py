@@ -16,10 +16,11 @@ from gitmem.frontends.agent.hooks.serving import serving_hooks
 from gitmem.frontends.agent.hosts import CHECKING
 from gitmem.frontends.agent.mcp import STDIO, read_tools, write_tools
 from gitmem.frontends.agent.mcp.caller import Client, SessionNames
-from gitmem.frontends.agent.mcp.calls import Tool, ToolCall, is_personal, refusal
+from gitmem.frontends.agent.mcp.calls import Tool, ToolCall, refusal
 from gitmem.frontends.agent.mcp.served import ServedStore
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
+from gitmem.store.agents import reopened
 from gitmem.store.clone import Clone
 
 Request = ServerRequestContext[Any]
@@ -102,8 +103,7 @@ class ToolService:
 
 
 def build_server(store: Store, *, origin: str = "mcp-http", read_only: bool = False) -> Server[Any]:
-    reopened = Store.open(store.path, personal=is_personal(store), origin=origin)
-    return ToolService(reopened, read_only).server
+    return ToolService(reopened(store, origin), read_only).server
 
 
 def serve_stdio(
