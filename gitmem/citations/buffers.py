@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gitmem.citations import guessing
+from gitmem.citations.confirming import renewed
 from gitmem.citations.judging import in_own_file
 from gitmem.citations.pins import pin_of
 from gitmem.citations.resources import Target
-from gitmem.citations.roots import BadCitation, Roots
+from gitmem.citations.roots import BadCitation, CodeRoot, Roots
 from gitmem.citations.selecting import lines_named
 from gitmem.citations.source_file import SourceFile
 from gitmem.citations.verdicts import cited_target
@@ -32,20 +33,20 @@ def cited_in(view: View, file: str, text: str) -> list[BufferCitation]:
     roots = Roots(view.layout)
     root = roots.seen_from(os.path.realpath(os.path.dirname(file)))
     path = root and root.relative(file)
-    if not path:
+    if not (root and path):
         return []
     buffer = SourceFile(path, text.encode(errors="replace"))
     located = []
     for cited in cited_at(view, roots, root, path):
         target = cited_target(cited.citation) or Target(path)
-        state, first, last = _locate(cited, target, buffer)
+        state, first, last = _locate(root, cited, target, buffer)
         common = cited.citation.number, cited.citation.resource, state, cited.verdict.state
         located.append(BufferCitation(*common, first, last, not (target.lines or target.symbol)))
     return located
 
 
 def _locate(
-    cited: JudgedCitation, target: Target, buffer: SourceFile
+    root: CodeRoot, cited: JudgedCitation, target: Target, buffer: SourceFile
 ) -> tuple[str, int | None, int | None]:
     state = cited.verdict.state
     if state in ("unpinned", "unchecked"):
@@ -53,6 +54,8 @@ def _locate(
             return state, *lines_named(buffer, target)
         return state, None, None
     pin = pin_of(cited.citation.entry)
+    if not buffer.blob.startswith(pin.blob):
+        pin = renewed(root, {0: (target.path, pin)}).get(0, pin)
     # A match in another file is only a copy, unless the code is known to have moved there.
     is_cited_file = target.path == buffer.path
     found = in_own_file(target, pin, buffer) if is_cited_file or state == "moved" else None

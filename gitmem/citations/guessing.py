@@ -5,7 +5,7 @@ import posixpath
 from gitmem.citations.gaps import likeliest_gap, scopes
 from gitmem.citations.lexed import LexedFile, Span
 from gitmem.citations.lexing.tokens import Symbol
-from gitmem.citations.matching import CodePlace, padded, whole_file
+from gitmem.citations.matching import CodePlace, by_tokens, padded, place_of_all, whole_file
 from gitmem.citations.pins import FILE, SYMBOL, Pin, leaf_of
 from gitmem.citations.source_file import SourceFile
 
@@ -15,6 +15,10 @@ def in_cited_file(pin: Pin, file: SourceFile) -> CodePlace | None:
     if pin.kind == FILE:
         return whole_file(file)
     lexed = file.lexed(pin.language)
+    if pin.parts > 1 and (symbols := lexed.named(pin.symbol)):
+        return place_of_all(lexed, symbols)
+    if place := by_tokens(pin, file):
+        return place
     if pin.is_whole_symbol:
         return _by_symbol(pin, file) or _by_words(pin, file)
     span = likeliest_gap(pin, lexed)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gitmem.citations import guessing, matching
 from gitmem.citations.checkout import Checkout
+from gitmem.citations.confirming import renewed
 from gitmem.citations.matching import CodePlace
 from gitmem.citations.pins import FILE, Pin
 from gitmem.citations.resources import Target
@@ -19,6 +20,7 @@ class Judgement(NamedTuple):
 
 
 def judge(checkout: Checkout, cited: Sequence[tuple[Target, Pin]]) -> list[Judgement]:
+    cited = _with_old_pins_renewed(checkout, cited)
     findings = [in_own_file(target, pin, checkout.file(target.path)) for target, pin in cited]
     lost = [position for position, found in enumerate(findings) if found is None]
     wanted = [(cited[position][0].path, cited[position][1]) for position in lost]
@@ -26,6 +28,18 @@ def judge(checkout: Checkout, cited: Sequence[tuple[Target, Pin]]) -> list[Judge
     for position, (path, pin), (same, similar) in zip(lost, wanted, candidates, strict=True):
         findings[position] = _elsewhere(checkout, path, pin, same, similar)
     return list(filter(None, findings))
+
+
+def _with_old_pins_renewed(
+    checkout: Checkout, cited: Sequence[tuple[Target, Pin]]
+) -> list[tuple[Target, Pin]]:
+    def is_untouched(path: str, pin: Pin) -> bool:
+        file = checkout.file(path)
+        return file is not None and file.blob.startswith(pin.blob)
+
+    old = {at: (target.path, pin) for at, (target, pin) in enumerate(cited) if not pin.strict}
+    new = renewed(checkout.root, {at: one for at, one in old.items() if not is_untouched(*one)})
+    return [(target, new.get(at, pin)) for at, (target, pin) in enumerate(cited)]
 
 
 def in_own_file(target: Target, pin: Pin, file: SourceFile | None) -> Judgement | None:

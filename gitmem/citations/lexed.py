@@ -68,6 +68,15 @@ class LexedFile:
     def named(self, name: str) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.name == name]
 
+    @cached_property
+    def namesakes(self) -> dict[str, list[Symbol]]:
+        """The definitions of each name that has several, as overloads do."""
+        counts = Counter(symbol.name for symbol in self.symbols)
+        return {name: self.named(name) for name, count in counts.items() if count > 1}
+
+    def digest_of_all(self, symbols: list[Symbol]) -> str:
+        return digest(self.digest_of(Span(one.start, one.end)) for one in symbols)
+
     def around(self, span: Span) -> Symbol:
         """The innermost symbol that holds these tokens, or else the file."""
         for symbol in reversed(self.symbols):

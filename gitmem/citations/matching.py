@@ -7,8 +7,10 @@ wrongly called current lets a false memory stand.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gitmem.citations.confirming import is_confirmed
 from gitmem.citations.gaps import gaps, line_in_scope, scopes
 from gitmem.citations.lexed import LexedFile, Span
+from gitmem.citations.lexing.tokens import Symbol
 from gitmem.citations.pins import FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.citations.source_file import SourceFile
 
@@ -33,6 +35,9 @@ def matches(pin: Pin, file: SourceFile) -> list[Match]:
     if pin.kind == FILE:
         is_same = lexed.digest_of(lexed.trimmed(0, len(lexed.texts))) == pin.digest
         return [Match(whole_file(file), "")] if is_same else []
+    if pin.parts > 1:
+        same = (one for one in lexed.namesakes.values() if lexed.digest_of_all(one) == pin.digest)
+        return [Match(place_of_all(lexed, symbols), "") for symbols in same]
     found = (_match(pin, lexed, span) for span in _spans(pin, lexed))
     return sorted(filter(None, found))
 
@@ -40,6 +45,14 @@ def matches(pin: Pin, file: SourceFile) -> list[Match]:
 def in_cited_file(pin: Pin, file: SourceFile) -> CodePlace | None:
     if file.blob.startswith(pin.blob):
         return CodePlace(file.path, *pin.lines, pin.symbol)
+    place = by_tokens(pin, file)
+    if place and is_confirmed(pin, file, place.first, place.last):
+        return place
+    return _as_text(pin, file) if file.lexed(pin.language).tokens.broken else None
+
+
+def by_tokens(pin: Pin, file: SourceFile) -> CodePlace | None:
+    """Where the pin's tokens stand in the cited file. The code may differ in what they omit."""
     lexed, found = file.lexed(pin.language), matches(pin, file)
     own = in_same_symbol(pin, found)
     if pin.nth_copy[1] > 1:
@@ -53,8 +66,6 @@ def in_cited_file(pin: Pin, file: SourceFile) -> CodePlace | None:
         best = _likeliest(pin, found)
     else:
         best = None if lexed.named(pin.symbol) else _in_renamed_owner(pin, found)
-    if best is None and lexed.tokens.broken:
-        return _as_text(pin, file)
     return best and best.place
 
 
@@ -71,7 +82,12 @@ def may_have_left(pin: Pin, file: SourceFile | None) -> bool:
 
 def in_other_files(pin: Pin, files: list[SourceFile]) -> CodePlace | None:
     """Where the pinned code stands unchanged in one of `files`, which come likeliest first."""
-    found = [match for file in files for match in matches(pin, file)]
+    place = _likeliest_of(pin, [match for file in files for match in matches(pin, file)])
+    file = next((one for one in files if place and one.path == place.path), None)
+    return place if place and file and is_confirmed(pin, file, place.first, place.last) else None
+
+
+def _likeliest_of(pin: Pin, found: list[Match]) -> CodePlace | None:
     own = in_same_symbol(pin, found)
     if not pin.is_tied_to_symbol:
         return max(own or found, key=lambda match: len(match.sides)).place if found else None
@@ -97,6 +113,12 @@ def is_under_other_name(pin: Pin, match: Match) -> bool:
 
 def whole_file(file: SourceFile) -> CodePlace:
     return CodePlace(file.path, 1, len(file.lines), "")
+
+
+def place_of_all(lexed: LexedFile, symbols: list[Symbol]) -> CodePlace:
+    """From the first definition of a name to its last."""
+    span = Span(symbols[0].start, symbols[-1].end)
+    return CodePlace(lexed.path, *lexed.lines_of(span), symbols[0].name)
 
 
 def padded(pin: Pin, lexed: LexedFile, span: Span) -> tuple[int, int]:
@@ -211,4 +233,6 @@ def _holds_none(span: Span, found: Sequence[Match]) -> bool:
 def _as_text(pin: Pin, file: SourceFile) -> CodePlace | None:
     """Find the cited lines as typed, since the tokens of a file that does not parse mislead."""
     first = None if pin.kind == FILE else file.first_as_typed(pin)
-    return CodePlace(file.path, first, first + pin.length - 1, pin.symbol) if first else None
+    if first is None or not is_confirmed(pin, file, first, last := first + pin.length - 1):
+        return None
+    return CodePlace(file.path, first, last, pin.symbol)

@@ -68,6 +68,9 @@ def _object_names(path: str, pin: Pin) -> list[str]:
 
 
 def _first_line(pin: Pin, file: SourceFile) -> int | None:
-    if file.blob.startswith(pin.blob):
+    if (
+        file.blob.startswith(pin.blob)
+        or file.text_digest(pin.lines[0], pin.length) == pin.text_digest
+    ):
         return pin.lines[0]
     return None if pin.kind == FILE else file.first_as_typed(pin)

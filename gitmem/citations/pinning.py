@@ -3,6 +3,7 @@
 from collections import Counter
 
 from gitmem.citations.checkout import MOST_CANDIDATES, Checkout
+from gitmem.citations.confirming import with_strict_digests
 from gitmem.citations.digests import as_bytes, checksum, words_in
 from gitmem.citations.gaps import line_in_scope
 from gitmem.citations.lexed import LexedFile, Span
@@ -10,7 +11,7 @@ from gitmem.citations.lexing.languages import TEXT, language_of
 from gitmem.citations.matching import in_same_symbol, is_under_other_name, matches
 from gitmem.citations.pins import DEFINITION, FILE, LINES, SYMBOL, Pin, leaf_of
 from gitmem.citations.resources import Target
-from gitmem.citations.selecting import lines_named, symbol_named
+from gitmem.citations.selecting import lines_named, symbols_named
 from gitmem.citations.source_file import SourceFile
 
 _RARE_WORDS = 4
@@ -21,13 +22,13 @@ _UNCOUNTED = 9999
 def pin_for(checkout: Checkout, file: SourceFile, target: Target) -> Pin:
     first, last = lines_named(file, target)
     lexed = file.lexed(language_of(file.path, file.text))
-    span = lexed.span_of(first, last)
+    span, symbols = lexed.span_of(first, last), []
     if lexed.tokens.broken or span.start == span.end:  # It does not parse, or is all comment.
         lexed = file.lexed(TEXT)
         span = lexed.span_of(first, last)
     elif target.symbol:
-        symbol = symbol_named(lexed, target.symbol)
-        span = Span(symbol.start, symbol.end)
+        symbols = symbols_named(lexed, target.symbol)
+        span = Span(symbols[0].start, symbols[0].end)
     words = _rarest_words(file, lexed, span)
     pin = Pin(
         lexed.language,
@@ -40,7 +41,16 @@ def pin_for(checkout: Checkout, file: SourceFile, target: Target) -> Pin:
     )
     if pin.kind != FILE:
         pin = _with_position(pin, file, span, by_name=bool(target.symbol))
-    return _with_copies_noted(pin, checkout, file, words)
+    if len(symbols) > 1:
+        pin = pin._replace(
+            kind=SYMBOL,
+            symbol=symbols[0].name,
+            parts=len(symbols),
+            digest=lexed.digest_of_all(symbols),
+            token_count=sum(one.end - one.start for one in symbols),
+            pad=(0, 0),
+        )
+    return _with_copies_noted(with_strict_digests(pin, file, first, last), checkout, file, words)
 
 
 def _with_position(pin: Pin, file: SourceFile, span: Span, by_name: bool) -> Pin:

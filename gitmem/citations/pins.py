@@ -16,7 +16,18 @@ LINES, DEFINITION, SYMBOL, FILE = "lines", "definition", "symbol", "file"
 
 _FEWEST_TELLING_TOKENS = 20
 _ABOUT_COPIES = ("copies", "twin", "seat", "apart", "abroad", "alike")
-_IN_PIN = ("code", "tokens", "lines", "of", "pad", "depth", *_ABOUT_COPIES)
+_IN_PIN = (
+    "code",
+    "strict",
+    "fringe",
+    "tokens",
+    "lines",
+    "of",
+    "parts",
+    "pad",
+    "depth",
+    *_ABOUT_COPIES,
+)
 _IN_CLUES = ("blob", "text", "nth", "anchor", "at", "before", "after", "under", "words")
 # The field of `Pin` for each stored key that has another name there.
 _FIELDS = {
@@ -80,6 +91,12 @@ class Pin(NamedTuple):
     """If `is_tied_to_symbol`, the checksum of the enclosing block's head, such as `if ready:`."""
     words: str = ""
     """The checksums of its rarest words, one after another."""
+    strict: str = ""
+    """The digest of what `digest` leaves out and is not surely layout. Old pins have none."""
+    fringe: str = ""
+    """For a symbol, the digest of the directives above it, and of lines that it runs on to."""
+    parts: int = 1
+    """How many definitions the symbol has, as a property with a setter has two."""
 
     @property
     def length(self) -> int:
@@ -110,6 +127,15 @@ class Pin(NamedTuple):
 
 def leaf_of(symbol: str) -> str:
     return symbol.rpartition(".")[2]
+
+
+def is_same_code(one: Pin, other: Pin) -> bool:
+    """Whether two pins are of the same code, wherever it stood."""
+    if one.strict and other.strict:
+        is_exact = (one.strict, one.fringe) == (other.strict, other.fringe)
+    else:
+        is_exact = (one.text_digest or one.blob) == (other.text_digest or other.blob)
+    return is_exact and (one.language, one.digest) == (other.language, other.digest)
 
 
 def keys_of(pin: Pin) -> dict[str, str]:

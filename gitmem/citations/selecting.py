@@ -19,7 +19,8 @@ def lines_named(file: SourceFile, target: Target) -> tuple[int, int]:
         lexed = file.lexed(language_of(file.path, file.text))
         if lexed.tokens.broken and not _symbols_called(lexed, target.symbol):
             lexed = file.lexed(TEXT)
-        return lexed.lines_of(symbol_named(lexed, target.symbol))
+        symbols = symbols_named(lexed, target.symbol)
+        return lexed.lines_of(symbols[0])[0], lexed.lines_of(symbols[-1])[1]
     if target.lines is None:
         return 1, len(file.lines)
     first, last = target.lines
@@ -34,11 +35,11 @@ def lines_named(file: SourceFile, target: Target) -> tuple[int, int]:
     return first, last
 
 
-def symbol_named(lexed: LexedFile, name: str) -> Symbol:
-    """The one symbol that has this whole name, or else whose name ends with it."""
+def symbols_named(lexed: LexedFile, name: str) -> list[Symbol]:
+    """The definitions of the one symbol that has this whole name, or whose name ends with it."""
     found, path = _symbols_called(lexed, name), lexed.path
-    if len(found) == 1:
-        return found[0]
+    if len({one.name for one in found}) == 1:
+        return found
     if found:
         places = ["{} (L{}-L{})".format(one.name, *lexed.lines_of(one)) for one in found]
         hint = f"Give the whole name, or cite the lines as {path}#L10-L24."
@@ -52,7 +53,7 @@ def symbol_named(lexed: LexedFile, name: str) -> Symbol:
 def name_for(lexed: LexedFile, symbol: str, as_cited: str) -> str | None:
     """A name that cites only this symbol: the cited one if it still does, else the whole one."""
     for name in (as_cited, symbol):
-        if [one.name for one in _symbols_called(lexed, name)] == [symbol]:
+        if {one.name for one in _symbols_called(lexed, name)} == {symbol}:
             return name
     return None
 

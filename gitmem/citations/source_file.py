@@ -6,6 +6,8 @@ from functools import cached_property
 from gitmem.citations.digests import as_bytes, digest, word_checksums, words_in
 from gitmem.citations.lexed import LexedFile
 from gitmem.citations.pins import Pin
+from gitmem.citations.strict.marks import Marks
+from gitmem.citations.strict.reading import marks_of
 from gitmem.vcs.blobs import blob_id
 
 
@@ -14,6 +16,7 @@ class SourceFile:
         self.path = path
         self.data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self._lexed: dict[str, LexedFile] = {}
+        self._marks: dict[str, Marks] = {}
 
     @cached_property
     def text(self) -> str:
@@ -35,6 +38,11 @@ class SourceFile:
         if language not in self._lexed:
             self._lexed[language] = LexedFile(self.path, self.text, self.lines, language)
         return self._lexed[language]
+
+    def marks(self, language: str) -> Marks:
+        if language not in self._marks:
+            self._marks[language] = marks_of(self.path, self.text, language)
+        return self._marks[language]
 
     def first_as_typed(self, pin: Pin) -> int | None:
         """Where the pinned lines stand exactly as typed, unless they have gained or lost a copy."""

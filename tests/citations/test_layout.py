@@ -41,7 +41,7 @@ ALIKE = [
     ("a.yaml", "a:\n  b: 'c'", 'a:\n    # why\n    b:   "c"'),
     ("a.sh", "if a; then\nb 'c'\nfi", 'if a; then\n  b "c"  # why\nfi'),
     ("a.md", "One two\nthree.", "One\ntwo three."),
-    ("a.unknown", "a\n  b", "a  \n\n    b"),
+    ("a.unknown", "a\n  b", "a\r\n  b\n\n"),
 ]
 UNLIKE = [
     ("a.py", "x = (a,)", "x = (a)"),
@@ -107,7 +107,7 @@ def test_a_small_change_of_meaning_is_seen(fate, path, before, after):
     assert fate(path, after, before).startswith("changed")
 
 
-@pytest.mark.parametrize("path", ["a.py", "a.js", "a.c", "a.yaml", "a.txt"])
+@pytest.mark.parametrize("path", ["a.py", "a.js", "a.c", "a.yaml", "a.sh"])
 @pytest.mark.parametrize(
     "saved", [b"\xef\xbb\xbfa = 1\r\nb = 2\r\n", b"a = 1\rb = 2", b"a = 1\nb = 2 \n\n"]
 )

@@ -28,7 +28,7 @@ class _Dialect(NamedTuple):
     has_arms: bool = False
 
 
-_DIALECTS = {
+DIALECTS = {
     "c": _Dialect(
         rf'(?:u8|[uUL])?R"(?P<tag>\w*)\(.*?\)(?P=tag)"|{_DOUBLE}|{_CHARACTER}', has_directives=True
     ),
@@ -64,7 +64,7 @@ _DIALECTS = {
 
 
 def tokens_of(text: str, language: str) -> Tokens:
-    dialect, tokens = _DIALECTS[language], Tokens()
+    dialect, tokens = DIALECTS[language], Tokens()
     texts, line, in_directive = tokens.texts, 1, False
     for found in _pattern(language).finditer(text + "\n"):
         gap, string, plain = found.group("gap", "string", "plain")
@@ -92,7 +92,7 @@ def tokens_of(text: str, language: str) -> Tokens:
 
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
-    dialect = _DIALECTS[language]
+    dialect = DIALECTS[language]
     return re.compile(
         rf"(?P<gap>(?:\s++|\\\n|{dialect.comments})*+)"
         rf"(?:(?P<string>{dialect.strings})|(?P<plain>{dialect.word}|/\*|{_OPERATOR}|.)|\Z)",

@@ -17,7 +17,7 @@ from gitmem.citations.lexing.tokens import (
     word_set,
 )
 
-_STRING = "|".join(
+STRING = "|".join(
     rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]++|\\.)*+{q}"
     for q in "'\""
 )
@@ -29,7 +29,7 @@ _TOKEN = re.compile(
     rf"""[ \t\f]*+(?:
         ((?!\d|{_PREFIX}['"]){LETTER}++|\.\.\.|\.(?!\d)|,|->
           |(?:\*\*|//|<<|>>|[-+*/%&|^@<>=!])=?|:=|~)
-        |({_PREFIX}(?:{_STRING})|{NUMBER}|\\\n|[^\#\n]
+        |({_PREFIX}(?:{STRING})|{NUMBER}|\\\n|[^\#\n]
           |(?:\#[^\n]*+)?\n(?:[ \t\f]*+(?:\#[^\n]*+)?\n)*+[ \t\f]*+(?=((?:{_STATEMENTS})\ )?))
     )""",
     re.VERBOSE | re.DOTALL | re.ASCII,

@@ -17,18 +17,18 @@ from gitmem.citations.lexing.tokens import (
 
 _FLAGS = re.VERBOSE | re.DOTALL | re.ASCII
 _GAP = r"((?:\s++|//[^\n]*+|/\*.*?\*/|\A\#![^\n]*+)*+)"
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""{_GAP}(?:(?P<number>{NUMBER})|(?P<word>\#?(?:{LETTER}|\$)++)
     |(?P<string>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')
     |(?P<mark>\.\.\.|=>|\?\.(?!\d)|\+\+|--|/\*|[=!]==?|(?:\*\*|<<|>>>?(?==)|&&|\|\||\?\?|[-+*/%&|^<>])=?|.)
     |\Z)""",
     _FLAGS,
 )
-_PATTERN = re.compile(r"(/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/)([a-z]*)")
+PATTERN = re.compile(r"(/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/)([a-z]*)")
 _TEMPLATE = re.compile(r"((?:[^`\\$]++|\\.|\$(?!\{))*+)(`|\$\{)", re.DOTALL)
 _TAG = re.compile(r"<\s*([\w$.:-]*+)(?:(?=\s*(?:/>|\{|/[/*]|(?!extends\b)[\w$]))|\s*(>))", re.ASCII)
-_IN_TAG = re.compile(rf"""{_GAP}(/?>|"[^"]*+"|'[^']*+'|[\w$.:-]++|.)""", _FLAGS)
-_CHILD = re.compile(
+IN_TAG = re.compile(rf"""{_GAP}(/?>|"[^"]*+"|'[^']*+'|[\w$.:-]++|.)""", _FLAGS)
+CHILD = re.compile(
     r"""([^<{]*+)(\{\s*(?:"[ ]"|'[ ]'|/\*(?:(?!\*/).)*+\*/)\s*\}|</[^>]*+>|.)""", _FLAGS
 )
 _NO_OPERANDS = ScriptBrackets.no_operands
@@ -41,28 +41,31 @@ class _Unreadable(Exception):
 
 
 def tokens_of(text: str) -> Tokens:
-    scanner = _ScriptScanner(text)
-    while scanner.position < len(text):
-        try:
-            scanner.code(nested=False)
-        except (_Unreadable, RecursionError):
-            scanner.tokens.broken = True
-    ScriptBrackets(scanner.tokens).tidy()
-    return scanner.tokens.compact()
+    tokens = ScriptScanner(text).scan()
+    ScriptBrackets(tokens).tidy()
+    return tokens.compact()
 
 
-class _ScriptScanner:
+class ScriptScanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
         self.line = 1
         self.tokens = Tokens()
 
+    def scan(self) -> Tokens:
+        while self.position < len(self.text):
+            try:
+                self.code(nested=False)
+            except (_Unreadable, RecursionError):
+                self.tokens.broken = True
+        return self.tokens
+
     def code(self, nested: bool) -> None:
         """Read to the end or, if `nested`, through the brace that closes this code."""
         tokens, depth, previous = self.tokens, 0, END
-        while (found := _TOKEN.match(self.text, self.position)) and (kind := found.lastgroup):
-            self.position, text = found.end(), found[kind]
+        while kind := (found := self.next(TOKEN)).lastgroup:
+            text = found[kind]
             if on_new_line := "\n" in found[1]:
                 self._end_line(previous, text, kind, found.start())
                 self.line += found[1].count("\n")
@@ -80,7 +83,6 @@ class _ScriptScanner:
                 if nested and depth < 0:
                     return
             previous = tokens.texts[-1]
-        self.position = len(self.text)
         if nested:
             raise _Unreadable
 
@@ -104,10 +106,10 @@ class _ScriptScanner:
             self._template()
         elif text in ("++", "--", "!") and not (wants_operand or on_new_line):
             tokens.add(text + "'", self.line)  # It belongs to the operand before it.
-        elif wants_operand and text in ("/", "/=") and (found := _PATTERN.match(self.text, start)):
+        elif wants_operand and text in ("/", "/=") and (found := PATTERN.match(self.text, start)):
             tokens.add(found[1] + "".join(sorted(found[2])), self.line)
             self.position = found.end()
-        elif wants_operand and text == "<" and self._is_element(start):
+        elif wants_operand and text == "<" and self.is_element(start):
             self._element(start)
         else:
             tokens.broken |= text in ("'", '"', "/*")
@@ -117,7 +119,7 @@ class _ScriptScanner:
         self.tokens.add_string(content, self.line)
         self.line += content.count("\n")
 
-    def _next(self, pattern: re.Pattern[str]) -> re.Match[str]:
+    def next(self, pattern: re.Pattern[str]) -> re.Match[str]:
         found = pattern.match(self.text, self.position)
         if found is None:
             raise _Unreadable
@@ -131,14 +133,14 @@ class _ScriptScanner:
     def _template(self) -> None:
         self.tokens.add(OPEN_TEXT, self.line)
         while True:
-            content, mark = self._next(_TEMPLATE).groups()
+            content, mark = self.next(_TEMPLATE).groups()
             self._string(content)
             if mark == "`":
                 break
             self._embedded()
         self.tokens.add(CLOSE_TEXT, self.line)
 
-    def _is_element(self, start: int) -> bool:
+    def is_element(self, start: int) -> bool:
         """Whether JSX starts here. Unless `</T>` follows, `<T>` starts a cast or a function."""
         tag = _TAG.match(self.text, start)
         return tag is not None and (not tag[2] or self.text.find(f"</{tag[1]}>", start) > 0)
@@ -148,7 +150,7 @@ class _ScriptScanner:
         tokens.add(OPEN_TEXT, self.line)
         text = ""
         while text not in (">", "/>"):
-            gap, text = self._next(_IN_TAG).groups()
+            gap, text = self.next(IN_TAG).groups()
             self.line += gap.count("\n")
             if text == "{":
                 self._embedded()
@@ -157,7 +159,7 @@ class _ScriptScanner:
             else:
                 tokens.add(text + "'", self.line)
         while text != "/>" and not text.startswith("</"):
-            words, text = self._next(_CHILD).groups()
+            words, text = self.next(CHILD).groups()
             tokens.add_words(words, self.line)
             self.line += words.count("\n")
             if text == "{":

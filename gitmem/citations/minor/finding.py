@@ -41,7 +41,13 @@ def minor_change(
     except (Differs, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     place = whole_file(file) if pin.kind == FILE else _place(pin, old, comparison, file)
-    return MinorChange(place, comparison.words) if place and comparison.words else None
+    if not (place and comparison.words) or _directives(*old) != _directives(file, *place[1:3]):
+        return None
+    return MinorChange(place, comparison.words)
+
+
+def _directives(file: SourceFile, first: int, last: int) -> list[str]:
+    return [mark for mark in file.marks("python").between(first, last) if mark.startswith("#")]
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,60 @@
+"""JSON, TOML and CSS."""
+
+import re
+
+from gitmem.citations.strict.marks import Marks
+
+_DOUBLE, _SINGLE = (rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
+_IN_JSON = re.compile(
+    rf"""(?P<comment>//[^\n]*+|/\*.*?\*/)|{_DOUBLE}|(?:true|false|null|-?\d++)(?![\w.])
+    |(?P<marked>{_SINGLE}|,(?=\s*[\]}}])|[^\s\[\]{{}}:,"/]++|[/"])""",
+    re.DOTALL | re.VERBOSE | re.ASCII,
+)
+_IN_TOML = re.compile(
+    rf"""(?P<comment>\#[^\n]*+)|"{{3}}(?:[^\\]|\\.)*?"{{3,5}}|'{{3}}.*?'{{3,5}}|{_DOUBLE}|'[^'\n]*+'
+    |[^\s"'\#=,\[\]{{}}]++|\[\[|\]\]""",
+    re.DOTALL | re.VERBOSE,
+)
+_IN_CSS = re.compile(
+    rf"""(?P<comment>/\*.*?\*/)
+    |(?P<property>[\w-]++)(?=\s*:[^{{}};"']*+(?:[;}}]|{_DOUBLE}\s*[;}}]))\s*:
+    |[{{}};,>]
+    |(?:(?i:url)\([^'"()]*+\)|{_DOUBLE}|{_SINGLE}|\\.|/\*.*?\*/(?=[\w.\#:\[-])|/(?!\*)
+      |[^\s{{}};,>/])++|\S""",
+    re.DOTALL | re.VERBOSE | re.ASCII,
+)
+_PLAIN_QUOTES = re.compile(r"""^([^'"]*)'([^'"\\]*)'""")
+
+
+def read_json(marks: Marks) -> None:
+    """Mark what is the same only to JavaScript: `1.0`, bare keys, single quotes, a last comma."""
+    for found in _IN_JSON.finditer(marks.text):
+        if found["comment"]:
+            marks.comment(*found.span())
+        elif found["marked"]:
+            marks.add(found.start(), found[0])
+
+
+def read_toml(marks: Marks) -> None:
+    for found in _IN_TOML.finditer(marks.text):
+        piece, start = found[0], found.start()
+        if found["comment"]:
+            marks.comment(*found.span())
+        elif piece[:3] in ('"""', "'''"):
+            marks.as_text(*found.span())
+            if '\\"' in piece:
+                marks.give_up(start)
+        elif "\\" in piece or (piece[0] not in "\"'[]" and not piece.isalnum()):
+            marks.add(start, piece)
+
+
+def read_css(marks: Marks) -> None:
+    """Mark each word, as a space in a selector or a value has a meaning."""
+    text = marks.text
+    for found in _IN_CSS.finditer(text):
+        if found["comment"]:
+            marks.comment(*found.span())
+        elif found["property"]:
+            marks.add(found.start(), found["property"] + ":")
+        else:
+            marks.add_lines(found.start(), _PLAIN_QUOTES.sub(r'\1"\2"', found[0]).split("\n"))

@@ -1,0 +1,109 @@
+"""JavaScript and TypeScript: directives, the spaces of JSX, and what needs a parser to be read."""
+
+import re
+
+from gitmem.citations.lexing import script
+from gitmem.citations.lexing.script_brackets import ScriptBrackets
+from gitmem.citations.lexing.tokens import END, word_set
+from gitmem.citations.strict.marks import Marks
+
+_COMMENT = re.compile(r"//[^\n]*+|/\*.*?\*/|\#![^\n]*+", re.DOTALL)
+_HEADS = word_set("if for while with switch catch")
+_BEFORE_BLOCKS = word_set("else try catch finally do")
+_CARRY_ON = word_set("( [ ` + - / <")
+_LINE_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")
+_ODD_SPACE = re.compile(r"\S(?:[ \t]{2,}|[^\S \n])(?=\S)")
+_FILLER = re.compile(r"""\{\s*(?:(["'])[ ]\1\s*\}|/\*)""")
+_TAG_NAME = re.compile(r"<\s*([\w$.:-]*)")
+
+
+def read(marks: Marks) -> None:
+    _Observer(marks).scan()
+
+
+class _Observer(script.ScriptScanner):
+    """Follows the tokeniser through the text, and marks what that passes over."""
+
+    def __init__(self, marks: Marks) -> None:
+        super().__init__(marks.text)
+        self._marks = marks
+        self._previous = ""
+        self._shown = ""
+        """The text of an element since its last child, as React would show it."""
+        self._edges: list[int] = []
+        """Where the pieces of that text start and end."""
+
+    def next(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        found = super().next(pattern)
+        if pattern is script.CHILD:
+            self._child(found)
+        elif pattern is script.TOKEN or pattern is script.IN_TAG:
+            if found[1].strip():
+                self._comments(*found.span(1))
+            if pattern is script.TOKEN and found.lastgroup:
+                self._token(found[found.lastgroup], found.end(1), "\n" in found[1])
+        return found
+
+    def is_element(self, start: int) -> bool:
+        if super().is_element(start):
+            return True
+        tag = _TAG_NAME.match(self.text, start)
+        if tag and re.search(rf"</\s*{re.escape(tag[1])}\s*>", self.text):  # As `<List<T>>` is.
+            self._marks.give_up(start)
+        return False
+
+    def _comments(self, start: int, end: int) -> None:
+        for found in _COMMENT.finditer(self.text, start, end):
+            self._marks.comment(*found.span())
+            if "\u2028" in found[0] or "\u2029" in found[0]:  # These end a line too.
+                self._marks.doubt(found.start())
+
+    def _token(self, text: str, offset: int, on_new_line: bool) -> None:
+        texts, previous, self._previous = self.tokens.texts, self._previous, text
+        if text in ("/", "/=") and script.PATTERN.match(self.text, offset):
+            if previous in ("}", "of") or (previous == ")" and self._ends_head(len(texts) - 1)):
+                self._marks.doubt(offset)  # A regular expression, read as a division.
+        elif (previous, text) == ("else", ";"):
+            self._marks.add(offset, "else;")
+        elif text == "[" and on_new_line and texts and texts[-1] not in ScriptBrackets.no_operands:
+            self._marks.add(offset, "\n[")  # A line end parts it from a type.
+        elif text == "function" and previous == "async" and not on_new_line:
+            self._marks.add(offset, "async function")
+        if previous == ";" and text in _CARRY_ON and texts[-2:] == ["}", END]:
+            before = self._opener(len(texts) - 2, "{", "}") - 1
+            if not (self.tokens.at(before) in _BEFORE_BLOCKS or self._ends_head(before)):
+                self._marks.add(offset, "};")  # Without it, a function would be called.
+
+    def _ends_head(self, position: int) -> bool:
+        at = self.tokens.at
+        return at(position) == ")" and at(self._opener(position, "(", ")") - 1) in _HEADS
+
+    def _opener(self, position: int, opener: str, closer: str) -> int:
+        texts, depth = self.tokens.texts, 0
+        for earlier in range(position, -1, -1):
+            depth += (texts[earlier] == closer) - (texts[earlier] == opener)
+            if not depth:
+                return earlier
+        return 0
+
+    def _child(self, found: re.Match[str]) -> None:
+        """Mark the spaces that are shown: all but those around a line end, at a text's edge."""
+        words, start, filler = found[1], found.start(), _FILLER.match(found[2])
+        for space in _ODD_SPACE.finditer(self.text, *found.span(1)):
+            self._marks.add(space.start(), space[0])
+        if shown := " ".join(filter(None, _LINE_BREAK.split(words))):
+            self._shown += shown
+            self._edges += start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+        if filler and filler[1]:
+            self._shown += " "
+            self._edges.append(found.start(2))
+        elif filler:
+            self._comments(*found.span(2))
+            self._shown += "\0" * bool(self._shown)
+        elif self._shown:
+            shown, edges, self._shown, self._edges = self._shown, self._edges, "", []
+            if shown.isspace():
+                self._marks.add(edges[0], f"{self.tokens.at(len(self.tokens.texts) - 2)}{shown}")
+                return
+            for space in re.finditer(r"^\s+\S*|\S*\s+$|.?\0.", shown):
+                self._marks.add(edges[-1 if space.end() == len(shown) else 0], space[0])
