@@ -3,10 +3,11 @@
 import os
 import re
 
-from gitmem.files import folders_upward, names_in, read_small
+from gitmem.files import folders_upward, names_in, read_small, replace_file
 from gitmem.vcs.layout import Repository, find_repository, repository_at
 
 _BARE = ".bare"
+_NOTE = os.path.join("gitmem", "work-tree")
 
 
 def home_of(repository: Repository) -> str:
@@ -21,7 +22,13 @@ def home_of(repository: Repository) -> str:
     beside = repository_at(parent)
     if name == _BARE or (beside and beside.git_dir == repository.common_dir):
         return parent
-    return _configured_work_tree(repository.common_dir) or repository.common_dir
+    return _separate_work_tree(repository.common_dir) or repository.common_dir
+
+
+def note_main_work_tree(repository: Repository) -> None:
+    """After `--separate-git-dir`, git keeps no way back from a linked worktree to the main one."""
+    if not repository.is_linked and os.path.dirname(repository.git_dir) != repository.work_tree:
+        replace_file(os.path.join(repository.git_dir, _NOTE), os.fsencode(repository.work_tree))
 
 
 def work_trees(repository: Repository) -> list[Repository]:
@@ -34,7 +41,8 @@ def work_trees(repository: Repository) -> list[Repository]:
 def checkout_at(folder: str) -> Repository | None:
     """The checkout whose top is this folder. For a bare repository's home, one of its own."""
     own = repository_at(folder)
-    if own and (own.is_linked or _has_files(own)):
+    has_linked = own and os.path.isdir(os.path.join(own.git_dir, "worktrees"))
+    if own and (not has_linked or _has_files(own)):
         return own
     for git_dir in [own.git_dir] if own else [os.path.join(folder, _BARE), folder]:
         if linked := _linked(git_dir):
@@ -76,14 +84,19 @@ def _linked(common_dir: str) -> list[Repository]:
 
 
 def _has_files(repository: Repository) -> bool:
-    """Whether anything was ever checked out or added, as never in a bare repository."""
-    return os.path.exists(os.path.join(repository.git_dir, "index"))
+    """False for a bare repository, and for a clone that serves as one as it has no checkout."""
+    is_bare = "true" in _values(os.path.join(repository.git_dir, "config"), "bare")
+    return not is_bare and os.path.exists(os.path.join(repository.git_dir, "index"))
 
 
-def _configured_work_tree(git_dir: str) -> str | None:
-    """A submodule's own checkout, which its git folder names."""
-    named = _values(os.path.join(git_dir, "config"), "worktree")
-    return os.path.realpath(os.path.join(git_dir, named[-1])) if named else None
+def _separate_work_tree(git_dir: str) -> str | None:
+    """The main work tree of a git folder that lies apart from it, as a submodule's does."""
+    noted = read_small(os.path.join(git_dir, _NOTE))
+    for named in (*_values(os.path.join(git_dir, "config"), "worktree"), *filter(None, [noted])):
+        found = repository_at(os.path.realpath(os.path.join(git_dir, named)))
+        if found and found.git_dir == git_dir:
+            return found.work_tree
+    return None
 
 
 def _values(config_file: str, key: str) -> list[str]:

@@ -19,7 +19,7 @@ from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, upstream_of
-from gitmem.vcs.worktrees import checkout_at
+from gitmem.vcs.worktrees import checkout_at, note_main_work_tree
 from gitmem.writes.commit import commit
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
@@ -127,6 +127,7 @@ def _with_own_repository(root: str, around: Repository | None) -> Layout:
     if around:  # Hide the store from the code repository, without touching a tracked file.
         exclude = os.path.join(around.common_dir, "info", "exclude")
         add_lines(exclude, [as_pattern(Layout(root, around).prefix)])
+        note_main_work_tree(around)
     with exclusive(layout.write_lock):
         if find_repository(root) != layout.repository:
             create_repository(root)

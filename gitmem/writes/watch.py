@@ -9,6 +9,7 @@ from gitmem.errors import Conflict, GitmemError
 from gitmem.index.cache import Cache
 from gitmem.model.written import Written
 from gitmem.reads.hand_edits import HandEdit, hand_edits
+from gitmem.settings.finding import is_store
 from gitmem.writes.commit import commit
 from gitmem.writes.intent import Intent
 from gitmem.writes.writer import Writer
@@ -32,6 +33,8 @@ def watch(
             continue
         changed.clear()
         try:
+            if not is_store(root := cache.layout.root):  # A copy may yet take its place.
+                raise Conflict(f"{root} is no longer a store: it was moved, renamed or deleted")
             edits = cache.read(hand_edits)
             now = time.monotonic()
             reported.intersection_update(edits)

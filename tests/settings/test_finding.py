@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from support import Cli, code_repository, git, ids, write
@@ -75,6 +76,20 @@ def test_the_worktrees_of_a_bare_repository_share_a_store_that_outlives_each(
     assert list(store.config("projects").value) == ["shop"]
     store.config("code_root", "../src")  # As a teammate with an ordinary clone may have set it.
     assert store.show(store.add("Again", cite="app.py").id).sources[0].state == "fresh"
+
+
+def test_a_clone_that_was_made_bare_later_cites_a_worktree(app):
+    git(app, "config", "core.bare", "true")
+    git(app, "worktree", "add", "-q", "fix")
+    shutil.rmtree(app / "src")
+    store = made(app)
+    assert store.show(store.add("Prints", cite="src/app.py").id).sources[0].state == "fresh"
+
+
+def test_a_separate_git_folders_worktree_finds_the_main_ones_store(app, tmp_path):
+    git(app, "init", "-q", "--separate-git-dir", tmp_path / "apart")
+    git(app, "worktree", "add", "-q", tmp_path / "fix")
+    assert made(app).path == opened(tmp_path / "fix").path == app / ".gitmem"
 
 
 def test_a_store_inside_a_worktree_is_shared_and_the_offered_move_saves_it(bare):
@@ -161,6 +176,15 @@ def test_a_store_that_has_gone_is_neither_empty_nor_made_again(store):
     for attempt in (store.list, lambda: store.add("Beryl")):
         with pytest.raises(GitmemError, match="moved, renamed or deleted"):
             attempt()
+    assert not store.path.exists()
+
+
+def test_watch_says_that_its_store_has_gone(store):
+    with closing(store.watch(settle=0)) as results:
+        write(store.path, {"typed.md": "Typed"})
+        assert next(results).changed
+        shutil.move(store.path, store.path.with_name("moved"))
+        assert "moved, renamed or deleted" in next(results).notes[0]
     assert not store.path.exists()
 
 

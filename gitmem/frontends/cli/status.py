@@ -25,7 +25,8 @@ def status(app: App) -> None:
     """Show which store this is, what it holds and what needs mending."""
     result = app.store.status()
     app.show(result, _print_status)
-    if not result.counts.memories and not app.json:
+    has_a_next_step = any(fault.code == "not-joined" for fault in result.faults)
+    if not (result.counts.memories or has_a_next_step or app.json):
         offer_first_step(result.store)
 
 
