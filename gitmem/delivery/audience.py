@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar, Unpack
 from gitmem.delivery import offers
 from gitmem.delivery.context import Context, Delivery, Section, last_told
 from gitmem.delivery.failures import FailedCommand
+from gitmem.delivery.host_rules import HostRules
 from gitmem.delivery.offers import Delivered, Offers
 from gitmem.delivery.opening import (
     LISTED,
@@ -59,6 +60,7 @@ class Audience:
         self._gateway, self._session, self._actor = gateway, session, actor
         self._folder = os.path.realpath(working_folder())
         self._scope = scope
+        self._host = HostRules(actor.partition("/")[0], self._folder)
         self._listener = session and f"{session} {listener}"
         self.told: list[Delivered] = []
         """All that this object has told, to show to the person."""
@@ -186,7 +188,9 @@ class Audience:
     def _ask(self, gateway: Gateway, question: Question[T], words: bool) -> T:
         scopes = [self._scope] if self._scope else scopes_at(gateway.layout, self._folder)
         with working_in(self._folder):
-            return gateway.read(lambda view: question(view, Visibility(view, *scopes)), words=words)
+            return gateway.read(
+                lambda view: question(view, Visibility(view, *scopes, host=self._host)), words=words
+            )
 
     def _opening_sections(self) -> list[Section]:
         question = partial(opening_of, self.settings)

@@ -1,5 +1,6 @@
 """Decides which memories an agent may be told, by scope, review and uncommitted secrets."""
 
+from gitmem.delivery.host_rules import HostRules
 from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
@@ -17,8 +18,8 @@ _REVIEWED = "human-reviewed"
 
 
 class Visibility:
-    def __init__(self, view: View, *scopes: str) -> None:
-        self._view = view
+    def __init__(self, view: View, *scopes: str, host: HostRules | None = None) -> None:
+        self._view, self._host = view, host
         self._scopes = [fold(one) for scope in scopes for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
@@ -31,12 +32,18 @@ class Visibility:
 
     def may_offer(self, row: Row, asked: bool) -> bool:
         is_archival = row.tier == "archival" or self._view.fading.is_faded(row)
-        return not row.inactive and (asked or not is_archival) and self.permits(row)
+        is_wanted = asked or not (is_archival or self._host_loads(row))
+        return not row.inactive and is_wanted and self.permits(row)
 
     def offerable(self) -> Selection:
         """The memories that could be told unasked. `may_offer` has the last word on each."""
         trusted = selection_of({"trust": self._trust})
         return trusted.with_any_value("scope", self._scopes).active().unarchived()
+
+    def _host_loads(self, row: Row) -> bool:
+        if self._host is None or row.type != "rule":
+            return False
+        return self._host.has(self._view.catalogue.contents(row.number))
 
     def _holds_a_secret(self, row: Row) -> bool:
         if self._view.history.recorded(row.path) == row.revision:

@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gitmem.exchange.claude_slugs import folder_named, slug_of
-from gitmem.exchange.notes import note_bytes, note_files
+from gitmem.exchange.notes import note_bytes, note_files, parsed_with_prose
 from gitmem.exchange.records import ImportSource
 from gitmem.model.fields import keyed
 from gitmem.model.header import Value
-from gitmem.model.parsing import Parsed, parse
+from gitmem.model.parsing import Parsed
 
 INDEX = "MEMORY.md"
 _HOME = re.compile(r"(?:[A-Za-z]-)?-(?:(?:home|Users)-[^-]+|root)-+")
-_PROSE_VALUE = re.compile(rb"(?m)^((?:name|description): +)(?![|>][-+]?$)(.+)$")
 
 
 class ClaudeProject(NamedTuple):
@@ -27,6 +26,10 @@ class ClaudeProject(NamedTuple):
     """The folder that Claude Code worked in, if it is on this machine."""
     files: list[tuple[str, Path]]
     """Each file's path in the memory folder, and on the disk. The index is first."""
+
+
+def is_index(path: str) -> bool:
+    return path.lower() == INDEX.lower()
 
 
 def claude_folder() -> Path:
@@ -56,7 +59,9 @@ def chosen_folder(claude: Path) -> Path | None:
 def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject]:
     projects = []
     for folder in folders:
-        files = sorted(note_files(source, folder), key=lambda pair: (pair[0] != INDEX, pair[0]))
+        files = sorted(
+            note_files(source, folder), key=lambda pair: (not is_index(pair[0]), pair[0])
+        )
         folder = folder if folder.is_dir() else folder.parent
         slug = folder.parent.name if folder.name == "memory" else folder.name
         checkout = folder_named(slug)
@@ -71,26 +76,13 @@ def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject
 
 
 def read_memory(path: str, file: Path) -> Parsed:
-    """Parse a memory file, mending the unquoted prose that agents often leave in its header."""
-    data = note_bytes(file)
-    note = parse(path, data)
-    if note.document.error and note.document.has_header:
-        end = len(note.document.text[: note.document.header_end].encode())
-        quoted = parse(path, _PROSE_VALUE.sub(_quoted, data[:end]) + data[end:])
-        return note if quoted.errors else quoted
-    return note
+    return parsed_with_prose(path, note_bytes(file))
 
 
 def header_of(note: Parsed) -> dict[str, Value]:
     """A memory's header, with the keys that some versions put under `metadata` lifted out."""
     header = keyed(note.document.fields)
     return keyed(header.get("metadata", "")) | header
-
-
-def _quoted(line: re.Match[bytes]) -> bytes:
-    text = line[2].decode().strip()
-    is_quoted = re.fullmatch(r"\"[^\"]*\"|'[^']*'", text)
-    return line[0] if is_quoted else line[1] + json.dumps(text, ensure_ascii=False).encode()
 
 
 def _without_home(slug: str, own_only: bool = False) -> str:

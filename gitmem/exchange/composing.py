@@ -1,8 +1,13 @@
 """Turns an import record into the text of a memory."""
 
 import json
+import os
+import posixpath
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
 
 from gitmem.errors import InvalidInput
 from gitmem.exchange.records import Damage, ImportRecord
@@ -11,6 +16,9 @@ from gitmem.model.dates import iso, parse_date
 from gitmem.model.document import Document, tidy_body
 from gitmem.model.fields import as_list
 from gitmem.model.header import Value
+from gitmem.model.ids import EXTENSION, folder_of
+from gitmem.model.markup import read_markup
+from gitmem.model.relinking import Splice, spliced
 from gitmem.model.rendering import render_header
 from gitmem.model.slugs import slugify
 from gitmem.model.vocabulary import DEFAULTS, FIELD_KEYS, MAX_HEADER_BYTES, canonical_key
@@ -20,6 +28,7 @@ from gitmem.writes.link import relation_named
 _LONGEST_TITLE = 1000
 # Past this a value goes into the body, or a thousand links would overfill the header.
 _LONGEST_VALUE = MAX_HEADER_BYTES // 8
+_ANCHOR = re.compile(r"""(?:#[^\s)>"']*)?""")
 
 
 def kind_and_title(record: ImportRecord) -> tuple[str, str]:
@@ -35,6 +44,23 @@ def links_of(record: ImportRecord, ids: Mapping[str, str]) -> dict[str, Value]:
         target = ids.get(key) or " ".join(key.translate(str.maketrans("[]|#", "()--")).split())
         links.setdefault(_relation(name, taken), {})[f"[[{target}]]"] = None
     return {rel: list(targets) for rel, targets in links.items()}
+
+
+def relinked(record: ImportRecord, ids: Mapping[str, str], file: str) -> str:
+    """A record's body, with each link that has a target leading there from this file."""
+    body, splices = record.body, set()
+    for link in read_markup(Document(body)).links if record.targets else ():
+        target = None if link.wiki else record.targets.get(link.text)
+        if isinstance(target, Path):
+            address = target.as_uri()
+            with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+                address = quote(Path(os.path.relpath(target, os.path.dirname(file))).as_posix())
+            splices.add(Splice(link.start, link.end, address))
+        elif target and (anchor := _ANCHOR.match(body, link.end)):
+            here = "/" + folder_of(ids[record.key])
+            address = quote(posixpath.relpath(f"/{ids[target]}{EXTENSION}", here))
+            splices.add(Splice(link.start, anchor.end(), address))
+    return spliced(body, splices)
 
 
 def new_text(record: ImportRecord, added: dict[str, Value], last: dict[str, Value]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 
 from gitmem.exchange import composing
@@ -36,11 +37,11 @@ class Drafting:
         self._ids: dict[str, str] = {}
         """For each record's key, the id of the memory that it became or will become."""
         self._with_problems = 0
-        origin = printable(short_path(str(source.path)))
-        self._stamps = {
-            key: ImportStamp(format, origin, printable(key), record.digest())
-            for key, record in source.records.items()
-        }
+        self._stamps = {}
+        shown = cache(lambda path: printable(short_path(str(path))))
+        for key, record in source.records.items():
+            file, name = record.origin or (source.path, key)
+            self._stamps[key] = ImportStamp(format, shown(file), printable(name), record.digest())
 
     def fill(self) -> None:
         draft = self._draft
@@ -87,7 +88,8 @@ class Drafting:
             if record.note:
                 path = placement.path_like(record.note.path, lambda id_: was_undone(view, id_))
             else:
-                path = placement.new_path(*composing.kind_and_title(record))
+                kind, title = composing.kind_and_title(record)
+                path = placement.new_path(kind, record.name or title)
             paths[key], self._ids[key] = path, id_of(path)
         return paths
 
@@ -109,7 +111,8 @@ class Drafting:
         added = {**self._defaults(record), **composing.links_of(record, self._ids)}
         stamp: dict[str, Value] = {STAMP_KEY: dict(self._stamps[record.key]._asdict())}
         if note is None:
-            return _encoded(composing.new_text(record, added, stamp))
+            body = composing.relinked(record, self._ids, self._draft.view.layout.file(path))
+            return _encoded(composing.new_text(replace(record, body=body), added, stamp))
         document = note.document
         if move and (text := relink(note, move)) != document.text:
             document = Document(text)

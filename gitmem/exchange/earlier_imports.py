@@ -43,23 +43,29 @@ class EarlierImports:
         self._stamps = stamps
         """The stamps of the records that are being imported, by key."""
         self._by_key: dict[str, list[tuple[ImportStamp, str]]] = defaultdict(list)
-        digests = {stamp.id: stamp.digest for stamp in stamps.values()}
-        total, unchanged = Counter[str](), Counter[str]()
+        sources_with = defaultdict(set)
+        for stamp in stamps.values():
+            sources_with[stamp.id, stamp.digest].add(stamp.source)
+        total, unchanged = Counter[str](), Counter[tuple[str, str]]()
         for stamp, memory_id in self._stamped(next(iter(stamps.values())).format) if stamps else ():
             self._by_key[stamp.id].append((stamp, memory_id))
             total[stamp.source] += 1
-            if digests.get(stamp.id) == stamp.digest:
-                unchanged[stamp.source] += 1
-        # Keys may clash between sources, so another path counts as a copy of this source only if
-        # most of its records match.
-        self._same_sources = {source for source in total if unchanged[source] * 2 > total[source]}
+            unchanged.update((stamp.source, now) for now in sources_with[stamp.id, stamp.digest])
+        # Keys may clash between sources, so another path counts as a copy of an earlier source only
+        # if most of its records match, and that source is not being imported beside it.
+        present = {stamp.source for stamp in stamps.values()}
+        self._copies = {
+            (then, now)
+            for (then, now), count in unchanged.items()
+            if count * 2 > total[then] and then not in present
+        }
 
     def find(self, record: ImportRecord) -> EarlierImport | None:
         now = self._stamps[record.key]
         candidates = sorted(self._by_key[now.id], key=lambda one: one[0].digest != now.digest)
         for then, memory_id in candidates:
             changed = then.digest != now.digest
-            is_same_source = then.source == now.source or then.source in self._same_sources
+            is_same_source = then.source == now.source or (then.source, now.source) in self._copies
             if not changed or is_same_source or record.key_is_unique:
                 return EarlierImport(memory_id, self._view.catalogue.get(memory_id), changed)
         return self._find_by_id(record)

@@ -7,7 +7,7 @@ from pathlib import Path
 from gitmem.errors import InvalidInput
 from gitmem.exchange.exporters import jsonl, okf, rules
 from gitmem.exchange.exporting import Export
-from gitmem.exchange.importers.rules import NAMES
+from gitmem.exchange.importers.rules.places import NAMES
 from gitmem.exchange.results import Exported, Skips
 from gitmem.index.cache import View
 from gitmem.index.filters import Filters, selection_of

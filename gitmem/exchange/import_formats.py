@@ -17,8 +17,8 @@ from gitmem.exchange.importers import (
     markdown,
     mcp_memory,
     ormah,
-    rules,
 )
+from gitmem.exchange.importers.rules import headers, places, reading
 from gitmem.exchange.json_lines import lines_of, object_in
 from gitmem.exchange.notes import note_bytes, note_files
 from gitmem.exchange.records import Damage, ImportSource
@@ -38,9 +38,9 @@ FORMATS = {
     "markdown": markdown.read,
     "mcp-memory": mcp_memory.read,
     "ormah": ormah.read,
-    "rules": rules.read,
+    "rules": reading.read,
 }
-_ONE_FILE_FORMATS = ("grag", "jsonl", "mcp-memory", "rules")
+_ONE_FILE_FORMATS = ("grag", "jsonl", "mcp-memory")
 _CHOICES = f"--from takes {', '.join(FORMATS)}."
 
 
@@ -62,7 +62,7 @@ def read_source(
     wants_file = format in _ONE_FILE_FORMATS
     if place.is_dir() and (wants_file or (format is None and not _sample_headers(place))):
         saved = [file for file in place.glob("*.jsonl") if file.is_file()]
-        if len(saved) == 1 and format != "rules":
+        if len(saved) == 1:
             place = saved[0]
         elif wants_file:
             raise InvalidInput(f"{place} is a folder", f"The format {format} is one file; name it.")
@@ -75,17 +75,22 @@ def read_source(
 def _format_of_folder(folder: Path) -> str:
     if (folder / mait_code.DATABASE).is_file() and _is_database(folder / mait_code.DATABASE):
         return "mait-code"
-    is_memory_folder = folder.name == "memory" and (folder / auto_memory.INDEX).is_file()
-    if is_memory_folder or _is_claude_folder(folder):
+    if _is_memory_folder(folder) or _is_claude_folder(folder):
         return "claude-auto-memory"
     if _is_ormah(ormah.nodes_folder(folder) or folder):
         return "ormah"
-    headers = _sample_headers(folder)
-    if not headers:
+    if places.holds_mostly_rules(folder):
+        return "rules"
+    sample = _sample_headers(folder)
+    if not sample:
         raise _unknown(folder, "it has no markdown files and no file of a known tool")
     # Site generators have permalinks too, but theirs start with a slash.
-    permalinks = sum(str(header.get("permalink", "/"))[:1] != "/" for header in headers)
-    return "basic-memory" if permalinks * 2 >= len(headers) else "markdown"
+    permalinks = sum(str(header.get("permalink", "/"))[:1] != "/" for header in sample)
+    return "basic-memory" if permalinks * 2 >= len(sample) else "markdown"
+
+
+def _is_memory_folder(folder: Path) -> bool:
+    return folder.name == "memory" and any(map(auto_memory.is_index, os.listdir(folder)))
 
 
 def _is_claude_folder(folder: Path) -> bool:
@@ -101,11 +106,14 @@ def _is_ormah(place: Path) -> bool:
 
 def _sample_headers(folder: Path) -> list[dict[str, Value]]:
     """The headers of the first few notes in a folder."""
-    headers = []
-    for _, file in islice(note_files(ImportSource(folder, "", True), folder), _SAMPLE_SIZE):
-        with suppress(Damage):
-            headers.append(keyed(Document(note_bytes(file).decode(errors="replace")).fields))
-    return headers
+    files = note_files(ImportSource(folder, "", True), folder, obeys_ignores=True)
+    return [keyed(_document(file).fields) for _, file in islice(files, _SAMPLE_SIZE)]
+
+
+def _document(file: Path) -> Document:
+    with suppress(Damage):
+        return Document(note_bytes(file).decode(errors="replace"))
+    return Document("")
 
 
 def _is_database(file: Path) -> bool:
@@ -116,9 +124,13 @@ def _is_database(file: Path) -> bool:
 def _format_of_file(file: Path) -> str:
     if _is_database(file):
         return "mait-code"
-    if file.name.lower() in rules.NAMES or file.suffix == ".mdc":
+    if places.is_rules_file(file):
         return "rules"
     if file.suffix.lower() in (".md", ".markdown"):
+        if headers.says_when(_document(file)):
+            return "rules"
+        if _is_memory_folder(file.parent):
+            return "claude-auto-memory"
         return "ormah" if _is_ormah(file) else "markdown"
     lines = list(islice(lines_of(file), _SAMPLE_SIZE))
     faults = []

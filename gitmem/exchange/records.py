@@ -48,6 +48,12 @@ class ImportRecord:
     """A folder of the project that the memory is about."""
     key_is_unique: bool = False
     """Whether no other source could use the key for something else."""
+    origin: tuple[Path, str] | None = None
+    """Its file and its name there, if other sources can bring that file too."""
+    name: str = ""
+    """What to name its file after, if not its title."""
+    targets: dict[str, str | Path] = field(default_factory=dict)
+    """For a link's destination in `body`, the key of the record or the file that it meant."""
 
     def digest(self) -> str:
         text = self.note.document.text if self.note else self.body
@@ -92,13 +98,15 @@ class ImportSource:
 
 
 def as_value(data: object, depth: int = 0) -> Value:
-    """Convert JSON or SQL data to a header value, in which every scalar is text."""
+    """Convert JSON or SQL data to a header value: every scalar is text, and no null is kept."""
     if depth > MAX_HEADER_DEPTH:
         raise Damage(f"a value nests over {MAX_HEADER_DEPTH} deep", code="too-large")
     if isinstance(data, dict):
-        return {str(key): as_value(item, depth + 1) for key, item in data.items()}
+        return {
+            str(key): as_value(item, depth + 1) for key, item in data.items() if item is not None
+        }
     if isinstance(data, list):
-        return [as_value(item, depth + 1) for item in data]
+        return [as_value(item, depth + 1) for item in data if item is not None]
     if isinstance(data, bytes):
         return data.hex()
     return data if isinstance(data, str) else json.dumps(data)

@@ -2,12 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from gitmem.files import folders_upward
 from gitmem.model.ids import is_memory_name
-from gitmem.vcs.layout import Layout
+from gitmem.vcs.layout import Layout, find_repository
 from gitmem.vcs.program import STATUS, Git, fields, nul_terminated
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 def ignored_paths(git: Git, layout: Layout) -> list[str]:
@@ -21,6 +27,51 @@ def would_ignore(git: Git, paths: Sequence[str]) -> list[str]:
     relative = nul_terminated(f"./{path}" for path in paths)
     answer = git.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=relative) or ""
     return [path.removeprefix("./") for path in answer.split("\0") if path]
+
+
+def is_ignored(path: str) -> bool:
+    """Whether the repository around a file or folder, if there is one, ignores it."""
+    folder, name = os.path.split(path)
+    return find_repository(folder) is not None and bool(
+        Git(folder).ask("check-ignore", "-z", "--stdin", stdin=nul_terminated([f"./{name}"]))
+    )
+
+
+def ignore_test(folder: str) -> Callable[[str], bool]:
+    """Tells if a path from any folder is ignored. A folder's path ends with a slash.
+
+    Outside a repository, or if it is ignored as a whole, only its own `.gitignore` files count.
+    """
+    repository = find_repository(folder)
+    if repository and (repository.work_tree == folder or not is_ignored(folder)):
+        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        if (answer := Git(folder).ask(*listing)) is not None:
+            return set(answer.split("\0")).__contains__
+    spec_in = cache(lambda below: _own_rules(os.path.join(folder, below, ".gitignore")))
+
+    def test(path: str) -> bool:
+        parts = path.rstrip("/").split("/")
+        for depth in reversed(range(len(parts))):  # The nearest file that has a match decides.
+            below = "".join(f"{part}/" for part in parts[:depth])
+            spec = spec_in(below)
+            if spec and (verdict := spec.check_file(path[len(below) :]).include) is not None:
+                return verdict
+        return False
+
+    return test
+
+
+def _own_rules(file: str) -> "GitIgnoreSpec | None":
+    if not os.path.isfile(file):
+        return None
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    with open(file, encoding="utf-8-sig", errors="surrogateescape") as lines:
+        for line in lines:
+            with suppress(ValueError):  # Git, too, passes over a line that is no pattern.
+                patterns += GitIgnoreSpec.from_lines([line.rstrip("\n")]).patterns
+    return GitIgnoreSpec(patterns)
 
 
 def as_pattern(prefix: str) -> str:

@@ -268,10 +268,10 @@ def test_rules_are_split_at_real_headings(store, tmp_path):
     write(tmp_path, {"CLAUDE.md": text})
     memories = list(map(store.show, store.import_(tmp_path / "CLAUDE.md").ids))
     assert [(memory.title, memory.body) for memory in memories] == [
-        ("CLAUDE.md", "Be brief."),
-        ("Tests", "Run:\n\n```sh\n# not a heading\n```\n\n> # Nor this"),
-        ("Style x", "Tabs."),
-        ("Tests", "Again."),
+        ("Be brief.", "Be brief."),
+        ("Pots é > Tests", "Run:\n\n```sh\n# not a heading\n```\n\n> # Nor this"),
+        ("Pots é > Style x", "Tabs."),
+        ("Pots é > Tests", "Again."),
     ]
     assert memories[1].fields["section"] == "Pots é > Tests"
 

@@ -19,6 +19,11 @@ _ITEM = re.compile(r"(?m)^[ \t]*[-*+][ \t]+(.+)")
 _VERB = re.compile(r"""[ \t]*[-*+][ \t]+(?:"([^"]+)"|'([^']+)'|([^\W\d][\w-]*))[ \t]*\[\[\s*""")
 _CONTEXT = re.compile(r"[^\]]*\]\]\s*(\(.*\))?\s*")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/#-]*)(?![\w:])")
+# Such as `#ff8800`, `#FFF` and `#0af`, but not `#facade`, `#cafe` or `#e2e`.
+_COLOUR = re.compile(
+    r"(?i)(?!(?:accede|beaded|decade|deface|efface|facade)$)[a-f\d]{6}(?:[a-f\d]{2})?"
+    r"|(?=.*(?:0|\d.*\d|(.)\1\1|ff))[a-f\d]{3,4}"
+)
 
 
 def read(source: ImportSource) -> None:
@@ -74,7 +79,8 @@ def _add_observations(record: ImportRecord, note: Parsed) -> None:
         for item in _ITEM.finditer(document.text, document.body_start)
         if not any(start <= item.start(1) < end for start, end in code)
     )
-    words = _TAG.findall(re.sub("`[^`\n]*`", "", items))
+    found = _TAG.findall(re.sub("`[^`\n]*`", "", items))
+    words = [word for word in found if not _COLOUR.fullmatch(word)]
     known = set(map(fold, note.fields.tags))
     if tags := [tag for word in words for tag in word.split("#") if tag and fold(tag) not in known]:
         record.fields["tags"] = list(dict.fromkeys([*note.fields.tags, *tags]))

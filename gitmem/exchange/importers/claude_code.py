@@ -3,17 +3,35 @@
 import re
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from gitmem.exchange import auto_memory
-from gitmem.exchange.auto_memory import INDEX, ClaudeProject
+from gitmem.exchange.auto_memory import ClaudeProject
 from gitmem.exchange.notes import record_of, require_valid
 from gitmem.exchange.records import ImportRecord, ImportSource, values_of
 from gitmem.model.dates import parse_date
 from gitmem.model.fields import keyed
+from gitmem.model.ids import EXTENSION
 from gitmem.model.parsing import Parsed
 from gitmem.model.slugs import slugify
 
-_ENTRY = re.compile(r"\s*[-*] +\[([^\]]*)\]\((?:\./)?([^)]+\.md)\)[\s:–—-]*(.*)")
+# Claude Code moves the keys that it does not know under `metadata`.
+_MOVED = (
+    *("type", "aliases", "tags", "tier", "class", "importance", "confidence", "status"),
+    *("created", "stale_after", "sources", "applies_to", "when"),
+)
+# A line that begins by naming a file, after any bullet, number, emphasis or short label.
+_ENTRY = re.compile(
+    r"[\W\d]{0,20}?(?:[^\[\]:|]{1,60}[:|]\W{0,8}?)?"
+    r"(?:\[[^\]]*\]\(<?(?:\./)?([^)>#]+\.md)[^)]*\)|\[\[([^\]|#]+)[^\]]*\]\]|([\w./-]+\.md)\b)"
+    r"[\s*_`|:–—-]*(.*)"
+)
+# What else an index has: headings, comments, rules, a table's head, a sentence about itself.
+_FRAME = re.compile(
+    r"(?ms)<!--.*?(?:-->|\Z)|^#[^\n]*|^\S[^\n]*\n[ \t|:=-]{3,}$|^[ \t*_=-]+$"
+    r"|^\*\*[^\n*]{1,40}\*\*:?$"
+    r"|^(?![ \t]*[-*+] |[^\n]*\.md)(?=[^\n]*\b(?i:index|memories|memory files)\b)[^\n]{1,200}$"
+)
 
 
 def read(source: ImportSource) -> None:
@@ -33,13 +51,9 @@ def _read_file(
     """Add one file's record. The index is read first, and fills `summaries` for the others."""
     scope = slugify(project.name, "project")
     note = require_valid(auto_memory.read_memory(f"{scope}/{path}", file))
-    if path == INDEX:
-        lines = [line for line in note.document.body.split("\n") if line.strip()[:1] not in "#"]
-        entries = list(filter(None, map(_ENTRY.fullmatch, lines)))
-        summaries.update((entry[2], entry[3].strip()) for entry in entries)
-        if len(entries) == len(lines):
-            source.skips.add("an index of other files", note.path)
-            return
+    if auto_memory.is_index(path) and _read_index(note, summaries):
+        source.skips.add("an index of other files", note.path)
+        return
     if not note.document.text.strip():
         source.skips.add("empty", note.path)
         return
@@ -49,17 +63,34 @@ def _read_file(
     source.add(record)
 
 
+def _read_index(note: Parsed, summaries: dict[str, str]) -> bool:
+    """Fill `summaries` with what it says of each file. True if it says nothing else."""
+    # A rule under an entry must not pass for the underline of a heading.
+    body = re.sub(r"(?m)^((?=.*\.md).*)\n(?=[-=]{3,}$)", r"\1\n\n", note.document.body)
+    lines = [line for line in _FRAME.sub("", body).split("\n") if line.strip()]
+    is_only_index, path = True, None
+    for line in lines:
+        if entry := _ENTRY.fullmatch(line.strip()):
+            path = entry[1] or entry[3] or entry[2].removesuffix(EXTENSION) + EXTENSION
+            summaries[path := unquote(path)] = entry[4].strip(" |")
+        elif path and line[0] in " \t" and not line.lstrip().startswith(("- ", "* ")):
+            summaries[path] = f"{summaries[path]} {line.strip()}".strip()
+        else:
+            is_only_index = False
+    return is_only_index
+
+
 def _map_header(record: ImportRecord, note: Parsed, scope: str, summary: str | None) -> None:
     header, known = keyed(note.document.fields), auto_memory.header_of(note)
     wanted = {
-        "type": known.get("type"),
-        "title": known.get("name"),
-        "description": summary,
-        "scope": scope,
+        **{key: known.get(key) for key in _MOVED},
+        "title": known.get("title") or known.get("name"),
+        "description": known.get("description") or summary,
+        "scope": known.get("scope") or scope,
         "session": known.get("originsessionid"),
     }
     record.fields = {key: value for key, value in values_of(wanted).items() if key not in header}
-    if "scope" in header:
+    if "scope" in known:
         record.checkout = None
     with suppress(KeyError, ValueError):
         record.date = parse_date(str(known["modified"]))

@@ -19,7 +19,7 @@ def read(source: ImportSource) -> None:
         values = values_of(line)
         kind = take_text(values, "type") or kind_of(line)
         if kind == "entity":
-            texts = as_list(values.pop("observations", []))
+            texts = [text for text in as_list(values.pop("observations", [])) if str(text).strip()]
             if not all(isinstance(text, str) for text in texts):
                 raise Damage("`observations` is not a list of texts")
             name = take_text(values, "name", required=not texts) or title_from(str(texts[0]))

@@ -12,7 +12,7 @@ from gitmem.model.ids import id_of
 from gitmem.model.parsing import Parsed
 
 _RENAMED = {"space": "scope", "valid_until": "stale_after"}
-_NULLS: tuple[Value, ...] = ("", "null", "~", [])
+_NULLS: tuple[Value, ...] = ("", "null", "Null", "NULL", "~", [])
 
 
 def nodes_folder(folder: Path) -> Path | None:

@@ -21,6 +21,7 @@ _MOST_SHOWN_IDS = 20
     gitmem import ~/basic-memory --dry-run
     gitmem import ~/.claude
     gitmem import AGENTS.md
+    gitmem import . --from rules
     gitmem import memory.jsonl --from mcp-memory --scope shop
     """,
 )
@@ -44,7 +45,7 @@ def import_(app: App, **options: Any) -> None:
       mcp-memory          memory.jsonl of the MCP reference server
       ormah               the folder that holds nodes/
       markdown            a folder of notes, or one note
-      rules               CLAUDE.md or AGENTS.md, split at its headings
+      rules               CLAUDE.md, AGENTS.md, .cursor/rules, or a whole project's
       jsonl               the file from `gitmem export`
     """
     result = app.store.import_(**options)

@@ -1,0 +1,82 @@
+"""A rules file's header, which says when its rules apply. Hosts do not read it as strict YAML."""
+
+import json
+import re
+from pathlib import Path
+
+from gitmem.exchange.notes import note_bytes, parsed_with_prose, require_valid
+from gitmem.model.document import Document
+from gitmem.model.fields import globs_of
+from gitmem.model.globs import globs_in
+from gitmem.model.header import Value
+from gitmem.model.ids import fold
+from gitmem.model.parsing import Parsed
+from gitmem.model.vocabulary import canonical_key
+
+# Those of Cursor, Claude Code, Copilot and Kiro.
+_GLOB_KEYS = ("globs", "paths", "applyto", "filematchpattern", "applies_to")
+_GLOB_ENTRY = re.compile(
+    rf"(?im)^({'|'.join(_GLOB_KEYS)}):(?![ \t]*[|>])(.*(?:\n(?:[ \t\]#].*|- .*|(?=\n)))*)".encode()
+)
+# Each key that says when a rule applies, with the value that means always.
+_ALWAYS = {
+    "alwaysapply": "true",
+    "trigger": "always_on",
+    "inclusion": "always",
+    "type": "always_apply",
+}
+_NOTHING = ("", "null", "~")
+
+
+def read_rules(file: Path) -> Parsed:
+    data = note_bytes(file)
+    document = Document(data.decode(errors="replace"))
+    end = len(document.text[: document.header_end].encode())
+    header = _GLOB_ENTRY.sub(_as_yaml, data[:end])
+    return require_valid(parsed_with_prose("rules.md", header + data[end:]))
+
+
+def says_when(document: Document) -> bool:
+    """Whether a header has a key that only rules have. It need not be valid YAML."""
+    return bool(re.search(r"(?m)^(?:alwaysApply|applyTo|globs):", document.header))
+
+
+def fields_of(document: Document) -> dict[str, Value]:
+    """The header in gitmem's keys."""
+    fields: dict[str, Value] = {"type": "rule"}
+    globs: list[str] = []
+    for key, value in document.fields.items():
+        name, word = canonical_key(key), fold(str(value))
+        if name in _GLOB_KEYS and not isinstance(value, dict):
+            lines = value.splitlines() if isinstance(value, str) else value
+            globs += globs_of([line for line in lines if isinstance(line, str)])
+        elif word == _ALWAYS.get(name):
+            fields["tier"] = "core"
+        elif value and word not in _NOTHING and name != "alwaysapply":
+            fields["original_type" if name == "type" and word != "rule" else name] = value
+    return fields | ({"applies_to": [*dict.fromkeys(globs)]} if globs else {})
+
+
+def within(folder: str, globs: Value | None) -> list[Value]:
+    """Globs that start from a lower folder, as they read from the project's root."""
+    prefix = re.sub(r"[*?{}!#]", r"\\\g<0>", folder)
+    found: list[Value] = []
+    for glob in globs_of(globs or "**"):
+        sign, rest = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+        is_anywhere = "/" not in rest.rstrip("/") and rest != "**"
+        rest = "**/" + rest if is_anywhere else rest.removeprefix("./").lstrip("/")
+        found.append(f"{sign}{prefix}/{rest}")
+    return found
+
+
+def _as_yaml(entry: re.Match[bytes]) -> bytes:
+    """Globs as a quoted list. Cursor writes `*.go,*.mod`, where YAML would see an alias."""
+    written = entry[2].decode(errors="surrogateescape")
+    text = re.sub(r"(?m)(?:^|\s)#.*", "", written).strip()
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    items = (re.sub(r"^\s*- ", "", line) for line in text.split("\n"))
+    globs = [glob.strip("\"'` ") for item in items for glob in globs_in(item)]
+    listed = json.dumps([glob for glob in globs if glob not in _NOTHING], ensure_ascii=False)
+    # As many lines as before, so that an error further down names the right one.
+    return entry[1] + f": {listed}".encode(errors="surrogateescape") + b"\n" * written.count("\n")

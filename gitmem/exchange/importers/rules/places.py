@@ -1,0 +1,81 @@
+"""Where each host keeps its rules, and so which files are rules and which folder they govern."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from gitmem.exchange.notes import files_under
+from gitmem.exchange.records import ImportSource
+from gitmem.settings.projects import code_repository
+
+NAMES = (
+    *("agents.md", "agent.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"),
+    *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
+)
+_ENDINGS = (".mdc", ".instructions.md")
+_FOLDERS = (
+    *(".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules"),
+    *(".kiro/steering", ".roo/rules", ".continue/rules", ".augment/rules", ".agent/rules"),
+)
+_HOST_FOLDERS = {".codex", ".gemini", *(folder.partition("/")[0] for folder in _FOLDERS)}
+HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in NAMES if name.startswith("."))})
+_TEXTS = (".md", ".mdc", ".markdown", ".txt")
+
+
+def is_text(file: Path) -> bool:
+    return file.suffix.lower() in _TEXTS or file.name.lower() in NAMES
+
+
+def is_rules_file(file: Path) -> bool:
+    name = file.name.lower()
+    return name in NAMES or name.endswith(_ENDINGS) or (is_text(file) and _is_among_rules(file))
+
+
+def rules_files(source: ImportSource, folder: Path) -> Iterator[Path]:
+    """The rules under a folder. If none has a name or place that tells so, every text is one."""
+    files = list(files_under(source, folder, hidden=HIDDEN_NAMES, obeys_ignores=True))
+    is_mixed = any(is_rules_file(file) for _, file in files)
+    for name, file in files:
+        if ".claude/worktrees/" in name:
+            continue  # Other checkouts of the same project.
+        if is_rules_file(file) or (is_text(file) and not is_mixed):
+            yield file
+        elif is_text(file) or _is_among_rules(file):
+            source.skips.add("not a rules file", name)
+
+
+def holds_rules(place: Path) -> bool:
+    if not place.is_dir():
+        return place.is_file() and is_rules_file(place)
+    files = files_under(ImportSource(place, "", True), place, (), obeys_ignores=False)
+    return any(is_rules_file(file) for _, file in files)
+
+
+def holds_mostly_rules(folder: Path) -> bool:
+    """Whether a folder is a host's, or has rules and at most a third as many other notes."""
+    if folder.name in _HOST_FOLDERS or _is_among_rules(folder / "file"):
+        return holds_rules(folder)
+    files = files_under(ImportSource(folder, "", True), folder, HIDDEN_NAMES, obeys_ignores=True)
+    kinds = [
+        (is_rules_file(file), file.name.lower() in NAMES) for _, file in files if is_text(file)
+    ]
+    rules, others = sum(is_rule for is_rule, _ in kinds), kinds.count((False, False))
+    # A vault may have a `CLAUDE.md` in each folder, and is still a vault.
+    return rules > 0 and (not others or kinds.count((True, False)) >= 3 * others)
+
+
+def governed_folder(file: Path, top: Path) -> Path:
+    """The folder that a file's rules are about. Its name or its place may say, as hosts read it."""
+    host = next((one for one in file.parents[:4] if one.name in _HOST_FOLDERS), None)
+    if host and is_rules_file(file):
+        return host.parent
+    return file.parent if file.name.lower() in NAMES else project_of(file.parent, top)
+
+
+def project_of(folder: Path, without_git: Path) -> Path:
+    repository = code_repository(str(folder))
+    return Path(repository.work_tree) if repository else without_git
+
+
+def _is_among_rules(file: Path) -> bool:
+    path = file.as_posix()
+    return any(f"/{folder}/" in path for folder in _FOLDERS)

@@ -1,0 +1,151 @@
+"""Rules keep their meaning on the way in, and no host hears its own files twice."""
+
+import pytest
+from support import code_repository, write
+
+from gitmem import Store
+from gitmem.store.agents import Agent
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    monkeypatch.chdir(code_repository(tmp_path / "shop"))
+    return Store.init()
+
+
+def imported(store, files, source, **options):
+    write(store.path.parent, files)
+    result = store.import_(store.path.parent / source, **options)
+    return [store.show(one) for one in result.ids], {
+        one.reason: one.count for one in result.reasons
+    }
+
+
+def test_a_rule_keeps_the_words_that_it_stood_under(shop):
+    text = (
+        "# CLAUDE.md\n## Never do this\n### Force pushes\nRewrite main.\n\n---\n"
+        "## Git\nAvoid each of these:\n### Amending\nChange a commit.\n"
+        "## Do not use eval\n## Notes\n## Later\n<!-- to do -->\n"
+    )
+    memories, skipped = imported(shop, {"CLAUDE.md": text}, "CLAUDE.md")
+    assert [(one.id, one.title, one.body) for one in memories] == [
+        ("rule/force-pushes", "Never do this > Force pushes", "Rewrite main."),
+        ("rule/git", "Git", "Avoid each of these:"),
+        ("rule/amending", "Git > Amending", "Avoid each of these:\n\nChange a commit."),
+        ("rule/do-not-use-eval", "Do not use eval", "Do not use eval"),
+    ]
+    assert skipped == {"a heading with no text": 1, "only a comment": 1}
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "tier", "globs"),
+    [
+        (
+            ".cursor/rules/a.mdc",
+            "description: \nglobs: *.go\nalwaysApply: false",
+            "working",
+            ["*.go"],
+        ),
+        (
+            ".cursor/rules/a.mdc",
+            "globs: **/*.{ts,tsx},!x/** # Web",
+            "working",
+            ["**/*.{ts,tsx}", "!x/**"],
+        ),
+        (".cursor/rules/a.mdc", 'globs: [*.c, "*.h"]', "working", ["*.c", "*.h"]),
+        (".cursor/rules/a.mdc", "description: Go: errors\nglobs:\nalwaysApply: true", "core", None),
+        (
+            ".claude/rules/a.md",
+            'paths:\n  - **/*.py\n  - "a/*"\ntier: core',
+            "core",
+            ["**/*.py", "a/*"],
+        ),
+        (
+            ".github/instructions/a.instructions.md",
+            "applyTo: '*.a, *.b'",
+            "working",
+            ["*.a", "*.b"],
+        ),
+        (".windsurf/rules/a.md", "trigger: always_on", "core", None),
+        ("api/.cursor/rules/a.mdc", "globs: *.go, cmd/*", "working", ["api/**/*.go", "api/cmd/*"]),
+        ("api/AGENTS.md", "", "working", ["api/**"]),
+    ],
+)
+def test_a_header_says_when_a_rule_applies(shop, path, header, tier, globs):
+    (rule,), _ = imported(shop, {path: f"---\n{header}\n---\nWrap errors.\n"}, path)
+    assert (rule.tier, rule.fields.get("applies_to"), rule.problems) == (tier, globs, ())
+    assert rule.title == ("Go: errors" if "Go:" in header else "Wrap errors.")
+
+
+def test_a_folder_and_its_files_are_one_source(shop):
+    rules = {f".cursor/rules/{name}.mdc": f"## Own\n{name}\n## Tests\nOf {name}\n" for name in "ab"}
+    assert len(imported(shop, rules, ".cursor/rules/a.mdc")[0]) == 2
+    assert [one.body for one in imported(shop, {}, ".cursor")[0]] == ["b", "Of b"]
+    changed = {".cursor/rules/b.mdc": "## Own\nb\n## Tests\nNew\n", "README.md": "Shop."}
+    memories, skipped = imported(shop, changed, ".", from_="rules")
+    assert [(one.id, one.body) for one in memories] == [("rule/tests-2", "New")]
+    assert (skipped["already in the store"], skipped["not a rules file"]) == (3, 1)
+
+
+def test_includes_are_followed_within_the_project(shop):
+    files = {
+        "CLAUDE.md": "@AGENTS.md\n@gone.md\n@../far.md\n@~/mine.md\n@secret.md\n"
+        "## Never\n- @docs/bad.md\n## Help\nAsk @ann, see @docs/faq.md. Not `@docs/no.md`.\n",
+        "AGENTS.md": "@CLAUDE.md\n## Build\nRun make.\n",
+        **{f"{name}.md": f"Text of {name}\n" for name in ("docs/bad", "docs/faq", "docs/no")},
+        "../far.md": "Far.\n",
+        "secret.md": "Mine.\n",
+        ".gitignore": "secret.md\n",
+    }
+    memories, skipped = imported(shop, files, "CLAUDE.md")
+    assert [(one.title, one.body) for one in memories] == [
+        ("Help", "Ask @ann, see @docs/faq.md. Not `@docs/no.md`."),
+        ("Build", "Run make."),
+        ("Never", "Text of docs/bad"),
+        ("Text of docs/faq", "Text of docs/faq"),
+    ]
+    assert {reason.removeprefix("an included file that "): n for reason, n in skipped.items()} == {
+        "is not there": 1,
+        "is outside the project": 2,
+        "git ignores": 1,
+    }
+    assert imported(shop, {}, "docs/faq.md", from_="rules")[0] == []
+
+
+def test_links_lead_where_they_led(shop):
+    files = {
+        ".cursor/rules/a.mdc": "## Build\n[t](#all-tests) [b](mdc:.cursor/rules/b.mdc) [r][ref]\n"
+        "[g](<../../docs/a b.md#x>) [s](src/app.py) [n](nowhere.md)\n"
+        "## All tests\n### Unit\nFast.\n\n[ref]: /src\n",
+        ".cursor/rules/b.mdc": "Be brief.\n",
+        "docs/a b.md": "# X\n",
+    }
+    (build, _, _), _ = imported(shop, files, ".cursor/rules")
+    assert build.body == (
+        "[t](unit.md) [b](be-brief.md) [r][ref]\n"
+        "[g](<../../docs/a%20b.md#x>) [s](../../src/app.py) [n](nowhere.md)\n\n[ref]: ../../src"
+    )
+    assert [one.message for one in shop.check().problems] == ["(nowhere.md) names no memory"]
+
+
+def test_a_host_is_not_told_what_it_loads_itself(shop):
+    def told():
+        agents = {host: Agent(shop, None, host) for host in ("claude-code", "codex", "cursor")}
+        return {
+            host: sorted(hit.id for hit in agent.opening().results if hit.depth == "always")
+            for host, agent in agents.items()
+        }
+
+    always = "---\nalwaysApply: true\n---\n"
+    files = {
+        "CLAUDE.md": "@docs/build.md\n",
+        "docs/build.md": f"{always}## Build\nRun [make](../src).\n",
+        ".cursor/rules/tone.mdc": f"{always}## Tone\nBe brief.\n",
+    }
+    imported(shop, files, ".", from_="rules")
+    build, tone = "rule/build", "rule/tone"
+    assert told() == {"claude-code": [tone], "codex": [build, tone], "cursor": [build]}
+    assert build in Agent(shop, None, "claude-code").recall("make", 500, 5).text
+    shop.edit(tone, append="And kind.")
+    (shop.path.parent / "CLAUDE.md").unlink()
+    assert told() == dict.fromkeys(told(), [build, tone])  # noqa: RUF024
