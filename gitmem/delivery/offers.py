@@ -12,6 +12,7 @@ from gitmem.delivery.visibility import Visibility
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
+from gitmem.model.dates import local_time
 from gitmem.model.fading import DAY
 from gitmem.model.ids import last_segment
 from gitmem.model.printable import counted, shortened
@@ -140,12 +141,12 @@ def _offer(view: View, hit: Hit, row: Row, why: str, depth: str = FULL) -> Offer
         texts = [whole] if depth == ALWAYS else []
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
     line = f"{line_of(row)} (stale)" if hit.stale and not hit.minor else line_of(row)
-    note = QuotedNote(line, _facts(hit, row, contents.sources), titled)
+    note = QuotedNote(line, _facts(hit, row, contents.sources, _written(view, row)), titled)
     return Offer(Delivered(**vars(hit), why=why, depth=depth), row, body, note)
 
 
-def _facts(hit: Hit, row: Row, sources: list[str]) -> str:
-    age = _age(int(time.time()) - row.updated)
+def _facts(hit: Hit, row: Row, sources: list[str], written: int) -> str:
+    age = _age(written, int(time.time()))
     facts = [row.type[:_LONGEST_FACT], age, row.trust, *row.inactive]
     if hit.store == personal_folder():
         facts.append("personal")
@@ -155,8 +156,15 @@ def _facts(hit: Hit, row: Row, sources: list[str]) -> str:
     return f"{row.id} ({', '.join(facts)}){warning}"
 
 
-def _age(seconds: int) -> str:
+def _written(view: View, row: Row) -> int:
+    """A text that states an earlier day, and has not changed since it arrived, is of that day."""
+    is_as_it_arrived = row.created < row.updated and len(view.history.steps(row.id)) <= 1
+    return row.created if is_as_it_arrived else row.updated
+
+
+def _age(written: int, now: int) -> str:
+    seconds = now - written
     for days, unit in ((365, "year"), (30, "month"), (1, "day")):
         if (count := seconds // DAY // days) >= (2 if days > 1 else 1):
             return f"{counted(count, unit)} old"
-    return "from today"
+    return "from yesterday" if local_time(written).date() < local_time(now).date() else "from today"

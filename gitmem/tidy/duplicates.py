@@ -20,6 +20,7 @@ from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
 from gitmem.search.embeddings.optional import similar_pairs
 from gitmem.tidy.finding import Finding, finding
 from gitmem.tidy.merge import merge
+from gitmem.tidy.subjects import are_of_different_days, has_prose
 from gitmem.writes.link import link
 
 _RAREST = 5
@@ -33,6 +34,8 @@ def alike(view: View) -> Iterator[Finding]:
     stubs: set[int] = set()
     for row in view.catalogue.select(EVERYTHING.active(), "created", 0, 0):
         body = view.catalogue.contents(row.number).body
+        if not has_prose(body):
+            continue
         rows[row.number], wordings[row.number] = row, Wording(statement_of(row, body))
         if is_stub(body):
             stubs.add(row.number)
@@ -40,6 +43,10 @@ def alike(view: View) -> Iterator[Finding]:
     merged: set[int] = set()
     for pair in sorted(_candidates(wordings) | cosines.keys()):
         older, newer = sorted((rows[number] for number in pair), key=_age)
+        # A stub is compared by its title, where another word or number is another subject.
+        has_other_subject = not stubs.isdisjoint(pair) and fold(older.title) != fold(newer.title)
+        if has_other_subject or are_of_different_days(older, newer):
+            continue
         old, new = wordings[older.number], wordings[newer.number]
         if old.repeats(new) or (pair in cosines and not old.differs_decisively(new)):
             if _may_merge(older, newer) and newer.number not in merged and stubs.isdisjoint(pair):

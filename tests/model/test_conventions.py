@@ -151,3 +151,17 @@ def test_logseq_pages_are_found_by_their_names_and_follow_a_move(store_with):
 def test_tidy_leaves_a_link_to_a_logseq_page_that_has_no_file(store_with):
     store = store_with({**LOGSEQ, "pages/Plan.md": "- Read a [[book]] today.\n"})
     assert [one.kind for one in store.tidy().results] == []
+
+
+def test_an_agent_is_told_the_age_of_a_decision_and_not_of_its_commit(store_with):
+    text = "# Parcel labels\n\nDate: 2019-03-04\n\nParcel labels are kept in Postgres.\n"
+    told = store_with({"0003-postgres.md": text}).context("where are parcel labels kept?").text
+    assert "years old" in told
+
+
+def test_tidy_pairs_no_notes_that_only_share_a_template(store_with):
+    place = "## Trips\n\n![[Trips.base#Here]]\n\n```dataview\ntable start as Start\n```\nRating:\n"
+    files = {f"2024_03_{day}.md": f"---\ntitle: Mar {day}th, 2024\n---\n" for day in (14, 15)}
+    files |= {f"2024-04-0{day}.md": f"Slept {day} hours, then fired the kiln." for day in (6, 7)}
+    files |= {f"ch{n}.md": f"# The story of chapter {n}\n\nTODO" for n in (1, 2)}
+    assert store_with({**files, "Porto.md": place, "Ghent.md": place}).tidy().results == ()
