@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gitmem.files import is_gone, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.past import texts_of
+from gitmem.model.ids import is_memory_path
 from gitmem.model.secrets import Secret, find_secrets
 from gitmem.vcs.blobs import revision_of
 from gitmem.vcs.contents import as_committed
@@ -69,6 +70,15 @@ def edited_by_hand(view: View, on_disk: Mapping[str, bytes | None]) -> list[str]
     converted = as_committed(view.git, view.layout, [path for path in differing if recorded[path]])
     same = {path for path, blob in converted.items() if blob == recorded[path]}
     return [path for path in differing if path not in same]
+
+
+def is_too_large(view: View, path: str, data: bytes) -> bool:
+    """Whether this text of a memory passes a limit, and history does not hold it already."""
+    from gitmem.model.parsing import parse
+
+    if not is_memory_path(path) or revision_of(data) == view.history.recorded(path):
+        return False
+    return any(error.code == "too-large" for error in parse(path, data).errors)
 
 
 def new_secret(view: View, data: bytes, paths: Iterable[str]) -> Secret | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 
-from gitmem.errors import Conflict, InvalidInput, SecretFound, UnsavedEdits
+from gitmem.errors import Conflict, GitmemError, InvalidInput, SecretFound, UnsavedEdits
 from gitmem.files import folders_upward
 from gitmem.index.refresh import ignore_matcher
 from gitmem.model.ids import is_memory_path
@@ -30,6 +30,13 @@ def refuse_secrets(draft: Draft) -> None:
     message = "\n".join([intent.reason, intent.actor, intent.session, intent.op_id, draft.subject])
     if secrets := find_secrets(message.encode(errors="replace")):
         raise SecretFound("the commit message", secrets[0].kind)
+
+
+def refuse_to_carry(draft: Draft, path: str, too_large: bytes) -> None:
+    """Refuse to commit, under a new name, a text that is too large to commit under its own."""
+    if too_large in draft.changes.values():
+        hint = "Nothing was saved. `gitmem check` names the limit."
+        raise GitmemError(f"{path} is too large to be committed", hint, code="too-large")
 
 
 def refuse_hidden_places(draft: Draft) -> None:

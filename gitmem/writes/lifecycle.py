@@ -7,7 +7,7 @@ from gitmem.model.fields import content_digest, keyed
 from gitmem.model.header import Value
 from gitmem.model.merging import CONFLICTS_KEY
 from gitmem.model.printable import for_shell
-from gitmem.reads.hand_edits import new_secret
+from gitmem.reads.hand_edits import is_too_large, new_secret
 from gitmem.reads.names import find, find_id
 from gitmem.reads.show import superseding
 from gitmem.reads.versions import last_version, text_at, text_of
@@ -25,7 +25,8 @@ _WAY_BACK = {
 def delete(draft: Draft, name: str) -> None:
     row = draft.choose(name)
     draft.subject = f"Delete {row.id}"
-    if not new_secret(draft.view, draft.read(row.path) or b"", [row.path]):
+    data = draft.read(row.path) or b""
+    if not (is_too_large(draft.view, row.path, data) or new_secret(draft.view, data, [row.path])):
         way_back = f"`gitmem restore {for_shell(row.id)}` brings it back"
         draft.notes.append(f"History keeps its text: {way_back}.")
     draft.put(row.path, None)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gitmem.index.cache import View
 from gitmem.model.ids import id_of, is_memory_path, without_extension
 from gitmem.model.written import Written
-from gitmem.reads.hand_edits import edited_by_hand, new_secret
+from gitmem.reads.hand_edits import edited_by_hand, is_too_large, new_secret
 from gitmem.settings.config import Settings, commits_automatically, load_settings
 from gitmem.vcs import operations
 from gitmem.vcs.blobs import revision_of
@@ -118,12 +118,15 @@ def _may_be_stashed(operation: Operation, draft: Draft) -> bool:
 
 
 def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
-    """The hand edits to commit first, and the texts to keep aside as they hold a secret."""
+    """The hand edits to commit first, and the texts to keep aside as no commit may hold them."""
     view, intent = draft.view, draft.intent
     edits, to_keep = {}, {}
     for path in edited_by_hand(view, {path: draft.before[path] for path in draft.changes}):
         data = draft.before[path]
-        if data and new_secret(view, data, [path]):
+        if data and is_too_large(view, path, data):
+            guards.refuse_to_carry(draft, path, data)
+            to_keep[path] = data
+        elif data and new_secret(view, data, [path]):
             to_keep[path] = data
         else:
             edits[path] = data

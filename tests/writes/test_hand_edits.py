@@ -1,8 +1,12 @@
 import queue
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
 from support import git, write
+
+from gitmem import GitmemError
 
 
 def test_commit_records_notes_as_they_are_and_nothing_else(store):
@@ -87,3 +91,15 @@ def test_watch_outlasts_a_half_typed_setting(store):
         assert not next_result().changed
         write(store.path, {"gitmem.toml": "format = 1\n"})
         assert next_result().ids == ("a",)
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_text_over_the_limit_is_kept_aside_and_never_committed(store_with, is_new):
+    store, text = store_with({"a.md" if is_new else "big.md": "Small."}), "word " * 300_000
+    write(store.path, {"big.md": text})
+    with pytest.raises(GitmemError, match="too large"):
+        store.mv("big", "bigger")
+    (note,) = store.rm("big").notes
+    assert Path(note.rpartition(" kept in ")[2][:-1]).read_text() == text
+    assert "word" not in git(store.path, "log", "-p")
+    assert git(store.path, "status", "--porcelain") == ""
