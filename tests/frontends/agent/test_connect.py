@@ -82,6 +82,21 @@ def test_other_settings_and_comments_are_kept(host, mark, newline, store, projec
     assert tree(project) == before
 
 
+@pytest.mark.parametrize(
+    ("host", "text"),
+    [
+        *(("codex", text) for text in ('model = "big"', "a = 1\r\nb = 2", "", "[mcp_servers]\n")),
+        *(("gemini", text) for text in ("{}", "// Ours", '{"hooks": {"AfterTool": []}, "a": 1}')),
+    ],
+)
+def test_remove_leaves_the_bytes_that_connect_found(host, text, store, project):
+    write(project, {FILES[host][0]: text})
+    connect(host)
+    connect(host, remind=True)
+    disconnect(host)
+    assert (project / FILES[host][0]).read_bytes() == text.encode()
+
+
 def test_each_host_gets_its_own_shape(store):
     for host in HOSTS:
         connect(host)

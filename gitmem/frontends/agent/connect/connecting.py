@@ -40,6 +40,7 @@ def connect(
     """Connect a host, and make or trust the store. None leaves `remind` or `sync` as it is."""
     chosen, project = host_named(host), project_for(store, folder, user)
     entries = HostEntries(chosen, project.files(chosen, user))
+    is_first = not entries.is_present
     entries.add(project.launcher(user), remind)
     files = entries.changes()
     edits = any(file.diff for file in files)
@@ -58,6 +59,8 @@ def connect(
             notes.insert(0, "The store is now trusted: agents will be told what it says.")
             changed = True
         entries.save()
+        if is_first:
+            entries.note_leftovers()
         if sync is not None:
             chosen_store = project.open() or Store.open(personal=True)
             changed |= chosen_store.config("auto_sync", sync).changed

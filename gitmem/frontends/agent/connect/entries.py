@@ -15,7 +15,7 @@ _HOOKS = "hooks"
 class HostEntries:
     def __init__(self, host: Host, files: Paths) -> None:
         self.host = host
-        self._settings = SETTINGS[host.key]
+        self._settings, self._paths = SETTINGS[host.key], files
         opened = {path: SettingsFile(path) for path in files}
         self._files = list(opened.values())
         self._servers, self._hooks = opened[files.server], opened[files.hooks]
@@ -56,6 +56,8 @@ class HostEntries:
             self._remove_hooks(self.host.events[STOP])
 
     def remove(self) -> None:
+        for file in self._files:
+            file.is_being_left = True
         if self.server:
             _remove(self._servers, self._server_path)
         had_hooks = any(map(self.hook, self.host.events))
@@ -71,6 +73,13 @@ class HostEntries:
     def save(self) -> None:
         for file in self._files:
             file.save()
+
+    def note_leftovers(self) -> None:
+        """After the first save: see what a removal would take that was there before."""
+        trial = HostEntries(self.host, self._paths)
+        trial.remove()
+        for file, emptied in zip(self._files, trial._files, strict=True):
+            file.note_leftovers(emptied)
 
     @property
     def _json(self) -> JsonFile:

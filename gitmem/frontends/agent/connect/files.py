@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from gitmem.errors import Conflict
 from gitmem.files import read_bytes, remove_file, replace_file
+from gitmem.frontends.agent.connect import leftovers
 from gitmem.frontends.agent.connect.diffs import discreet_diff
 from gitmem.frontends.agent.connect.jsonc import JsonFile
 from gitmem.frontends.agent.connect.toml import TomlFile
@@ -38,6 +39,8 @@ class SettingsFile:
             kind = path.rpartition(".")[2].upper()
             raise self.refusal(f"not valid {kind}: {error}") from None
         self._as_read = self.content.text
+        self.is_being_left = False
+        """Whether gitmem is being taken out of it."""
 
     def table(self, *path: str) -> dict[str, Any]:
         return self._at(path, {}, "an object")
@@ -53,9 +56,9 @@ class SettingsFile:
     def change(self) -> FileChange:
         if self.content.text == self._as_read:
             return FileChange(self.path, "unchanged", "")
-        action = "created" if self._data is None else "deleted" if self._is_empty else "edited"
-        after = "" if action == "deleted" else self.content.text
-        return FileChange(self.path, action, discreet_diff(self.path, self._before, after))
+        after = self._after
+        action = "created" if self._data is None else "deleted" if after is None else "edited"
+        return FileChange(self.path, action, discreet_diff(self.path, self._before, after or ""))
 
     def save(self) -> None:
         action = self.change().action
@@ -66,7 +69,21 @@ class SettingsFile:
             self._remove_empty_folders()
         elif action != "unchanged":
             # Write to a symlink's target: many people link their settings into a repository.
-            replace_file(os.path.realpath(self.path), self.content.text.encode())
+            replace_file(os.path.realpath(self.path), (self._after or "").encode())
+
+    def note_leftovers(self, emptied: "SettingsFile") -> None:
+        """`emptied` is this file read again after connecting, with gitmem taken out."""
+        found = None if self._data is None else self._before
+        leftovers.remember(self.path, emptied.edited_text, found)
+
+    @property
+    def edited_text(self) -> str | None:
+        return None if self._is_empty else self.content.text
+
+    @property
+    def _after(self) -> str | None:
+        text = self.edited_text
+        return leftovers.as_found(self.path, text) if self.is_being_left else text
 
     @property
     def _is_empty(self) -> bool:

@@ -45,7 +45,10 @@ class TomlFile:
     def _change(self, path: Path, value: object, as_text: str) -> None:
         change, wanted = partial(_assign, path=path, value=value), deepcopy(self.value)
         change(wanted)
-        for text in (as_text, edited_toml(self.text.encode(), change).decode()):
+        # A file with no last line end stays so, and then has its old bytes after a removal.
+        is_open_ended = self.text.removeprefix("\ufeff") and not self.text.endswith("\n")
+        for edited in (as_text, edited_toml(self.text.encode(), change).decode()):
+            text = edited.rstrip("\r\n") if is_open_ended else edited
             with suppress(tomllib.TOMLDecodeError):
                 # Ignore empty tables: cutting `[a.b]` also removes `a` if that has no header.
                 if _without_empty(parsed := _parsed(text)) == _without_empty(wanted):
