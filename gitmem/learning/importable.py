@@ -8,7 +8,7 @@ from pathlib import Path
 from gitmem.exchange import auto_memory
 from gitmem.exchange.claude_slugs import slug_of
 from gitmem.exchange.earlier_imports import STAMP_KEY
-from gitmem.exchange.importers.rules import NAMES
+from gitmem.exchange.importers.rules.places import NAMES
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning.project import Project
@@ -54,8 +54,13 @@ def importable(project: Project, imported: Collection[str]) -> tuple[Importable,
     return tuple(
         one
         for one in by_file.values()
-        if not any(Path(short_path(one.path)).is_relative_to(source) for source in imported)
+        if not any(_overlap(Path(short_path(one.path)), Path(source)) for source in imported)
     )
+
+
+def _overlap(place: Path, source: Path) -> bool:
+    """Rules name their own file as the source, even if its folder was imported."""
+    return place.is_relative_to(source) or source.is_relative_to(place)
 
 
 def auto_memory_folders(project: Project) -> list[str]:
