@@ -94,7 +94,10 @@ class Citation(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """A link with its two ends. An `optional` link may mean an attachment, not a memory."""
+    """A link with its two ends. An `optional` link may mean an attachment, not a memory.
+
+    A link that is repeated on one line is one edge. `with_repeats` gives one for each place.
+    """
 
     link: "WrittenLink"
     source: str
@@ -106,6 +109,13 @@ class Edge(NamedTuple):
 
 
 _ROWS = f"select {', '.join(name.rstrip('_') for name in Row._fields)} from memories"
+
+
+def with_repeats(edges: Iterable[Edge], links: Iterable["WrittenLink"]) -> list[Edge]:
+    """Some edges of one memory, once for each place among its links."""
+    by_key = {edge.link.on_its_line: edge for edge in edges}
+    found = ((by_key.get(link.on_its_line), link) for link in links)
+    return [edge._replace(link=link) for edge, link in found if edge]
 
 
 def text_key(text: str) -> str:

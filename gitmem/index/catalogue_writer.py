@@ -169,10 +169,11 @@ class CatalogueWriter:
         run_many("insert into names values (?, ?, ?)", [(*name, number) for name in names])
         if not self._was_empty:
             self._leaves.update(leaf_of(key) for key, _ in old_names.symmetric_difference(names))
+        first_on_lines = {link.on_its_line: link for link in reversed(memory.markup.links)}
         traits = cache(lambda link: (leaf_of(link.name), points_elsewhere(link, memory_id)))
         run_many(
             f"insert into links values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_UNRESOLVED}, '')",
-            [(number, *link, *traits(link.anywhere)) for link in memory.markup.links],
+            [(number, *link, *traits(link.anywhere)) for link in reversed(first_on_lines.values())],
         )
 
     def _resolve_links(self) -> None:

@@ -55,6 +55,11 @@ class WrittenLink(NamedTuple):
         """A copy that is equal for each repeat of the link."""
         return WrittenLink(*self[:5], 0, 0, self.end - self.start)
 
+    @property
+    def on_its_line(self) -> tuple[object, ...]:
+        """A key that is equal for each repeat of the link on one line."""
+        return self[:6]
+
 
 def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[str, Rule]]:
     segments = name_key(memory_id).split("/")

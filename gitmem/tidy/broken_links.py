@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from gitmem.index.cache import View
-from gitmem.index.catalogue import Edge, Row
+from gitmem.index.catalogue import Edge, Row, with_repeats
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.header_links import is_relation
@@ -101,7 +101,10 @@ def _mend(row: Row, repairs: Sequence[Repair], draft: Draft) -> None:
     draft.subject = f"Mend the links of {row.id}"
     with draft.editing(row.path) as memory:
         document, splices, in_header = memory.document, [], []
-        for repair in {one.edge.link.start: one for one in repairs}.values():
+        by_key = {one.edge.link.on_its_line: one for one in repairs}
+        edges = with_repeats((one.edge for one in repairs), memory.markup.links)
+        for edge in {edge.link.start: edge for edge in edges}.values():
+            repair = by_key[edge.link.on_its_line]._replace(edge=edge)
             if not repair.target and is_relation(document, repair.edge.link):
                 in_header.append(repair.edge.link)
             elif splice := _repaired(document.text, repair):

@@ -274,3 +274,11 @@ def test_the_command_says_what_it_did(cli, store, tmp_path):
     store.add("Gas.")
     assert cli("export", "../all.jsonl").stdout.startswith("Exported 1 memory to ")
     assert cli.json("export", "../out", "--format", "okf")["exported"] == 1
+
+
+def test_a_bundle_has_each_repeat_of_a_link_and_keeps_values_that_hold_one(store_with, tmp_path):
+    text = '---\ntype: "[[b]]"\ndescription: See [[b]]\n---\n[[b]] and [[b]]\n'
+    store_with({"a.md": text, "b.md": "B"}).export(tmp_path / "bundle")
+    exported = (tmp_path / "bundle/a.md").read_text()
+    assert "type: b\n" in exported and "See [[b]]" in exported
+    assert exported.endswith("\n[b](b.md) and [b](b.md)\n")

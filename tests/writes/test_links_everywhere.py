@@ -43,8 +43,8 @@ def test_a_link_by_title_is_left_as_it_is(store_with):
 def test_tidy_makes_a_broken_link_in_a_value_plain_and_keeps_the_value(store):
     header = 'type: "{}"\ndescription: See {} first\n'
     text = header.format("[[Gardens]]", "[[gone|the plan]]") + 'up: "[[Home]]"\n'
-    write(store.path, {"a.md": f"---\n{text}---\nGo [here]([[Away]]).\n"})
+    write(store.path, {"a.md": f"---\n{text}---\nGo [here]([[Away]]), [here]([[Away]]).\n"})
     (proposal,) = store.tidy().results
     store.tidy(accept=proposal.key)
     mended = header.format("Gardens", "the plan")
-    assert (store.path / "a.md").read_text() == f"---\n{mended}---\nGo here.\n"
+    assert (store.path / "a.md").read_text() == f"---\n{mended}---\nGo here, here.\n"

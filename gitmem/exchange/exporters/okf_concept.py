@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
 from gitmem.exchange.exporting import escaped
-from gitmem.index.catalogue import Edge, Row
+from gitmem.index.catalogue import Edge, Row, with_repeats
 from gitmem.model.dates import iso
 from gitmem.model.document import tidy_body
 from gitmem.model.fields import as_list, content_digest, keyed, source_entries
 from gitmem.model.header import Value
+from gitmem.model.header_links import is_relation
 from gitmem.model.ids import EXTENSION, fold, folder_of
 from gitmem.model.parsing import Parsed
 from gitmem.model.rendering import render_header
@@ -24,11 +25,11 @@ class Concept:
     """Renders one memory. `paths` maps the id of every memory to its path in the bundle."""
 
     def __init__(self, row: Row, memory: Parsed, edges: Sequence[Edge], paths: Mapping[str, str]):
-        self._row, self._memory, self._edges, self._paths = row, memory, edges, paths
+        self._row, self._memory, self._paths = row, memory, paths
+        self._edges = with_repeats(edges, memory.markup.links)
 
     def text(self) -> str:
-        body_start = self._memory.document.body_start
-        typed = [edge for edge in self._edges if edge.link.start < body_start]
+        typed = [edge for edge in self._edges if is_relation(self._memory.document, edge.link)]
         header = self._header()
         lines = []
         for rel in dict.fromkeys(edge.link.rel for edge in typed):
