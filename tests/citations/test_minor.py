@@ -2,8 +2,8 @@
 
 import pytest
 
+from gitmem.citations.changes import minor_change
 from gitmem.citations.guessing import in_cited_file
-from gitmem.citations.minor.finding import minor_change
 from gitmem.citations.old_code import OldCode
 from gitmem.citations.source_file import SourceFile
 
@@ -73,6 +73,37 @@ NOT_MINOR = [
     "«|@cache¶»def f(a«|: int»): return a",
     "«|async »def f(a«|: int»): return a",
 ]
+MINOR_SCRIPTS = [
+    "function f(a«|: number», b«|: string» = 'x')«|: void» { g(a, b) }",
+    "const f = «a|(a: Row)» => a.id",
+    "function f(«a: A|¶ a: {¶  b: B¶ },¶») { const x«|: X» = a; return x }",
+    "function f(a) { let «n|count» = 0; for (const «x|item» of a) «n|count» += «x|item»; return `${«n|count»}` }",
+    "function f() { try { g() } catch («e|error») { log({ cause: «e|error» }) } }",
+    "function f() { const [«a|b», { k: «c|d» }] = g(); return «a|b».a + «c|d» }",
+    "class C { size«|: number» = 1; g(a«|: A») {} }",
+    "const f«|: number» = 30",
+]
+NOT_MINOR_SCRIPTS = [
+    "function f(a«|: number» = «1|2») {}",
+    "function f(«a|b») { return «a|b» }",
+    "function f() { const «a|b» = 1; return g((«a|b») => «a|b», «a|b» => 1) }",
+    "function f() { return «a|b» }",
+    "function f() { { const «a|b» = 1 } return «a|b» }",
+    "function f() { for («a|b» of c) g(«a|b») }",
+    "function f() { const a = 1, b = 2; return «a|b» }",
+    "function f() { const «a|b» = 1; return { «a|b» } }",
+    "function f() { const { «a|b» } = g(); return «a|b» }",
+    "function f() { const «a|b» = () => 1; return «a|b».name }",
+    "function f() { const «A|a» = g(); return <«A|a» /> }",
+    "function f() { const «a|b» = 1; return eval(c) }",
+    "function f(a«|: A») { «|/*#__PURE__*/ »g() }",
+    "const f = { «a|b»: 1 }",
+    "interface f { a: «A|B» }",
+    "type f = (a: «A|B») => void",
+    "class C { constructor(@Inject() a: «A|B») {} }",
+    "@Injectable()¶export class C { constructor(a: «A|B») {} }",
+    "class C { constructor(«|private »a«|: A») {} }",
+]
 
 
 @pytest.fixture
@@ -96,6 +127,30 @@ def test_these_are_minor(change, case):
 @pytest.mark.parametrize("case", NOT_MINOR)
 def test_these_are_not(change, case):
     assert change(case) is None
+
+
+@pytest.mark.parametrize("case", MINOR_SCRIPTS + NOT_MINOR_SCRIPTS)
+def test_in_typescript(change, case):
+    assert bool(change(case, path="a.tsx")) == (case in MINOR_SCRIPTS)
+
+
+def test_a_method_of_a_decorated_class_and_lines_within_a_function(change):
+    assert change("@Get()¶export class C {¶ g(a: «A|B») {}¶}", "::g", "a.ts") is None
+    found = change("function f(«a|¶ a: Row,¶») {¶ const «b|c» = a¶ g(«b|c»)¶}", "#L3", "a.ts")
+    assert found.place == ("a.ts", 5, 5, "f") and {"Row", "b", "c"} <= found.words
+
+
+def test_a_property_with_a_setter_stays_cited_by_its_name(project, versions):
+    case = "class A:¶ @property¶ def a(s)«| -> int»: ...¶ @a.setter¶ def a(s, b): ..."
+    before, after = versions(case)
+    project.write({"a.py": before})
+    project.commit()
+    project.store.add("Size", cite="a.py::A.a")
+    project.write({"a.py": after})
+    assert project.store.accept_minor().changed
+    assert [(one.resource, one.state) for one in project.store.verify().results] == [
+        ("a.py::A.a", "fresh")
+    ]
 
 
 def test_nor_is_a_stub_or_a_docstring_that_is_cited_alone(change):

@@ -83,7 +83,7 @@ def why(app: App, place: str, **options: Any) -> None:
 def verify(app: App, form: str, **options: Any) -> None:
     """Check whether cited code is still what was cited.
 
-    Layout and comments do not count. It exits 1 if any code has changed or is gone: read those
+    Layout and plain comments do not count. It exits 1 if any code has changed or is gone: read those
     memories again, then edit, retire or accept them with `gitmem review`.
     """
     clone = Clone(app.store)

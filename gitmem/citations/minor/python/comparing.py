@@ -1,13 +1,12 @@
 """Walks two syntax trees together, and allows them to differ only in minor ways."""
 
 import ast
-import re
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from typing import Any
 
 from gitmem.citations.lexing.tokens import word_set
-from gitmem.citations.minor.run_time import (
+from gitmem.citations.minor.change import FOR_ANNOTATIONS, WORD, differing
+from gitmem.citations.minor.python.run_time import (
     Definition,
     Function,
     Module,
@@ -19,7 +18,6 @@ from gitmem.index.query import STOP_WORDS
 
 _VARIABLES = {(ast.Name, "id"), (ast.ExceptHandler, "name"), (ast.MatchAs, "name")}
 _SPELLING = word_set("typing t union optional none")
-_WORD = re.compile(r"\w+")
 
 
 class Differs(Exception):
@@ -31,7 +29,6 @@ class Comparison:
         self._modules = old, new
         self._renames: set[tuple[str, str]] = set()
         self.words: set[str] = set()
-        """The words that differ, and those for their kind, such as `docstring`."""
         self.pairs: list[tuple[Any, Any]] = []
         """The nodes that have lines, each with its counterpart."""
 
@@ -102,10 +99,10 @@ class Comparison:
             acts = annotation and not is_inert(annotation)
             if acts or has_markers or module.may_read_annotations(scope):
                 raise Differs
-        was, now = (_WORD.findall(text) for text in texts)
+        was, now = (WORD.findall(text) for text in texts)
         is_respelled = _meaning(was) == _meaning(now)
-        self.words.update(_differing(was, now) if is_respelled else (*was, *now))
-        self.words.update(("annotation", "annotated", "type_hint"))
+        self.words.update(differing(was, now) if is_respelled else (*was, *now))
+        self.words.update(FOR_ANNOTATIONS)
 
     def _docstrings(self, old: Any, new: Any, scopes: Sequence[list[Definition]]) -> None:
         was, now = (ast.get_docstring(one) or "" for one in (old, new))
@@ -116,8 +113,8 @@ class Comparison:
         has_tests = ">>>" in was + now and was.partition(">>>")[2] != now.partition(">>>")[2]
         if has_tests or any(map(Module.may_read_docstring, self._modules, scopes)):
             raise Differs
-        differing = _differing(_WORD.findall(was), _WORD.findall(now))
-        self.words.update({word.lower() for word in differing} - STOP_WORDS, ["docstring"])
+        words = differing(WORD.findall(was), WORD.findall(now))
+        self.words.update({word.lower() for word in words} - STOP_WORDS, ["docstring"])
 
 
 def _assignment(node: ast.AST) -> list[Any]:
@@ -137,9 +134,3 @@ def _meaning(words: list[str]) -> tuple[list[str], int]:
     lowered = [word.lower() for word in words]
     nullable = lowered.count("optional") + lowered.count("none")
     return [word for word in lowered if word not in _SPELLING], nullable
-
-
-def _differing(old: list[str], new: list[str]) -> Iterator[str]:
-    for change, was, was_end, now, now_end in SequenceMatcher(None, old, new).get_opcodes():
-        if change != "equal":
-            yield from (*old[was:was_end], *new[now:now_end])

@@ -8,12 +8,13 @@ import ast
 import keyword
 import warnings
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from gitmem.citations.lexing import python
 from gitmem.citations.matching import CodePlace, padded, whole_file
-from gitmem.citations.minor.comparing import Comparison, Differs
-from gitmem.citations.minor.run_time import Definition, Module
+from gitmem.citations.minor.change import MinorChange
+from gitmem.citations.minor.python.comparing import Comparison, Differs
+from gitmem.citations.minor.python.run_time import Definition, Module
 from gitmem.citations.old_code import OldCode
 from gitmem.citations.pins import FILE, Pin
 from gitmem.citations.source_file import SourceFile
@@ -21,17 +22,10 @@ from gitmem.citations.source_file import SourceFile
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
 
 
-class MinorChange(NamedTuple):
-    place: CodePlace
-    words: set[str]
-
-
 def minor_change(
     pin: Pin, old: OldCode, file: SourceFile, guess: tuple[int, int]
 ) -> MinorChange | None:
-    """`guess` is the lines of `file` at which the code likely stands, or zeros."""
-    is_stub = file.path.endswith(".pyi")  # Its annotations are all that it says.
-    if is_stub or (pin.copies and file.path != old.file.path):
+    if file.path.endswith(".pyi"):  # Its annotations are all that it says.
         return None
     if pin.is_whole_symbol and _skeleton(*old) != _skeleton(file, *guess):
         return None  # Most changes end here, and neither file is parsed.
@@ -125,4 +119,5 @@ def _place(pin: Pin, old: OldCode, comparison: Comparison, file: SourceFile) -> 
     first, last = min(lines), max(lines)
     lexed = file.lexed(pin.language)
     span = lexed.span_of(first, last)
-    return CodePlace(file.path, *padded(pin, lexed, span), lexed.around(span).name)
+    is_in_symbol = pin.parts > 1 or lexed.around(span).name == pin.symbol
+    return CodePlace(file.path, *padded(pin, lexed, span), pin.symbol) if is_in_symbol else None

@@ -1,0 +1,1 @@
+"""Minor changes of Python, by its own parser."""

@@ -1,0 +1,1 @@
+"""Minor changes of JavaScript and TypeScript, by the grammars of the `code` extra."""
