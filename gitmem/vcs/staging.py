@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Collection, Iterable, Mapping
 from typing import Self
 
-from gitmem.errors import Conflict
+from gitmem.errors import Conflict, GitmemError
 from gitmem.files import read_bytes, remove_file
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git, nul_terminated
@@ -18,7 +18,8 @@ from gitmem.vcs.trees import TreeEntry, index_lines, write_blob
 # Past this many files, one flush, pack or listing for all is quicker than one for each.
 MANY_FILES = 50
 # Every blob then counts as big, and git streams them all into one pack.
-_INTO_ONE_PACK = ("-c", "core.bigFileThreshold=1", "-c", "core.fsyncMethod=batch")
+_INTO_ONE_PACK = ("-c", "core.bigFileThreshold=1")
+_ONE_FLUSH = ("-c", "core.fsyncMethod=batch")
 
 
 class Staging:
@@ -48,8 +49,7 @@ class Staging:
         if deleted := [path for path, data in files.items() if data is None]:
             self._run("update-index", "--force-remove", "-z", "--stdin", lines=deleted)
         if on_disk:
-            batch = _INTO_ONE_PACK if len(on_disk) > MANY_FILES else ()
-            self._run(*batch, "update-index", "--add", "-z", "--stdin", lines=sorted(on_disk))
+            self._add(sorted(on_disk))
         for path, data in files.items():
             if data is not None and path not in on_disk:
                 self.set_entries({path: TreeEntry("100644", write_blob(self._git, path, data))})
@@ -108,6 +108,18 @@ class Staging:
 
     def _is_on_disk(self, path: str, data: bytes | None) -> bool:
         return data is not None and read_bytes(self._layout.file(path)) == data
+
+    def _add(self, paths: list[str]) -> None:
+        add = ("update-index", "--add", "-z", "--stdin")
+        if len(paths) <= MANY_FILES:
+            self._run(*add, lines=paths)
+            return
+        try:
+            self._run(*_ONE_FLUSH, *_INTO_ONE_PACK, *add, lines=paths)
+        except GitmemError:
+            # Git 2.39 loses the pack if it first met a file that it cannot stream: an empty one,
+            # or one whose line ends it converts.
+            self._run(*_ONE_FLUSH, *add, lines=paths)
 
     def _run(self, *arguments: str, lines: Iterable[str] = ()) -> bytes:
         env = {"GIT_INDEX_FILE": self._copy}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import write
+from support import git, write
 
 from gitmem import GitmemError
 from gitmem.vcs.staging import MANY_FILES
@@ -68,3 +68,10 @@ atexit.register(gitmem.Store.open(sys.argv[1]).import_, sys.argv[2])
 """
     subprocess.run([sys.executable, "-c", script, store.path, vault], check=True)
     assert store.list().total == len(NOTES)
+
+
+def test_many_files_are_committed_when_the_first_is_empty(store_with):
+    store = store_with({"a.md": "", **{f"n{number}.md": f"Note {number}" for number in range(60)}})
+    assert store.log().results[0].subject == "Record 61 hand edits"
+    assert git(store.path, "status", "--porcelain") == ""
+    assert git(store.path, "fsck", "--no-dangling") == ""
