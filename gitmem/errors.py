@@ -1,6 +1,10 @@
 """Every failure that a caller can act on. Each says what happened and what to do."""
 
+import errno
 from collections.abc import Collection, Sequence
+
+DISK_IS_FULL = "the disk is full"
+MAKE_ROOM = "Make room, then try again. Nothing that was saved earlier is lost."
 
 
 class GitmemError(Exception):
@@ -86,6 +90,8 @@ def explained(error: Exception) -> GitmemError:
         return error
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return GitmemError(f"{where}{DISK_IS_FULL}", MAKE_ROOM, code="io")
         hint = "Check the permissions, and that the disk has room."
         return GitmemError(f"{where}{error.strerror or error}", hint, code="io")
     if isinstance(error, UnicodeError):

@@ -5,10 +5,14 @@ Every command loads this module, so it must stay cheap to import.
 
 import os
 import stat
-from collections.abc import Collection, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 _FLUSHING_THREADS = 16
+# Windows' codes for a denied access, a sharing violation and a locked region.
+_FILE_IN_USE = (5, 32, 33)
+_PAUSES_IN_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -72,29 +76,57 @@ def is_gone(path: str) -> bool:
     return False
 
 
-def replace_file(path: str, data: bytes, *, flush: bool = True) -> None:
+def replace_file(path: str, data: bytes, *, flush: bool = True, mode: int | None = None) -> None:
     """Write a file atomically. Writes to one folder share a temporary name, so must not overlap.
 
     Without `flush`, a power cut can lose the file until `flush_files` has been called.
+    Without `mode`, a file keeps its permissions.
     """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     temporary = temporary_beside(path)
     remove_file(temporary)
+    mode = mode_of(path) if mode is None else mode
     try:
         with open(temporary, "xb") as file:
+            if mode is not None:  # First, as the text may be private.
+                os.chmod(temporary, mode)
             file.write(data)
             if flush:
                 file.flush()
                 os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
-    except BaseException:
+        rename_over(temporary, path)
+    except BaseException as error:
         remove_file(temporary)
+        if isinstance(error, OSError) and error.errno and error.filename in (None, temporary):
+            error.filename = path
         raise
     if flush:
         flush_path(folder)
+
+
+def mode_of(path: str) -> int | None:
+    """A file's permissions, or None if it is absent."""
+    try:
+        return stat.S_IMODE(os.stat(path).st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def rename_over(source: str, target: str) -> None:
+    _when_not_in_use(lambda: os.replace(source, target))
+
+
+def _when_not_in_use(change: Callable[[], None]) -> None:
+    """Windows lets no one replace or delete a file that is open, as in a virus scanner."""
+    for pause in _PAUSES_IN_SECONDS:
+        try:
+            return change()
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _FILE_IN_USE:
+                raise
+        time.sleep(pause)
+    return change()
 
 
 def flush_path(path: str) -> None:
@@ -147,7 +179,7 @@ def temporary_beside(path: str) -> str:
 
 def remove_file(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(path)
+        _when_not_in_use(lambda: os.unlink(path))
 
 
 def remove_empty_folders(folder: str, root: str) -> None:

@@ -8,7 +8,9 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from gitmem.errors import GitmemError
+from gitmem.errors import DISK_IS_FULL, GitmemError
+from gitmem.files import rename_over
+from gitmem.full_disk import is_full
 from gitmem.index.catalogue import Catalogue
 from gitmem.index.database import (
     Damaged,
@@ -37,7 +39,6 @@ PAST_SUFFIX = ".past"
 _CATALOGUE = "catalogue.db"
 _TEXT = "text"
 _READERS_LOCK = ".readers"
-_LEAST_ROOM_BYTES = 4 << 20
 
 
 class View:
@@ -119,7 +120,7 @@ class Cache:
             return self.rebuilding(self.folder, lambda: self._read(question, words, lag))
         except (GitmemError, OSError) as error:
             is_ours = not isinstance(error, GitmemError) or error.code == "cache"
-            if not (is_ours and _is_full(self.layout.repository.git_dir)):
+            if not (is_ours and is_full(self.layout.repository.git_dir)):
                 raise
         return self._read_from_temporary_cache(question, words)
 
@@ -128,8 +129,8 @@ class Cache:
         try:
             with suppress(sqlite3.DatabaseError, Damaged), shared(folder + _READERS_LOCK):
                 return attempt()
-            if _is_full(os.path.dirname(folder)):
-                raise Damaged("the disk is full")  # The cache may be whole, so it stays.
+            if is_full(os.path.dirname(folder)):
+                raise Damaged(DISK_IS_FULL)  # The cache may be whole, so it stays.
             with _discarded(folder):
                 return attempt()
         except (sqlite3.DatabaseError, Damaged) as error:
@@ -171,10 +172,10 @@ class Cache:
 
     def _read_from_temporary_cache(self, question: Callable[[View], T], words: bool) -> T:
         """Answer on a full disk, slowly, from a cache in memory that is then thrown away."""
-        import tempfile
+        from gitmem.scratch import scratch_folder
 
         memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-        with tempfile.TemporaryDirectory(prefix="gitmem-", dir=memory) as spare:
+        with scratch_folder(memory) as spare:
             cache = Cache(self.layout, self.progress)
             cache.folder = os.path.join(spare, "cache")
             return cache._read(question, words, lag=0)
@@ -195,12 +196,6 @@ class Cache:
             if not seen.is_fresh:
                 with updating(database):
                     Refresh(database, self.layout, seen, self.progress).run()
-
-
-def _is_full(folder: str) -> bool:
-    import shutil
-
-    return shutil.disk_usage(folder).free < _LEAST_ROOM_BYTES
 
 
 @contextmanager
@@ -225,7 +220,7 @@ def create_catalogue(folder: str) -> None:
         _make_empty(folder)
         with closing(connect(path + ".new")) as database:
             create_tables(database)
-        os.replace(path + ".new", path)
+        rename_over(path + ".new", path)
 
 
 def open_catalogue(folder: str) -> sqlite3.Connection:

@@ -5,8 +5,10 @@ what merely stands where a password would, since hiding too much stops no one's 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
+
+from gitmem.errors import SecretFound
 
 _FORMATS = {
     "a private key": rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -28,8 +30,12 @@ _FORMATS = {
 }
 # Each pattern starts with a literal, which makes many searches faster than one alternation.
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _FORMATS.items()}
-# A match inside a longer word, such as base64 data, is chance. One after `\n` or `%20` counts.
-_WORD_START = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})")
+# A match inside a longer word, such as base64 data, is chance. One after `\n`, `%20` or a
+# terminal's colour code counts.
+_WORD_START = re.compile(
+    rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})"
+    rb"|(?<=\x1b\[[mK])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)|(?<=;\d{3}m)"
+)
 _IDENTIFYING_BYTES = 160
 # Up to its last line, or else as far as its base64 goes.
 _WHOLE_KEY = (
@@ -56,6 +62,13 @@ def find_secrets(data: bytes) -> list[Secret]:
         )
         for kind, found in _well_known(data)
     ]
+
+
+def refuse_secret(text: str, where: str, known: Container[bytes] = ()) -> None:
+    """Raise if the text holds a secret, other than one whose token is `known`."""
+    for secret in find_secrets(text.encode(errors="replace")):
+        if secret.token not in known:
+            raise SecretFound(where, secret.kind)
 
 
 def redact(text: str) -> str:

@@ -27,7 +27,8 @@ class HandEdit(NamedTuple):
     def why_held(self, allow_secret: bool = False) -> str | None:
         """Why this edit must stay uncommitted, if it must."""
         if self.secret and not allow_secret:
-            return f"line {self.secret.line} looks like {self.secret.kind}"
+            where = f"line {self.secret.line}" if self.secret.line else "its name"
+            return f"{where} looks like {self.secret.kind}"
         return self.fault
 
 
@@ -48,7 +49,8 @@ def hand_edits(view: View) -> list[HandEdit]:
         if fault:
             edits.append(HandEdit(path, state, None, fault=fault))
         elif (data := read_bytes(layout.file(path))) is not None:
-            edits.append(HandEdit(path, state, data, new_secret(view, data, [path, *deleted])))
+            secret = new_secret(view, data, [path, *deleted]) or secret_in_name(view, path)
+            edits.append(HandEdit(path, state, data, secret))
     return sorted(edits, key=lambda edit: edit.path)
 
 
@@ -79,6 +81,16 @@ def is_too_large(view: View, path: str, data: bytes) -> bool:
     if not is_memory_path(path) or revision_of(data) == view.history.recorded(path):
         return False
     return any(error.code == "too-large" for error in parse(path, data).errors)
+
+
+def secrets_in_path(path: str) -> list[Secret]:
+    return find_secrets(os.fsencode(path))
+
+
+def secret_in_name(view: View, path: str) -> Secret | None:
+    """A secret in the name of a file that history does not have yet. Its line is 0."""
+    found = secrets_in_path(path)
+    return found[0]._replace(line=0) if found and not view.history.recorded(path) else None
 
 
 def new_secret(view: View, data: bytes, paths: Iterable[str]) -> Secret | None:

@@ -53,8 +53,9 @@ def duplicate_problem(row: Row) -> Problem:
 
 
 def secret_problem(path: str, secret: "Secret") -> Problem:
-    message = f"this looks like {secret.kind}, so the file stays uncommitted"
-    return problem(path, secret.line, "secret", message)
+    what = "this" if secret.line else "its name"
+    message = f"{what} looks like {secret.kind}, so the file stays uncommitted"
+    return problem(path, secret.line or 1, "secret", message)
 
 
 def last_known_id(view: View, name: str) -> str | None:

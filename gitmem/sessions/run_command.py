@@ -10,10 +10,12 @@ from typing import IO
 
 from gitmem.errors import InvalidInput
 from gitmem.files import names_in
+from gitmem.model.secrets import redact
 
 KEPT_BYTES = 1 << 18
 KEPT_OUTPUTS = 200
 _CHUNK_BYTES, _QUEUED_CHUNKS = 1 << 16, 8
+_LONGEST_SECRET = 1 << 14
 _QUIET_SECONDS = 0.5
 _SIGNALLED = 128
 
@@ -34,7 +36,7 @@ def run(
     try:
         for chunk in _output_of(process):
             tail += chunk
-            del tail[:-KEPT_BYTES]
+            del tail[: -KEPT_BYTES - _LONGEST_SECRET]
             if on_output:
                 with suppress(OSError):  # The reader closed its pipe; the run goes on.
                     on_output(chunk)
@@ -70,12 +72,16 @@ def _output_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
 
 
 def keep_output(path: str, output: bytes) -> None:
-    """Save a run's output if possible, for the user's eyes only, as it may hold secrets."""
+    """Save a run's output if possible. Only the user may read it, as a secret may be missed."""
+    # What is held beyond the kept bytes shows the start of a secret that the cut would halve.
+    redacted = redact(output.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    is_cut = len(output) >= KEPT_BYTES + _LONGEST_SECRET
+    kept = redacted[_LONGEST_SECRET if is_cut else 0 :][-KEPT_BYTES:]
     folder = os.path.dirname(path)
     with suppress(OSError):
         os.makedirs(folder, mode=0o700, exist_ok=True)
         with open(path, "wb") as file:
-            file.write(output)
+            file.write(kept)
         files = (os.path.join(folder, name) for name in names_in(folder))
         for old in sorted(files, key=os.path.getmtime)[:-KEPT_OUTPUTS]:
             os.unlink(old)

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple
 
-from gitmem.files import file_stamp, folders_upward, read_small
+from gitmem.files import file_stamp, folders_upward, read_small, remove_file, rename_over
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE
 from gitmem.settings.config import Project
@@ -195,8 +195,12 @@ def _note(layout: Layout, repository: Repository, name: str, stamp: str) -> None
     if seen.pop(repository.common_dir, None) == new or not is_store(layout.root):
         return
     path = os.path.join(layout.local, _NOTES_FILE)
+    temporary = f"{path}.{os.getpid()}"
     with suppress(OSError):
         os.makedirs(layout.local, exist_ok=True)
-        with open(temporary := f"{path}.{os.getpid()}", "w") as file:
-            json.dump({**seen, repository.common_dir: new}, file)
-        os.replace(temporary, path)
+        try:
+            with open(temporary, "w") as file:
+                json.dump({**seen, repository.common_dir: new}, file)
+            rename_over(temporary, path)
+        finally:
+            remove_file(temporary)

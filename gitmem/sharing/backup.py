@@ -1,11 +1,13 @@
 """Saves a store as one file that plain `git clone` restores."""
 
+import filecmp
 import os
-import tempfile
+import shutil
 
-from gitmem.errors import Conflict, InvalidInput
-from gitmem.files import flush_path, is_within
+from gitmem.errors import Conflict, GitmemError, InvalidInput
+from gitmem.files import flush_path, is_within, mode_of, rename_over
 from gitmem.index.cache import View
+from gitmem.scratch import scratch_folder
 from gitmem.sharing import last_transfer
 from gitmem.sharing.erased import is_shallow
 from gitmem.sharing.results import Backup
@@ -23,20 +25,16 @@ def backup(view: View, file: str, allow_secret: bool) -> Backup:
     layout = view.layout
     _check_target(layout, file)
     _require_whole_history(view)
-    # Beside the file, so that an earlier backup stays until a rename replaces it.
-    with tempfile.TemporaryDirectory(prefix=".gitmem-", dir=os.path.dirname(file)) as beside:
-        with tempfile.TemporaryDirectory(prefix="gitmem-") as scratch:
-            bundler = Bundler(layout, scratch)
-            subject = "Record what was uncommitted at the backup"
-            current = side_commit(view, bundler.git, subject, allow_secret)
-            branch = layout.repository.branch_ref or _BRANCH_IF_DETACHED
-            refs = {**_refs_to_save(view), branch: current.commit}
-            refs = bundler.narrowed(refs) if layout.prefix else refs
-            bundle = os.path.join(beside, "bundle")
-            commits = bundler.write(bundle, refs, branch)
-        flush_path(bundle)
-        os.replace(bundle, file)
-    flush_path(os.path.dirname(file))
+    with scratch_folder() as scratch:
+        bundler = Bundler(layout, scratch)
+        subject = "Record what was uncommitted at the backup"
+        current = side_commit(view, bundler.git, subject, allow_secret)
+        branch = layout.repository.branch_ref or _BRANCH_IF_DETACHED
+        refs = {**_refs_to_save(view), branch: current.commit}
+        refs = bundler.narrowed(refs) if layout.prefix else refs
+        bundle = os.path.join(scratch, "bundle")
+        commits = bundler.write(bundle, refs, branch)
+        _put_in_place(bundle, file)
     if head := view.git.head():
         last_transfer.remember(layout, "backup", file, head)
     return Backup(
@@ -50,6 +48,19 @@ def backup(view: View, file: str, allow_secret: bool) -> Backup:
         held=tuple(current.held),
         notes=current.notes,
     )
+
+
+def _put_in_place(bundle: str, file: str) -> None:
+    """Copy it beside the file first, so that an earlier backup stays until a rename replaces it."""
+    with scratch_folder(os.path.dirname(file)) as beside:
+        copy = shutil.copyfile(bundle, os.path.join(beside, "bundle"))
+        flush_path(copy)
+        if not filecmp.cmp(bundle, copy, shallow=False):
+            raise GitmemError(f"{file} could not be written whole", "Try another disk.", code="io")
+        if (mode := mode_of(file)) is not None:
+            os.chmod(copy, mode)
+        rename_over(copy, file)
+    flush_path(os.path.dirname(file))
 
 
 def _refs_to_save(view: View) -> dict[str, str]:

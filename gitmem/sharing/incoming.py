@@ -8,6 +8,7 @@ from functools import partial
 from gitmem.errors import Conflict, GitmemError
 from gitmem.model.ids import EXTENSION, id_of, is_memory_path
 from gitmem.model.printable import counted
+from gitmem.model.secrets import redact, refuse_secret
 from gitmem.settings.config import load_settings
 from gitmem.sharing.conflicts import name_was_taken
 from gitmem.sharing.tree_merge import TreeMerge
@@ -93,12 +94,14 @@ class Incoming:
         message = Message(
             with_prefix(load_settings(self._layout), subject),
             SYNC_ACTION,
-            "\n\n".join(filter(None, [intent.reason, "\n".join(conflicts)])),
+            "\n\n".join(filter(None, [intent.reason, redact("\n".join(conflicts))])),
             ids=tuple(map(id_of, filter(is_memory_path, merge.conflicts))),
             actor=intent.actor,
             origin=intent.origin,
             session=intent.session,
         )
+        if not intent.allow_secret:  # The names of the files are in history already.
+            refuse_secret(compose(message._replace(ids=())), "the commit message")
         tree = write_tree(self._git, head, merge.changes)
         return write_commit(self._git, tree, [head, tip], compose(message))
 

@@ -1,18 +1,19 @@
 """Commits the store's current files for a backup or snapshot, without changing any file or ref."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.index.cache import View
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
-from gitmem.reads.hand_edits import HandEdit, new_secret
+from gitmem.reads.hand_edits import HandEdit, new_secret, secret_in_name
 from gitmem.vcs.message import Message, compose
 from gitmem.vcs.program import Git
 from gitmem.vcs.trees import tree_with_files, uncommitted_paths, write_commit
 
-_BYTES_SEARCHED = 16 * MAX_MEMORY_BYTES
+_BYTES_AT_ONCE = 16 * MAX_MEMORY_BYTES
+_OVERLAP_BYTES = 4096
 
 
 class SideCommit(NamedTuple):
@@ -50,8 +51,21 @@ def is_bundle(file: str) -> bool:
 
 
 def _secret_in(view: View, path: str) -> str | None:
-    data = _start_of(view.layout.file(path), _BYTES_SEARCHED)
-    return HandEdit(path, "edited", data, new_secret(view, data, [path])).why_held()
+    found = (new_secret(view, part, [path]) for part in _parts_of(view.layout.file(path)))
+    secret = secret_in_name(view, path) or next(filter(None, found), None)
+    return HandEdit(path, "edited", None, secret).why_held()
+
+
+def _parts_of(file: str) -> Iterator[bytes]:
+    """What a commit would hold of a file, in parts that overlap by more than a secret's length."""
+    if os.path.islink(file):
+        yield os.fsencode(os.readlink(file))
+    elif os.path.isfile(file):
+        with open(file, "rb") as opened:
+            overlap = b""
+            while part := opened.read(_BYTES_AT_ONCE):
+                yield overlap + part
+                overlap = part[-_OVERLAP_BYTES:]
 
 
 def _start_of(file: str, size: int) -> bytes:

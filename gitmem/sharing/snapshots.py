@@ -12,6 +12,7 @@ from gitmem.index.refresh import ignore_matcher
 from gitmem.model.dates import iso
 from gitmem.model.ids import EXTENSION, id_of, is_memory_path
 from gitmem.model.printable import for_shell
+from gitmem.model.secrets import refuse_secret
 from gitmem.model.slugs import numbered
 from gitmem.reads.pages import Page, cut, page_of
 from gitmem.sharing.results import Snapshot
@@ -37,6 +38,8 @@ def namespace_of(layout: Layout) -> str:
 def take(view: View, name: str | None, allow_secret: bool) -> Snapshot:
     known = _by_name(view)
     name = _unused_name(known) if name is None else _checked_name(name)
+    if not allow_secret:
+        refuse_secret(name, "the snapshot's name")
     subject = f"Record what was uncommitted at snapshot {name}"
     now = side_commit(view, view.git, subject, allow_secret)
     if name not in known:

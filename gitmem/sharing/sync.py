@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from gitmem.errors import Conflict, GitmemError, InvalidInput, some_of
 from gitmem.files import names_in
+from gitmem.full_disk import noticing_a_full_disk
 from gitmem.model.ids import id_of, is_memory_path
 from gitmem.model.written import Written
 from gitmem.sharing import erased, last_transfer
@@ -50,7 +51,7 @@ def sync(writer: Writer, layout: Layout, request: SyncRequest, intent: Intent) -
             raise Conflict("a tracked store has no remote of its own", _USE_GIT, code="tracked")
         return Synced(layout.root, notes=(_USE_GIT,))
     git.refuse_unsupported()
-    with exclusive(os.path.join(layout.local, "sync.lock")):
+    with noticing_a_full_disk(layout.root), exclusive(os.path.join(layout.local, "sync.lock")):
         return _Sync(writer, layout, git, request, intent._replace(op_id="")).run()
 
 

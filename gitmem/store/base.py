@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
 
+from gitmem.full_disk import noticing_a_full_disk
 from gitmem.gateway import Gateway
 from gitmem.settings.locations import StoreLocation, absolute, default_folder, named_store
 from gitmem.settings.projects import working_folder
@@ -67,7 +68,8 @@ class Base:
         )
         if sample:
             require_empty(root)
-        layout = init.prepare(root, tracked, commit, joins=not sample)
+        with noticing_a_full_disk(root):
+            layout = init.prepare(root, tracked, commit, joins=not sample)
         gateway = Gateway(StoreLocation(layout, "it was given by name"), origin, progress)
         if sample:
             return cls(gateway, replay_sample(gateway.cache, intent))

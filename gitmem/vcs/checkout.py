@@ -6,6 +6,7 @@ changed. Each then takes its place by a rename.
 
 import os
 import shutil
+import stat
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 
@@ -80,7 +81,14 @@ def _place(layout: Layout, path: str, stamp: str) -> None:
     os.makedirs(folder, exist_ok=True)
     if os.path.islink(target):  # If it leads to a folder, the move would go into that.
         files.remove_file(target)
-    shutil.move(source, target)
+    if not os.path.islink(source) and (mode := files.mode_of(target)) is not None:
+        # Git knows only whether a file may be run, and a private one must stay private.
+        may_run = (mode & 0o444) >> 2 if os.stat(source).st_mode & stat.S_IXUSR else 0
+        os.chmod(source, mode & ~0o111 | may_run)
+    if os.stat(folder).st_dev == os.lstat(source).st_dev:
+        files.rename_over(source, target)
+    else:  # The git directory is on another disk.
+        shutil.move(source, target)
 
 
 def _require_untouched(layout: Layout, path: str, stamp: str) -> None:

@@ -24,6 +24,8 @@ class FileWrite(NamedTuple):
     """The blob that HEAD had at the time."""
     new_lines: Sequence[int] = ()
     """Checksums of some added lines, to recognise this write in a file that was edited since."""
+    mode: int | None = None
+    """The permissions that a moved file takes along."""
 
 
 class Operation(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Self
 
 from gitmem.errors import Conflict, GitmemError
-from gitmem.files import read_bytes, remove_file
+from gitmem.files import read_bytes, remove_file, rename_over
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git, nul_terminated
 from gitmem.vcs.trees import TreeEntry, index_lines, write_blob
@@ -94,11 +94,11 @@ class Staging:
     def publish(self) -> None:
         if os.path.exists(self._copy):
             self._published = True
-            os.replace(self._copy, self._index)
+            rename_over(self._copy, self._index)
 
     def withdraw(self) -> None:
         if self._published and os.path.exists(self._original):
-            os.replace(self._original, self._index)
+            rename_over(self._original, self._index)
         elif self._published:
             remove_file(self._index)
 

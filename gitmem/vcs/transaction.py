@@ -8,7 +8,7 @@ meanwhile have seen its files, or edited them.
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem import files
 from gitmem.errors import StaleRevision
@@ -23,6 +23,11 @@ from gitmem.vcs.staging import MANY_FILES
 
 if TYPE_CHECKING:
     from gitmem.vcs.commits import Committer
+
+
+class _File(NamedTuple):
+    data: bytes | None
+    mode: int | None
 
 
 class Transaction:
@@ -42,24 +47,25 @@ class Transaction:
     def apply(self, operation: Operation) -> str | None:
         """Write the files, then commit them or queue the commit."""
         journal = _journal(self._layout)
-        overwritten: dict[str, bytes | None] = {}
+        overwritten: dict[str, _File] = {}
         commit, queued, committing = None, next_waiting_record(self._layout), False
         try:
             save_operation(journal, operation)
             one_by_one = len(operation.files) <= MANY_FILES
             for path in _deletes_first(operation):
-                current = files.read_bytes(self._layout.file(path))
-                if revision_of(current) != operation.files[path].previous:
+                file, write = self._layout.file(path), operation.files[path]
+                current = files.read_bytes(file)
+                if revision_of(current) != write.previous:
                     raise StaleRevision(f"another program changed {path} just now")
-                overwritten[path] = current
-                _put(self._layout, path, operation.files[path].data, flush=one_by_one)
+                overwritten[path] = _File(current, files.mode_of(file))
+                _put(self._layout, path, _File(write.data, write.mode), flush=one_by_one)
             if not one_by_one:
                 files.flush_files(list(map(self._layout.file, operation.files)), self._layout.root)
             if self._committer:
                 committing = True
                 commit = self._committer.commit(operation)
             else:
-                os.replace(journal, queued)
+                files.rename_over(journal, queued)
         except BaseException:
             landed = committing and self._committer and self._committer.landed()
             if not landed and not os.path.exists(queued):
@@ -69,10 +75,15 @@ class Transaction:
         files.remove_file(journal)
         return commit
 
-    def _put_back(self, operation: Operation, overwritten: dict[str, bytes | None]) -> None:
-        for path, data in reversed(overwritten.items()):
-            if files.read_bytes(self._layout.file(path)) == operation.files[path].data:
-                _put(self._layout, path, data)
+    def _put_back(self, operation: Operation, overwritten: dict[str, _File]) -> None:
+        for path, earlier in reversed(overwritten.items()):
+            current = files.read_bytes(self._layout.file(path))
+            if current == operation.files[path].data:
+                _put(self._layout, path, earlier)
+            elif current is None:  # Its folder may have been made for it.
+                files.remove_empty_folders(
+                    os.path.dirname(self._layout.file(path)), self._layout.root
+                )
 
 
 @contextmanager
@@ -100,8 +111,8 @@ def finish_interrupted(layout: Layout) -> None:
             current = files.read_bytes(layout.file(path))
             # A power cut can leave empty a file that was not yet flushed.
             if revision_of(current) == write.previous or (current == b"" and write.data):
-                _put(layout, path, write.data)
-        os.replace(_journal(layout), next_waiting_record(layout))
+                _put(layout, path, _File(write.data, write.mode))
+        files.rename_over(_journal(layout), next_waiting_record(layout))
     for name in files.names_in(layout.underway):
         files.remove_file(os.path.join(layout.underway, name))
 
@@ -115,13 +126,13 @@ def _deletes_first(operation: Operation) -> list[str]:
     return sorted(operation.files, key=lambda path: operation.files[path].data is not None)
 
 
-def _put(layout: Layout, path: str, data: bytes | None, flush: bool = True) -> None:
-    target = layout.file(path)
+def _put(layout: Layout, path: str, file: _File, flush: bool = True) -> None:
+    target, (data, mode) = layout.file(path), file
     if data is None:
         files.remove_file(target)
         files.remove_empty_folders(os.path.dirname(target), layout.root)
     else:
-        files.replace_file(target, data, flush=flush)
+        files.replace_file(target, data, flush=flush, mode=mode)
     if flush:
         # A folder that was made or emptied changes the one above it too. `replace_file` has
         # already flushed the file's own folder.

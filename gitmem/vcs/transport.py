@@ -8,7 +8,6 @@ import os
 import re
 import signal
 import subprocess
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.files import read_small
+from gitmem.scratch import scratch_folder
 from gitmem.vcs.program import NO_HOOKS, Git, decode, environment
 
 SILENCE_SECONDS = 45.0
@@ -78,7 +78,7 @@ class Transport:
 
     def default_branch_when_empty(self, fallback: str) -> str:
         """The branch that a clone of an empty remote checks out. Only cloning it reveals that."""
-        with tempfile.TemporaryDirectory(prefix="gitmem-") as folder:
+        with scratch_folder() as folder:
             clone = ("clone", "--bare", "--template=", "--", self._url, folder)
             self._call("-c", f"init.defaultBranch={fallback}", *clone)
             head = read_small(os.path.join(folder, "HEAD"))

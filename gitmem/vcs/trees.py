@@ -1,11 +1,11 @@
 """Compares and builds trees and commits of any files, touching no working file and no branch."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from gitmem.scratch import scratch_folder
 from gitmem.vcs.program import STATUS, Git, decode, nul_terminated
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
@@ -58,7 +58,7 @@ def write_blob(git: Git, path: str, data: bytes) -> str:
 @contextmanager
 def scratch_index() -> Iterator[dict[str, str]]:
     """The environment in which git uses an empty index."""
-    with tempfile.TemporaryDirectory(prefix="gitmem-") as folder:
+    with scratch_folder() as folder:
         yield {"GIT_INDEX_FILE": os.path.join(folder, "index")}
 
 

@@ -42,6 +42,8 @@ class Draft:
         self.path: str | None = None
         """The file of the memory that the operation is about."""
         self.former_ids: dict[str, str] = {}  # By new id.
+        self.modes: dict[str, int | None] = {}
+        """The permissions of files that come from another store."""
         self.undoes: list[Event] = []
         self.similar: list[str] = []
         self.held: list[str] = []  # Hand edits that stay uncommitted.

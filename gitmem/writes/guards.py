@@ -7,10 +7,12 @@ from gitmem.errors import Conflict, GitmemError, InvalidInput, SecretFound, Unsa
 from gitmem.files import folders_upward
 from gitmem.index.refresh import ignore_matcher
 from gitmem.model.ids import is_memory_path
-from gitmem.model.secrets import find_secrets
-from gitmem.reads.hand_edits import new_secret
+from gitmem.model.secrets import refuse_secret
+from gitmem.reads.hand_edits import new_secret, secrets_in_path
 from gitmem.vcs.ignores import would_ignore
 from gitmem.vcs.layout import Layout, find_repository
+from gitmem.vcs.message import compose
+from gitmem.vcs.operations import Operation
 from gitmem.writes.draft import Draft
 
 # How much of a secret an error shows: enough to find it in a text, and too little to use it.
@@ -18,8 +20,7 @@ _SHOWN_BYTES = 6
 
 
 def refuse_secrets(draft: Draft) -> None:
-    intent = draft.intent
-    if intent.allow_secret:
+    if draft.intent.allow_secret:
         return
     changes = draft.changes
     for path, data in changes.items():
@@ -27,9 +28,18 @@ def refuse_secrets(draft: Draft) -> None:
             # A new file's name is made from its text, and so may hold the secret too.
             where = "the text" if draft.before[path] is None else f"line {secret.line} of {path}"
             raise SecretFound(where, f"{secret.kind} ({secret.token[:_SHOWN_BYTES].decode()}…)")
-    message = "\n".join([intent.reason, intent.actor, intent.session, intent.op_id, draft.subject])
-    if secrets := find_secrets(message.encode(errors="replace")):
-        raise SecretFound("the commit message", secrets[0].kind)
+
+
+def refuse_secrets_around(draft: Draft, operations: Iterable[Operation]) -> None:
+    """Check all else that the commits would hold: the files' names, the message and the author."""
+    for operation in () if draft.intent.allow_secret else operations:
+        # A name that history has already must not keep its file from being renamed or deleted.
+        named = {path: found for path in operation.files if (found := secrets_in_path(path))}
+        recorded = filter(draft.view.history.recorded, named)
+        known = {secret.token for path in recorded for secret in named[path]}
+        refuse_secret("\n".join(named), "a file's name", known)
+        refuse_secret(compose(operation.message), "the commit message", known)
+        refuse_secret(f"{operation.author}\n{operation.email}", "the author's name")
 
 
 def refuse_to_carry(draft: Draft, path: str, too_large: bytes) -> None:

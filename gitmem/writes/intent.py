@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple, TypedDict
 
 from gitmem.errors import InvalidInput
+from gitmem.model.secrets import refuse_secret
 
 GIT_USER = "human:"
 """An actor that stands for `human:` followed by the name of the git user."""
@@ -54,7 +55,7 @@ def intent_of(options: WriteOptions, origin: str, default_actor: str | None = No
     reason = (options.get("reason") or "").strip()
     if len(reason) > _LONGEST_REASON:
         raise InvalidInput("the reason is over 64 KiB", "Put the details in the memory itself.")
-    return Intent(
+    intent = Intent(
         reason=reason,
         actor=_name("actor", actor) or f"process:{origin}",
         origin=_name("origin", origin),
@@ -63,6 +64,10 @@ def intent_of(options: WriteOptions, origin: str, default_actor: str | None = No
         if_revision=options.get("if_revision"),
         allow_secret=options.get("allow_secret", False),
     )
+    if not intent.allow_secret:  # Before anything is made, fetched or run.
+        texts = (intent.reason, intent.actor, intent.origin, intent.session, intent.op_id)
+        refuse_secret("\n".join(texts), "the commit message")
+    return intent
 
 
 def _name(what: str, value: str | None) -> str:

@@ -3,8 +3,10 @@
 import os
 import unicodedata
 from dataclasses import replace
+from itertools import pairwise
 
 from gitmem.errors import Conflict, InvalidInput, NotFound
+from gitmem.files import mode_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.model.ids import EXTENSION, id_of, last_segment, without_extension
@@ -52,6 +54,7 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
         raise InvalidInput("that is this store", "Leave out --to-store to move within it.")
     leaving: dict[str, bytes | None] = {}
     arriving: dict[str, bytes | None] = {}
+    modes: dict[str, int | None] = {}
 
     def give(draft: Draft) -> None:
         moves = _destinations(draft, old, new)
@@ -63,6 +66,7 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
             if source.root == personal_folder():
                 data = _for_other_store(draft, row)
             arriving.setdefault(new_id + EXTENSION, data)
+            modes[new_id + EXTENSION] = mode_of(draft.view.layout.file(row.path))
         for path in leaving:
             draft.put(path, None)
         note_dangling_links(draft, list(moves))
@@ -72,6 +76,7 @@ def hand_over(source: Writer, target: Writer, old: str, new: str | None, intent:
             if draft.read(path) != data:
                 require_available(draft.view, id_of(path), None)
             draft.put(path, data)
+        draft.modes = modes
         draft.path = next(iter(arriving)) if len(arriving) == 1 else None
         what = id_of(draft.path) if draft.path else counted(len(arriving), "memory")
         draft.subject = f"Move {what} here from another store"
@@ -103,6 +108,7 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
     if inside and (old.endswith("/") or not catalogue.get(folder)):
         if draft.intent.if_revision is not None:
             raise InvalidInput(f"the folder {folder}/ has no revision", "Leave out --if-revision.")
+        _refuse_twins(inside)
         target = folder if wanted is None else wanted.rstrip("/")
         draft.subject = f"Move {folder}/" + ("" if new is None else f" to {target}/")
         return {row: checked_id(target) + row.id[len(folder) :] for row in inside}
@@ -116,6 +122,15 @@ def _destinations(draft: Draft, old: str, new: str | None) -> dict[Row, str]:
         new_id = checked_id(name)
     draft.subject = f"Move {row.id}" + ("" if new is None else f" to {new_id}")
     return {row: new_id}
+
+
+def _refuse_twins(rows: list[Row]) -> None:
+    """Names that differ only in Unicode form have one id, and would be moved to one file."""
+    for row, following in pairwise(rows):
+        if row.id == following.id:
+            message = f"two files have the id {row.id}: {row.path!a} and {following.path!a}"
+            hint = "Nothing was moved. Their names differ only in Unicode form: rename one first."
+            raise Conflict(message, hint, code="name-taken")
 
 
 def plan_move(view: View, moves: dict[Row, str]) -> tuple[Move, list[str]]:

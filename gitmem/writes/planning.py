@@ -9,10 +9,11 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gitmem.files import mode_of
 from gitmem.index.cache import View
 from gitmem.model.ids import id_of, is_memory_path, without_extension
 from gitmem.model.written import Written
-from gitmem.reads.hand_edits import edited_by_hand, is_too_large, new_secret
+from gitmem.reads.hand_edits import edited_by_hand, is_too_large, new_secret, secret_in_name
 from gitmem.settings.config import Settings, commits_automatically, load_settings
 from gitmem.vcs import operations
 from gitmem.vcs.blobs import revision_of
@@ -72,6 +73,7 @@ def plan_of(draft: Draft, action: str, payload: str) -> Plan:
     }
     hand_edit, to_keep = _hand_edits_in_the_way(draft)
     own = _operation(draft, _own_message(draft, action, payload), changes or draft.adopted)
+    guards.refuse_secrets_around(draft, [own, *([hand_edit] if hand_edit.files else [])])
     ids = own.message.ids
     if draft.must_commit:
         waiting_ids = [id_ for one in waiting.values() for id_ in one.message.ids]
@@ -126,7 +128,7 @@ def _hand_edits_in_the_way(draft: Draft) -> tuple[Operation, dict[str, bytes]]:
         if data and is_too_large(view, path, data):
             guards.refuse_to_carry(draft, path, data)
             to_keep[path] = data
-        elif data and new_secret(view, data, [path]):
+        elif data is not None and (new_secret(view, data, [path]) or secret_in_name(view, path)):
             to_keep[path] = data
         else:
             edits[path] = data
@@ -155,6 +157,21 @@ def _own_message(draft: Draft, action: str, payload: str) -> Message:
     )
 
 
+def _modes(draft: Draft) -> dict[str, int | None]:
+    """The permissions that each moved file had at its old path."""
+    paths = (
+        {id_of(path): path for path in draft.after if is_memory_path(path)}
+        if draft.former_ids
+        else {}
+    )
+    moved = {
+        paths[new]: paths[old]
+        for new, old in draft.former_ids.items()
+        if {new, old} <= paths.keys()
+    }
+    return draft.modes | {new: mode_of(draft.view.layout.file(old)) for new, old in moved.items()}
+
+
 def _operation(draft: Draft, message: Message, files: Mapping[str, bytes | None]) -> Operation:
     view = draft.view
     paths = sorted(filter(is_memory_path, files), key=lambda path: path != draft.path)
@@ -164,12 +181,14 @@ def _operation(draft: Draft, message: Message, files: Mapping[str, bytes | None]
         ids=tuple(id_ for id_ in map(id_of, paths) if id_ not in former_ids),
         op=message.op or os.urandom(16).hex(),
     )
-    writes = {}
+    writes, modes = {}, _modes(draft)
     for path, data in files.items():
         before = draft.before.get(path, data)
         previous = view.history.recorded(path) if before == data else revision_of(before)
         # These reveal a write that the user discarded with git, which happens only in manual mode.
         added = operations.lines_added(before, data) if draft.settings.commit == "manual" else []
-        writes[path] = FileWrite(data, previous, view.history.committed(path), added)
+        writes[path] = FileWrite(
+            data, previous, view.history.committed(path), added, modes.get(path)
+        )
     author = draft.intent.backdating or view.git.author
     return Operation(message, writes, author.time, author.name, author.email)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gitmem.errors import GitmemError
 from gitmem.files import names_in, remove_file
+from gitmem.full_disk import noticing_a_full_disk
 from gitmem.index.cache import Cache, View
 from gitmem.model.written import Written
 from gitmem.reads.similar import MOST_UNINDEXED
@@ -60,14 +61,14 @@ class Writer:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other writes out, after finishing one that was killed."""
-        with exclusive(self._layout.write_lock):
+        with noticing_a_full_disk(self.root), exclusive(self._layout.write_lock):
             self._finish_interrupted()
             yield
 
     @contextmanager
     def locked_for_read(self) -> Iterator[None]:
         """Keep writes out during a read, or go ahead without the lock if it cannot be taken."""
-        with ExitStack() as stack:
+        with noticing_a_full_disk(self.root), ExitStack() as stack:
             # A read must work on a read-only or full disk. The next write then does the recovery.
             with suppress(GitmemError, OSError):
                 stack.enter_context(exclusive(self._layout.write_lock))

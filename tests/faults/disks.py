@@ -11,6 +11,7 @@ from faults.writes import Trial
 from support import LONG, git, ids
 
 from gitmem import GitmemError, Store
+from gitmem.errors import explained
 
 PAGE = 4096
 
@@ -27,14 +28,14 @@ def fill(disk, pages_left):
     os.truncate(disk / "filler", size - size % PAGE - pages_left * PAGE)
 
 
-def attempt(trial):
+def attempt(trial, cause=""):
     """Whether the write was acknowledged."""
     try:
         trial.write()
-    except GitmemError:
-        return False
-    except OSError as error:
-        assert error.errno in (errno.ENOSPC, errno.EROFS, errno.EACCES), error
+    except (GitmemError, OSError) as error:
+        if isinstance(error, OSError):
+            assert error.errno in (errno.ENOSPC, errno.EROFS, errno.EACCES), error
+        assert cause in explained(error).message, error
         return False
     return True
 
@@ -51,7 +52,7 @@ def full(trial, disk):
     for pages in range(0, 2000, 1 if LONG else 19):
         trial.start_over()
         fill(disk, pages)
-        acknowledged = attempt(trial)
+        acknowledged = attempt(trial, "the disk is full")
         read_everything(trial)
         (disk / "filler").unlink()
         trial.verify(acknowledged)

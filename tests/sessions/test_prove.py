@@ -187,3 +187,15 @@ def test_the_command_line_passes_output_on_and_keeps_json_clean(store, kiln):
     assert cli("prove", kiln, "--", "echo", "--json").stdout.startswith("--json\npassed echo")
     failed = cli.json("prove", kiln, "--", "sh", "-c", "echo noise; exit 7", status=1)
     assert (failed["passed"], failed["run"]["exit_status"], failed["id"]) == (False, 7, kiln)
+
+
+def test_the_kept_output_holds_no_secret(store):
+    token = "ghp_" + "a1" * 18
+    printed = f"\x1b[31m{token}\x1b[0m postgres://app:hunter2@db API_KEY=hunter3 ok\n"
+    program = (
+        f"import sys; sys.stdout.write(bytes.fromhex('{printed.encode().hex()}').decode() * 9000)"
+    )
+    proof = store.prove(store.add("It runs").id, [sys.executable, "-c", program])
+    kept = Path(proof.run.output).read_text()
+    assert kept.endswith("[redacted]\x1b[0m postgres://app:[redacted]@db API_KEY=[redacted] ok\n")
+    assert "a1a1" not in kept and "hunter" not in kept

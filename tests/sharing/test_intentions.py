@@ -1,5 +1,6 @@
 """A sync never undoes what someone meant, whatever plain git did before it."""
 
+import os
 import shutil
 
 import pytest
@@ -190,3 +191,12 @@ def test_a_date_reads_the_same_after_a_sync(team, monkeypatch):
     idle.sync()
     assert [past(one) for one in (a, b, idle)] == before
     assert past(team.clone("new")) == (["pool"], b"Twenty.\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_a_private_file_stays_private(pair):
+    a, b = pair
+    (b.path / "pool.md").chmod(0o600)
+    a.edit("pool", append="More.")
+    meet(a, b)
+    assert (b.path / "pool.md").stat().st_mode & 0o777 == 0o600

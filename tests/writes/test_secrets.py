@@ -20,8 +20,24 @@ def history(store):
         lambda store: store.edit("a", cite=f"https://{TOKEN}@x.example"),
         lambda store: store.mv("a", TOKEN),
         lambda store: store.config("commit_prefix", TOKEN),
+        lambda store: store.snapshot(TOKEN),
+        lambda store: store.sync(reason=TOKEN),
+        lambda store: Store.open(store.path, origin=TOKEN).add("Key"),
+        lambda store: Store.init(store.path.parent / "new", session=TOKEN),
     ],
-    ids=["body", "header", "reason", "append", "source", "name", "setting"],
+    ids=[
+        "body",
+        "header",
+        "reason",
+        "append",
+        "source",
+        "name",
+        "setting",
+        "snapshot",
+        "sync",
+        "origin",
+        "init",
+    ],
 )
 def test_no_write_lets_a_token_into_history(store, attempt):
     write(store.path, {"a.md": "A"})
@@ -91,3 +107,22 @@ def test_a_move_that_would_commit_another_files_secret_names_that_file(store):
 def test_a_token_in_a_utf16_file_is_held_back(store):
     write(store.path, {"key.md": ("ghp_" + "a1" * 18).encode("utf-16")})
     assert store.commit().held == ("key.md",)
+
+
+def test_a_token_in_a_file_name_reaches_no_commit(store, tmp_path):
+    write(store.path, {f"{TOKEN}.md": "A", f"{TOKEN}/b.png": "B", "c.md": "C", "d.md": "D"})
+    (store.path / "link").symlink_to(TOKEN)
+    assert store.commit().held == (f"{TOKEN}.md",)
+    assert len(store.snapshot().held) == len(store.backup(tmp_path / "bundle").held) == 3
+    with pytest.raises(SecretFound):
+        store.edit(TOKEN, append="More")
+    assert TOKEN not in history(store)
+    store.commit(allow_secret=True)
+    assert store.mv(TOKEN + ".md", "clean").changed
+
+
+def test_a_setting_that_is_held_back_is_not_committed_as_a_prefix(store):
+    write(store.path, {"gitmem.toml": f'format = 1\ncommit_prefix = "{TOKEN}"\n'})
+    with pytest.raises(SecretFound):
+        store.add("Harmless")
+    assert TOKEN not in history(store)

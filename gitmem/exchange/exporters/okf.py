@@ -14,7 +14,7 @@ from gitmem.errors import Conflict, InvalidInput
 from gitmem.exchange.exporters.okf_concept import Concept
 from gitmem.exchange.exporting import Export, escaped
 from gitmem.files import names_in, read_bytes, remove_empty_folders, remove_file, replace_file
-from gitmem.model.ids import EXTENSION, fold, folder_of, last_segment
+from gitmem.model.ids import EXTENSION, fold, folder_of, id_of, last_segment
 from gitmem.model.parsing import parse
 from gitmem.model.printable import counted
 from gitmem.model.slugs import numbered
@@ -28,14 +28,21 @@ def write(export: Export) -> tuple[int, bool]:
     earlier = _earlier_files(export)
     catalogue = export.view.catalogue
     paths = _paths(catalogue.ids())
-    files, entries = {}, []
+    files: dict[str, str] = {}
+    entries = []
     for row, data in export.memories():
         memory = parse(row.path, data)
         if memory.errors:
             export.skips.add("`gitmem check` finds an error in it", row.id)
             continue
-        files[paths[row.id]] = Concept(row, memory, catalogue.edges_from(row.number), paths).text()
-        entries.append((paths[row.id], row.type, row.title, memory.fields.description))
+        path = paths[row.id]
+        if (first := catalogue.get(row.id)) and first.number != row.number:
+            # The names of two files differ only in Unicode form. Links lead to the first.
+            taken = set(map(fold, [*paths.values(), *files]))
+            names = (name + EXTENSION for name in numbered(id_of(path)))
+            path = next(name for name in names if fold(name) not in taken)
+        files[path] = Concept(row, memory, catalogue.edges_from(row.number), paths).text()
+        entries.append((path, row.type, row.title, memory.fields.description))
     files.update(_indexes(entries))
     return len(entries), _replace(export.target, earlier, files)
 

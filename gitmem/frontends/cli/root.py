@@ -103,6 +103,8 @@ def run() -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # SIGTERM raises KeyboardInterrupt, so that a write is rolled back and git's lock released.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup`
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     app = App()
     if _is_a_hook(sys.argv[1:]):
         return _run_hook(app)

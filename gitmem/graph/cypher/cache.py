@@ -14,7 +14,7 @@ from typing import Any
 
 from gitmem.citations.staleness import stale_numbers
 from gitmem.errors import GitmemError
-from gitmem.files import names_in
+from gitmem.files import names_in, rename_over
 from gitmem.graph.cypher.engine import call_worker
 from gitmem.graph.cypher.tables import EDGE_PROPERTIES, TEXT, TEXTS, GraphTables, tables_of
 from gitmem.graph.cypher.tokens import name
@@ -83,7 +83,7 @@ def _build(tables: GraphTables, folder: str, digest: str) -> str:
             raise GitmemError(f"the graph cannot be built: {error}", hint, code="cache")
         built = os.path.join(scratch, _FILE)
         file = os.path.join(folder, _name_for(built, digest))
-        os.replace(built, file)
+        rename_over(built, file)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     # The previous file stays, as another process may be about to open it.

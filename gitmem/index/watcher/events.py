@@ -10,13 +10,13 @@ spins while idle and drops more events.
 """
 
 import os
-import tempfile
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 
 from gitmem.files import is_within
+from gitmem.scratch import scratch_folder
 
 _TIMEOUT_SECONDS = 0.08
 
@@ -34,8 +34,8 @@ class ChangeCounter:
         self._changes = 0
         self._marker_numbers = count()
         self.works = False
-        self._markers = tempfile.TemporaryDirectory(prefix="gitmem-", ignore_cleanup_errors=True)
-        self._marker_folder = os.path.realpath(self._markers.name)
+        self._markers = ExitStack()
+        self._marker_folder = os.path.realpath(self._markers.enter_context(scratch_folder()))
         with suppress(OSError, RuntimeError):  # The system's limit on watches, for one.
             self._notify = RustNotify([root, self._marker_folder], False, False, 0, True, True)
             # Polling, which it falls back to, keeps no order among events.
@@ -49,7 +49,7 @@ class ChangeCounter:
             if self._held is not None:
                 os.close(self._held)
                 self._held = None
-        self._markers.cleanup()
+        self._markers.close()
 
     @property
     def is_displaced(self) -> bool:

@@ -1,15 +1,14 @@
 """The socket on which other processes of this user ask whether the files have changed."""
 
 import os
-import shutil
 import socket
-import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from gitmem.files import read_small
 from gitmem.index.watcher_status import address_file, question
+from gitmem.scratch import scratch_folder
 
 _TIMEOUT_SECONDS = 0.1
 _LONGEST_QUESTION = 8192
@@ -20,6 +19,7 @@ class StatusServer:
         self._unchanged_since = unchanged_since
         self._lock = threading.Lock()
         self._cache_folder = self._address = ""
+        self._folder = ExitStack()
         self._closed = not hasattr(socket, "AF_UNIX")
 
     def offer(self, cache_folder: str) -> None:
@@ -44,16 +44,16 @@ class StatusServer:
                 if read_small(file := address_file(self._cache_folder)) == self._address:
                     os.unlink(file)
             _can_connect(self._address)  # Wakes the thread that waits in `accept`.
-            shutil.rmtree(os.path.dirname(self._address), ignore_errors=True)
+            self._folder.close()
 
     def _listen(self, cache_folder: str) -> None:
         # Only its owner may enter a temporary folder.
-        address = os.path.join(tempfile.mkdtemp(prefix="gitmem-"), "socket")
+        address = os.path.join(self._folder.enter_context(scratch_folder()), "socket")
         try:
             listener = socket.create_server(address, family=socket.AF_UNIX)
         except OSError:
             self._closed = True
-            os.rmdir(os.path.dirname(address))
+            self._folder.close()
             raise
         self._cache_folder, self._address = cache_folder, address
         threading.Thread(target=self._serve, args=[listener], daemon=True).start()

@@ -1,7 +1,6 @@
 """Makes an ONNX file from a BERT's weights, as many sentence models are published without one."""
 
 import os
-import tempfile
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from gitmem.errors import GitmemError
+from gitmem.files import rename_over
+from gitmem.scratch import scratch_folder
 
 _OPSET, _IR_VERSION = 20, 9
 _HINT = "Export it to ONNX, and give that folder."
@@ -24,10 +25,10 @@ def convert(weights_file: str, config: dict[str, Any], target: str) -> None:
         raise GitmemError(f"{weights_file} cannot be read: {error}", _HINT, code="model") from None
     opsets = [helper.make_opsetid("", _OPSET)]
     os.makedirs(os.path.dirname(target), exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as folder:
+    with scratch_folder(os.path.dirname(target)) as folder:
         whole = os.path.join(folder, "model.onnx")
         save_model(helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION), whole)
-        os.replace(whole, target)
+        rename_over(whole, target)
 
 
 class _Bert:
