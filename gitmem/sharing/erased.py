@@ -44,8 +44,12 @@ def seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str
 
 def would_push_back(git: Git, seen: Collection[str], tip: str) -> bool:
     """Whether HEAD has a commit that the remote had and has dropped, or a rebased copy of one."""
-    dropped = _marks(git, seen, tip) if set(seen) - {tip} else set()
-    return bool(dropped and dropped & _marks(git, ["HEAD"], tip))
+    if not _reachable(git, [*seen, f"^{tip}"]):
+        return False
+    # Where a clock was wrong, git's `^` leaves some commits in. Whole histories are exact.
+    kept = _reachable(git, [tip])
+    dropped, unpushed = (_reachable(git, tips) - kept for tips in (seen, ["HEAD"]))
+    return bool(dropped and unpushed and _marks(git, dropped) & _marks(git, unpushed))
 
 
 def is_shallow(repository: Repository) -> bool:
@@ -77,16 +81,16 @@ def _shallow_ends(repository: Repository) -> set[str]:
     return set(read_small(os.path.join(repository.common_dir, "shallow")).split())
 
 
-def _marks(git: Git, tips: Collection[str], without: str) -> set[str]:
-    """The commits that `without` lacks: the id of each, and what a rebase keeps of it.
+def _reachable(git: Git, tips: Collection[str]) -> set[str]:
+    wanted = "\n".join(tips).encode()
+    return set(decode(git.run("rev-list", "--ignore-missing", "--stdin", stdin=wanted)).split())
 
-    That is its author's time, with each text that it wrote.
-    """
+
+def _marks(git: Git, commits: Collection[str]) -> set[str]:
+    """Each commit's id, and what a rebase keeps of it: its author's time with each text."""
     options = ("--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-color")
-    wanted = "".join(f"{commit}\n" for commit in (*tips, f"^{without}")).encode()
-    listed = git.run(
-        "log", *options, "--format=%H %at", "--ignore-missing", "--stdin", stdin=wanted
-    )
+    wanted = "\n".join(commits).encode()
+    listed = git.run("log", "--no-walk", *options, "--format=%H %at", "--stdin", stdin=wanted)
     marks, time = set(), ""
     for line in decode(listed).split("\n"):
         if written := re.match(r":\d+ 100\d+ \w+ (\w+)", line):
