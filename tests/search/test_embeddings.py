@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 
 import pytest
 from support import ids, write
@@ -54,6 +55,19 @@ def test_the_default_model_comes_from_the_hub_and_then_needs_no_network(model, s
     assert cli.json("embed")["model"] == "Xenova/all-MiniLM-L6-v2"
     offline = {"HF_HUB_OFFLINE": "1"}
     assert ids(cli.json("search", "dessert oven recipe", env=offline)) == ["cake"]
+
+
+def test_a_cached_model_is_used_without_asking_the_hub(model, tmp_path, monkeypatch):
+    from huggingface_hub import constants
+
+    from gitmem.search.embeddings import fetch_model
+
+    name = "Xenova/all-MiniLM-L6-v2"
+    snapshots = tmp_path / f"hub/models--{name.replace('/', '--')}/snapshots"
+    shutil.copytree(model, snapshots / fetch_model._PINS[name].revision)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("it asked the hub"))
+    assert fetch_model.fetch_model("english").network.startswith(str(snapshots))
 
 
 def test_new_memories_wait_and_are_embedded_by_the_next_search(embedded):

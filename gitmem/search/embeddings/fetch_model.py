@@ -6,9 +6,10 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import huggingface_hub
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from gitmem.errors import GitmemError
 from gitmem.search.embeddings.chosen_model import ChosenModel
@@ -24,6 +25,30 @@ _KNOWN = {
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _WEIGHTS = "model.safetensors"
 _WINDOW = 256
+
+
+class _Pin(NamedTuple):
+    """The commit of a model that gitmem names, and those of its files that are used."""
+
+    revision: str
+    files: tuple[str, ...]
+
+
+_PINS = {
+    _KNOWN[DEFAULT]: _Pin(
+        "751bff37182d3f1213fa05d7196b954e230abad9", ("tokenizer.json", "onnx/model_quantized.onnx")
+    ),
+    _KNOWN["multilingual"]: _Pin(
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        (
+            "tokenizer.json",
+            _WEIGHTS,
+            "config.json",
+            "1_Pooling/config.json",
+            "sentence_bert_config.json",
+        ),
+    ),
+}
 
 
 def fetch_model(name: str) -> ChosenModel:
@@ -60,19 +85,25 @@ def _prepare(name: str, find: Callable[[str], str | None]) -> ChosenModel:
 
 
 def _from_the_hub(hub_id: str) -> ChosenModel:
-    """Download a model, or with no network take it from the hub's cache on this machine."""
+    """Take a model from the hub's cache on this machine, and download only what that lacks."""
+    pin = _PINS.get(hub_id)
+    revision = pin.revision if pin else None
 
     def cached(file: str) -> str | None:
-        found = huggingface_hub.try_to_load_from_cache(hub_id, file)
+        found = huggingface_hub.try_to_load_from_cache(hub_id, file, revision=revision)
         return found if isinstance(found, str) else None
 
     def downloaded(file: str) -> str | None:
-        if file not in files:
+        if pin and file not in pin.files:
             return None
-        return cached(file) or huggingface_hub.hf_hub_download(hub_id, file)
+        # The cache also remembers which files a model does not have.
+        if huggingface_hub.try_to_load_from_cache(hub_id, file, revision=revision) is not None:
+            return cached(file)
+        with suppress(RemoteEntryNotFoundError):
+            return huggingface_hub.hf_hub_download(hub_id, file, revision=revision)
+        return None
 
     try:
-        files = huggingface_hub.list_repo_files(hub_id)
         return _prepare(hub_id, downloaded)
     except GitmemError:
         raise
