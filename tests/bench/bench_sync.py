@@ -2,10 +2,15 @@
 
 import shutil
 import sys
+import time
+import timeit
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from harness import GITMEM, arguments, compare, make_store, measure, scratch_home, seconds, settle
+
+from gitmem.model.merging import merge_memory
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from sharing.three_clones import Run
@@ -55,6 +60,22 @@ def syncs(home, count, runs):
     compare(f"sync of {CHANGES} changes", 2, runs, floor, ours)
 
 
+def long_notes():
+    """One side ticks every other item of a checklist, and the other adds an item."""
+    times = {}
+    for count in (1000, 10_000):
+        base = [f"- [ ] item {number}\n" for number in range(count)]
+        ticked = [line.replace("[ ]", "[x]") if n % 2 else line for n, line in enumerate(base)]
+        sides = ["".join(lines) for lines in (base, ticked, [*base, "- [ ] last\n"])]
+        merge = partial(merge_memory, *sides)
+        times[count] = min(timeit.repeat(merge, timer=time.process_time, number=1, repeat=7))
+    short, long = times.values()
+    print(
+        f"merging 1,000 lines: {short * 1000:.0f} ms of CPU; 10,000: {long * 1000:.0f} ms,"
+        f" {long / short:.1f} times as much (at most 15)"
+    )
+
+
 def conflicts(home):
     counts = Counter()
     for seed in range(SEEDS):
@@ -75,6 +96,7 @@ def main():
     with scratch_home() as home:
         measure(home, "git", "config", "--global", "init.defaultBranch", "main")
         syncs(home, options.count, options.runs)
+        long_notes()
         conflicts(home)
 
 
