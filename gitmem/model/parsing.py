@@ -11,6 +11,7 @@ from gitmem.model.ids import id_of, last_segment
 from gitmem.model.logseq import name_of_file, page_properties, pages_listed
 from gitmem.model.markup import Markup, read_markup
 from gitmem.model.problems import Problem, problem
+from gitmem.model.salvage import salvaged_links, with_hiding_salvaged
 from gitmem.model.titles import opening_heading
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 
@@ -48,6 +49,10 @@ def parse(path: str, data: bytes) -> Parsed:
     document = Document(text)
     markup = read_markup(document)
     fields, problems = read_fields(document, path, _stated(path, document, markup))
+    fields, doubts = with_hiding_salvaged(document, path, fields)
+    problems += doubts
+    for link, extent in salvaged_links(document):
+        markup.add(link, *extent)
     marker = _conflict_marker(text, markup)
     if marker is not None:
         message = "git left conflict markers here; keep the right text and remove them"
