@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from gitmem.citations.staleness import stale_numbers
 from gitmem.errors import GitmemError, explained
 from gitmem.index.cache import View
 from gitmem.index.database import Progress
@@ -70,6 +71,14 @@ class BrowsedStores:
             lambda root, view: [
                 ((root, memory_id), words, body)
                 for memory_id, words, body in view.catalogue.bodies()
+            ]
+        )
+
+    def stale(self) -> list[ItemKey]:
+        """The memories whose cited code has changed or is gone. This reads the code."""
+        return self._from_each(
+            lambda root, view: [
+                (root, id_) for id_ in view.catalogue.ids_of(stale_numbers(view)).values()
             ]
         )
 

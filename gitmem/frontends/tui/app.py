@@ -62,6 +62,11 @@ class Browser(App[None]):
 
     def _prepare_filter(self) -> None:
         self.run_worker(self._collection.searchable, thread=True)
+        self.run_worker(self._mark_stale, thread=True)
+
+    def _mark_stale(self) -> None:
+        self._tree.stale = self._memories.stale()
+        self._tree.post_message(ItemTree.Marked())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_command = any(action == known for _, known, _, _ in keys.COMMANDS)
@@ -72,6 +77,9 @@ class Browser(App[None]):
         return {
             "filter": self.focused is not self._filter,
             "inactive": in_stores,
+            # The footer names the key only if it would show something.
+            "stale": in_stores and bool(self._tree.stale),
+            "stale_unlisted": in_stores and len(self.screen_stack) == 1,
             "claude": in_stores,
             "memories": not in_stores,
             "step_back": not in_tree,
@@ -97,12 +105,15 @@ class Browser(App[None]):
                 Text(collection.name, "bold"),
                 plain(collection.project or "", "cyan"),
                 count,
+                plain("stale", "yellow") if collection.only_stale else None,
                 "with inactive" if with_inactive else None,
             ),
             layout=False,
         )
-        if opened is None or query:
-            opened = set(shown.groups if query else list(shown.groups)[:1])
+        if query or (opened is None and collection.only_stale):
+            opened = set(shown.groups)
+        elif opened is None:
+            opened = set(list(shown.groups)[:1])
         row = self._tree.current
         kept = row.key if keep and isinstance(row, BrowsedItem) else None
         self._tree.show(shown.groups, opened, kept)
@@ -113,6 +124,8 @@ class Browser(App[None]):
             return collection.when_empty
         if not self._shows_inactive and (hidden := collection.filtered(query, True).matches):
             return f"No match among the active memories. Press i for {hidden:,} inactive."
+        if collection.only_stale and not query:
+            return "No memory is stale. Press s for all."
         return f"No match for “{query}”." if query else "This project has no memories."
 
     def _warn(self, *notes: str) -> None:
@@ -182,6 +195,14 @@ class Browser(App[None]):
     def action_inactive(self) -> None:
         self._shows_inactive = not self._shows_inactive
         self._refill(keep=True, opened=self._tree.opened or None)
+
+    def action_stale(self) -> None:
+        self._memories.only_stale = not self._memories.only_stale
+        self._tree.stale = self._memories.stale()
+        self._refill(keep=True)
+
+    def action_stale_unlisted(self) -> None:
+        self.action_stale()
 
     def action_reload(self) -> None:
         self._read(self._collection)

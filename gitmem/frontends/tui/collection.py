@@ -42,6 +42,8 @@ class ItemCollection(ABC):
     def __init__(self) -> None:
         self.items: list[BrowsedItem] = []
         self.project: str | None = None
+        self.only_stale = False
+        self._stale: set[ItemKey] | None = None
         self._searchable: dict[ItemKey, str] | None = None
         self._reading = Lock()
 
@@ -53,13 +55,25 @@ class ItemCollection(ABC):
     def _read_texts(self) -> Iterable[tuple[ItemKey, str]]:
         """The text that the filter searches for each item, in addition to its name and title."""
 
+    def _read_stale(self) -> Iterable[ItemKey]:
+        return ()
+
     @abstractmethod
     def page(self, key: ItemKey) -> DetailPage:
         """The detail of one item. It may be slow, and is called on another thread."""
 
     def read(self) -> None:
         with self._reading:
-            self.items, self._searchable = self._read_items(), None
+            self.items, self._searchable, self._stale = self._read_items(), None, None
+
+    def stale(self) -> set[ItemKey]:
+        """The items whose cited code has changed. Like `searchable`, it is found on first use."""
+        with self._reading:
+            if self._stale is None:
+                self._stale = set()
+                with suppress(GitmemError, OSError):
+                    self._stale.update(self._read_stale())
+            return self._stale
 
     def searchable(self) -> dict[ItemKey, str]:
         """Each item's caseless text. It is made on first use, to keep the first paint quick."""
@@ -89,6 +103,9 @@ class ItemCollection(ABC):
             spellings = {item.project for item in items}
             wanted = {one for one in spellings if fold(one) in ("", fold(self.project))}
             items = [item for item in items if item.project in wanted]
+        if self.only_stale:
+            stale = self.stale()
+            items = [item for item in items if item.key in stale]
         total = len(items)
         if needle := _caseless(query.strip()):
             texts = self.searchable()

@@ -7,6 +7,7 @@ COMMANDS = (
     ("slash", "filter", "Filter", "Filter by a part of the text"),
     ("p", "pick", "Project", "Show one project and the global memories"),
     ("i", "inactive", "Inactive", "Include or hide inactive memories"),
+    ("s", "stale", "Stale", "Show only the memories whose cited code has changed"),
     ("n", "claude", "Claude", "Show Claude Code's auto memory"),
     ("n", "memories", "Back to gitmem", "Show the stores again"),
     ("r", "reload", "Reload", "Read the files again"),
@@ -16,6 +17,7 @@ COMMANDS = (
 BINDINGS: list[BindingType] = [
     # Priority bindings run at once, so keys typed right after one cannot overtake it.
     *(Binding(key, action, name, priority=True) for key, action, name, _ in COMMANDS),
+    Binding("s", "stale_unlisted", show=False, priority=True),
     Binding("escape", "step_back", "Back"),
     Binding("escape", "quit_from_tree", show=False),
     Binding("q", "quit", "Quit"),
@@ -32,6 +34,7 @@ MEANINGS = {
     "/": "Filter; Enter drops to the results, Esc cancels",
     "p": "Pick a project: its memories and the global ones",
     "i": "Include inactive memories, marked ×",
+    "s": "Show only stale memories, marked ~",
     "n": "Flip to Claude Code's auto memory, and back",
     "r": "Read again",
     "?": "List the keys",

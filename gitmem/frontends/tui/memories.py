@@ -25,6 +25,9 @@ class StoredMemories(ItemCollection):
     def _read_texts(self) -> Iterator[tuple[ItemKey, str]]:
         return ((key, f"{words}\n{body}") for key, words, body in self.stores.texts())
 
+    def _read_stale(self) -> list[ItemKey]:
+        return self.stores.stale()
+
     def page(self, key: ItemKey) -> DetailPage:
         # Imported here so that markdown loads after the first paint.
         from gitmem.frontends.tui.memory_page import page_of

@@ -23,7 +23,9 @@ from gitmem.store.browsing import BrowsedItem, ItemKey
 
 
 class ItemTree(ScrollView, can_focus=True):
-    COMPONENT_CLASSES: ClassVar = {"tree--cursor", "tree--group", "tree--faint", "tree--problem"}
+    COMPONENT_CLASSES: ClassVar = {
+        f"tree--{part}" for part in ("cursor", "group", "faint", "problem", "stale")
+    }
     BINDINGS: ClassVar = [
         Binding("up,k", "move(-1)", show=False),
         Binding("down,j", "move(1)", show=False),
@@ -40,6 +42,9 @@ class ItemTree(ScrollView, can_focus=True):
     class Highlighted(Message):
         """The row under the cursor may have changed."""
 
+    class Marked(Message):
+        """Another thread has set `stale`."""
+
     @dataclass
     class Entered(Message):
         """The user moves into the item's page or, with `to_related`, the list under it."""
@@ -50,6 +55,7 @@ class ItemTree(ScrollView, can_focus=True):
         super().__init__()
         self.groups: dict[str, list[BrowsedItem]] = {}
         self.opened: set[str] = set()
+        self.stale: set[ItemKey] = set()
         self._rows: list[BrowsedItem | str] = []
         self._cursor = 0
 
@@ -116,6 +122,10 @@ class ItemTree(ScrollView, can_focus=True):
         else:
             self.action_fold()
 
+    def on_item_tree_marked(self) -> None:
+        self.refresh()
+        self.refresh_bindings()
+
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and (row := offset.y + self.scroll_offset.y) < len(self._rows):
@@ -139,10 +149,14 @@ class ItemTree(ScrollView, can_focus=True):
             mark, count = "▼ " if row in self.opened else "▶ ", f" ({len(self.groups[row]):,})"
             name = _clipped(row, width - len(mark + count))
             return [(mark, faint), (name, self._style("group")), (count, faint)]
-        mark = "!" if row.has_problem else "×" if row.inactive else " "
+        mark, style = "×" if row.inactive else " ", faint
+        if row.has_problem:
+            mark, style = "!", self._style("problem")
+        elif row.key in self.stale and not row.inactive:
+            mark, style = "~", self._style("stale")
         date = f" {stated_day(iso(row.time))} "
         return [
-            (mark, self._style("problem") if row.has_problem else faint),
+            (mark, style),
             (date, faint),
             (_clipped(row.title, width - len(mark + date)), faint if row.inactive else None),
         ]

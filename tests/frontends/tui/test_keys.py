@@ -235,3 +235,20 @@ def test_n_flips_to_claude_codes_files_where_the_keys_work_too(studio, claude):
         assert user.title_bar == "Claude Code's auto memory · pans · 2/2 match"
         await user.press("n")
         assert (user.title_bar, "n Claude" in user.footer) == ("gitmem · 4", True)
+
+
+def test_s_shows_only_the_stale_which_are_marked(tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := code_repository(tmp_path / "shop"))
+    store = Store.init()
+    store.add("It prints", cite="src/app.py")
+    store.add("It is small")
+    write(folder, {"src/app.py": "exit(1)\n"})
+
+    @browse(store)
+    async def _(user):
+        await user.press("s")
+        assert user.title_bar == "gitmem · 1 · stale" and "Stale" in user.footer
+        await user.press("s")
+        marks = {row[13:]: row[0] for row in user.tree[1:]}
+        assert user.title_bar == "gitmem · 2" and marks["It prints"] == "~"
+        assert sum(row.startswith("~") for row in user.tree) == 1
