@@ -57,6 +57,17 @@ class StaleRevision(Conflict):
         super().__init__(message, "Nothing was saved. Read it again, then apply your edit.")
 
 
+class CodeChanged(Conflict):
+    """Cited code changed again after it was shown. `diff` shows it as it is now."""
+
+    code = "code-changed"
+
+    def __init__(self, resources: Sequence[str], diff: str) -> None:
+        super().__init__(f"the code of {some_of(resources)} has changed since you saw it")
+        self.advice = "Nothing was saved. If the memory still holds for this, say so again:"
+        self.diff, self.hint = diff, f"{self.advice}\n{diff}"
+
+
 class UnsavedEdits(Conflict):
     code = "unsaved"
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gitmem.citations import guessing
+from gitmem.citations.branches.holding import Holder
 from gitmem.citations.confirming import renewed
 from gitmem.citations.judging import in_own_file
 from gitmem.citations.pins import pin_of
@@ -13,8 +14,9 @@ from gitmem.citations.roots import BadCitation, CodeRoot, Roots
 from gitmem.citations.selecting import lines_named
 from gitmem.citations.source_file import SourceFile
 from gitmem.citations.verdicts import cited_target
-from gitmem.citations.why import JudgedCitation, cited_at
+from gitmem.citations.why import JudgedCitation, held_at
 from gitmem.index.cache import View
+from gitmem.model.vocabulary import ELSEWHERE
 
 
 class BufferCitation(NamedTuple):
@@ -26,6 +28,8 @@ class BufferCitation(NamedTuple):
     first: int | None
     last: int | None
     whole_file: bool
+    holder: Holder | None
+    """Set if the memory holds here only because another branch differs."""
 
 
 def cited_in(view: View, file: str, text: str) -> list[BufferCitation]:
@@ -37,11 +41,13 @@ def cited_in(view: View, file: str, text: str) -> list[BufferCitation]:
         return []
     buffer = SourceFile(path, text.encode(errors="replace"))
     located = []
-    for cited in cited_at(view, roots, root, path):
+    found, holders = held_at(view, roots, root, path)
+    for cited in (one for one in found if one.verdict.state != ELSEWHERE):
         target = cited_target(cited.citation) or Target(path)
         state, first, last = _locate(root, cited, target, buffer)
         common = cited.citation.number, cited.citation.resource, state, cited.verdict.state
-        located.append(BufferCitation(*common, first, last, not (target.lines or target.symbol)))
+        is_whole, holder = not (target.lines or target.symbol), holders.get(cited.citation.number)
+        located.append(BufferCitation(*common, first, last, is_whole, holder))
     return located
 
 

@@ -8,6 +8,7 @@ from gitmem.citations.pins import FILE, Pin
 from gitmem.citations.roots import CodeRoot
 from gitmem.citations.source_file import SourceFile
 from gitmem.errors import GitmemError
+from gitmem.vcs import file_versions
 from gitmem.vcs.program import Git
 
 _HEX = re.compile(r"[0-9a-f]{7,64}")
@@ -39,20 +40,10 @@ def old_code_of(root: CodeRoot, cited: Mapping[int, tuple[str, Pin]]) -> dict[in
 
 def blobs_named(root: CodeRoot, names: Iterable[str]) -> dict[str, bytes]:
     """The blobs that git has of these, such as `HEAD:./a.py`, read by one process."""
-    ordered, blobs, done = sorted({one for one in names if one.isprintable()}), {}, 0
-    request = "".join(f"{name}\n" for name in ordered).encode()
     try:
-        output = Git(root.folder).run("cat-file", "--batch", stdin=request) if ordered else b""
+        return file_versions.blobs_named(Git(root.folder), names)
     except GitmemError:  # A partial clone would have to fetch them.
         return {}
-    for name in ordered:
-        end = output.index(b"\n", done)
-        found, done = re.fullmatch(rb"\w+ (\w+) (\d+)", output[done:end]), end + 1
-        if found:
-            if found[1] == b"blob":
-                blobs[name] = output[done : done + int(found[2])]
-            done += int(found[2]) + 1
-    return blobs
 
 
 def _object_names(path: str, pin: Pin) -> list[str]:

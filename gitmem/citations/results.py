@@ -23,6 +23,10 @@ class Checked:
     """From the code that was cited to the code now, if git still has the former."""
     minor: bool = False
     """Only annotations, docstrings or the names of locals differ, and the memory mentions none."""
+    digest: str | None = None
+    """If it is stale, a name for the code as it is now, which `review` takes as `shown`."""
+    successor: str | None = None
+    """If it is `gone`, the `PATH::symbol` that likely took over."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Citer:
     now: str | None
     inactive: tuple[str, ...]
     minor: bool = False
+    note: str | None = None
+    """Says so if it holds in this checkout, while another branch differs."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +79,5 @@ class Excerpt:
     truncated: bool
     """Whether `text` stops before `last`."""
     minor: bool = False
+    digest: str | None = None
+    successor: str | None = None

@@ -7,14 +7,13 @@ checkout to have the same files, none of which has gained that code's words.
 
 import json
 import os
-import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
+from gitmem.citations.cache_file import cache_file
 from gitmem.citations.roots import CodeRoot
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
@@ -25,12 +24,11 @@ if TYPE_CHECKING:
     from gitmem.citations.checkout import Checkout
 
 # The number rises with any change to how verdicts are reached.
-_FILE = "verdicts-5.db"
+_FILE = "verdicts-6.db"
 _TABLE = """create table if not exists verdicts (
-    key text primary key, state, path, first, last, symbol, diff, differing,
+    key text primary key, state, path, first, last, symbol, diff, differing, code,
     cited, stamps, listing, time
 ) without rowid"""
-_MOST_BYTES = 64 << 20
 
 
 class CachedVerdict(NamedTuple):
@@ -42,6 +40,8 @@ class CachedVerdict(NamedTuple):
     diff: str | None = None
     differing: str | None = None
     """If only annotations, docstrings or the names of locals differ: their words, with spaces."""
+    code: str = ""
+    """If it is `changed`, the digest of the lines that now stand in its place."""
 
 
 class _Row(NamedTuple):
@@ -71,10 +71,10 @@ class VerdictCache:
         """The cached verdicts that still hold, by their citations' positions."""
         keys = [self._key(citation) for citation in citations]
         rows: dict[str, _Row] = {}
-        with self._database() as database:
+        with cache_file(self._view, _FILE, _TABLE) as database:
             query = "select * from verdicts where key in (select value from json_each(?))"
             found = database.execute(query, (json.dumps(keys),))
-            rows = {row[0]: _Row(row[0], CachedVerdict(*row[1:8]), *row[8:]) for row in found}
+            rows = {row[0]: _Row(row[0], CachedVerdict(*row[1:9]), *row[9:]) for row in found}
         valid = {
             position: row
             for position, row in enumerate(map(rows.get, keys))
@@ -94,9 +94,11 @@ class VerdictCache:
 
     def save(self) -> None:
         if self._new:
-            with self._database() as database, database:
+            with cache_file(self._view, _FILE, _TABLE) as database, database:
                 rows = [(key, *verdict, *rest) for key, verdict, *rest in self._new]
-                database.executemany("replace into verdicts values (?,?,?,?,?,?,?,?,?,?,?,?)", rows)
+                database.executemany(
+                    "replace into verdicts values (?,?,?,?,?,?,?,?,?,?,?,?,?)", rows
+                )
 
     def _in_doubt(self, stale: dict[int, _Row], citations: Sequence[Citation]) -> list[int]:
         """The positions of the stale verdicts whose code may since have turned up in a file."""
@@ -143,23 +145,3 @@ class VerdictCache:
             stamp = f"{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_size}:{found.st_ino} "
             self._stamps[path] = stamp, changed + clock_grain(found.st_ctime_ns)
         return self._stamps[path]
-
-    @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        """Open the cache. It is deleted after an error, or once outdated rows make it too large."""
-        path = os.path.join(self._view.cache.folder, _FILE)
-        try:
-            database = sqlite3.connect(path, timeout=1)
-        except sqlite3.Error:
-            database = sqlite3.connect(":memory:")
-        try:
-            with closing(database):
-                with suppress(sqlite3.Error):
-                    database.execute(_TABLE)
-                yield database
-            should_delete = os.path.getsize(path) > _MOST_BYTES
-        except (sqlite3.Error, OSError, UnicodeError) as error:
-            should_delete = "locked" not in str(error)
-        if should_delete:
-            with suppress(OSError):
-                os.unlink(path)

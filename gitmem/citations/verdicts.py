@@ -25,6 +25,8 @@ class CitationVerdict(NamedTuple):
     """Why the citation is unchecked."""
     minor: bool = False
     """Whether it is `changed` only in ways that cannot have made its memory false."""
+    code: str = ""
+    """If it is `changed`, the digest of the lines that now stand in its place."""
 
     @property
     def now(self) -> str | None:
@@ -69,7 +71,7 @@ def for_memory(
     view: View, citation: Citation, found: CachedVerdict, root: CodeRoot
 ) -> CitationVerdict:
     """A verdict on code, as it bears on the memory that cites it."""
-    verdict = CitationVerdict(*found[:6], root)
+    verdict = CitationVerdict(*found[:6], root, code=found.code)
     if found.differing is None:
         return verdict
     from gitmem.citations.minor.mentions import mentions_any
@@ -91,6 +93,7 @@ def _in_root(
 
         stale = {at: (cited_path(citations[at]), citations[at], known[at]) for at in asked}
         new |= explained(cache.checkout, stale, diffs)
+        new |= {at: _with_code(cache, new[at]) for at in asked if at in new}
         known |= new
     for position, verdict in new.items():
         cache.add(citations[position], cited_path(citations[position]), verdict)
@@ -101,6 +104,12 @@ def _in_root(
         else CitationVerdict("unchecked", root=root, reason=unreadable[position])
         for position in range(len(citations))
     ]
+
+
+def _with_code(cache: VerdictCache, verdict: CachedVerdict) -> CachedVerdict:
+    if not (file := verdict.path and cache.checkout.file(verdict.path)):
+        return verdict
+    return verdict._replace(code=file.text_digest(verdict.first, verdict.last - verdict.first + 1))
 
 
 def _judged(

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from gitmem.citations.branches.here import verdicts_here
 from gitmem.citations.results import Checked, Excerpt, Verification
+from gitmem.citations.shown import digests_of
 from gitmem.citations.unpinned import with_unpinned_placed
-from gitmem.citations.verdicts import CitationVerdict, cited_path, verdicts_of
+from gitmem.citations.verdicts import CitationVerdict, cited_path
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation, Row
 from gitmem.index.filters import EVERYTHING
@@ -40,12 +43,13 @@ def verify(
 ) -> Verification:
     rows = chosen_rows(view, named, inactive)
     citations = sorted(view.catalogue.citations(rows), key=lambda one: rows[one.number].id)
-    judged = list(zip(citations, verdicts_of(view, citations, diffs=with_diffs), strict=True))
+    judged = list(zip(citations, verdicts_here(view, citations, diffs=with_diffs), strict=True))
     all_stale = sum(verdict.state in STALE for _, verdict in judged)
     if base is not None:
         from gitmem.citations.since import stale_since
 
         judged = stale_since(view, base, judged)
+    successors = _successors(view, judged) if with_diffs else [None] * len(judged)
     results = tuple(
         Checked(
             id=rows[citation.number].id,
@@ -55,14 +59,18 @@ def verify(
             now=verdict.now,
             project=str(citation.entry.get("project", "")) or None,
             file=verdict.root and verdict.root.prefix + (verdict.path or cited_path(citation)),
-            reason=_reason(citation, verdict),
+            reason=_reason(citation, verdict, successor),
             diff=(verdict.diff or None) if with_diffs else None,
             minor=verdict.minor,
+            digest=digest,
+            successor=successor,
         )
-        for citation, verdict in judged
+        for (citation, verdict), digest, successor in zip(
+            judged, digests_of(judged), successors, strict=True
+        )
     )
     tally = Counter(one.state for one in results)
-    counts = {state: tally[state] for state in STATES}
+    counts = {state: tally[state] for state in STATES} | tally
     stale, minor = sum(counts[state] for state in STALE), sum(one.minor for one in results)
     ok = stale == (minor if ignore_minor else 0)
     return Verification(results, len(results), False, counts, ok, None, minor, all_stale - stale)
@@ -70,19 +78,34 @@ def verify(
 
 def excerpts_of(view: View, row: Row) -> tuple[Excerpt, ...]:
     citations = view.catalogue.citations([row.number])
-    verdicts = with_unpinned_placed(view, citations, verdicts_of(view, citations, diffs=True))
-    return tuple(map(_excerpt, citations, verdicts))
+    return excerpts_from(view, citations, verdicts_here(view, citations, diffs=True))
 
 
-def _excerpt(citation: Citation, verdict: CitationVerdict) -> Excerpt:
+def excerpts_from(
+    view: View, citations: Sequence[Citation], verdicts: list[CitationVerdict]
+) -> tuple[Excerpt, ...]:
+    judged = list(zip(citations, with_unpinned_placed(view, citations, verdicts), strict=True))
+    found = zip(judged, digests_of(judged), _successors(view, judged), strict=True)
+    return tuple(replace(_excerpt(*pair, name), digest=digest) for pair, digest, name in found)
+
+
+def _successors(view: View, judged: list[tuple[Citation, CitationVerdict]]) -> list[str | None]:
+    if all(verdict.state != "gone" for _, verdict in judged):
+        return [None] * len(judged)
+    from gitmem.citations.successors import successors_of
+
+    return successors_of(view, judged)
+
+
+def _excerpt(citation: Citation, verdict: CitationVerdict, successor: str | None) -> Excerpt:
     from gitmem.citations.source_file import SourceFile
 
-    diff = verdict.diff or None
-    common = citation.resource, verdict.state, verdict.now, _reason(citation, verdict), diff
+    diff, reason = verdict.diff or None, _reason(citation, verdict, successor)
+    common = citation.resource, verdict.state, verdict.now, reason, diff
     root, path = verdict.root, verdict.path
     data = root.read_if_text(path) if root and path else None
     if root is None or path is None or data is None:
-        return Excerpt(*common, None, None, None, None, False)
+        return Excerpt(*common, None, None, None, None, False, successor=successor)
     whole = SourceFile(path, data).shown(verdict.first, verdict.last)
     text = "\n".join(whole[:_MOST_EXCERPT_LINES])[:_MOST_EXCERPT_CHARACTERS]
     truncated = len(whole) > _MOST_EXCERPT_LINES or len(text) == _MOST_EXCERPT_CHARACTERS
@@ -90,7 +113,7 @@ def _excerpt(citation: Citation, verdict: CitationVerdict) -> Excerpt:
     return Excerpt(*common, root.file(path), *lines, text, truncated, verdict.minor)
 
 
-def _reason(citation: Citation, verdict: CitationVerdict) -> str | None:
+def _reason(citation: Citation, verdict: CitationVerdict, successor: str | None) -> str | None:
     if verdict.state == "moved":
         return "the same code stands elsewhere"
     if verdict.state == "unpinned":
@@ -104,4 +127,5 @@ def _reason(citation: Citation, verdict: CitationVerdict) -> str | None:
         if symbol and verdict.symbol and verdict.symbol != symbol:
             return f"it was in {symbol}, and the closest code is now in {verdict.symbol}"
         return f"the code of {symbol} has changed" if symbol else "the code has changed"
-    return "neither its file nor any other holds that code now"
+    likely = f"; its likely successor is {successor}" if successor else ""
+    return f"neither its file nor any other holds that code now{likely}"

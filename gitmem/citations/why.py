@@ -1,8 +1,9 @@
 """Finds the memories that cite a piece of code, even if it has moved since they did."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.citations.branches.here import holders_of
 from gitmem.citations.resources import Target, target_of
 from gitmem.citations.results import Citer
 from gitmem.citations.roots import CodeRoot, Roots
@@ -11,8 +12,11 @@ from gitmem.citations.verdicts import CitationVerdict, cited_target, verdicts_of
 from gitmem.errors import InvalidInput
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
-from gitmem.model.vocabulary import STALE, is_pinned
+from gitmem.model.vocabulary import ELSEWHERE, STALE, is_pinned
 from gitmem.settings.projects import working_folder
+
+if TYPE_CHECKING:
+    from gitmem.citations.branches.holding import Holder
 
 
 class JudgedCitation(NamedTuple):
@@ -30,20 +34,22 @@ def why(view: View, typed: str, inactive: bool) -> list[Citer]:
     path = asked.path
     if os.path.isabs(path):
         return []
-    found = cited_at(view, roots, root, path)
+    found, holders = held_at(view, roots, root, path)
     if lines := root and found and _lines(root, asked):
         found = [one for one in found if _overlaps(one.verdict, path, *lines)]
         found.sort(key=lambda one: one.verdict.last - one.verdict.first)
     rows = view.catalogue.numbered(one.citation.number for one in found)
     citers: dict[str, Citer] = {}
     for citation, verdict in found:
-        row = rows[citation.number]
+        holder = holders.get(citation.number)
+        row = holder.row if holder else rows[citation.number]
         is_better = row.id not in citers or (
             verdict.state in STALE and not (verdict.minor and citers[row.id].state in STALE)
         )
-        if is_better and (inactive or not row.inactive):
+        if is_better and (inactive or not (row.inactive or verdict.state == ELSEWHERE)):
             common = row.id, row.title, row.type, row.trust, citation.resource
-            citers[row.id] = Citer(*common, verdict.state, verdict.now, row.inactive, verdict.minor)
+            standing = verdict.state, verdict.now, row.inactive, verdict.minor
+            citers[row.id] = Citer(*common, *standing, holder.remark if holder else None)
     return list(citers.values())
 
 
@@ -60,10 +66,33 @@ def place_named(roots: Roots, typed: str) -> tuple[CodeRoot | None, Target]:
 
 def cited_at(view: View, roots: Roots, root: CodeRoot | None, path: str) -> list[JudgedCitation]:
     """The citations whose code is in this file or folder, or was there and is nowhere now."""
+    return [one for one in held_at(view, roots, root, path)[0] if one.verdict.state != ELSEWHERE]
+
+
+def held_at(
+    view: View, roots: Roots, root: CodeRoot | None, path: str
+) -> tuple[list[JudgedCitation], dict[int, "Holder"]]:
+    """As `cited_at`, with each memory that holds here only because another branch differs.
+
+    Such a memory has the citations of the version that holds. Those of a memory that does not
+    hold here are included, as `elsewhere`.
+    """
     project = root and roots.project_of(root)
     citations = [one for one in view.catalogue.citations() if _may_be_at(one, project, path)]
     seen_here = roots.standing_in(root)
     verdicts = verdicts_of(view, citations, seen_here)
+    instead = holders_of(view, citations, seen_here, verdicts)
+    holders = {holder.row.number: holder for some in instead.values() for holder in some}
+    if instead:
+        judged = [
+            (citation, CitationVerdict(ELSEWHERE, root=verdict.root) if is_away else verdict)
+            for citation, verdict in zip(citations, verdicts, strict=True)
+            for is_away in [citation.number in instead]
+            if citation.number not in holders
+        ]
+        for holder in holders.values():
+            judged += zip(holder.citations, holder.verdicts, strict=True)
+        citations, verdicts = [one for one, _ in judged], [one for _, one in judged]
     verdicts = with_unpinned_placed(view, citations, verdicts, seen_here)
     was_removed = root is None or not os.path.lexists(root.file(path))
     found = [
@@ -75,7 +104,8 @@ def cited_at(view: View, roots: Roots, root: CodeRoot | None, path: str) -> list
             or ((was_removed or not verdict.path) and _cites_path(citation, path))
         )
     ]
-    return sorted(found, key=lambda one: (not one.verdict.path, one.verdict[1:4], one.citation[:2]))
+    found.sort(key=lambda one: (not one.verdict.path, one.verdict[1:4], one.citation[:2]))
+    return found, holders
 
 
 def _may_be_at(citation: Citation, project: str | None, path: str) -> bool:

@@ -162,7 +162,11 @@ def _offered(view: View, visibility: Visibility, reasons: Reasons, depth: str) -
     allowed = [rows[one] for one in reasons if visibility.may_offer(rows[one], asked=False)]
     told_as = FULL if depth == ALWAYS else depth
     best = [
-        one._replace(hit=replace(one.hit, why=reasons[one.row.number], depth=told_as))
-        for one in of_rows(view, allowed[:_MOST_READ], "", depth).best
+        one._replace(
+            hit=replace(one.hit, why=reasons.get(one.row.number, one.hit.why), depth=told_as)
+        )
+        for one in of_rows(
+            view, visibility, allowed[:_MOST_READ], "holds in this checkout", depth
+        ).best
     ]
     return Offers(best, len(allowed[_MOST_READ:]))

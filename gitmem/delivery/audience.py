@@ -140,12 +140,15 @@ class Audience:
         heading: str,
         asked: bool = False,
         by_name: bool = False,
+        each: bool = False,
     ) -> Context:
         """Format these memories for the agent, in order, leaving out any that it may not see.
 
         Each is given as its store's folder and its id. The read is journalled as `tool`.
         A memory that is told `by_name` gets one line, and can be told in full later.
+        With `each`, none is left out for being archived, told before or like another.
         """
+        asked = asked or each
         places = {key: place for place, key in enumerate(dict.fromkeys(memories))}
         why = heading.rstrip(":.")
 
@@ -155,11 +158,12 @@ class Audience:
 
         wanted = [one for one in self.gateways if any(one.layout.root == r for r, _ in places)]
         found = self._gather(question, wanted, words=False)
-        found.best.sort(key=lambda offer: places[offer.hit.store, offer.hit.id])
+        found.best.sort(key=lambda offer: places.get((offer.hit.store, offer.hit.id), 0))
         if by_name:
             found = found._replace(best=[offer.by_name() for offer in found.best])
         query = "" if asked else None
-        return self._deliver(tool, found, heading, budget, query, _MOST_NAMED, once=not asked)
+        section = Section(heading, found, budget, _MOST_NAMED, is_contents=each)
+        return self._deliver_all(tool, [section], budget, query, once=not asked)
 
     def forget(self, *, owe_opening: bool = False) -> None:
         """Let memories be told again, as compacting the agent's context has dropped them."""

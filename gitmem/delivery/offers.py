@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gitmem.delivery.failures import FailedCommand
 from gitmem.delivery.framing import QuotedNote
 from gitmem.delivery.relevance import Prompt
-from gitmem.delivery.visibility import Visibility
+from gitmem.delivery.standing import Standing, as_they_hold
+from gitmem.delivery.visibility import MAY_HOLD, Visibility
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
@@ -72,7 +73,7 @@ def relevant(
     if not (clauses := occasion.clauses):
         return Offers([])
     nearness, notes = nearness_to(view, occasion.text) if occasion.text else (None, ())
-    among = visibility.among._replace(without=view.catalogue.inactive_numbers())
+    among = visibility.among._replace(without=visibility.hidden())
     ranking = rank(view, RankedQuery("", clauses, among, nearness), _CANDIDATES)
     own = (number for number, score in ranking.scores.items() if not score.is_borrowed)
     rows = [ranking.rows[number] for number in own if number in ranking.rows]
@@ -84,17 +85,21 @@ def relevant(
     best = {number: score for number, score in best.items() if score.total >= weakest}
     scores = dict([*best.items()][:most])
     total = ranking.matching if len(best) == _CANDIDATES else len(best)
-    return Offers(_offers(view, scores, clauses, reasons), total - len(scores), notes)
+    return Offers(_offers(view, visibility, scores, clauses, reasons), total - len(scores), notes)
 
 
 def searched(request: SearchRequest, view: View, visibility: Visibility) -> Offers:
-    found = search(view, request._replace(among=visibility.among, borrowing=False, comparable=True))
-    rows = {hit.id: view.catalogue.get(hit.id) for hit in found.results}
-    best = [
-        _offer(view, hit, row, "matches the query")
-        for hit in found.results
-        if (row := rows[hit.id]) and visibility.permits(row)
-    ]
+    request = request._replace(among=visibility.among, borrowing=False, comparable=True)
+    found = search(view, request)
+    pairs = [(hit, row) for hit in found.results if (row := view.catalogue.get(hit.id))]
+    if not request.inactive and view.catalogue.count(MAY_HOLD):
+        selection = request.selection.superseded().citing()
+        older = search(view, request._replace(selection=selection, inactive=True))
+        rows = ((hit, view.catalogue.get(hit.id)) for hit in older.results if not older.corrected)
+        pairs += [(hit, row) for hit, row in rows if row and visibility.revived(row)]
+    permitted = [(hit, row) for hit, row in pairs if visibility.permits(row)]
+    standing = as_they_hold(view, visibility, permitted, in_full=True)
+    best = [_offer(view, one, "matches the query") for one in standing]
     return Offers(best, found.total - len(found.results), found.notes)
 
 
@@ -105,14 +110,19 @@ def named(
     view.fading.prepare(rows)
     numbers = [row.number for row in rows if visibility.may_offer(row, asked)]
     scores = {number: Score({}, {}) for number in numbers[:most]}
-    return Offers(_offers(view, scores, (), dict.fromkeys(scores, why)), len(numbers[most:]))
+    return Offers(
+        _offers(view, visibility, scores, (), dict.fromkeys(scores, why)), len(numbers[most:])
+    )
 
 
-def of_rows(view: View, rows: Sequence[Row], why: str, depth: str) -> Offers:
+def of_rows(
+    view: View, visibility: Visibility, rows: Sequence[Row], why: str, depth: str
+) -> Offers:
     """Offer these memories in their order, whatever the prompt."""
     scores = {row.number: Score({"place": 1 / place}, {}) for place, row in enumerate(rows, 1)}
     pairs = zip(hits_of(view, scores, (), explain=False, comparable=False), rows, strict=True)
-    return Offers([_offer(view, hit, row, why, depth) for hit, row in pairs])
+    standing = as_they_hold(view, visibility, list(pairs), in_full=depth != NAMED)
+    return Offers([_offer(view, one, why, depth) for one in standing])
 
 
 def line_of(row: Row) -> str:
@@ -122,15 +132,21 @@ def line_of(row: Row) -> str:
 
 
 def _offers(
-    view: View, scores: dict[int, Score], clauses: Sequence[Clause], why: Mapping[int, str]
+    view: View,
+    visibility: Visibility,
+    scores: dict[int, Score],
+    clauses: Sequence[Clause],
+    why: Mapping[int, str],
 ) -> list[Offer]:
     rows = view.catalogue.numbered(scores)
     hits = hits_of(view, scores, clauses, explain=bool(clauses), comparable=bool(clauses))
-    return [_offer(view, hit, rows[one], why[one]) for one, hit in zip(scores, hits, strict=True)]
+    found = [(hit, rows[number]) for number, hit in zip(scores, hits, strict=True)]
+    standing = as_they_hold(view, visibility, found, in_full=True)
+    return [_offer(view, one, why[found[one.place][1].number]) for one in standing]
 
 
-def _offer(view: View, hit: Hit, row: Row, why: str, depth: str = FULL) -> Offer:
-    contents = view.catalogue.contents(row.number)
+def _offer(view: View, standing: Standing, why: str, depth: str = FULL) -> Offer:
+    _, hit, row, contents, caveats = standing
     body = contents.body.removeprefix(f"# {row.title}\n").strip()
     title = "" if body and row.title == last_segment(row.id) else row.title[:_LONGEST_TITLE]
     matches_in_header = hit.snippet_matches and hit.snippet == contents.extras_shown
@@ -140,8 +156,12 @@ def _offer(view: View, hit: Hit, row: Row, why: str, depth: str = FULL) -> Offer
     else:
         texts = [whole] if depth == ALWAYS else []
     titled = [text if text.startswith(title.rstrip("…")) else f"{title}\n{text}" for text in texts]
-    line = f"{line_of(row)} (stale)" if hit.stale and not hit.minor else line_of(row)
-    note = QuotedNote(line, _facts(hit, row, contents.sources, _written(view, row)), titled)
+    line = " ".join([line_of(row), *(f"({one.label})" for one in caveats)])
+    written = _written(view, row)
+    facts = " ".join(
+        [_facts(hit, row, contents.sources, written), *(one.sentence for one in caveats)]
+    )
+    note = QuotedNote(line, facts, titled)
     return Offer(Delivered(**vars(hit), why=why, depth=depth), row, body, note)
 
 
@@ -151,9 +171,7 @@ def _facts(hit: Hit, row: Row, sources: list[str], written: int) -> str:
     if hit.store == personal_folder():
         facts.append("personal")
     facts += [f"cites {source[:_LONGEST_FACT]}" for source in sources[:_MOST_SOURCES]]
-    is_stale = hit.stale and not hit.minor
-    warning = " Warning: the code that it cites has changed since." if is_stale else ""
-    return f"{row.id} ({', '.join(facts)}){warning}"
+    return f"{row.id} ({', '.join(facts)})"
 
 
 def _written(view: View, row: Row) -> int:

@@ -52,7 +52,7 @@ def opening_of(settings: Settings, view: View, visibility: Visibility) -> Openin
         rows = [row for row in read if visibility.may_offer(row, asked=False)]
         unread = view.catalogue.count(selection) - len(read) if len(read) == _MOST_READ else 0
         kept = rows if depth == ALWAYS else _enough_for(rows, budget)
-        found = of_rows(view, kept, why, depth)
+        found = of_rows(view, visibility, kept, why, depth)
         return found._replace(more=len(rows) - len(kept) + unread)
 
     core = offerable.core().without_globs()

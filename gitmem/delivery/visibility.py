@@ -1,10 +1,13 @@
 """Decides which memories an agent may be told, by scope, review and uncommitted secrets."""
 
+from typing import TYPE_CHECKING
+
+from gitmem.citations.branches.descent import SUPERSEDED, all_successors
 from gitmem.delivery.host_rules import HostRules
 from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.index.filters import Selection, selection_of
+from gitmem.index.filters import EVERYTHING, Selection, selection_of
 from gitmem.index.text import SearchFilter
 from gitmem.model.ids import fold
 from gitmem.model.vocabulary import GLOBAL_SCOPE, scopes_around
@@ -14,6 +17,11 @@ from gitmem.settings.projects import code_repository, project_name_here
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.worktrees import with_superprojects
 
+if TYPE_CHECKING:
+    from gitmem.citations.branches.holding import Holder
+
+MAY_HOLD = EVERYTHING.superseded().citing()
+"""The inactive memories that may hold in some checkout."""
 _REVIEWED = "human-reviewed"
 
 
@@ -24,16 +32,39 @@ class Visibility:
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
         self.among = SearchFilter(scopes=self._scopes, trust=self._trust)
+        self._revived: dict[int, Holder | None] = {}
 
     def permits(self, row: Row) -> bool:
         """Whether a memory may be read when it is asked for by name."""
         is_open = fold(row.scope) in self._scopes and self._trust in (None, row.trust)
         return is_open and not self._holds_a_secret(row)
 
+    def permits_version(self, row: Row) -> bool:
+        """As `permits`, for a row that may have an earlier version's trust and revision."""
+        present = self._view.catalogue.get(row.id)
+        return present is not None and self.permits(present._replace(trust=row.trust))
+
+    def hidden(self) -> list[int]:
+        """The memories that need no ranking. A superseded one that cites code may hold here."""
+        catalogue = self._view.catalogue
+        inactive = catalogue.inactive_numbers()
+        return list(set(inactive).difference(catalogue.numbers(MAY_HOLD) if inactive else ()))
+
+    def revived(self, row: Row) -> "Holder | None":
+        """A superseded memory as it holds here, if its successor is another branch's."""
+        if row.inactive == SUPERSEDED and row.number not in self._revived:
+            from gitmem.citations.branches.here import holders_of
+
+            newer = self._view.catalogue.citations(all_successors(self._view, [row]))
+            found = (one for some in holders_of(self._view, newer).values() for one in some)
+            self._revived[row.number] = next((h for h in found if h.row.id == row.id), None)
+        return self._revived.get(row.number)
+
     def may_offer(self, row: Row, asked: bool) -> bool:
         is_archival = row.tier == "archival" or self._view.fading.is_faded(row)
         is_wanted = asked or not (is_archival or self._host_loads(row))
-        return not row.inactive and is_wanted and self.permits(row)
+        is_active = not row.inactive or self.revived(row) is not None
+        return is_active and is_wanted and self.permits(row)
 
     def offerable(self) -> Selection:
         """The memories that could be told unasked. `may_offer` has the last word on each."""

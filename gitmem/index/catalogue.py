@@ -314,6 +314,15 @@ class Catalogue:
         query = f"select source, target from links where source {among} and +target {among}"
         return self._run(f"{query} and source != target", (json.dumps(list(numbers)),)).fetchall()
 
+    def supersession(self, number: int, *, older: bool = False) -> list[Row]:
+        """The memories that links name as this one's successors or, with `older`, predecessors."""
+        rels = ("supersedes", "superseded_by") if older else ("superseded_by", "supersedes")
+        linked = (
+            "select target from links where source = ?1 and rel = ?2"
+            " union select source from links where target = ?1 and rel = ?3"
+        )
+        return list(self._rows(f"number != ?1 and number in ({linked}) order by id", number, *rels))
+
     def edges_from(self, number: int) -> list[Edge]:
         return self._edges("source = ?", number)
 

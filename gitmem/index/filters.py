@@ -71,6 +71,10 @@ class Selection(NamedTuple):
     def citing(self) -> "Selection":
         return self.narrowed("number in (select number from citations)")
 
+    def superseded(self) -> "Selection":
+        """Those that nothing else hides. The first condition makes SQLite use a partial index."""
+        return self.narrowed("(inactive != '' or in_cycle) and inactive = 'superseded'")
+
     def by_author(self, author: str) -> "Selection":
         return self.narrowed("author = ?", author)
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gitmem.index.filters import EVERYTHING, Selection
@@ -166,6 +166,16 @@ class History:
                     name, before = step.former_id, step.position
                     break
         return life
+
+    def changed_with_subject(self, numbers: Iterable[int], ending: str) -> set[int]:
+        """Those of these memories that an event whose subject ends like this has changed."""
+        rows = self._run(
+            "select number from memories where number in (select value from json_each(?))"
+            " and exists (select 1 from changes join commits using (position)"
+            " where changes.id = memories.id and substr(subject, ?) = ?)",
+            (json.dumps(list(numbers)), -len(ending), ending),
+        )
+        return {number for (number,) in rows}
 
     def latest_name(self, memory_id: str, after: int = 0) -> str:
         """The id that a memory ends up with, following its moves later than position `after`."""

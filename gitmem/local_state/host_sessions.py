@@ -31,14 +31,19 @@ def current(layout: Layout, host: str) -> str:
 
 def claim(layout: Layout, session: str, what: str) -> bool:
     """True for a session's first claim of `what`, even among racing hooks. May raise OSError."""
-    from gitmem.vcs.blobs import blob_id
-
-    path = _with_folder(_path(layout, blob_id(f"{what} {session}".encode())))
+    path = _with_folder(file_for(layout, f"{what} {session}"))
     try:
         open(path, "xb").close()
     except FileExistsError:
         return False
     return True
+
+
+def file_for(layout: Layout, name: str) -> str:
+    """The path of a file that `drop_old` will remove, for a name with any characters."""
+    from gitmem.vcs.blobs import blob_id
+
+    return _path(layout, blob_id(name.encode(errors="replace")))
 
 
 def drop_old(layout: Layout) -> None:

@@ -27,6 +27,10 @@ OPEN_STATUSES = (
 OBSOLETE_STATUSES = ("deprecated", "superseded", "obsolete", "retracted", "rejected")
 STALE = ("changed", "gone")
 """A memory is stale if one of its citations is in one of these states."""
+ELSEWHERE = "elsewhere"
+"""The state of a citation whose code is another branch's. It is not stale."""
+FOR_CHANGED_CODE = " for changed code"
+"""Ends the subject of a commit that rewords a stale memory, and leaves its pins as they were."""
 
 FIELD_KEYS = (
     *("type", "title", "description", "aliases", "tags", "scope", "tier", "class", "importance"),

@@ -24,3 +24,5 @@ class Written:
     """For `undo`: the commit that was reverted."""
     notes: tuple[str, ...] = ()
     """What a person should know about this write."""
+    conflicts: tuple[str, ...] = ()
+    """For `add`: those of `similar` that give another value, or a negation, for the same code."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.citations.staleness import staleness_of
+from gitmem.citations.staleness import Standing, staleness_of, standing_of
 from gitmem.errors import require_one_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import ORDERS, Row
@@ -31,6 +31,8 @@ class Entry:
     faded: bool = False
     minor: bool = False
     """Whether it is stale only by minor changes."""
+    elsewhere: bool = False
+    """Whether it is about another branch's code."""
 
 
 def narrowed_by_code(view: View, selection: Selection, stale: bool, to_review: bool) -> Selection:
@@ -46,13 +48,13 @@ def listing(view: View, selection: Selection, sort: str, limit: int, offset: int
     check_bounds(limit, offset)
     require_one_of(ORDERS, sort, "an order")
     rows = view.catalogue.select(selection, sort, limit, offset)
-    stale = staleness_of(view, [row.number for row in rows])
+    standing = standing_of(view, [row.number for row in rows])
     view.fading.prepare(rows)
-    entries = [_entry(row, stale, view.fading.is_faded(row)) for row in rows]
+    entries = [_entry(row, standing, view.fading.is_faded(row)) for row in rows]
     return page_of(entries, view.catalogue.count(selection), offset)
 
 
-def _entry(row: Row, stale: dict[int, bool], faded: bool) -> Entry:
+def _entry(row: Row, standing: Standing, faded: bool) -> Entry:
     return Entry(
         id=row.id,
         title=row.title,
@@ -66,7 +68,8 @@ def _entry(row: Row, stale: dict[int, bool], faded: bool) -> Entry:
         tags=row.tags,
         trust=row.trust,
         inactive=row.inactive,
-        stale=row.number in stale,
+        stale=row.number in standing.stale,
         faded=faded,
-        minor=stale.get(row.number, False),
+        minor=standing.stale.get(row.number, False),
+        elsewhere=row.number in standing.elsewhere,
     )

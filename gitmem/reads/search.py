@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gitmem.citations.staleness import staleness_of
+from gitmem.citations.staleness import standing_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING, Selection
@@ -39,6 +39,8 @@ class Hit:
     explain: Explanation | None = None
     minor: bool = field(default=False, kw_only=True)
     """Whether it is stale only by minor changes."""
+    elsewhere: bool = field(default=False, kw_only=True)
+    """Whether it is about another branch's code."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ def merged(pages: Sequence[Hits], request: SearchRequest) -> Hits:
 def hits_of(
     view: View, scores: dict[int, Score], clauses: Sequence[Clause], explain: bool, comparable: bool
 ) -> list[Hit]:
-    rows, stale = view.catalogue.numbered(scores), staleness_of(view, scores)
+    rows, (stale, elsewhere) = view.catalogue.numbered(scores), standing_of(view, scores)
     view.fading.prepare(rows.values())
     scale = 1 / view.text.whole_score(clauses) if comparable and scores else 1
     highlighter, hits = Highlighter(clauses), []
@@ -155,6 +157,7 @@ def hits_of(
             snippet_matches=tuple(spans),
             stale=number in stale,
             minor=stale.get(number, False),
+            elsewhere=number in elsewhere,
             faded=view.fading.is_faded(row),
             store=view.layout.root,
             explain=explanation_of(score) if explain else None,

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from gitmem.delivery.audience import Audience
+from gitmem.delivery.visibility import scope_at
 from gitmem.files import is_within
 from gitmem.gateway import Gateway
 from gitmem.local_state import host_sessions, journal
@@ -36,6 +37,10 @@ class Agent(Audience):
 
     def may_read(self, store: Store, memory_id: str) -> bool:
         return self.permits(store._gateway, memory_id)
+
+    def scope_in(self, store: Store) -> str:
+        """The scope of the agent's work, as that store names it."""
+        return scope_at(store._gateway.layout, self._folder)
 
     def citing(self, places: Iterable[str]) -> list[tuple[str, str]]:
         """The memories that cite these files, lines or symbols, in the form that `tell` takes."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from gitmem.index.filters import one_or_many
@@ -82,6 +83,8 @@ class CitationMethods(Base):
                 base=base,
             )
         )
+        if diff:
+            self._note_shown(one.digest for one in found.results)
         if base is None:
             checked = found.total - found.counts["unpinned"] - found.counts["unchecked"]
             record_citations(self._gateway.layout, checked, found.counts["gone"])
@@ -101,4 +104,11 @@ class CitationMethods(Base):
         from gitmem.citations.verifying import excerpts_of
         from gitmem.reads.names import find
 
-        return self._gateway.read(lambda view: excerpts_of(view, find(view, name)))
+        found = self._gateway.read(lambda view: excerpts_of(view, find(view, name)))
+        self._note_shown(one.digest for one in found)
+        return found
+
+    def _note_shown(self, digests: Iterable[str | None]) -> None:
+        from gitmem.citations.shown import Shown
+
+        Shown(self._gateway.layout, self._gateway.origin).record(digests)

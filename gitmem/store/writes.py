@@ -149,11 +149,26 @@ class WriteMethods(Base):
             raise InvalidInput("there is nothing to restore", "Give an ID, or --snapshot NAME.")
         return self._gateway.write("restore", restore, options, name=name, at=at)
 
-    def review(self, name: str, verdict: str, **options: Unpack[WriteOptions]) -> Written:
-        """`accept` a memory, or `dispute` it with a `reason`. See `list(to_review=True)`."""
+    def review(
+        self,
+        name: str,
+        verdict: str,
+        *,
+        shown: Words | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """`accept` a memory, or `dispute` it with a `reason`. See `list(to_review=True)`.
+
+        `shown` has the `digest` of each stale citation that the reviewer saw. If other changed
+        code would be pinned, the review is refused.
+        """
         from gitmem.writes.lifecycle import review
 
-        return self._gateway.write("review", review, options, name=name, verdict=verdict)
+        # As in `undo`, a keyword that is not given must stay out of the op id's request.
+        seen = {} if shown is None else {"shown": one_or_many(shown)}
+        return self._gateway.write(
+            "review", review, options, False, name=name, verdict=verdict, **seen
+        )
 
     def undo(
         self,

@@ -8,14 +8,14 @@ from gitmem.errors import NotFound, require_one_of
 from gitmem.index.cache import View
 from gitmem.local_state.usage import Usage
 from gitmem.reads.pages import Page, cut, page_of
-from gitmem.tidy import broken_links, changed_code, duplicates, outdated
+from gitmem.tidy import broken_links, changed_code, conflicts, outdated
 from gitmem.tidy.finding import Finding, Proposal
 from gitmem.writes.draft import Draft
 
 _FINDERS: dict[tuple[str, ...], Callable[[View], Iterable[Finding]]] = {
     ("sync-conflict",): outdated.sync_conflicts,
     ("stale", "minor"): changed_code.changed,
-    ("conflict", "duplicate"): duplicates.alike,
+    ("conflict", "duplicate"): conflicts.alike_or_opposed,
     ("broken-link",): broken_links.broken,
     ("expired",): outdated.expired,
     ("faded",): outdated.faded,

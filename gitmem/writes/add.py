@@ -9,7 +9,7 @@ from gitmem.index.catalogue import Row
 from gitmem.model.dates import iso
 from gitmem.model.document import Document, tidy_body
 from gitmem.model.encoding import encode
-from gitmem.model.fields import scope_of, tags_of
+from gitmem.model.fields import scope_of, source_entries, tags_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold, id_of, last_segment
 from gitmem.model.printable import for_shell
@@ -81,6 +81,20 @@ def add(draft: Draft, new: NewMemory) -> None:
             "Its header was saved as text. To keep a note as it is, copy the file in."
         )
     draft.similar = [id_ for id_ in similar_to(draft.view, body) if id_ not in superseded]
+    if new.sources:
+        draft.conflicts = [id_ for id_ in _contradicted(draft, path) if id_ not in superseded]
+
+
+def _contradicted(draft: Draft, path: str) -> list[str]:
+    """The memories that say otherwise of the code that the new one cites."""
+    from gitmem.reads.same_code import disagreeing_with
+
+    memory = draft.load(path)
+    fields, document = memory.fields, memory.document
+    if fields.class_ == "episodic":
+        return []
+    text, sources = f"{fields.title}\n{document.body}", source_entries(document)
+    return [row.id for row in disagreeing_with(draft.view, text, fields.scope, sources)]
 
 
 def create(draft: Draft, path: str, scope: str, heading: str) -> None:

@@ -46,6 +46,7 @@ class Draft:
         """The permissions of files that come from another store."""
         self.undoes: list[Event] = []
         self.similar: list[str] = []
+        self.conflicts: list[str] = []
         self.held: list[str] = []  # Hand edits that stay uncommitted.
         self.notes: list[str] = []
 

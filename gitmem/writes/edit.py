@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gitmem.citations.staleness import staleness_of
 from gitmem.errors import GitmemError, InvalidInput
+from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.document import Document, with_line_ends
 from gitmem.model.encoding import encode
+from gitmem.model.fields import source_entries
 from gitmem.model.list_editing import set_items
 from gitmem.model.parsing import Parsed, parse
+from gitmem.model.vocabulary import FOR_CHANGED_CODE
 from gitmem.writes import header_edits
 from gitmem.writes.add import title_from
 from gitmem.writes.draft import Draft
@@ -32,8 +36,27 @@ def edit(draft: Draft, name: str, change: EditRequest) -> None:
     draft.subject = f"Edit {row.id}"
     if change.raw is not None:
         _rewrite(draft, row.path, change.raw)
-    if change.body is None and not any(change[1:]):
-        return
+    if change.body is not None or any(change[1:]):
+        _apply(draft, row, change)
+    if _is_for_changed_code(draft, row):
+        draft.subject += FOR_CHANGED_CODE
+
+
+def _is_for_changed_code(draft: Draft, row: Row) -> bool:
+    """Whether a stale memory was reworded and kept its pins, which its text so no longer fits."""
+    before = draft.view.catalogue.contents(row.number)
+    if not (before.sources and row.path in draft.changes):
+        return False
+    memory = draft.load(row.path)
+    is_reworded = (memory.fields.title, memory.document.body) != (row.title, before.body)
+    if not (is_reworded and memory.fields.sources):
+        return False
+    had = [citation.entry for citation in draft.view.catalogue.citations([row.number])]
+    has_its_pins = source_entries(memory.document) == had
+    return has_its_pins and staleness_of(draft.view, [row.number]).get(row.number) is False
+
+
+def _apply(draft: Draft, row: Row, change: EditRequest) -> None:
     with draft.editing(row.path) as memory:
         document = _with_new_body(draft, memory, change)
         for key in change.unset:
@@ -46,16 +69,18 @@ def edit(draft: Draft, name: str, change: EditRequest) -> None:
                 document = editing.set_field(document, header_edits.header_key(key), typed)
         document = header_edits.without_tags(document, change.untag)
         document = header_edits.with_tags(document, change.tag)
-        draft.save(row.path, _with_new_sources(draft, document, change.cite, change.uncite))
+        draft.save(row.path, _with_new_sources(draft, row, document, change.cite, change.uncite))
 
 
 def _with_new_sources(
-    draft: Draft, document: Document, cite: Sequence[str], uncite: Sequence[str]
+    draft: Draft, row: Row, document: Document, cite: Sequence[str], uncite: Sequence[str]
 ) -> Document:
     if not cite:
         return header_edits.without_sources(document, uncite)
     from gitmem.writes.correcting import with_sources_changed
+    from gitmem.writes.reciting import with_code_cited_again
 
+    document, cite = with_code_cited_again(draft, row, document, cite, uncite)
     return with_sources_changed(draft, document, cite, uncite)
 
 

@@ -1,10 +1,13 @@
 """Deletes, retires, restores and reviews."""
 
+from collections.abc import Sequence
+
 from gitmem.errors import InvalidInput, NotFound, some_of
 from gitmem.index.catalogue import Row
 from gitmem.model import editing
 from gitmem.model.fields import content_digest, keyed
 from gitmem.model.header import Value
+from gitmem.model.lifecycle import is_obsolete
 from gitmem.model.merging import CONFLICTS_KEY
 from gitmem.model.printable import for_shell
 from gitmem.reads.hand_edits import is_too_large, new_secret
@@ -20,6 +23,8 @@ _WAY_BACK = {
     "expired": "`gitmem edit {id} --unset stale_after` ends the expiry",
     "obsolete": "`gitmem edit {id} --unset status` changes that",
 }
+_UNRETIRE = "`gitmem restore {id}` ends that"
+_HIDDEN_AS = {"superseded_by": "superseded", "status": "obsolete"}
 
 
 def delete(draft: Draft, name: str) -> None:
@@ -65,15 +70,17 @@ def restore(draft: Draft, name: str, at: str | None) -> None:
         draft.check_revision(memory_id, last.blob)
         draft.require_free(last.path)
         draft.path = last.path
-        draft.put(last.path, text_at(view, memory_id, at) if at else text_of(view, last))
+        draft.put(last.path, text_of(view, last))
+        if at:
+            _bring_back_text(draft, memory_id, last.path, text_at(view, memory_id, at))
     elif at is not None:
-        draft.put(draft.about(row).path, text_at(view, memory_id, at))
+        _bring_back_text(draft, memory_id, draft.about(row).path, text_at(view, memory_id, at))
         draft.subject += f" as of {at[:12] if len(at) == 40 else at}"
     else:
         _end_retirement(draft, draft.about(row))
 
 
-def review(draft: Draft, name: str, verdict: str) -> None:
+def review(draft: Draft, name: str, verdict: str, shown: Sequence[str] | None = None) -> None:
     if verdict not in ("accept", "dispute"):
         raise InvalidInput(f"'{verdict}' is not a verdict", "Use accept or dispute.")
     row = draft.choose(name)
@@ -95,8 +102,31 @@ def review(draft: Draft, name: str, verdict: str) -> None:
             if memory.fields.sources:
                 from gitmem.writes.repinning import with_current_pins
 
-                document = with_current_pins(draft, row, document)
+                document = with_current_pins(draft, row, document, shown)
         draft.save(row.path, document)
+
+
+def _bring_back_text(draft: Draft, memory_id: str, path: str, text: bytes) -> None:
+    """Put an earlier text in place, with the marks that now hide the memory."""
+    present = draft.load(path)
+    fields = present.fields
+    hides = {
+        "retired": fields.retired,
+        "disputed": fields.disputed,
+        "superseded_by": fields.has_successor,
+        "status": is_obsolete(fields.status),
+    }
+    draft.put(path, text)
+    for key in (key for key in hides if hides[key]):
+        entry = present.document.entry(key)
+        # A header with a typo has no entries, and only shows that the mark was there.
+        unread = fields.status if key == "status" else "true"
+        with draft.editing(path) as memory:
+            value = entry.node.value if entry else unread
+            draft.save(path, editing.set_field(memory.document, key, value))
+        reason = _HIDDEN_AS.get(key, key)
+        way_back = _WAY_BACK[reason] if reason in ("disputed", "obsolete") else _UNRETIRE
+        draft.notes.append(f"It is still {reason}: {way_back.format(id=for_shell(memory_id))}.")
 
 
 def _end_retirement(draft: Draft, row: Row) -> None:

@@ -1,23 +1,26 @@
-"""Brings pins up to date. Code that has changed is pinned again only by `review`."""
+"""Brings pins up to date. Changed code is pinned again only for someone who vouches for it."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from gitmem.citations.branches.here import verdicts_here
 from gitmem.citations.lexing.languages import language_of
 from gitmem.citations.resources import Target, place
 from gitmem.citations.roots import BadCitation, CodeRoot
 from gitmem.citations.selecting import name_for
 from gitmem.citations.staleness import staleness_of
-from gitmem.citations.verdicts import CitationVerdict, cited_target, verdicts_of
+from gitmem.citations.verdicts import CitationVerdict, cited_target
 from gitmem.citations.verifying import chosen_rows
 from gitmem.errors import GitmemError
 from gitmem.index.catalogue import Citation, Row
 from gitmem.model.document import Document
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.record_editing import update_record
+from gitmem.model.vocabulary import ELSEWHERE
 from gitmem.reads.names import find
 from gitmem.writes.citing import Pinner
 from gitmem.writes.draft import Draft
+from gitmem.writes.vouching import require_shown
 
 
 def update(draft: Draft, names: Sequence[str], inactive: bool) -> None:
@@ -47,10 +50,12 @@ def _pin_anew(draft: Draft, rows: dict[int, Row], states: tuple[str, ...]) -> in
     """Pin these memories' citations that are in one of these states, and count them."""
     view, pinner, count = draft.view, Pinner(draft), 0
     citations = view.catalogue.citations(rows)
-    pairs = zip(citations, verdicts_of(view, citations, pinner.roots), strict=True)
+    pairs = list(zip(citations, verdicts_here(view, citations, pinner.roots), strict=True))
+    if "changed" in states:
+        require_shown(draft, pairs)
     for number, own in groupby(pairs, key=lambda pair: pair[0].number):
         row = rows[number]
-        entries = _entries(draft, pinner, row, own, states)
+        entries = current_entries(draft, pinner, row, own, states)
         if entries:
             try:
                 with draft.editing(row.path) as memory:
@@ -61,19 +66,24 @@ def _pin_anew(draft: Draft, rows: dict[int, Row], states: tuple[str, ...]) -> in
     return count
 
 
-def with_current_pins(draft: Draft, row: Row, document: Document) -> Document:
+def with_current_pins(
+    draft: Draft, row: Row, document: Document, shown: Sequence[str] | None
+) -> Document:
     """Pin each citation to its code as it now stands, for `review accept`."""
     pinner, citations = Pinner(draft), draft.view.catalogue.citations([row.number])
-    pairs = list(zip(citations, verdicts_of(draft.view, citations, pinner.roots), strict=True))
+    pairs = list(zip(citations, verdicts_here(draft.view, citations, pinner.roots), strict=True))
+    require_shown(draft, pairs, shown)
     for citation, verdict in pairs:
-        if verdict.state == "gone":
+        if verdict.state == ELSEWHERE:
+            draft.notes.append(f"{citation.resource} stays as it was pinned: {verdict.reason}.")
+        elif verdict.state == "gone":
             uncite = f"gitmem edit {for_shell(row.id)} --uncite {for_shell(citation.resource)}"
             draft.notes.append(f"{citation.resource} is gone, so it is still stale: `{uncite}`.")
     states = ("moved", "unpinned", "changed", "unchecked")
-    return _with_entries(document, _entries(draft, pinner, row, pairs, states))
+    return _with_entries(document, current_entries(draft, pinner, row, pairs, states))
 
 
-def _entries(
+def current_entries(
     draft: Draft,
     pinner: Pinner,
     row: Row,

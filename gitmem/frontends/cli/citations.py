@@ -120,7 +120,7 @@ def _lines_about(one: Checked, whole_diff: bool) -> Iterator[list[Piece]]:
     minor = "  (minor)" if one.minor else ""
     yield [state, (one.id, "id"), "  ", (one.title, "strong"), (minor, "warning")]
     yield [_MARGIN, one.resource, *where]
-    if one.reason and not one.diff:
+    if one.reason and (one.successor or not one.diff):
         yield [_MARGIN, (one.reason, "faint")]
     lines = (one.diff or "").split("\n")[2:-1]
     shown = lines if whole_diff else lines[:_MOST_DIFF_LINES]
@@ -136,6 +136,8 @@ def _print_citers(page: Page[Citer]) -> None:
         marks = f"  ({', '.join(one.inactive)})" if one.inactive else ""
         say((one.id, "id"), "  ", (one.title, "strong"), (marks, "warning"))
         say("  ", _state(one.state), "  ", (one.now or one.resource, "faint"))
+        if one.note:
+            say("  ", (one.note, "warning"))
 
 
 def _print_verification(found: Verification, everything: bool, base: str | None) -> None:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gitmem.reads.listing import Entry
 
 _WRITE_OPTIONS = ("reason", "actor", "op_id", "allow_secret", "if_revision")
+_WORTH_ASKING_AGAIN = ("stale-revision", "code-changed", "needs-reason")
 _KEYS = {"a": "ccept", "e": "dit", "r": "etire", "d": "ispute", "s": "kip", "q": "uit"}
 _MINOR_KEYS = {"a": "ccept all", "o": "ne by one", "q": "uit"}
 
@@ -151,10 +152,12 @@ def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> bool:
             try:
                 memory = app.store.show(memory_id)
                 print_memory(memory)
+                shown: list[str] = []
                 if memory.stale:
                     say()
                     checked = app.store.verify(memory.id).results
                     print_checked((one for one in checked if one.state in STALE), whole_diffs=True)
+                    shown = [one.digest for one in checked if one.digest]
                 say()
                 say((memory.id, "id"))  # A long memory has pushed its heading off the screen.
                 key = _ask_for_key(_KEYS)
@@ -162,10 +165,10 @@ def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> bool:
                     return False
                 if key != "s":
                     guarded = {**intent, "if_revision": memory.revision}
-                    report_write(app, _act_on_key(app, key, memory.id, guarded))
+                    report_write(app, _act_on_key(app, key, memory.id, guarded, shown))
             except GitmemError as error:
                 terminal.print_error(error)
-                key = "e" if error.code in ("stale-revision", "needs-reason") else "s"
+                key = "e" if error.code in _WORTH_ASKING_AGAIN else "s"
             say()
     return True
 
@@ -177,9 +180,11 @@ def _ask_for_key(keys: dict[str, str]) -> str:
     return key
 
 
-def _act_on_key(app: App, key: str, memory_id: str, intent: dict[str, Any]) -> Written:
+def _act_on_key(
+    app: App, key: str, memory_id: str, intent: dict[str, Any], shown: list[str]
+) -> Written:
     if key == "a":
-        return app.store.review(memory_id, "accept", **intent)
+        return app.store.review(memory_id, "accept", shown=shown, **intent)
     if key == "e":
         return edit_in_editor(app, memory_id, intent)
     intent["reason"] = click.prompt("Why", default=intent["reason"] or "", show_default=False)

@@ -46,7 +46,10 @@ def report_write(app: App, result: "Written", unchanged: str = "Nothing changed"
         say(unchanged, *((": ", (result.id, "id")) if result.id else ()))
     terminal.hint(*result.notes)
     if result.similar and not app.json:
-        terminal.warn(f"Similar to {', '.join(result.similar)}")
+        if result.conflicts:
+            terminal.warn(f"Conflicts with {', '.join(result.conflicts)}, about the same code")
+        if others := [one for one in result.similar if one not in result.conflicts]:
+            terminal.warn(f"Similar to {', '.join(others)}")
         new, old = for_shell(result.id or ""), for_shell(result.similar[0])
         terminal.hint(f"If this replaces it: gitmem link {new} supersedes {old}")
 
@@ -101,6 +104,8 @@ def caveats_of(memory: "Entry | Hit") -> list[str]:
     caveats = list(memory.inactive)
     if memory.stale:
         caveats.append("minor change" if memory.minor else "stale")
+    if memory.elsewhere:
+        caveats.append("other branch")
     if memory.faded:
         caveats.append("faded")
     return caveats

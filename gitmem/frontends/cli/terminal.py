@@ -8,7 +8,7 @@ from typing import Any, TextIO, TypeAlias
 
 import click
 
-from gitmem.errors import GitmemError
+from gitmem.errors import CodeChanged, GitmemError
 from gitmem.model.printable import printable, to_json
 from gitmem.settings.locations import short_path as short_path
 
@@ -65,7 +65,11 @@ def warn(*texts: str) -> None:
 
 def print_error(error: GitmemError) -> None:
     _say_on_stderr(("error: ", "error"), error.message)
-    if error.hint:
+    if isinstance(error, CodeChanged):
+        _say_on_stderr(("hint: ", "faint"), error.advice)
+        lines = error.diff.expandtabs(4).split("\n")
+        say_lines(([(line, DIFF_STYLES.get(line[:1], ""))] for line in lines), err=True)
+    elif error.hint:
         _say_on_stderr(("hint: ", "faint"), error.hint)
 
 

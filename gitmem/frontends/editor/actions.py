@@ -117,7 +117,7 @@ def _path_for(memory: Parsed, link: ResolvedLink) -> str | None:
 
 def _on_memory(doc: OpenFile, memory: Parsed, row: Row) -> Iterator[Action]:
     if not memory.errors:
-        yield _command("Accept this memory as reviewed", "accept", doc.file)
+        yield _accept("Accept this memory as reviewed", doc, row)
         if memory.fields.retired:
             yield _command("Restore this memory", "restore", doc.file)
         else:
@@ -147,6 +147,13 @@ def _table_of_contents(doc: OpenFile, memory: Parsed, offset: int) -> Iterator[A
         yield _edit("Update the table of contents", doc.file, Splice(*old.span(), table))
 
 
+def _accept(title: str, doc: OpenFile, row: Row) -> Action:
+    """The action to accept a memory, which covers its code only as that is now."""
+    cited_code = doc.view.cited_code(row)
+    shown = {"shown": " ".join(one.digest for one in cited_code if one.digest)}
+    return _command(title, "accept", doc.store.file(row.path), **(shown if cited_code else {}))
+
+
 def _on_code(doc: OpenFile, span: Span) -> Iterator[Action]:
     for citing in cited.citing(doc):
         if overlap(citing.span, span):
@@ -154,7 +161,9 @@ def _on_code(doc: OpenFile, span: Span) -> Iterator[Action]:
             yield _command(f"Open the memory {memory_id}", "open", file)
             # Accepting pins the code as it is on disk, so the buffer must be saved first.
             if citing.warning and not doc.store.buffers.is_unsaved(doc.file):
-                yield _command(f"Accept {memory_id}: it still holds", "accept", file)
+                # Accepting would pin the latest text, which is not the one that holds here.
+                if not (citing.holder and citing.holder.body is not None):
+                    yield _accept(f"Accept {memory_id}: it still holds", doc, citing.row)
                 yield _command(f"Retire {memory_id}", "retire", file)
     if doc.text[slice(*span)].strip() and doc.view.can_be_cited(doc.file):
         first, last = doc.document.line_at(span[0]), doc.document.line_at(span[1] - 1)

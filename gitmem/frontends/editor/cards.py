@@ -9,11 +9,12 @@ from gitmem.model.dates import iso
 from gitmem.model.document import tidy_body
 from gitmem.model.fields import keyed
 from gitmem.model.ids import last_segment
-from gitmem.model.parsing import Parsed
+from gitmem.model.parsing import Parsed, parse
 from gitmem.model.printable import counted, minute, printable, stated_day
-from gitmem.store.editor.view import Event, Row
+from gitmem.store.editor.view import Event, Holder, Row
 
 STALE_WARNING = "Stale: the code that it cites has changed"
+_ELSEWHERE_WARNING = "It is about code that is on another branch"
 
 _EXCERPT_LINES = 12
 _EXCERPT_CHARACTERS = 700
@@ -65,8 +66,12 @@ def card_of(store: EditedStore, row: Row, anchor: str = "") -> Card:
     memory = store.latest(row.path)
     facts = [row.type, f"scope {row.scope}", f"tier {row.tier}", f"importance {row.importance}"]
     warnings = [f"Inactive: {why}" for why in why_inactive(store, row)]
-    if memory.fields.sources and store.view.is_stale(row):
-        warnings.append(STALE_WARNING)
+    if memory.fields.sources:
+        standing = store.view.standing(row)
+        if standing.stale:
+            warnings.append(STALE_WARNING)
+        elif standing.elsewhere:
+            warnings.append(_ELSEWHERE_WARNING)
     count = store.view.backlink_count(row)
     linking = list(map(last_segment, store.view.some_linking(row, _MOST_BACKLINKS)))
     more = ", …" if count > len(linking) else ""
@@ -78,6 +83,15 @@ def card_of(store: EditedStore, row: Row, anchor: str = "") -> Card:
         _excerpt(memory, anchor),
         (f"{row.id} · {counted(count, 'backlink')}{named}", *_last_change(store, row)),
     )
+
+
+def card_of_holder(store: EditedStore, holder: Holder) -> Card:
+    """The card of a memory, or of its earlier version, that holds in this checkout."""
+    card = card_of(store, holder.row)._replace(warnings=(holder.remark,))
+    if holder.body is None:
+        return card
+    earlier = parse(holder.row.path, f"---\n---\n{holder.body}".encode())
+    return card._replace(body=_excerpt(earlier, ""))
 
 
 def why_inactive(store: EditedStore, row: Row) -> list[str]:

@@ -11,7 +11,7 @@ from gitmem.frontends.editor.results import Location, Span, contains, span_of_li
 from gitmem.model.fields import resource_of
 from gitmem.model.parsing import Parsed
 from gitmem.model.vocabulary import STALE
-from gitmem.store.editor.view import Excerpt, Row
+from gitmem.store.editor.view import Excerpt, Holder, Row
 
 _SHOWN_LINES = 15
 
@@ -26,6 +26,7 @@ class CitingMemory(NamedTuple):
     first_line: Span
     warning: str
     """Empty unless the memory is stale, or would be once the buffer is saved."""
+    holder: Holder | None
 
     def entry(self, store: EditedStore) -> Location:
         """The place of this citation under `sources` in the memory's header."""
@@ -72,7 +73,7 @@ def citing(doc: OpenFile) -> Iterator[CitingMemory]:
             warning = "This edit makes a memory stale"
         if not row.inactive:
             spans = doc.lines(first, last), doc.lines(first, first)
-            yield CitingMemory(row, one.resource, *spans, warning)
+            yield CitingMemory(row, one.resource, *spans, warning, one.holder)
 
 
 def citing_at(doc: OpenFile, offset: int) -> list[CitingMemory]:

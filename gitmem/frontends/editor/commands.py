@@ -46,9 +46,11 @@ class Commands:
         self._workspace = workspace
         self._saving = saving
 
-    def accept(self, file: str, reason: str | None = None) -> Outcome:
+    def accept(self, file: str, reason: str | None = None, shown: str | None = None) -> Outcome:
+        """`shown` has the digests of the changed code that the reviewer saw, between spaces."""
         opened, memory_id = self._saved_memory(file)
-        return _report(opened.store.review(memory_id, "accept", reason=reason))
+        digests = None if shown is None else shown.split()
+        return _report(opened.store.review(memory_id, "accept", shown=digests, reason=reason))
 
     def retire(self, file: str, reason: str = "Retired in the editor.") -> Outcome:
         opened, memory_id = self._saved_memory(file)

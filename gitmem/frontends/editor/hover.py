@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gitmem.errors import some_of
 from gitmem.frontends.editor import cited
 from gitmem.frontends.editor.anchors import heading_at
-from gitmem.frontends.editor.cards import STALE_WARNING, Card, card_of
+from gitmem.frontends.editor.cards import STALE_WARNING, Card, card_of, card_of_holder
 from gitmem.frontends.editor.edited_store import EditedStore
 from gitmem.frontends.editor.glossary import meaning_of
 from gitmem.frontends.editor.labels import label_at
@@ -37,7 +37,8 @@ def hover(doc: OpenFile, offset: int) -> Iterator[Hover]:
         yield from _in_memory(doc, doc.memory, offset)
     else:
         for citing in cited.citing_at(doc, offset)[:_MOST_CARDS]:
-            card = card_of(doc.store, citing.row)
+            holder = citing.holder
+            card = card_of_holder(doc.store, holder) if holder else card_of(doc.store, citing.row)
             if citing.warning:
                 others = (one for one in card.warnings if one != STALE_WARNING)
                 card = card._replace(warnings=(*others, citing.warning))
@@ -63,7 +64,9 @@ def _in_memory(doc: OpenFile, memory: Parsed, offset: int) -> Iterator[Hover]:
             lines = tuple(_line_of(doc.store, link) for link in links[:_MOST_CARDS])
             yield Hover(span, Card(heading.text, (counted(len(links), "link"),), footer=lines))
     else:
-        yield from (Hover(one.span, one.card()) for one in cited.sources_at(doc, offset))
+        for source in cited.sources_at(doc, offset):
+            doc.view.note_shown(source.code)
+            yield Hover(source.span, source.card())
 
 
 def _line_of(store: EditedStore, link: Location) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gitmem.citations.branches.holding import Holder
 from gitmem.citations.results import Excerpt
 from gitmem.citations.roots import Roots
-from gitmem.citations.staleness import stale_numbers
+from gitmem.citations.staleness import Standing, standing_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Edge, Row
 from gitmem.index.editor_queries import EditorQueries
@@ -24,7 +25,7 @@ from gitmem.settings.config import load_settings
 if TYPE_CHECKING:
     from gitmem.citations.buffers import BufferCitation
 
-__all__ = ["Edge", "EditorView", "Event", "Excerpt", "Row"]
+__all__ = ["Edge", "EditorView", "Event", "Excerpt", "Holder", "Row"]
 
 
 class EditorView(EditorQueries):
@@ -100,8 +101,8 @@ class EditorView(EditorQueries):
 
         return plan_move(self._view, new_ids)
 
-    def is_stale(self, row: Row) -> bool:
-        return bool(stale_numbers(self._view, [row.number]))
+    def standing(self, row: Row) -> Standing:
+        return standing_of(self._view, [row.number])
 
     def citing(self, file: str, text: str) -> list[tuple[Row, "BufferCitation"]]:
         """Each citation of a source file with its memory, checked against `text`, not the disk."""
@@ -111,7 +112,12 @@ class EditorView(EditorQueries):
 
         found = cited_in(self._view, file, text)
         rows = self._catalogue.numbered(one.number for one in found)
-        return [(rows[one.number], one) for one in found]
+        return [(one.holder.row if one.holder else rows[one.number], one) for one in found]
+
+    def note_shown(self, code: Excerpt) -> None:
+        from gitmem.citations.shown import Shown
+
+        Shown(self._view.layout, "editor").record([code.digest])
 
     def cited_code(self, row: Row) -> tuple[Excerpt, ...]:
         from gitmem.citations.verifying import excerpts_of

@@ -7,12 +7,14 @@ from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
 from gitmem.frontends.agent.hooks.learning import keep_learning
 from gitmem.frontends.agent.hooks.places import command_folder
+from gitmem.frontends.agent.hooks.reviewing import CHOICES, after_edit, at_turns_end
 from gitmem.frontends.agent.hooks.told_line import told_line
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 from gitmem.store.clone import Clone
+from gitmem.store.reviewing import Reviewer
 
 _TOOL_BUDGET = 500  # In tokens.
 
@@ -51,14 +53,16 @@ def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
 def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
     if event.moment == PROMPT:
         # Some hosts send the reminder back as a prompt.
-        return "" if event.prompt == REMINDER else _on_prompt(event, agent)
+        is_ours = event.prompt.endswith((REMINDER, CHOICES))
+        return "" if is_ours else _on_prompt(event, agent)
     if event.moment in (TOOL, FAILURE):
         return _after_tool(event, agent)
     if event.moment == START:
         agent.note_start()
+        Reviewer(agent).catch_up(begin=True)
         return opening_brief(event, agent)
-    if event.moment == STOP and remind and _is_reminder_due(event, agent):
-        return REMINDER
+    if event.moment == STOP and remind:
+        return _reminder(event, agent)
     if event.moment == COMPACT and is_compaction(event):
         agent.forget(owe_opening=True)
     elif event.moment == END:
@@ -67,16 +71,18 @@ def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
 
 
 def _on_prompt(event: HookEvent, agent: Agent) -> str:
+    Reviewer(agent).catch_up()
     brief = owed_brief(agent)
     return f"{brief}\n\n{agent.context(event.prompt).text}".strip()
 
 
-def _is_reminder_due(event: HookEvent, agent: Agent) -> bool:
-    """A session that edited code and saved nothing is reminded once, when a turn ends normally."""
+def _reminder(event: HookEvent, agent: Agent) -> str:
+    """When a turn ends normally: the memories left stale and, once, that nothing was saved."""
     is_continuing = event.payload.get("stop_hook_active") or event.payload.get("loop_count")
     if not event.session or is_continuing or event.text("status") in ("aborted", "error"):
-        return False
-    return agent.has_edited_code_without_saving() and agent.is_first("reminder", if_unsure=False)
+        return ""
+    is_due = agent.has_edited_code_without_saving() and agent.is_first("reminder", if_unsure=False)
+    return f"{at_turns_end(agent)}\n\n{REMINDER if is_due else ''}".strip()
 
 
 def _after_tool(event: HookEvent, agent: Agent) -> str:
@@ -86,7 +92,10 @@ def _after_tool(event: HookEvent, agent: Agent) -> str:
         use = tool_use(event)
     if use.edited:
         agent.note_edit(use.files)
+    # The notice comes first, so that its memories are not told again below.
+    may_have_edited = use.is_shell or use.edited
+    notice = after_edit(agent, None if use.is_shell else use.files) if may_have_edited else ""
     told = [agent.memories_for_error(use.error, _TOOL_BUDGET)] if use.error else []
     if use.touched or use.commands:
         told.append(agent.on_action(use.touched, use.commands))
-    return "\n\n".join(one.text for one in told if one.text)
+    return "\n\n".join(filter(None, [notice, *(one.text for one in told)]))

@@ -6,13 +6,15 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from gitmem.errors import GitmemError, InvalidInput, NotFound, explained
+from gitmem.delivery.framing import framed, quoted
+from gitmem.errors import CodeChanged, GitmemError, InvalidInput, NotFound, explained
 from gitmem.model.printable import shortened
 from gitmem.reads.show import Memory
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 from gitmem.store.clone import Clone
 from gitmem.store.past import AgentPast
+from gitmem.store.reviewing import Reviewer
 from gitmem.writes.intent import WriteOptions
 
 _LONGEST_ERROR = 600
@@ -39,6 +41,7 @@ class ToolCall:
         self._caller = WriteOptions(actor=actor, session=session)
         self.agent = Agent(store, session, actor)
         self.past = AgentPast(store, session)
+        self.reviewer = Reviewer(self.agent)
 
     def options(self, reason: str = "", revision: str | None = None) -> WriteOptions:
         """The options for a write. No argument sets the actor: an agent cannot say who it is."""
@@ -135,4 +138,6 @@ def is_personal(store: Store) -> bool:
 def refusal(cause: Exception) -> str:
     error = explained(cause)
     hint = _HINTS.get(error.code, error.hint)
+    if isinstance(error, CodeChanged):
+        hint = f"{error.advice}\n{framed(quoted(error.diff))}"
     return f"{shortened(error.message, _LONGEST_ERROR).rstrip('.')}. {hint}".rstrip()

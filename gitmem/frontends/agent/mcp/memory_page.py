@@ -1,32 +1,42 @@
 """Formats a memory or a past session for the `read` tool. Stored text stays in its frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from gitmem.citations.results import Excerpt
 from gitmem.delivery.framing import framed, quoted
 from gitmem.delivery.past import framed_conversation
+from gitmem.delivery.reading import Reading
 from gitmem.digests.results import PastSession
 from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.mcp.calls import is_personal
 from gitmem.model.printable import day, shortened
+from gitmem.model.vocabulary import STALE
 from gitmem.reads.log import LogEntry
-from gitmem.reads.show import Memory, Source
+from gitmem.reads.show import Memory
 from gitmem.store import Store
 from gitmem.store.agents import Agent
 
 PAGE_CHARACTERS = 6000
+_DIFF_CHARACTERS = 4000
 _MOST_ITEMS = 10
 _MOST_CHANGES = 5
 _LONGEST_ITEM = 200
 
 
-def page_of_memory(agent: Agent, store: Store, memory: Memory, offset: int) -> str:
+def page_of_memory(
+    agent: Agent, store: Store, memory: Memory, reading: Reading, offset: int
+) -> str:
+    if holder := reading.holder:
+        title, trust, body = holder.row.title, holder.row.trust, holder.body or memory.body
+        memory = replace(memory, title=title, trust=trust, body=body, inactive=())
     part, how_to_go_on = _part_at(memory.body, offset)
     where = "personal" if is_personal(store) else "project"
     facts = {"id": memory.id, "revision": memory.revision, "trust": memory.trust, "store": where}
     lines = _lines({key: [value] for key, value in facts.items()})
     if not offset:
-        lines += _lines(_details(memory)) + _lines(_links(agent, store, memory))
-        lines += _history(store, memory)
+        lines += _lines(_details(memory, reading)) + _lines(_links(agent, store, memory))
+        lines += [*_history(store, memory), *_changed_code(reading)]
     return framed("\n".join([*lines, "text:", quoted(part)])) + how_to_go_on
 
 
@@ -48,22 +58,36 @@ def _part_at(text: str, offset: int) -> tuple[str, str]:
     return text[offset:end], rest
 
 
-def _details(memory: Memory) -> dict[str, list[str]]:
+def _details(memory: Memory, reading: Reading) -> dict[str, list[str]]:
     return {
         "title": [memory.title],
         "type": [memory.type],
+        "note": reading.remarks,
         "outdated": list(memory.inactive),
         "status": [memory.status] if memory.status else [],
         "tags": list(memory.tags),
         "scope": [memory.scope],
         "updated": [memory.updated],
-        "cites": [_citation(source) for source in memory.sources],
+        "cites": [_citation(source) for source in reading.cited],
     }
 
 
-def _citation(source: Source) -> str:
+def _citation(source: Excerpt) -> str:
     moved = f", now {source.now}" if source.now and source.now != source.resource else ""
     return f"{source.resource} ({source.state}{', minor' if source.minor else ''}{moved})"
+
+
+def _changed_code(reading: Reading) -> Iterator[str]:
+    """The diff of each stale citation or, if git lacks the old code, the code as it is now."""
+    stale = [one for one in reading.cited if one.state in STALE][:_MOST_ITEMS]
+    for one in stale:
+        yield shortened(f"{one.resource}: {one.reason}", 2 * _LONGEST_ITEM)
+        if shown := one.diff or one.text:
+            room = _DIFF_CHARACTERS // len(stale)
+            yield "diff:" if one.diff else "git lacks the code that was cited. It is now:"
+            yield quoted(shown[:room])
+            if len(shown) > room:
+                yield f"{len(shown) - room:,} more characters are not shown: open the file."
 
 
 def _links(agent: Agent, store: Store, memory: Memory) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gitmem.delivery.context import Context
 from gitmem.delivery.framing import tokens_in
-from gitmem.errors import NotFound
+from gitmem.errors import InvalidInput, NotFound
 from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words
 from gitmem.frontends.agent.mcp.memory_page import page_of_conversation, page_of_memory
 
@@ -23,13 +23,21 @@ class Recall(Tool):
     """
 
     name = "recall"
-    query: str = Field(min_length=1, description='Words, a question, or "an exact phrase"')
+    query: str = Field("", description='Words, a question, or "an exact phrase"')
     type: str = Field("", description="Only this type, such as decision")
     tags: Words = Field([], description="Only with all these tags")
     limit: int = Field(6, ge=1, le=50)
     budget: Budget = _USUAL_BUDGET
+    stale: bool = Field(False, description="In place of a query: all whose code has changed")
+    offset: int = Field(0, ge=0, description="With stale: how many to skip")
 
     def run(self, call: ToolCall) -> str:
+        if self.stale:
+            return self._stale(call)
+        if not self.query:
+            raise InvalidInput("query: field required", "Give one, or stale: true.")
+        if self.offset:
+            raise InvalidInput("offset goes with stale", "For more matches, raise `limit`.")
         found = call.agent.recall(
             self.query, self.budget, self.limit, type=self.type or None, tag=self.tags
         )
@@ -39,9 +47,21 @@ class Recall(Tool):
         past = call.past.matching(self.query, self.budget - tokens_in(answer))
         return f"{answer}\n{past}".rstrip()
 
+    def _stale(self, call: ToolCall) -> str:
+        page = self.offset, self.limit, self.budget
+        found, total = call.reviewer.stale(*page, type=self.type or None, tag=self.tags)
+        none = f"Only {total:,} are stale." if total else "No memory is stale."
+        answer, end = _answer(call, found, none), self.offset + len(found.results)
+        if not found.results or end >= total:
+            return answer
+        return (
+            f"{answer}\n{self.offset + 1} to {end} of {total:,}. Offset {end} goes on, "
+            "less one for each that you settle."
+        )
+
 
 class Read(Tool):
-    """Read one memory: its text, revision, trust, links, citations and who changed it and why.
+    """Read one memory: its text, revision, trust, links, citations with their diffs, and history.
     Or a past conversation, by its `session:` id. A long text comes in pages.
     """
 
@@ -57,7 +77,10 @@ class Read(Tool):
             if conversation := call.past.conversation(self.id):
                 return page_of_conversation(*conversation, self.offset)
             raise
-        page = page_of_memory(call.agent, store, memory, self.offset)
+        reading = call.reviewer.reading(store, memory.id)
+        page = page_of_memory(call.agent, store, memory, reading, self.offset)
+        if not self.offset:
+            call.reviewer.note_shown(store, reading)
         call.agent.note_read(store, self.name, memory.id)
         call.agent.note_opened(store, memory.id)
         return page

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from gitmem.delivery.framing import escaped
+from gitmem.delivery.reading import Reading
 from gitmem.errors import GitmemError, InvalidInput, some_of
 from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words, is_personal
 from gitmem.model.printable import shortened
@@ -55,8 +57,8 @@ class Remember(Tool):
     importance: Importance = 0
     supersedes: Words = Field([], description="Ids of the memories that this one replaces")
     personal: bool = Field(False, description="Save it in the user's own store, unshared")
-    scope: Literal["project", "global"] = Field(
-        "project", description="With personal: global if it holds in all the user's projects"
+    scope: Literal["project", "branch", "global"] = Field(
+        "project", description="branch: only on this branch. global: in all the user's projects"
     )
     reason: str = Field("", description="Why it is saved, for the history")
 
@@ -71,7 +73,7 @@ class Remember(Tool):
             when=self.when,
             tag=self.tags,
             importance=self.importance or None,
-            scope=GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None,
+            scope=self._scope(call, store),
             supersedes=[call.link_target(store, name) for name in self.supersedes],
             **call.options(self.reason),
         )
@@ -80,11 +82,27 @@ class Remember(Tool):
             lines += self._remarks(call, store, written)
         return "\n".join(lines)
 
+    def _scope(self, call: ToolCall, store: Store) -> str | None:
+        if self.scope != "branch":
+            return GLOBAL_SCOPE if self.scope == GLOBAL_SCOPE else None
+        if ":" not in (scope := call.agent.scope_in(store)):
+            hint = "Nothing was saved. Check a branch out, or leave `scope` out."
+            raise InvalidInput("no branch is checked out here", hint)
+        return scope
+
     def _remarks(self, call: ToolCall, store: Store, written: Written) -> Iterator[str]:
-        if similar := [one for one in written.similar if call.agent.may_read(store, one)]:
+        readable = [one for one in written.similar if call.agent.may_read(store, one)]
+        if conflicts := [one for one in readable if one in written.conflicts]:
+            yield (
+                f"Conflicts with {some_of(conflicts)}, which says otherwise of the same code. "
+                "Check the code. If this replaces it, `link` this with relation supersedes."
+            )
+        if similar := [one for one in readable if one not in conflicts]:
             yield f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces."
         memory = store.show(written.id or "")
-        if self.personal and memory.scope != GLOBAL_SCOPE:
+        if self.scope == "branch":
+            yield "It holds on this branch only, even after a merge."
+        elif self.personal and memory.scope != GLOBAL_SCOPE:
             yield "It holds in this project only, as its scope is not global."
         if not call.agent.may_read(store, memory.id):
             yield "Agents will be told it once the user has reviewed it."
@@ -92,8 +110,8 @@ class Remember(Tool):
 
 class Update(Tool):
     """Correct or extend a memory, or set a task's status. `read` it first and give its revision:
-    if someone has changed it since, nothing is saved. If its code has changed and it still holds,
-    cite that code again. When a fact has changed and was not merely misstated, `remember` the
+    if someone has changed it since, nothing is saved. To pin its changed code too,
+    cite that again. When a fact has changed and was not merely misstated, `remember` the
     new one with `supersedes` instead.
     """
 
@@ -121,29 +139,66 @@ class Update(Tool):
         store, memory = call.find(self.id, self.personal)
         fields = {"title": self.title, "status": self.status, "importance": self.importance}
         fields |= {"applies_to": self.applies_to, "when": self.when}
-        stale = [one.resource for one in memory.sources if one.state in STALE]
-        pinned_anew = [resource for resource in stale if resource in self.cite]
         rewords = (
             self.append.strip()
             or self.old_text != self.new_text
             or self.text.strip() not in ("", memory.body.strip())
             or self.title not in ("", memory.title)
         )
+        base = (
+            _from_what_holds(call.reviewer.reading(store, memory.id))
+            if rewords or self.cite or self.uncite
+            else _Base()
+        )
         written = store.edit(
             memory.id,
-            body=self.text if self.text.strip() else None,
+            body=self.text if self.text.strip() else base.body,
             append=self.append,
             replace=(self.old_text, self.new_text) if self.old_text else None,
-            set={key: value for key, value in fields.items() if value},
-            # Drop the reviews: none saw the newly pinned code, and one typed by hand has no
-            # digest of the text, so it would go on vouching for the new words.
-            unset=["verified"] if rewords or pinned_anew else [],
+            set=base.header | {key: value for key, value in fields.items() if value},
+            # Drop the reviews: one typed by hand has no digest of the text, so it would go on
+            # vouching for the new words. Nor has any seen code that is cited in another's place.
+            unset=["verified"] if rewords or (self.cite and self.uncite) else [],
             cite=self.cite,
-            uncite=[*self.uncite, *pinned_anew],
+            uncite=self.uncite,
             tag=self.tags,
             **call.options(self.reason, self.revision),
         )
-        return _report(store, written, "Updated", "Nothing changed in")
+        report = _report(store, written, "Updated", "Nothing changed in")
+        if rewords and (now := store.show(memory.id)).stale and not now.minor:
+            report += "\nIt is still stale. If it is now true of the code: `still_holds`."
+        return report
+
+
+class StillHolds(Tool):
+    """Say that a stale memory is true of its code as that is now, which pins the code anew. Check
+    the change first: `read` gives the diff. It does not count as a person's review.
+    """
+
+    name = "still_holds"
+    id: Id
+    cite: Words = Field([], description="If its code is gone: the code that took its place")
+    reason: str = ""
+    personal: bool = False
+
+    def run(self, call: ToolCall) -> str:
+        store, memory = call.find(self.id, self.personal)
+        reading = call.reviewer.reading(store, memory.id)
+        stale = [one for one in reading.cited if one.state in STALE]
+        if not stale:
+            return f"Nothing was done: {escaped(memory.id)} is not stale in this checkout."
+        gone = [one.resource for one in stale if one.state == "gone" and self.cite]
+        base = _from_what_holds(reading)
+        written = store.edit(
+            memory.id,
+            body=base.body,
+            set=base.header,
+            unset="verified",
+            cite=[*(one.resource for one in stale if one.resource not in gone), *self.cite],
+            uncite=gone,
+            **call.options(self.reason or "It still holds for the changed code.", memory.revision),
+        )
+        return _report(store, written, "Pinned anew the code of", "Nothing changed in")
 
 
 class MarkOutdated(Tool):
@@ -200,6 +255,22 @@ class ConfirmUse(Tool):
         return f"Noted that {memory.id} {'was irrelevant' if self.irrelevant else 'helped'}."
 
 
+class _Base(NamedTuple):
+    """The text and header keys that an edit starts from, where they are not the memory's own."""
+
+    body: str | None = None
+    header: dict[str, object] = {}  # noqa: RUF012
+
+
+def _from_what_holds(reading: Reading) -> _Base:
+    """An agent that was told an earlier version means that one. History keeps the other."""
+    holder = reading.holder
+    if holder is None or holder.body is None:
+        return _Base()
+    sources = [citation.entry for citation in holder.citations]
+    return _Base(holder.body, {"title": holder.row.title, "sources": sources})
+
+
 def _report(store: Store, written: Written, done: str, not_done: str) -> str:
     where = "personal" if is_personal(store) else "project's"
     waits = ", not committed yet" if written.changed and not written.commit else ""
@@ -211,4 +282,4 @@ def _report(store: Store, written: Written, done: str, not_done: str) -> str:
     return "\n".join([first, *notes])
 
 
-TOOLS: tuple[type[Tool], ...] = (Remember, Update, MarkOutdated, AddLink, ConfirmUse)
+TOOLS: tuple[type[Tool], ...] = (Remember, Update, StillHolds, MarkOutdated, AddLink, ConfirmUse)

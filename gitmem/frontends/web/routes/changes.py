@@ -55,6 +55,9 @@ class Restore(MemoryWrite):
 
 class Review(MemoryWrite):
     verdict: Literal["accept", "dispute"]
+    shown: tuple[str, ...] | None = Field(
+        None, description="The `digest` of each stale citation that the reviewer saw."
+    )
 
 
 class Linking(MemoryWrite):

@@ -1,0 +1,58 @@
+"""Asks how memories stand in this checkout, and loads the rule only if one may differ."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from gitmem.citations.roots import Roots
+from gitmem.citations.verdicts import CitationVerdict, verdicts_of
+from gitmem.index.cache import View
+from gitmem.index.catalogue import Citation
+from gitmem.model.vocabulary import ELSEWHERE, FOR_CHANGED_CODE, STALE
+
+if TYPE_CHECKING:
+    from gitmem.citations.branches.holding import Holder
+
+
+def verdicts_here(
+    view: View, citations: Sequence[Citation], roots: Roots | None = None, *, diffs: bool = False
+) -> list[CitationVerdict]:
+    """As `verdicts_of`, but code that is another branch's is `elsewhere`, and not stale."""
+    verdicts = verdicts_of(view, citations, roots, diffs=diffs)
+    pairs = list(zip(citations, verdicts, strict=True))
+    if not (stale := {citation.number for citation, verdict in pairs if verdict.state in STALE}):
+        return verdicts
+    from gitmem.citations.branches.holding import Lineages
+
+    found = Lineages(view, roots, pairs).differences(stale)
+    reasons = {number: one.reason for number, one in found.items() if one.is_elsewhere}
+    return [
+        CitationVerdict(ELSEWHERE, root=verdict.root, reason=reasons[citation.number])
+        if verdict.state in STALE and citation.number in reasons
+        else verdict
+        for citation, verdict in pairs
+    ]
+
+
+def holders_of(
+    view: View,
+    citations: Sequence[Citation],
+    roots: Roots | None = None,
+    verdicts: Sequence[CitationVerdict] | None = None,
+) -> dict[int, list["Holder"]]:
+    """What holds here in place of each memory with these citations, if it does not itself.
+
+    An empty list withholds the memory. Pass the `verdicts_of` the citations if they are at hand.
+    """
+    if not citations:
+        return {}
+    pairs = list(zip(citations, verdicts or verdicts_of(view, citations, roots), strict=True))
+    doubtful = {citation.number for citation, verdict in pairs if verdict.state in STALE}
+    others = {citation.number for citation in citations} - doubtful
+    doubtful |= view.history.changed_with_subject(others, FOR_CHANGED_CODE)
+    rows = view.catalogue.numbered(doubtful).values() if doubtful else ()
+    if not (newest := {row.number for row in rows if "superseded" not in row.inactive}):
+        return {}
+    from gitmem.citations.branches.holding import Lineages
+
+    found = Lineages(view, roots, pairs).differences(newest)
+    return {number: one.holders for number, one in found.items()}
