@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gitmem.graph.cypher.results import EdgeLabel, GraphSchema, NodeLabel, Rows
     from gitmem.graph.results import Graph, GraphEdge, GraphNode, GraphSummary
     from gitmem.index.filters import Filters
-    from gitmem.learning.results import Importable, Learned
+    from gitmem.learning.results import Drawn, Importable, Learned, Lesson, Sending
     from gitmem.local_state.sightings import Sighting
     from gitmem.model.problems import Problem
     from gitmem.model.written import Written
@@ -86,6 +86,7 @@ __all__ = [
     "Coverage",
     "Delivered",
     "Diff",
+    "Drawn",
     "EdgeLabel",
     "Embeddings",
     "Entry",
@@ -113,6 +114,7 @@ __all__ = [
     "InvalidInput",
     "Job",
     "Learned",
+    "Lesson",
     "Lineage",
     "LineageEdge",
     "LineageNode",
@@ -134,6 +136,7 @@ __all__ = [
     "Rows",
     "Run",
     "SecretFound",
+    "Sending",
     "Session",
     "SessionStart",
     "Setting",

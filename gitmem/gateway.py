@@ -29,7 +29,7 @@ T = TypeVar("T")
 # The origins whose reads count as part of `GITMEM_SESSION`. Servers are not listed: they serve
 # sessions of their own, and journal those themselves.
 _ORIGINS_IN_THE_SHELLS_SESSION = ("cli", "ci", "python")
-_ACTIONS_THAT_NEED_NO_MEMORY = ("add", "commit", "config", "import", "ingest")
+_ACTIONS_THAT_NEED_NO_MEMORY = ("add", "commit", "config", "import", "ingest", "learn")
 
 
 class Gateway:

@@ -11,7 +11,10 @@ STATEMENT = re.compile(r"\s*(select|pragma|(insert|replace) into|delete from|cre
 # Each of these is the one home of a database other than the catalogue, which `index` has.
 OTHER_DATABASES = {
     "citations/verdict_cache.py",
-    *(f"digests/{name}.py" for name in ("database", "edits", "keeping", "queries", "searching")),
+    *(
+        f"digests/{name}.py"
+        for name in ("database", "edits", "keeping", "lessons", "queries", "searching")
+    ),
     "exchange/importers/mait_code.py",
     "local_state/usage.py",
     "search/embeddings/vector_cache.py",

@@ -17,6 +17,7 @@ from gitmem.model.dates import local_time
 from gitmem.model.fading import DAY
 from gitmem.model.ids import last_segment
 from gitmem.model.printable import counted, shortened
+from gitmem.model.vocabulary import LEARNER
 from gitmem.reads.search import Hit, SearchRequest, hits_of, search
 from gitmem.search.embeddings.optional import nearness_to
 from gitmem.search.rank import RankedQuery, rank
@@ -176,6 +177,8 @@ def _facts(hit: Hit, row: Row, sources: list[str], written: int) -> str:
 
 def _written(view: View, row: Row) -> int:
     """A text that states an earlier day, and has not changed since it arrived, is of that day."""
+    if row.author.startswith(LEARNER):
+        return row.created  # It is as old as the talk that it came from.
     is_as_it_arrived = row.created < row.updated and len(view.history.steps(row.id)) <= 1
     return row.created if is_as_it_arrived else row.updated
 

@@ -36,12 +36,12 @@ create virtual table if not exists words using fts5(
 create table if not exists forgotten (name primary key) without rowid;
 -- The turns that went to a model, and how often that failed. Null: it answered.
 create table if not exists sent (
-    session text, mark text, failures integer, primary key (session, mark)
+    session text, mark text, attempts integer, primary key (session, mark)
 ) without rowid;
 -- What a model proposed, until it is saved.
 create table if not exists candidates (number integer primary key, session text, candidate text);
 create table if not exists lessons (
-    memory text, personal integer, op text, session text, time real, speaker text, quote text,
+    memory text, op text, session text, host text, time real, speaker text, quote text,
     title text, text text, replaces text
 );
 """

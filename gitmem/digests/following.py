@@ -17,10 +17,8 @@ from gitmem.vcs.locks import exclusive
 class Following(NamedTuple):
     since: float | None = None
     """When `learn` first ran. Hooks read the transcripts that changed after it."""
-    with_: str | None = None
-    """The host whose model draws memories from each session that ends."""
-    with_since: float = 0
-    """When that was allowed. Earlier turns are not sent unasked."""
+    hosts: Mapping[str, float] = {}
+    """Each host whose model reads its own sessions as they end, and since when."""
     imports: Mapping[str, str | None] = {}
     """Each imported folder of auto memory, and the scope that was asked for."""
     problem: str = ""

@@ -102,6 +102,7 @@ def forget_all(database: Connection) -> None:
         for (session,) in database.execute("select id from sessions").fetchall():
             _erase(database, session)
         database.execute("delete from transcripts")
+        database.execute("update lessons set quote = ''")
     erase_deleted(database)
 
 

@@ -1,10 +1,12 @@
-"""What hooks start in the background: digests of the latest sessions, and new auto memory."""
+"""What hooks start in the background: new digests, new auto memory, and asking a model."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from gitmem.digests.database import opened
 from gitmem.digests.following import change_following, following
@@ -15,10 +17,14 @@ from gitmem.gateway import Gateway
 from gitmem.learning.importable import imported_sources
 from gitmem.learning.project import Project
 from gitmem.learning.reading import Reading
-from gitmem.learning.results import Learned
+from gitmem.learning.results import Drawn, Learned
+from gitmem.local_state import journal
 from gitmem.vcs.layout import Layout
 
+T = TypeVar("T")
+
 AUTO_MEMORY_FORMAT = "claude-auto-memory"
+_IDLE_SECONDS = 3600
 
 
 def follow(layout: Layout, imported: Imported, scope: str | None) -> Imported:
@@ -43,20 +49,48 @@ def catch_up(
 ) -> Learned:
     """Do what was turned on, and no more. No one sees an error here, so it is also recorded."""
     problems: list[GitmemError] = []
-    learned = Learned()
-    try:
-        learned = _read_sessions(gateway, transcripts)
-    except (GitmemError, OSError) as error:
-        problems.append(explained(error))
-    try:
-        _import_followed(gateway, import_)
-    except (GitmemError, OSError) as error:
-        problems.append(explained(error))
+
+    def attempt(step: Callable[[], T]) -> T | None:
+        try:
+            return step()
+        except (GitmemError, OSError) as error:
+            problems.append(explained(error))
+            return None
+
+    learned = attempt(lambda: _read_sessions(gateway, transcripts)) or Learned()
+    attempt(lambda: _import_followed(gateway, import_))
+    drawn = None
+    for host, since in following(gateway.layout).hosts.items():
+        drawn = attempt(partial(_draw_from_ended, gateway, host, since)) or drawn
     problem = problems[0].message if problems else ""
     change_following(gateway.layout, lambda old: old._replace(problem=problem))
     if problems:
         raise problems[0]
-    return learned
+    return replace(learned, drawn=drawn)
+
+
+def _draw_from_ended(gateway: Gateway, host: str, since: float) -> Drawn | None:
+    """A session goes only to the host that it was held with, whose provider has seen it already."""
+    from gitmem.learning.drawing import Drawing, one_at_a_time, unread_sessions
+    from gitmem.learning.models.choosing import model_named
+
+    with one_at_a_time(gateway.layout, wait=True), opened(gateway.layout, create=True) as database:
+        last_steps = {entry.session: entry for entry in journal.entries(gateway.layout)}
+
+        def has_ended(session: str, active: float) -> bool:
+            last = last_steps.get(session)
+            if last and last.tool == journal.END:
+                return last.time >= since
+            return since <= active < time.time() - _IDLE_SECONDS  # It ended with no hook.
+
+        unread = (one for one in unread_sessions(database, 0) if one.about.host == host)
+        due = [one for one in unread if has_ended(one.about.session, one.turns[-1].ended)]
+        if not due:
+            return None
+        drawn = Drawing(gateway, database, model_named(host), {}).run(due)
+    if cause := drawn.stopped or next((one.reason for one in drawn.failed), None):
+        raise GitmemError(f"{host} could not be asked: {cause}", code="model-failed")
+    return drawn
 
 
 def _read_sessions(gateway: Gateway, transcripts: Sequence[str]) -> Learned:

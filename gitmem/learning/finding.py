@@ -1,6 +1,7 @@
 """Finds transcripts, and tells which host wrote each."""
 
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -20,6 +21,7 @@ from gitmem.settings.locations import absolute
 READERS: tuple[type[Reader], ...] = (ClaudeCodeReader, CodexReader, GeminiReader, CursorReader)
 WRONG_SHAPE = (AttributeError, LookupError, TypeError)
 """What a reader raises at a row that is not as its host writes it."""
+UNREADABLE = (OSError, EOFError, zlib.error)
 
 _SUFFIXES = (".jsonl", ".jsonl.gz")
 _EARLY_ROWS = 500
@@ -63,16 +65,17 @@ def recognise(path: str) -> Transcript | None:
     return None
 
 
-def count_sessions(project: Project) -> int:
-    """How many of the project's sessions the hosts have, going by their first rows."""
+def sessions_in(paths: Iterable[str], project: Project | None = None) -> set[str]:
+    """The sessions that these transcripts are of, going by their first rows, or a project's."""
     found = set()
-    for path in of_project(project):
-        with suppress(OSError):
-            transcript = recognise(path)
-            if transcript and not transcript.heading.is_subagent:
-                session, folder, _ = transcript.heading
-                found |= {session} if not folder or project.has_session_in(folder) else set()
-    return len(found)
+    for path in paths:
+        with suppress(*UNREADABLE):
+            if transcript := recognise(path):
+                session, folder, is_subagent = transcript.heading
+                is_foreign = project and folder and not project.has_session_in(folder)
+                if not (is_subagent or is_foreign):
+                    found.add(session)
+    return found
 
 
 def _as_recordable(heading: Heading) -> Heading:

@@ -17,7 +17,7 @@ from gitmem.digests.results import Digest
 from gitmem.exchange.results import Skips
 from gitmem.files import file_stamp
 from gitmem.index.database import Progress
-from gitmem.learning.finding import WRONG_SHAPE, Transcript, of_project, recognise
+from gitmem.learning.finding import UNREADABLE, WRONG_SHAPE, Transcript, of_project, recognise
 from gitmem.learning.project import Project
 from gitmem.learning.results import Learned
 from gitmem.learning.transcripts.reader import Reader
@@ -71,10 +71,9 @@ class Reading:
                     self._read_file(path, stamp, modified, must_belong)
             except _TooOld:
                 pass
-            except OSError as error:
-                self._skips.add("a file that cannot be read", f"{path}: {error.strerror or error}")
-            except (EOFError, zlib.error) as error:
-                self._skips.add("a file that cannot be read", f"{path}: {error}")
+            except UNREADABLE as error:
+                cause = getattr(error, "strerror", None) or error
+                self._skips.add("a file that cannot be read", f"{path}: {cause}")
             self._progress("Reading sessions", done, len(due))
 
     def _is_due(self, bookmark: Bookmark | None, stamp: str, must_belong: bool) -> bool:

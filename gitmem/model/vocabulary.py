@@ -3,6 +3,8 @@
 GLOBAL_SCOPE = "global"
 SELF = "self"
 """The id of the user's own memory."""
+LEARNER = "learn/"
+"""With a model's name after it, the author of a memory that `learn` saved."""
 TIERS = ("core", "working", "archival")
 CLASSES = ("semantic", "episodic", "procedural")
 TRUST_LEVELS = ("unverified", "machine-confirmed", "human-reviewed")

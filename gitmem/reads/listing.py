@@ -33,6 +33,8 @@ class Entry:
     """Whether it is stale only by minor changes."""
     elsewhere: bool = False
     """Whether it is about another branch's code."""
+    quote: str | None = None
+    """In a list to review, the words that `learn` drew it from in this clone."""
 
 
 def narrowed_by_code(view: View, selection: Selection, stale: bool, to_review: bool) -> Selection:

@@ -96,7 +96,12 @@ class ReadMethods(Base):
 
         def question(view: View) -> Page[Entry]:
             wanted = narrowed_by_code(view, selection, stale=stale, to_review=to_review)
-            return page(view, wanted, sort, limit, offset)
+            found = page(view, wanted, sort, limit, offset)
+            if to_review:
+                from gitmem.digests.outcomes import with_quotes
+
+                return with_quotes(view, found)
+            return found
 
         return self._gateway.read(question, as_of=as_of)
 

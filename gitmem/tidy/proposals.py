@@ -8,7 +8,7 @@ from gitmem.errors import NotFound, require_one_of
 from gitmem.index.cache import View
 from gitmem.local_state.usage import Usage
 from gitmem.reads.pages import Page, cut, page_of
-from gitmem.tidy import broken_links, changed_code, conflicts, outdated
+from gitmem.tidy import broken_links, changed_code, conflicts, learned, outdated
 from gitmem.tidy.finding import Finding, Proposal
 from gitmem.writes.draft import Draft
 
@@ -16,11 +16,12 @@ _FINDERS: dict[tuple[str, ...], Callable[[View], Iterable[Finding]]] = {
     ("sync-conflict",): outdated.sync_conflicts,
     ("stale", "minor"): changed_code.changed,
     ("conflict", "duplicate"): conflicts.alike_or_opposed,
+    ("conflict",): learned.supersessions,
     ("broken-link",): broken_links.broken,
     ("expired",): outdated.expired,
     ("faded",): outdated.faded,
 }
-KINDS = tuple(kind for kinds in _FINDERS for kind in kinds)
+KINDS = tuple(dict.fromkeys(kind for kinds in _FINDERS for kind in kinds))
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def proposals(view: View, kind: str | None, hidden: bool, limit: int, offset: in
     if kind is not None:
         require_one_of(KINDS, kind, "a kind of proposal")
     rejected = Usage(view.layout).rejected()
-    found = [one.proposal for one in _findings(view, kind)]
+    found = list({one.proposal.key: one.proposal for one in _findings(view, kind)}.values())
     found.sort(key=lambda one: (KINDS.index(one.kind), one.ids))
     wanted = [one for one in found if (one.key in rejected) == hidden]
     page = page_of(cut(wanted, limit, offset), len(wanted), offset)

@@ -36,7 +36,10 @@ class NewMemory(NamedTuple):
     sources: Sequence[str]
 
 
-def add(draft: Draft, new: NewMemory) -> None:
+def add(
+    draft: Draft, new: NewMemory, placement: Placement | None = None, may_share_title: bool = False
+) -> None:
+    """An operation that adds several memories gives each the same `placement`."""
     given = {header_key(key): header_value(key, value) for key, value in new.fields}
     stated_title = " ".join(str(given.get("title", "")).split())
     body = _body_of(new.text) or stated_title
@@ -63,7 +66,8 @@ def add(draft: Draft, new: NewMemory) -> None:
             draft.notes.append(f"Its {', '.join(ignored)} stayed as before; `{edit}` changes that.")
         _add_to_lists(draft, path, new, links)
         return
-    if taken := stated_title and active_in_scope(draft.view.catalogue.with_title(stated_title)):
+    is_checked = stated_title and not may_share_title
+    if taken := is_checked and active_in_scope(draft.view.catalogue.with_title(stated_title)):
         other = for_shell(taken[0].id)
         hint = f"Change it with `gitmem edit {other}`, or replace it with `--supersedes {other}`."
         message = f"{taken[0].id} already has the title '{taken[0].title}'"
@@ -71,7 +75,8 @@ def add(draft: Draft, new: NewMemory) -> None:
     tags: Value = list(tags_of(",".join(new.tags)))
     header = _header(draft, {"tags": tags, **given, "scope": scope}, body)
     kind = str(header["type"])
-    path = draft.path = Placement(draft.view, draft.now).new_path(kind, str(header["title"]))
+    placement = placement or Placement(draft.view, draft.now)
+    path = draft.path = placement.new_path(kind, str(header["title"]))
     draft.subject = f"Add {id_of(path)}"
     document = Document(f"{render_header(header)}\n{body}\n")
     draft.save(path, linked_to_self(draft, document, kind))

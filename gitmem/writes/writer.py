@@ -46,7 +46,7 @@ class Writer:
             return plan_of(draft, action, payload)
 
         with self.locked():
-            plan = self._cache.read(prepare, words=action == "add", lag=MOST_UNINDEXED)
+            plan = self._cache.read(prepare, words=action in ("add", "learn"), lag=MOST_UNINDEXED)
             if isinstance(plan, Written):
                 return plan
             if dry_run:
@@ -54,7 +54,9 @@ class Writer:
             result = self._carry_out(plan)
             if intent.op_id:
                 receipts.save_receipt(self._layout, intent.op_id, payload, result)
-            if intent.session and result.changed and not intent.backdating:
+            # The journal is of what sessions do as they run, and these writes are about past ones.
+            is_past = intent.backdating or action == "learn"
+            if intent.session and result.changed and not is_past:
                 _note_in_journal(self._layout, plan, result)
             return result
 

@@ -41,9 +41,10 @@ _MARGIN = " " * 11
 @inactive_option
 @page_options(limit=50)
 def why(app: App, place: str, **options: Any) -> None:
-    """List the memories that cite this code, and the sessions that edited it.
+    """List the memories that cite this code.
 
-    They are found wherever the code now stands. PATH is a file or a folder.
+    They are found wherever the code now stands. PATH is a file or a folder. The past sessions
+    that edited it follow, once `learn` has read them.
     """
     page = app.store.why(place, **options)
     app.show(page, _print_citers)

@@ -42,6 +42,11 @@ _STATE_STYLES = {"seen working": "good", "configured": "strong", "not connected"
     default=None,
     help="Sync in the background, when a session starts and after an agent's writes.",
 )
+@click.option(
+    "--learn/--no-learn",
+    default=None,
+    help="After each session, have this host's model draw memories from it, on your account.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the edits, and make none.")
 @click.option("--remove", is_flag=True, help="Take gitmem out of the settings. The store stays.")
 @click.option("--check", is_flag=True, help="Start the server and fire a hook, as the host would.")
@@ -53,7 +58,7 @@ def connect(app: App, host: str | None, remove: bool, check: bool, **options: An
     """
     from gitmem.frontends.agent import connect as connecting
 
-    choices = {"remind": options.pop("remind"), "sync": options.pop("sync")}
+    choices = {name: options.pop(name) for name in ("remind", "sync", "learn")}
     has_choice = any(one is not None for one in choices.values())
     edits = remove or has_choice or options["dry_run"]
     if check and edits:
@@ -76,6 +81,10 @@ def connect(app: App, host: str | None, remove: bool, check: bool, **options: An
     print_change = _print_removal if remove else _print_connection
     app.show(result, _print_dry_run if options["dry_run"] else print_change)
     terminal.hint(*result.notes)
+    if result.found and not app.json:
+        say(f"Found {result.found}.")
+    if result.next and not app.json:
+        say("Next: ", (result.next, "strong"))
 
 
 @command(
@@ -153,7 +162,7 @@ def _print_removal(result: "Connection") -> None:
 
 
 def _print_files(result: "Connection") -> None:
-    for file in result.files:
+    for file in (*result.files, *result.skills):
         if file.diff:
             say(f"  {file.action:9}", short_path(file.path))
 
@@ -161,7 +170,8 @@ def _print_files(result: "Connection") -> None:
 def _print_dry_run(result: "Connection") -> None:
     if result.store_created:
         say(f"The store {short_path(result.store)} would be made.")
-    for line in (line for file in result.files for line in file.diff.splitlines()):
+    files = (*result.files, *result.skills)
+    for line in (line for file in files for line in file.diff.splitlines()):
         say((line, DIFF_STYLES.get(line[0], "")))
     terminal.hint("Nothing was changed.")
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +11,7 @@ from gitmem.errors import GitmemError
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.citations import print_checked
+from gitmem.frontends.cli.lessons import print_origin, print_quote
 from gitmem.frontends.cli.options import (
     complete_id,
     filter_options,
@@ -27,6 +29,7 @@ from gitmem.model.written import Written
 
 if TYPE_CHECKING:
     from gitmem.reads.listing import Entry
+    from gitmem.reads.pages import Page
 
 _WRITE_OPTIONS = ("reason", "actor", "op_id", "allow_secret", "if_revision")
 _WORTH_ASKING_AGAIN = ("stale-revision", "code-changed", "needs-reason")
@@ -118,8 +121,18 @@ def review(app: App, name: str | None, verdict: str | None, **options: Any) -> N
         if left := app.store.list(to_review=True, **options).total:
             terminal.hint(f"{left:,} still to review.")
     else:
-        app.show(page, print_entries)
+        app.show(page, _print_with_quotes)
         report_page(app, page, options["offset"], "Nothing waits for review.")
+
+
+def _print_with_quotes(page: "Page[Entry]") -> None:
+    if not any(entry.quote for entry in page.results):
+        print_entries(page)
+        return
+    for entry in page.results:
+        print_entries(replace(page, results=(entry,)))
+        if entry.quote:
+            print_quote(entry.quote)
 
 
 def _review_page(app: App, entries: Sequence["Entry"], intent: dict[str, Any]) -> None:
@@ -152,6 +165,7 @@ def _review_each(app: App, ids: list[str], intent: dict[str, Any]) -> bool:
             try:
                 memory = app.store.show(memory_id)
                 print_memory(memory)
+                print_origin(app, memory.id)
                 shown: list[str] = []
                 if memory.stale:
                     say()

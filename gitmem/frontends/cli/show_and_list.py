@@ -44,7 +44,12 @@ def show(app: App, name: str, at: str | None, raw: bool) -> None:
     ID is an id, its last part, a former id, an alias or a title.
     """
     if not raw or app.json:
-        app.show(app.store.show(name, at=at), print_memory)
+        memory = app.store.show(name, at=at)
+        app.show(memory, print_memory)
+        if memory.fields.get("session") and not (at or app.json):
+            from gitmem.frontends.cli.lessons import print_origin
+
+            print_origin(app, memory.id)
     elif terminal.is_terminal(sys.stdout):
         terminal.say_text(app.store.raw(name, at=at).decode(errors="backslashreplace").rstrip())
     else:

@@ -26,9 +26,8 @@ class CodexReader(Reader):
 
     @staticmethod
     def transcripts(folders: Sequence[str]) -> Iterator[str]:
-        home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
         for top in ("sessions", "archived_sessions"):
-            for folder, _, names in os.walk(os.path.join(home, top)):
+            for folder, _, names in os.walk(os.path.join(codex_home(), top)):
                 yield from (os.path.join(folder, name) for name in names if name.endswith(".jsonl"))
 
     @staticmethod
@@ -71,6 +70,10 @@ class CodexReader(Reader):
             self.turns.acted()
             for change in item["changes"] if item.get("success", True) else ():
                 self.turns.edited(change["path"] if isinstance(change, dict) else change)
+
+
+def codex_home() -> str:
+    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 
 def _as_typed(command: str | list[str]) -> str:

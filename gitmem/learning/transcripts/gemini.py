@@ -44,7 +44,7 @@ class GeminiReader(Reader):
 
     @staticmethod
     def transcripts(folders: Sequence[str]) -> Iterator[str]:
-        home = Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser() / ".gemini"
+        home = _home()
         for name, project in _projects(home).items():
             if any(is_within(os.path.realpath(project), folder) for folder in folders):
                 yield from map(str, (home / "tmp" / name / "chats").glob("*.jsonl"))
@@ -90,6 +90,16 @@ class GeminiReader(Reader):
                 for command, error in message.commands:
                     turns.ran(command, error)
         turns.finish()
+
+
+def folders_kept_for(folder: str) -> list[Path]:
+    """Where Gemini CLI keeps what it knows of the sessions in exactly this folder."""
+    marks = _home().glob("*/*/.project_root")
+    return [mark.parent for mark in marks if read_small(str(mark)) == folder]
+
+
+def _home() -> Path:
+    return Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser() / ".gemini"
 
 
 def _message_in(row: Row) -> _Message:

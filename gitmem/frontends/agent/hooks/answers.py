@@ -2,6 +2,7 @@
 
 import os
 
+from gitmem.delivery.standing_rules import OFFER, states_a_rule
 from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
@@ -10,6 +11,7 @@ from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.reviewing import CHOICES, after_edit, at_turns_end
 from gitmem.frontends.agent.hooks.told_line import told_line
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
+from gitmem.learning import OWN_RUN_VARIABLE
 from gitmem.settings.projects import working_in
 from gitmem.store import Store
 from gitmem.store.agents import Agent
@@ -29,7 +31,7 @@ REMINDER = (
 def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
     """The hook's output in its host's format, or an empty dict if there is nothing to say."""
     clone = Clone(store)
-    if not clone.exists:
+    if not clone.exists or OWN_RUN_VARIABLE in event.process.environment:
         return {}
     if CHECKING not in os.environ:
         clone.note_seen(event.host.key, event.moment)
@@ -73,7 +75,8 @@ def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
 def _on_prompt(event: HookEvent, agent: Agent) -> str:
     Reviewer(agent).catch_up()
     brief = owed_brief(agent)
-    return f"{brief}\n\n{agent.context(event.prompt).text}".strip()
+    offer = OFFER if states_a_rule(event.prompt) else ""
+    return "\n\n".join(filter(None, (brief, agent.context(event.prompt).text, offer)))
 
 
 def _reminder(event: HookEvent, agent: Agent) -> str:
