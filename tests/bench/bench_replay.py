@@ -1,8 +1,8 @@
 """Replays a project's releases under cited memories, accepts each time, and counts the reviews.
 
 By default it is httpx, with the 35 model-written memories of `httpx_memories.json`. For
-`--project NAME VERSION...`, each function and method of the first release gets a memory that
-says only its name. Releases are taken with `pip`.
+`--releases`, such as `flask==2.2.0 flask==2.3.0` or `rxjs@7.0.0 rxjs@7.8.1`, each function of the
+first gets a memory that says only its name. Releases are taken with `pip` or `npm`.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench_citations import fetched
+from citation_fates import functions
 from citation_scoring import commit_version
 from harness import scratch_home, verdict
 
@@ -24,6 +25,7 @@ HTTPX += " 0.27.2 0.28.0 0.28.1"
 
 
 def every_function(folder):
+    yield from ((one.place, one.name) for one in functions(folder) if one.name)
     for file in sorted(folder.rglob("*.py")):
         for top in ast.parse(file.read_bytes()).body:
             is_class = isinstance(top, ast.ClassDef)
@@ -49,7 +51,7 @@ def replay(project, releases, memories, show_minor):
         print(f"{release.name:24}", *counts, flush=True)
         for one in results:
             if one.minor and show_minor:
-                print(f"{one.resource}: {one.title}\n{one.diff}")
+                print(f"{one.resource}\n{one.diff}")
             if one.state == "gone":
                 store.retire(one.id, reason="Its code is gone")
             elif one.state == "changed" and not one.minor:
@@ -61,13 +63,13 @@ def replay(project, releases, memories, show_minor):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--project", nargs="+", metavar=("NAME", "VERSION"))
+    parser.add_argument("--releases", nargs="+", metavar="RELEASE")
     parser.add_argument("--show-minor", action="store_true", help="print their diffs, to be read")
     options = parser.parse_args()
-    name, *versions = options.project or ("httpx", *HTTPX.split())
+    names = options.releases or [f"httpx=={version}" for version in HTTPX.split()]
     with tempfile.TemporaryDirectory() as downloads:
-        releases = [fetched(Path(downloads), f"{name}=={version}") for version in versions]
-        if options.project:
+        releases = [fetched(Path(downloads), name) for name in names]
+        if options.releases:
             memories = dict(every_function(releases[0]))
         else:
             written = json.loads(Path(__file__).with_name("httpx_memories.json").read_text())
