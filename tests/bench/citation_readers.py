@@ -60,10 +60,11 @@ def _shape(node):
     if node.type in ("preproc_arg", "preproc_directive") or node.type.startswith(
         "#"
     ):  # The grammar leaves these unread.
-        return repr(re.findall(rb'"[^"]*"|\w+|\S', re.sub(rb"//.*|\\\n", b"", node.text)))
+        words = re.findall(rb'"[^"]*"|\w+|\S', re.sub(rb"//.*|\\\n", b"", node.text))
+        return "".join(map(repr, words))
     if node.type == "string" and node.text[:1] in b"'\"":
         return repr(re.sub(rb"""\\(['"])""", rb"\1", node.text[1:-1]))
-    if not node.children or "string" in node.type.replace("template_string", ""):
+    if not node.children or node.type.endswith("string_literal"):
         return repr(node.text)
     if node.type == "jsx_element":
         return f"<{''.join(_shown(node))}>"
