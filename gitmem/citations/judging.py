@@ -7,7 +7,7 @@ from gitmem.citations import guessing, matching
 from gitmem.citations.checkout import Checkout
 from gitmem.citations.confirming import renewed
 from gitmem.citations.matching import CodePlace
-from gitmem.citations.pins import FILE, Pin
+from gitmem.citations.pins import FILE, SYMBOL, Pin
 from gitmem.citations.resources import Target
 from gitmem.citations.source_file import SourceFile
 
@@ -20,26 +20,29 @@ class Judgement(NamedTuple):
 
 
 def judge(checkout: Checkout, cited: Sequence[tuple[Target, Pin]]) -> list[Judgement]:
-    cited = _with_old_pins_renewed(checkout, cited)
     findings = [in_own_file(target, pin, checkout.file(target.path)) for target, pin in cited]
+    old = {
+        position: (target.path, pin)
+        for position, (target, pin) in enumerate(cited)
+        if _needs_renewing(pin, checkout.file(target.path), findings[position])
+    }
+    pins = renewed(checkout.root, old)
+    for position, pin in pins.items():
+        target = cited[position][0]
+        findings[position] = in_own_file(target, pin, checkout.file(target.path))
     lost = [position for position, found in enumerate(findings) if found is None]
-    wanted = [(cited[position][0].path, cited[position][1]) for position in lost]
+    wanted = [(cited[at][0].path, pins.get(at, cited[at][1])) for at in lost]
     candidates = checkout.candidates(wanted, checkout.paths) if lost else []
     for position, (path, pin), (same, similar) in zip(lost, wanted, candidates, strict=True):
         findings[position] = _elsewhere(checkout, path, pin, same, similar)
     return list(filter(None, findings))
 
 
-def _with_old_pins_renewed(
-    checkout: Checkout, cited: Sequence[tuple[Target, Pin]]
-) -> list[tuple[Target, Pin]]:
-    def is_untouched(path: str, pin: Pin) -> bool:
-        file = checkout.file(path)
-        return file is not None and file.blob.startswith(pin.blob)
-
-    old = {at: (target.path, pin) for at, (target, pin) in enumerate(cited) if not pin.strict}
-    new = renewed(checkout.root, {at: one for at, one in old.items() if not is_untouched(*one)})
-    return [(target, new.get(at, pin)) for at, (target, pin) in enumerate(cited)]
+def _needs_renewing(pin: Pin, file: SourceFile | None, found: Judgement | None) -> bool:
+    """Whether only git can vouch for an old pin. The text of a symbol omits directives above it."""
+    if pin.strict or (file and file.blob.startswith(pin.blob)):
+        return False
+    return found is None or pin.kind == SYMBOL
 
 
 def in_own_file(target: Target, pin: Pin, file: SourceFile | None) -> Judgement | None:

@@ -6,11 +6,12 @@ function. Counterparts are found by name: a guess could be a copy.
 
 import ast
 import keyword
+import re
 import warnings
 from functools import lru_cache
 from typing import Any
 
-from gitmem.citations.lexing import python
+from gitmem.citations.lexing.python import STRING
 from gitmem.citations.matching import CodePlace, padded, whole_file
 from gitmem.citations.minor.change import MinorChange
 from gitmem.citations.minor.python.comparing import Comparison, Differs
@@ -20,6 +21,7 @@ from gitmem.citations.pins import FILE, Pin
 from gitmem.citations.source_file import SourceFile
 
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
+_WORDS = re.compile(rf"(\w++)|\#[^\n]*+|{STRING}", re.DOTALL)
 
 
 def minor_change(
@@ -50,8 +52,9 @@ def _module(text: str) -> Module:
 
 
 def _skeleton(file: SourceFile, first: int, last: int) -> list[str]:
-    texts = python.tokens_of("\n".join(file.lines[max(first - 1, 0) : last])).texts
-    return [text for text in texts if text in _KEYWORDS or text[0].isdigit()]
+    """The keywords and numbers of these lines, which a minor change leaves as they are."""
+    words = _WORDS.findall("\n".join(file.lines[max(first - 1, 0) : last]))
+    return [word for word in words if word in _KEYWORDS or word[:1].isdigit()]
 
 
 def _compared(pin: Pin, old: OldCode, before: Module, after: Module) -> Comparison:
