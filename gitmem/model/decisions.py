@@ -34,7 +34,10 @@ _STATUS = (
     r"(?:\d|(?:on|by|in|as|at|since|because|with|for|after|see)\b)))"
 )
 _CLAUSE = rf"(?i)(?:^|[;,.(—–→]|\s-+>?\s){_BEFORE}(?={SUPERSEDED})"
-_NUMBER = r"(?i)[\s:*_]*(?:the\s+)?((?:adr|decision|record)?[-_ #]*(\d{1,5}))(?![\d/]|-\d)"
+_NUMBER = (
+    r"(?i)[\s:*_]*(?:the\s+)?"
+    r"((?:(?:adr|decision|record)[-_ #]*|#|(?=0|\d+(?:\.|$)))(\d{1,5}))(?![\d/]|-\d)"
+)
 # A line of the text, with those that only continue it.
 _STATEMENT = r"\S[^\r\n]*(?:(?<![.)\]\r])\r?\n[ \t]*[a-z\[][^\r\n]*)*"
 
@@ -51,7 +54,7 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
     )
     if not (is_record or "tatus" in document.text or "TATUS" in document.text):
         return Stated()
-    lines = list(islice(_status_lines(document, markup), _MOST_LINES))
+    lines = list(islice(_lines_under("status", document, markup), _MOST_LINES if is_record else 2))
     status = _latest_status(lines) if is_record else ""
     if (entry := document.entry("status")) and entry.node.value:  # The header decides.
         start, end = (document.header_start + edge for edge in (entry.node.start, entry.node.end))
@@ -71,29 +74,24 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
     return Stated(status=status, has_successor=has_successor, created=created)
 
 
-def _status_lines(document: Document, markup: Markup) -> Iterator[_Line]:
-    text, headings = document.text, markup.headings
-    if labelled := _labelled("status", document, markup):
-        yield labelled
-    named = [at for at, one in enumerate(headings) if one.text.lower().rstrip(":") == "status"]
+def _lines_under(label: str, document: Document, markup: Markup) -> Iterator[_Line]:
+    """The value of a line such as `- Date: 2026-03-02`, then the lines under such a heading."""
+    text, headings, start = document.text, markup.headings, document.body_start
+    sections = (one.start for at, one in enumerate(headings) if at or one.level > 1)
+    lead = text[start : min(next(sections, len(text)), start + _LONGEST_LEAD)]
+    for found in re.finditer(_LABELLED.format(label), lead.replace("\r", "\n")):
+        # A template lists every choice.
+        if not markup.is_code(start + found.start(1)) and found[1].count(" | ") < 2:
+            yield _Line(start + found.start(1), found[1])
+            break
+    named = [at for at, one in enumerate(headings) if one.text.lower().partition(":")[0] == label]
     if len(named) == 1:  # A log of many decisions has no status of its own.
-        start = headings[named[0]].end
+        heading = headings[named[0]]
+        start = text.find(":", heading.start, heading.end) + 1 or heading.end
         end = next((one.start for one in headings[named[0] + 1 :]), len(text))
         for found in re.compile(_STATEMENT).finditer(text, start, min(end, start + _LONGEST_LEAD)):
             if not markup.is_code(found.start()):
                 yield _Line(found.start(), found[0])
-
-
-def _labelled(label: str, document: Document, markup: Markup) -> _Line | None:
-    """The value of a line such as `- Date: 2026-03-02`, if it stands before the first section."""
-    start = document.body_start
-    sections = (one.start for at, one in enumerate(markup.headings) if at or one.level > 1)
-    lead = document.text[start : min(next(sections, len(document.text)), start + _LONGEST_LEAD)]
-    for found in re.finditer(_LABELLED.format(label), lead.replace("\r", "\n")):
-        # A template lists every choice.
-        if not markup.is_code(start + found.start(1)) and found[1].count(" | ") < 2:
-            return _Line(start + found.start(1), found[1])
-    return None
 
 
 def _latest_status(lines: list[_Line]) -> str:
@@ -109,7 +107,8 @@ def _latest_status(lines: list[_Line]) -> str:
 def _after_superseded_by(lines: list[_Line]) -> Iterator[_Span]:
     """Only where a clause begins so: `item 3 is superseded by` leaves the record in force."""
     for start, text in lines:
-        for clause in re.finditer(_CLAUSE, text):
+        is_status = re.match(_STATUS, text) or re.match(_CLAUSE, text)
+        for clause in re.finditer(_CLAUSE, text) if is_status else ():
             if found := names_a_successor(text[clause.end() :]):
                 yield start + clause.end() + found.end(), start + len(text)
 
@@ -152,7 +151,7 @@ def _mark_predecessors(document: Document, markup: Markup, span: _Span) -> None:
 def _date(document: Document, markup: Markup) -> int | None:
     if entry := document.entry("date"):
         texts = [str(value) for value in as_list(entry.node.value)[:1]]
-    elif line := _labelled("date", document, markup):
+    elif line := next(_lines_under("date", document, markup), None):
         texts = [line.text.strip(" |*_"), *re.findall(_DATE, line.text)[:1]]
     else:
         return None

@@ -100,6 +100,8 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
     titles = [given_title] if given_title else [stated.title, stated.former_title]
     aliases: tuple[str, ...] = read("aliases", words_of, ())
     tags: tuple[str, ...] = read("tags", tags_of, ())
+    status = read("status", _status, stated.status)
+    names_one = stated.has_successor or bool(status and names_a_successor(status))
     fields = Fields(
         type=kind,
         title=titles[0],
@@ -112,13 +114,13 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
         or CLASS_OF_TYPE.get(fold(kind), "semantic"),
         importance=read("importance", _importance, int(DEFAULTS["importance"])),
         confidence=read("confidence", _confidence, float(DEFAULTS["confidence"])),
-        status=read("status", _status, stated.status),
+        status=status,
         created=read("created", _date, stated.created),
         stale_after=read("stale_after", _date, None),
         trust=_trust(reviews, titles, document),
         retired=read("retired", _is_set, False),
         disputed=read("disputed", _is_set, False),
-        has_successor=read("superseded_by", _is_set, False) or stated.has_successor,
+        has_successor=read("superseded_by", _is_set, False) or names_one,
         sources=read("sources", lambda value: tuple(map(resource_of, as_list(value))), ()),
         applies_to=read("applies_to", _patterns, ()),
     )

@@ -152,6 +152,14 @@ def test_input_without_an_end(store, command):
 
 # What makes a careless pattern or loop take quadratic time.
 REPEATED = [" ", "\n", "[", "[[a]] ", "[a](", "> ", "- ", "`a``", "aB-", "\n# a", "<a ", "\u0301"]
+REPEATED += [
+    "\n|-|[[a|",
+    "\n# a\n\t- ",
+    "\n## Status\nSuperseded by 1, ",
+    "\n<p>[[a]]<pre ",
+    "\na:: ",
+    "%%{{",
+]
 
 
 @pytest.mark.parametrize("piece", REPEATED if LONG else REPEATED[:1], ids=ascii)

@@ -58,6 +58,8 @@ def test_a_review_of_a_note_with_a_late_heading_still_counts():
         ("## Status\n\n- 2024-05-24: Accepted\n- 2025-03-03: Deprecated", "deprecated", []),
         ("## Status\n\nAccepted; item 2 is\nsuperseded by [C](c.md)", "accepted", []),
         ("## Status\n\nAccepted\n\nRejected options are below.", "accepted", []),
+        ("## Status\n\nAccepted\n\nThe old job, superseded by [C](c.md), is gone.", "accepted", []),
+        ("## Status: SUPERSEDED BY ADR-0002", "superseded", ["adr-2"]),
         ("## Status\n\nSuperseded in part by [C](c.md)", "", []),
         ("- **Status:** Partially superseded by [C](c.md)", "", []),
         ("* Status: superseded by [C](c.md) <!-- optional -->", "superseded", ["c.md"]),
@@ -80,7 +82,13 @@ def test_another_note_has_no_status_or_date_in_its_text():
 
 
 @pytest.mark.parametrize(
-    "text", ["Date: 2019-03-04", "- Date: 4 March 2019", "**Date**: 2019-03-04 (revised)"]
+    "text",
+    [
+        "Date: 2019-03-04",
+        "- Date: 4 March 2019",
+        "**Date**: 2019-03-04 (revised)",
+        "## Date\n2019-03-04",
+    ],
 )
 def test_the_date_of_a_decision_record(text):
     assert iso(read(f"# B\n\n{text}\n", "adr/b.md").fields.created)[:10] == "2019-03-04"

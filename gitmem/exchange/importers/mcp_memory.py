@@ -17,7 +17,7 @@ def read(source: ImportSource) -> None:
 
     def take(where: str, line: dict[str, Any]) -> None:
         values = values_of(line)
-        kind = take_text(values, "type") or kind_of(line)
+        kind = fold(take_text(values, "type")) or kind_of(line)
         if kind == "entity":
             texts = [text for text in as_list(values.pop("observations", [])) if str(text).strip()]
             if not all(isinstance(text, str) for text in texts):

@@ -13,7 +13,7 @@ from gitmem.model.links import WrittenLink, anchor_keys
 from gitmem.model.markup import read_markup
 from gitmem.model.parsing import Parsed
 
-_MDC_LINK = re.compile(r"(?<=\]\()mdc:([^\s()#]+)")
+_MDC_LINK = re.compile(r"`[^`\n]*`|(?<=\]\()mdc:([^\s()#]+)")
 
 
 class RulesFile(NamedTuple):
@@ -30,9 +30,9 @@ def without_mdc_links(text: str, folder: Path, file: Path) -> str:
     """Cursor's `[a](mdc:docs/a.md)`, which starts from `folder`, as a link from the file."""
 
     def relative(found: re.Match[str]) -> str:
-        target = folder / unquote(found[1])
-        path = Path(os.path.relpath(target, file.parent)) if os.path.exists(target) else None
-        return quote(path.as_posix()) if path else found[0]
+        if found[1] and os.path.exists(target := folder / unquote(found[1])):
+            return quote(Path(os.path.relpath(target, file.parent)).as_posix())
+        return found[0]
 
     return _MDC_LINK.sub(relative, text)
 
