@@ -1,14 +1,17 @@
 """What changed in one memory."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import diff_bytes, unified_diff
 from typing import NamedTuple
 
 from gitmem.files import read_bytes
 from gitmem.index.cache import View
 from gitmem.index.past import moment_named
+from gitmem.model.diffing import Difference, differences
 from gitmem.reads.names import find_id
 from gitmem.reads.versions import Version, text_of, version_at
+
+_CONTEXT_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -57,12 +60,39 @@ def unified(old: Side, new: Side) -> str:
         for letter, side in (("a", old), ("b", new))
     ]
     before, after = ((side.data or b"").splitlines(keepends=True) for side in (old, new))
-    lines = diff_bytes(unified_diff, before, after, labels[0], labels[1])
+    lines = [b"--- %s\n" % labels[0], b"+++ %s\n" % labels[1], *_hunks(before, after)]
     ended = (
         line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n"
         for line in lines
     )
-    return b"".join(ended).decode(errors="replace")
+    return b"".join(ended).decode(errors="replace") if lines[2:] else ""
+
+
+def _hunks(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
+    groups: list[list[Difference]] = []
+    for one in differences(old, new):
+        if not groups or one.start - groups[-1][-1].end > 2 * _CONTEXT_LINES:
+            groups.append([])
+        groups[-1].append(one)
+    for group in groups:
+        first, last = group[0], group[-1]
+        above, below = min(first.start, _CONTEXT_LINES), min(len(old) - last.end, _CONTEXT_LINES)
+        done = first.start - above
+        was, now = (
+            _range(done, last.end + below),
+            _range(first.new_start - above, last.new_end + below),
+        )
+        yield f"@@ -{was} +{now} @@\n".encode()
+        for one in group:
+            yield from (b" " + line for line in old[done : one.start])
+            yield from (b"-" + line for line in old[one.start : one.end])
+            yield from (b"+" + line for line in new[one.new_start : one.new_end])
+            done = one.end
+        yield from (b" " + line for line in old[done : done + below])
+
+
+def _range(start: int, end: int) -> str:
+    return f"{start + 1}" if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 
 def _side(view: View, version: Version | None) -> Side:

@@ -1,5 +1,11 @@
+from difflib import unified_diff
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import write
+
+from gitmem.reads.diff import Side, unified
 
 
 @pytest.fixture
@@ -40,3 +46,12 @@ def test_it_reaches_across_a_move(dated, commits):
 def test_a_deletion_shows_what_was_lost(dated, commits):
     dated.rm("a")
     assert changes(dated.diff("a")) == ["-v3"]
+
+
+@given(st.lists(st.sampled_from("kkkkkkdar"), max_size=30))
+def test_a_diff_is_laid_out_as_diff_u_has_it(fates):
+    """Each line is kept, deleted, added or replaced."""
+    old = [f"{n}\n" for n, fate in enumerate(fates) if fate != "a"]
+    new = [f"{n}{'!' * (fate == 'r')}\n" for n, fate in enumerate(fates) if fate != "d"]
+    sides = (Side("n.md", "".join(lines).encode()) for lines in (old, new))
+    assert unified(*sides) == "".join(unified_diff(old, new, "a/n.md", "b/n.md"))
