@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import huggingface_hub
-from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from gitmem.errors import GitmemError
 from gitmem.search.embeddings.chosen_model import ChosenModel
@@ -24,6 +23,7 @@ _KNOWN = {
 }
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _WEIGHTS = "model.safetensors"
+_POOLING = "1_Pooling/config.json"
 _WINDOW = 256
 
 
@@ -44,7 +44,7 @@ _PINS = {
             "tokenizer.json",
             _WEIGHTS,
             "config.json",
-            "1_Pooling/config.json",
+            _POOLING,
             "sentence_bert_config.json",
         ),
     ),
@@ -65,7 +65,10 @@ def fetch_model(name: str) -> ChosenModel:
 
 def _prepare(name: str, find: Callable[[str], str | None]) -> ChosenModel:
     """Describe and try out a model. `find` gives the path of one of its files, if it has that."""
-    tokenizer = find("tokenizer.json")
+    # The settings come first, so that a download that was cut short never looks complete.
+    is_cls = _settings(find(_POOLING)).get("pooling_mode_cls_token")
+    longest = _settings(find("sentence_bert_config.json")).get("max_seq_length", _WINDOW)
+    config, tokenizer = find("config.json"), find("tokenizer.json")
     network = tokenizer and (next(filter(None, map(find, _NETWORKS)), None) or find(_WEIGHTS))
     if not (tokenizer and network):
         hint = f"A sentence model needs tokenizer.json, and model.onnx or {_WEIGHTS}."
@@ -76,9 +79,7 @@ def _prepare(name: str, find: Callable[[str], str | None]) -> ChosenModel:
 
         weights, network = network, os.path.join(data_folder(), "models", f"{revision}.onnx")
         if not os.path.exists(network):
-            convert(weights, _settings(find("config.json")), network)
-    is_cls = _settings(find("1_Pooling/config.json")).get("pooling_mode_cls_token")
-    longest = _settings(find("sentence_bert_config.json")).get("max_seq_length", _WINDOW)
+            convert(weights, _settings(config), network)
     window = min(longest, _WINDOW)
     choice = ChosenModel(name, revision, network, tokenizer, "cls" if is_cls else "mean", window)
     return choice._replace(width=encoder_for(choice).passages("").shape[1])
@@ -94,16 +95,16 @@ def _from_the_hub(hub_id: str) -> ChosenModel:
         return found if isinstance(found, str) else None
 
     def downloaded(file: str) -> str | None:
-        if pin and file not in pin.files:
+        if file not in files:
             return None
-        # The cache also remembers which files a model does not have.
-        if huggingface_hub.try_to_load_from_cache(hub_id, file, revision=revision) is not None:
-            return cached(file)
-        with suppress(RemoteEntryNotFoundError):
-            return huggingface_hub.hf_hub_download(hub_id, file, revision=revision)
-        return None
+        return cached(file) or huggingface_hub.hf_hub_download(hub_id, file, revision=revision)
 
+    # Weights without the pooling may be another program's download, of only a part.
+    has_network = any(map(cached, _NETWORKS)) or (cached(_WEIGHTS) and cached(_POOLING))
+    if not pin and has_network and cached("tokenizer.json"):
+        return _prepare(hub_id, cached)
     try:
+        files = pin.files if pin else huggingface_hub.list_repo_files(hub_id)
         return _prepare(hub_id, downloaded)
     except GitmemError:
         raise
