@@ -53,7 +53,10 @@ def backup(view: View, file: str, allow_secret: bool) -> Backup:
 def _put_in_place(bundle: str, file: str) -> None:
     """Copy it beside the file first, so that an earlier backup stays until a rename replaces it."""
     with scratch_folder(os.path.dirname(file)) as beside:
-        copy = shutil.copyfile(bundle, os.path.join(beside, "bundle"))
+        try:
+            copy = shutil.copyfile(bundle, os.path.join(beside, "bundle"))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, file) from None
         flush_path(copy)
         if not filecmp.cmp(bundle, copy, shallow=False):
             raise GitmemError(f"{file} could not be written whole", "Try another disk.", code="io")

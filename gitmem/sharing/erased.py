@@ -42,7 +42,7 @@ def seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str
     return seen
 
 
-def would_push_back(git: Git, seen: Collection[str], tip: str) -> bool:
+def _would_push_back(git: Git, seen: Collection[str], tip: str) -> bool:
     """Whether HEAD has a commit that the remote had and has dropped, or a rebased copy of one."""
     if not _reachable(git, [*seen, f"^{tip}"]):
         return False
@@ -56,7 +56,7 @@ def is_shallow(repository: Repository) -> bool:
     return bool(_shallow_ends(repository))
 
 
-def is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...") -> bool:
+def _is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...") -> bool:
     """Whether history ends before HEAD and `tip` meet: on either side, or with `..` on theirs."""
     ends = _shallow_ends(repository)
     if not ends or git.ask("merge-base", "HEAD", tip) in (tip, git.head()):
@@ -64,12 +64,19 @@ def is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...") 
     return not ends.isdisjoint(decode(git.run("rev-list", f"HEAD{dots}{tip}", "--")).split())
 
 
+def needs_deepening(git: Git, repository: Repository, seen: Collection[str], tip: str) -> bool:
+    """Whether a shallow clone must fetch the rest of its history before it can be judged."""
+    return is_shallow(repository) and (
+        _is_cut_short(git, repository, tip) or _would_push_back(git, seen, tip)
+    )
+
+
 def require_safe_merge(git: Git, repository: Repository, seen: Collection[str], tip: str) -> None:
     # Where their history is cut short, the commits below the cut only seem to be dropped.
-    if not is_cut_short(git, repository, tip, "..") and would_push_back(git, seen, tip):
+    if not _is_cut_short(git, repository, tip, "..") and _would_push_back(git, seen, tip):
         raise Rewritten
     # Without the commit that both began from, a delete looks like the other side's addition.
-    if is_cut_short(git, repository, tip):
+    if _is_cut_short(git, repository, tip):
         hint = (
             "Nothing was merged or pushed. Fetch the rest from a remote that has it, "
             "with `git fetch --unshallow` in the store, then sync again."

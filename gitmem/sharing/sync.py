@@ -23,6 +23,7 @@ from gitmem.vcs.checkout import WouldOverwrite
 from gitmem.vcs.driver_registration import register_driver
 from gitmem.vcs.layout import SETTINGS_FILE, Layout
 from gitmem.vcs.locks import exclusive
+from gitmem.vcs.packing import leaving_no_broken_pack
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, set_upstream
 from gitmem.vcs.transport import without_credentials
@@ -142,12 +143,10 @@ class _Sync:
         """Fetch the branch, and the rest of a shallow clone's history if the checks need it."""
         git, repository = self._git, self._layout.repository
         upstream, transport, _ = self._destination
-        tip = transport.fetch(upstream.ref, into)
-        if not (tip and erased.is_shallow(repository)):
-            return tip
-        seen = self._seen(known)
-        if erased.is_cut_short(git, repository, tip) or erased.would_push_back(git, seen, tip):
-            return transport.fetch(upstream.ref, into, unshallow=True)
+        with leaving_no_broken_pack(self._layout):
+            tip = transport.fetch(upstream.ref, into)
+            if tip and erased.needs_deepening(git, repository, self._seen(known), tip):
+                tip = transport.fetch(upstream.ref, into, unshallow=True)
         return tip
 
     def _take_in(self, tip: str | None, known: str | None) -> str:

@@ -30,9 +30,9 @@ def code_of_refusal(store):
         ("pull", ""),
         ("clone", "fetch"),
         ("clone --depth=1", "fetch --depth=1"),
-        ("pull", "pull --no-rebase"),
+        pytest.param("pull", "pull --no-rebase", marks=pytest.mark.long),
         ("pull", "fetch; rebase origin/main"),
-        ("pull; more; fetch", "fetch --prune"),
+        pytest.param("pull; more; fetch", "fetch --prune", marks=pytest.mark.long),
     ],
 )
 def test_an_erased_commit_stays_erased(team, pair, before, after):
@@ -121,7 +121,7 @@ def move_another_into_its_place(store):
     commit_all(store)
 
 
-@pytest.mark.parametrize("mover", [0, 1])
+@pytest.mark.parametrize("mover", [0, pytest.param(1, marks=pytest.mark.long)])
 @pytest.mark.parametrize(
     "change",
     [

@@ -2,6 +2,8 @@
 
 import os
 import tempfile
+import weakref
+from contextlib import ExitStack
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -20,6 +22,7 @@ from gitmem.model.ids import EXTENSION, last_segment
 from gitmem.model.relinking import Splice
 from gitmem.model.vocabulary import GLOBAL_SCOPE
 from gitmem.model.written import Written
+from gitmem.scratch import scratch_folder
 from gitmem.settings.projects import working_in
 from gitmem.store.editor.open_store import OpenStore
 
@@ -166,14 +169,16 @@ class Commands:
 
     def _show_text(self, name: str, text: str) -> Outcome:
         # A new folder each time, as an editor would go on showing a file that it has open.
-        file = os.path.join(tempfile.mkdtemp(dir=self._temporary_folder.name), name[-100:])
+        file = os.path.join(tempfile.mkdtemp(dir=self._temporary_folder), name[-100:])
         with open(file, "w", encoding="utf-8", newline="") as stream:
             stream.write(text)
         return Outcome({"text": text, "file": file}, show=file)
 
     @cached_property
-    def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
-        return tempfile.TemporaryDirectory(prefix="gitmem-", ignore_cleanup_errors=True)
+    def _temporary_folder(self) -> str:
+        until_the_end = ExitStack()
+        weakref.finalize(self, until_the_end.close)
+        return until_the_end.enter_context(scratch_folder())
 
 
 def _report(written: Written) -> Outcome:
