@@ -60,7 +60,7 @@ def _locate(
             return state, *lines_named(buffer, target)
         return state, None, None
     pin = pin_of(cited.citation.entry)
-    if not buffer.blob.startswith(pin.blob):
+    if not (pin.strict or in_own_file(target, pin, buffer)):
         pin = renewed(root, {0: (target.path, pin)}).get(0, pin)
     # A match in another file is only a copy, unless the code is known to have moved there.
     is_cited_file = target.path == buffer.path

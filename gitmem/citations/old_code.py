@@ -8,7 +8,7 @@ from gitmem.citations.pins import FILE, Pin
 from gitmem.citations.roots import CodeRoot
 from gitmem.citations.source_file import SourceFile
 from gitmem.errors import GitmemError
-from gitmem.vcs import file_versions
+from gitmem.vcs.file_versions import blobs_named
 from gitmem.vcs.program import Git
 
 _HEX = re.compile(r"[0-9a-f]{7,64}")
@@ -25,7 +25,7 @@ class OldCode(NamedTuple):
 def old_code_of(root: CodeRoot, cited: Mapping[int, tuple[str, Pin]]) -> dict[int, OldCode]:
     """For each path and pin, the pinned code, if git still has it."""
     names = {key: _object_names(path, pin) for key, (path, pin) in cited.items()}
-    blobs = blobs_named(root, (name for some in names.values() for name in some))
+    blobs = blobs_at_hand(root, (name for some in names.values() for name in some))
     files: dict[tuple[str, bytes], SourceFile] = {}
     found = {}
     for key, (path, pin) in cited.items():
@@ -38,10 +38,9 @@ def old_code_of(root: CodeRoot, cited: Mapping[int, tuple[str, Pin]]) -> dict[in
     return found
 
 
-def blobs_named(root: CodeRoot, names: Iterable[str]) -> dict[str, bytes]:
-    """The blobs that git has of these, such as `HEAD:./a.py`, read by one process."""
+def blobs_at_hand(root: CodeRoot, names: Iterable[str]) -> dict[str, bytes]:
     try:
-        return file_versions.blobs_named(Git(root.folder), names)
+        return blobs_named(Git(root.folder), names)
     except GitmemError:  # A partial clone would have to fetch them.
         return {}
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from gitmem.citations.changes import explained
 from gitmem.citations.checkout import Checkout
 from gitmem.citations.judging import judge
-from gitmem.citations.old_code import blobs_named
 from gitmem.citations.pins import pin_of
 from gitmem.citations.resources import Target
 from gitmem.citations.roots import CodeRoot, Roots
@@ -16,6 +15,7 @@ from gitmem.errors import InvalidInput
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
 from gitmem.model.vocabulary import STALE
+from gitmem.vcs.file_versions import blobs_named
 from gitmem.vcs.program import Git, fields
 
 Judged = tuple[Citation, CitationVerdict]
@@ -61,7 +61,7 @@ class _CheckoutAt(Checkout):
         super().__init__(root, lambda: paths)
         differing = git.run("diff-index", "-z", "--name-only", "--relative", commit, "--")
         names = {path: f"{commit}:./{path}" for path in fields(differing)}
-        blobs = blobs_named(root, names.values())
+        blobs = blobs_named(git, names.values())
         self._present = set(paths)
         self._own = {
             path: SourceFile(path, blobs[name]) if name in blobs else None

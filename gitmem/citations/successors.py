@@ -13,7 +13,7 @@ from gitmem.citations.cache_file import keep_findings, kept_findings
 from gitmem.citations.checkout import Checkout
 from gitmem.citations.digests import as_bytes, digest, word_checksums, words_in
 from gitmem.citations.lexing.languages import may_hold
-from gitmem.citations.old_code import blobs_named, old_code_of
+from gitmem.citations.old_code import blobs_at_hand, old_code_of
 from gitmem.citations.pins import Pin, pin_of
 from gitmem.citations.roots import CodeRoot
 from gitmem.citations.source_file import SourceFile
@@ -95,7 +95,7 @@ class _Search:
     def _is_new(self, candidate: _Candidate, pin: Pin) -> bool:
         """A symbol that stood there all along only looks like the code."""
         name = f"{self._commit}:./{candidate.path}"
-        then = blobs_named(self._root, [name] if self._commit else []).get(name)
+        then = blobs_at_hand(self._root, [name] if self._commit else []).get(name)
         lexed = SourceFile(candidate.path, then or b"").lexed(pin.language)
         return not lexed.named(candidate.symbol)
 

@@ -2,12 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from gitmem.citations.checkout import Checkout
 from gitmem.citations.pinning import pin_for
-from gitmem.citations.pins import keys_of
+from gitmem.citations.pins import UnreadablePin, is_same_code, keys_of, pin_of
 from gitmem.citations.resources import Target, target_of
 from gitmem.citations.roots import CodeRoot, Roots
 from gitmem.citations.source_file import SourceFile
@@ -80,12 +80,19 @@ def with_citations(draft: Draft, document: Document, resources: Sequence[str]) -
         if not same:
             written: Value = {key: value for key, value in entry.items() if value}
             document = editing.add_item(document, "sources", written)
-        elif "pin" in entry and not (had := keyed(items[same[0]]).get("pin")):
+        elif "pin" in entry and not keyed(items[same[0]]).get("pin"):
             document = update_record(document, "sources", same[0], entry)
-        elif "pin" in entry and str(had).split()[:2] != entry["pin"].split()[:2]:
+        elif "pin" in entry and not _pin_same_code(keyed(items[same[0]]), entry):
             again = "`gitmem review ID accept` pins it anew"
             draft.notes.append(f"It cites {typed} already, as that code then was: {again}.")
     return document
+
+
+def _pin_same_code(one: Mapping[str, object], other: Mapping[str, object]) -> bool:
+    try:
+        return is_same_code(pin_of(one), pin_of(other))
+    except UnreadablePin:
+        return False
 
 
 def _is_same(item: Value, entry: dict[str, str]) -> bool:

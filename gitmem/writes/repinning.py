@@ -5,6 +5,8 @@ from itertools import groupby
 
 from gitmem.citations.branches.here import verdicts_here
 from gitmem.citations.lexing.languages import language_of
+from gitmem.citations.matching import in_cited_file
+from gitmem.citations.pins import pin_of
 from gitmem.citations.resources import Target, place
 from gitmem.citations.roots import BadCitation, CodeRoot
 from gitmem.citations.selecting import name_for
@@ -94,7 +96,10 @@ def current_entries(
     entries = {}
     for position, (citation, verdict) in enumerate(pairs):
         target = cited_target(citation)
-        if target is None or verdict.state not in states:
+        is_due = verdict.state in states or (
+            "moved" in states and _rests_on_git(pinner, citation, verdict)
+        )
+        if target is None or not is_due:
             continue
         root = pinner.roots.for_unpinned(row.scope) if verdict.state == "unpinned" else verdict.root
         if root is None:
@@ -109,6 +114,14 @@ def current_entries(
             if verdict.state == "changed" and now != target:
                 draft.notes.append(f"{citation.resource} is now cited as {resource}.")
     return entries
+
+
+def _rests_on_git(pinner: Pinner, citation: Citation, verdict: CitationVerdict) -> bool:
+    """Whether an old pin is fresh only while git has its code, as a shallow clone would not."""
+    if verdict.state != "fresh" or (pin := pin_of(citation.entry)).strict:
+        return False
+    file = verdict.root and pinner.checkout(verdict.root).file(verdict.path or "")
+    return file is not None and in_cited_file(pin, file) is None
 
 
 def _current_target(

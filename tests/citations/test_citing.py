@@ -91,6 +91,13 @@ def test_citing_again_does_not_pin_changed_code(project):
     assert project.states() == ["changed pay/retry.py#L6-L12"]
 
 
+def test_nor_does_it_pass_over_a_change_that_the_tokens_hide(project):
+    project.write({"a.css": "nav :hover { a: b }\n"})
+    project.store.add("Hover", cite="a.css")
+    project.change(" :", ":", "a.css")
+    assert "review" in project.store.add("Hover", cite="a.css").notes[-1]
+
+
 def test_without_a_code_repository_it_is_saved_unpinned(store):
     added = store.add("Retries", cite="pay/retry.py#L3")
     assert "not pinned" in added.notes[0]

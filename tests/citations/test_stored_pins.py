@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support import git
 
 from gitmem.citations.confirming import with_strict_digests
 from gitmem.citations.judging import in_own_file
@@ -47,6 +48,7 @@ def cite_as_released(project, path, text, *, commit):
     added = project.store.add("Old", cite=[path, f"{path}#L1"])
     memory = project.store.path / f"{added.id}.md"
     memory.write_text(re.sub(r" strict=\w+", "", memory.read_text()))
+    git(project.store.path, "commit", "-qa", "--amend", "--no-edit")
 
 
 @pytest.mark.parametrize("commit", [True, False])
@@ -72,3 +74,11 @@ def test_its_layout_may_change_only_while_git_has_its_code(project, commit, stat
     cite_as_released(project, "a.py", "u = f('a',b)\n", commit=commit)
     project.write({"a.py": 'u = f("a", b)  # Why.\n'})
     assert project.states() == [f"{state} a.py#L1-L1"] * 2
+
+
+def test_update_renews_an_old_pin_only_if_it_rests_on_git(project):
+    cite_as_released(project, "a.py", "u = f('a',b)\n", commit=True)
+    assert not project.store.verify(update=True).updated.changed
+    project.write({"a.py": 'u = f("a", b)\n'})
+    assert project.store.verify(update=True).updated.changed
+    assert project.store.raw("old").count(b" strict=") == 2
