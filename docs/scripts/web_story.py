@@ -30,8 +30,8 @@ def disagree_with_a_teammate(store, folder):
     store.add("Drivers get the manifest at 05:30.", title="When the manifest goes out")
     store.sync(to=remote)
     subprocess.run(["git", "clone", "-q", remote, clone], check=True)
-    for side, time in ((Store.open(clone), "05:00"), (store, "06:00")):
-        side.edit("when-the-manifest-goes-out", replace=("05:30", time), actor="human:tomas")
+    for side, time, who in ((Store.open(clone), "05:00", "tomas"), (store, "06:00", "ines")):
+        side.edit("when-the-manifest-goes-out", replace=("05:30", time), actor=f"human:{who}")
         side.sync()
 
 

@@ -19,21 +19,30 @@ const REWORDED: [RegExp, string][] = [
   [/`gitmem undo` returns/, "“Undo” returns"],
   [/, or pass --allow-secret/, ""],
   [/`--remove --user` ends that/, "disconnect it there too"],
+  [/ or --limit, or use --format dot/, ""],
   [/pass --user/, "use your own settings"],
 ];
 
-/** The page does all that these commands would, so a sentence that names one is left out. */
+/** The page does all that these commands would, so advice that names one is left out. */
 const REPLACED = [
   ...["add", "check", "edit", "list", "log", "restore", "review", "rm", "search", "sessions"],
   ...["show", "tidy", "undo"],
 ];
 
+const commandsIn = (text: string) => [...text.matchAll(COMMAND)].map(([, name]) => name!);
+
+/** A flag in quotes is someone's own text, and one in a whole command is that command's. */
+const holdsOnPage = (text: string) =>
+  !FLAG.test(text.replaceAll(/`git(mem)? [^`]*`|'[^']*'|"[^"]*"/g, "")) &&
+  !commandsIn(text).some((name) => REPLACED.includes(name));
+
 function sentenceForPage(sentence: string) {
-  const commands = [...sentence.matchAll(COMMAND)].map(([, name]) => name!);
-  if (FLAG.test(sentence.replaceAll(/`git(mem)? [^`]*`/g, ""))) return "";
-  if (commands.some((name) => REPLACED.includes(name))) return "";
-  const needsTerminal = commands.some((name) => name !== "serve");
-  return needsTerminal ? sentence.replace(/\.?$/, " (in a terminal).") : sentence;
+  if (holdsOnPage(sentence)) {
+    const needsTerminal = commandsIn(sentence).some((name) => name !== "serve");
+    return needsTerminal ? sentence.replace(/\.?$/, " (in a terminal).") : sentence;
+  }
+  const [fact = ""] = sentence.split(/[:;] /);
+  return holdsOnPage(fact) ? `${fact}.` : "";
 }
 
 /** A hint or a note, with no flag or command that the page lacks. It may come out empty. */

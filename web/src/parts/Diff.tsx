@@ -21,10 +21,11 @@ export function Diff({ unified }: { unified: string }) {
   );
 }
 
-/** What differs between two texts. */
+/** What differs between two versions of a file, but for the stamp that every edit renews. */
 export function Between({ old, now }: { old: string; now: string }) {
-  const [before, after] = [`${old.trimEnd()}\n`, `${now.trimEnd()}\n`];
-  const patch = createTwoFilesPatch("", "", before, after, "", "", { context: 2 });
+  const plain = (text: string) => `${text.replace(/^generated: \{.*\n/m, "").trimEnd()}\n`;
+  const [before, after] = [plain(old), plain(now)];
+  const patch = createTwoFilesPatch("", "", before, after, "", "", { context: 1 });
   return <Diff unified={before === after ? "" : patch} />;
 }
 

@@ -57,15 +57,17 @@ export function Sharing({ status: { sharing, tracked } }: { status: Schema["Stat
               "never"
             ),
             "Backup file": backup && <code>{backup}</code>,
-            "To restore it": backup && (
-              <>
-                In a terminal, make a new store of it, and run <code>gitmem trust</code> there:
-                <Command text={`git clone ${forShell(backup)} restored`} />
-              </>
-            ),
             "Not backed up": counted(not_backed_up, "commit"),
           }}
         />
+        {backup && (
+          <>
+            <p class="muted small">
+              To restore the backup, make a new store of it, then run <code>gitmem trust</code> there.
+            </p>
+            <Command text={`git clone ${forShell(backup)} restored`} />
+          </>
+        )}
       </div>
       <Snapshots />
     </Card>

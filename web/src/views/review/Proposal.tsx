@@ -55,7 +55,7 @@ export function Proposal({ of, hidden }: { of: Schema["Proposal"]; hidden?: bool
           {kind !== "minor" &&
             ids.length > MOST_SHOWN &&
             `${ids.length - MOST_SHOWN} more are not shown. `}
-          <strong>{label}: </strong>
+          {kind === "stale" && <strong>{label}: </strong>}
           <Sentence text={hintForPage(lettered(action))} />
         </p>
         {hidden ? <Unhide proposal={key} /> : <Hide proposal={key} />}
