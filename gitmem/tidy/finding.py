@@ -13,7 +13,7 @@ _LABELS = {
     "sync-conflict": "Keep as it stands",
     "stale": "Dispute it",
     "minor": "Accept them all",
-    "conflict": "Supersede the older",
+    "conflict": "Supersede the second",
     "duplicate": "Merge them",
     "broken-link": "Mend the links",
     "expired": "Retire it",

@@ -12,7 +12,7 @@ def test_proposals_are_carried_out_or_hidden(visit, serve, story):
     page = visit(serve(story), "/review")
     conflict = page.get_by_role("article", name="Likely conflict")
     expect(conflict.locator(".prose")).to_contain_text(["every 5 minutes", "every 15 minutes"])
-    button(conflict, "Supersede the older").click()
+    button(conflict, "Supersede the second").click()
     expect(conflict).to_have_count(0)
     assert story.show("the-search-index-is-rebuilt-every-15-minutes").inactive == ("superseded",)
 

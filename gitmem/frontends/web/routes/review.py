@@ -1,6 +1,10 @@
 """What waits for a person's verdict."""
 
-from gitmem import Proposals
+from typing import Literal
+
+from pydantic import Field
+
+from gitmem import Lesson, Proposals
 from gitmem.citations.results import Checked
 from gitmem.frontends.web.routing import MemoryWrite, TheStore, Write, routes
 from gitmem.model.line_merge import SideName
@@ -14,6 +18,12 @@ router = routes("Review")
 
 class Verdict(Write):
     key: str
+
+
+class LessonVerdict(Write):
+    ids: tuple[str, ...]
+    verdict: Literal["accept", "reject"]
+    revisions: dict[str, str] = Field({}, description="By id. Refuse all if one has changed since.")
 
 
 class Choice(MemoryWrite):
@@ -56,6 +66,24 @@ def sides(store: TheStore, id: str) -> Sides:
 def keep_side(store: TheStore, id: str, request: Choice) -> Written:
     """Settle a conflict for one side. What merged cleanly, or was changed later, stays."""
     return web.keep_side(store, id, **request.model_dump())
+
+
+@router.get("/lessons")
+def lessons(
+    store: TheStore,
+    session: str | None = None,
+    waiting: bool = True,
+    limit: int = 50,
+    offset: int = 0,
+) -> Page[Lesson]:
+    """What `learn` saved in this clone, each with its quote and session, newest first."""
+    return store.lessons(session=session, waiting=waiting, limit=limit, offset=offset)
+
+
+@router.post("/lessons/review")
+def review_lessons(store: TheStore, request: LessonVerdict) -> Written:
+    """Accept or reject learned memories, in one commit. A rejected one is not learned again."""
+    return store.review_lessons(request.ids, **request.model_dump(exclude={"ids"}))
 
 
 @router.get("/verify")

@@ -66,9 +66,10 @@ export const Accept = ({
     icon={Check}
     about={detail}
     vouches
-    send={({ id, intent }) =>
-      call("post", "/api/review/{id}", { id, body: { verdict: "accept", ...intent } })
-    }
+    send={({ id, detail, intent }) => {
+      const shown = detail.cited.flatMap(({ digest }) => digest ?? []);
+      return call("post", "/api/review/{id}", { id, body: { verdict: "accept", shown, ...intent } });
+    }}
     ask={{
       title,
       explanation:

@@ -116,13 +116,13 @@ function Deciding({ about, ask, label, vouches, send }: Decision) {
       </>
     );
   }
-  const isExplained = hasCode(write.error, "deleted", "stale-revision", "code-changed");
+  const inTheWay = obstacle();
   return (
     <Confirmation
       question={ask}
       label={label}
-      obstacle={obstacle()}
-      error={isExplained ? null : write.error}
+      obstacle={inTheWay}
+      error={inTheWay || hasCode(write.error, "deleted") ? null : write.error}
       busy={write.isPending}
       onConfirm={(reason) => write.mutate({ reason, detail: seen })}
       onCancel={close}

@@ -3,6 +3,7 @@ import { useRead } from "../../api/read";
 import { Loaded } from "../../parts/Loaded";
 import { counted } from "../../words";
 import { EditDialog } from "../memories/EditDialog";
+import { Lessons } from "./Lessons";
 import { Queue } from "./Queue";
 
 const QUEUES = [
@@ -38,6 +39,7 @@ export function ReviewView() {
           </a>
         )}
       </div>
+      <Lessons />
       <Loaded read={read}>
         {(all) => (
           <div class="queues">

@@ -26,7 +26,7 @@ export function Editing({ name, read }: { name: string; read: Read<Schema["Detai
   const overtaken = latest && !isGone && latest.revision !== revision && isSettled;
   const refused = hasCode(write.error, "stale-revision");
   const wasGone = hasCode(write.error, "deleted", "not-found");
-  const isExplainedAbove = refused || wasGone;
+  const isExplainedAbove = (refused && overtaken) || wasGone;
 
   function saveEdit(intent: object) {
     const lineEnd = latest?.text?.match(/\r\n?|\n/)?.[0] ?? "\n";
