@@ -2,9 +2,9 @@
 
 import pytest
 from sharing.team import meet
-from support import git
+from support import code_repository, git, write
 
-from gitmem import Conflict
+from gitmem import Conflict, Store
 from gitmem.store.web import conflict_sides, keep_side
 
 
@@ -86,3 +86,23 @@ def test_a_clash_of_names_is_about_both_memories(pair):
         store.add(text, title="Deploys")
     meet(*pair)
     assert [one.ids for one in pair[0].tidy().results] == [("fact/deploys-2", "fact/deploys")]
+
+
+def test_a_tracked_store_merged_with_the_code(tmp_path):
+    project = code_repository(tmp_path / "project")
+    store = Store.init(project / ".gitmem", tracked=True, commit="auto")
+    pool = "Ten connections.\r\n\r\nPer worker.\r\n"
+
+    def commit_as(who, text):
+        write(store.path, {"pool.md": text})
+        git(project, "add", "-A")
+        git(project, "commit", "-qm", "By hand", f"--author={who} <{who}@example.com>")
+
+    commit_as("ada", pool)
+    git(project, "branch", "other")
+    commit_as("ann", pool.replace("Ten", "Two").replace("worker", "process"))
+    git(project, "switch", "-q", "other")
+    commit_as("bob", pool.replace("Ten", "Six"))
+    git(project, "merge", "-q", "--no-edit", "-")
+    keep_side(store, "pool", sides(store)["bob"].side)
+    assert store.raw("pool") == b"Six connections.\r\n\r\nPer process.\r\n"
