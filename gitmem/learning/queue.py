@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from gitmem.citations.staleness import stale_numbers
 from gitmem.digests.outcomes import standing_lessons
-from gitmem.errors import InvalidInput, require_one_of
+from gitmem.errors import InvalidInput, require_one_of, some_of
 from gitmem.index.cache import View
 from gitmem.learning.results import Lesson
 from gitmem.model.dates import iso
@@ -38,7 +39,10 @@ def lessons(
 
 
 def review(draft: Draft, names: Sequence[str], verdict: str, revisions: Mapping[str, str]) -> None:
-    """Accept or reject several at once, or none. Rejecting deletes, and `learn` remembers it."""
+    """Accept or reject several at once, or none. Rejecting deletes, and `learn` remembers it.
+
+    One that is stale is not accepted, but named in a note.
+    """
     require_one_of(("accept", "reject"), verdict, "a verdict")
     ids = list(dict.fromkeys(find(draft.view, name, writing=True).id for name in names))
     learned = {row.id for _, row in standing_lessons(draft.view)}
@@ -46,6 +50,8 @@ def review(draft: Draft, names: Sequence[str], verdict: str, revisions: Mapping[
         message = f"`learn` did not save {others[0]} in this clone" if ids else "no memory is named"
         raise InvalidInput(message, "Nothing was saved. `gitmem review` takes any memory.")
     intent = draft.intent
+    stale = _stale(draft.view, ids) if verdict == "accept" else []
+    ids = [memory_id for memory_id in ids if memory_id not in stale]
     for memory_id in ids:
         draft.intent = intent._replace(if_revision=revisions.get(memory_id, intent.if_revision))
         if verdict == "accept":
@@ -53,7 +59,17 @@ def review(draft: Draft, names: Sequence[str], verdict: str, revisions: Mapping[
         else:
             lifecycle.delete(draft, memory_id)
     draft.intent = intent
-    draft.subject = f"{verdict.title()} {ids[0]}"
-    if len(ids) > 1:
+    if len(ids) != 1:
         draft.subject = f"{verdict.title()} {counted(len(ids), 'learned memory')}"
         draft.path, draft.notes = None, []
+    else:
+        draft.subject = f"{verdict.title()} {ids[0]}"
+    if stale:
+        draft.notes.append(f"The code of {some_of(stale)} has changed: review it as stale.")
+
+
+def _stale(view: View, ids: Sequence[str]) -> list[str]:
+    """Accepting one of these would vouch for changed code, which the queue does not show."""
+    rows = [find(view, memory_id) for memory_id in ids]
+    numbers = stale_numbers(view, [row.number for row in rows])
+    return [row.id for row in rows if row.number in numbers]

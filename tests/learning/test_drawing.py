@@ -220,3 +220,12 @@ def test_what_is_no_model_is_refused(store, name):
     with pytest.raises(GitmemError) as refusal:
         store.learn(with_=name, yes=True)
     assert refusal.value.code == "invalid-input" and ":key" not in refusal.value.message
+
+
+def test_the_queue_does_not_vouch_for_changed_code(store, draw):
+    claude_session("one", (SAID, "Noted."))
+    draw(answer(PNPM, OTHER))
+    store.edit("use-pnpm", cite="src/app.py")
+    write(".", {"src/app.py": "raise SystemExit\n"})
+    accepted = store.review_lessons(ids(store.lessons()), "accept", actor="human:Ada")
+    assert ids(store.lessons()) == ["decision/use-pnpm"] and "has changed" in accepted.notes[-1]

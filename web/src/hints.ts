@@ -12,7 +12,10 @@ const REWORDED: [RegExp, string][] = [
   [/`gitmem review [^`]+ accept`/, "“Accept”"],
   [/`gitmem edit [^`]+ --unset (\w+)`/, "removing `$1` in the editor"],
   [/`gitmem edit [^`]+ --uncite [^`]+`/, "remove or correct that source in the editor"],
-  [/Change it with `gitmem edit ([^`]+)`, or replace[^`]+`[^`]+`/, "Edit $1, or choose another title"],
+  [
+    /Change it with `gitmem edit ([^`]+)`, or replace[^`]+`[^`]+`/,
+    "Edit $1, or choose another title",
+  ],
   [/: `gitmem edit [^`]+` opens it/, ", with “Edit the whole file”"],
   [/`gitmem show [^`]+` names/, "the notice on it names"],
   [/See `gitmem log [^`]+`, then `gitmem restore [^`]+`/, "Its History restores any version"],

@@ -1,9 +1,13 @@
 """Review in Chromium: each button does what it says, and nothing is called clear that is not."""
 
-from frontends.web.driving import button, confirm, toast
+import json
+
+from frontends.web.driving import button, confirm, text_area, toast
+from mock_model import MockModel
 from playwright.sync_api import expect
 from sharing.team import Team
 from support import code_repository, git, write
+from transcripts import claude_session
 
 from gitmem import Store
 
@@ -33,10 +37,15 @@ def test_proposals_are_carried_out_or_hidden(visit, serve, story):
     stale.get_by_text("1 hidden").click()
     expect(stale).not_to_contain_text("All clear")
     button(stale, "Bring it back").click()
+    expect(stale.get_by_text("1 hidden")).to_have_count(0)
+    button(stale, "Hide").click()
+    expect(stale).to_contain_text("1 hidden")
+    rule = story.path / "src" / "stock" / "substitute.py"
+    rule.write_text(rule.read_text().replace("max(", "any("))
+    expect(stale.locator("ins")).to_contain_text("any(")
     button(stale, "It still holds").click()
     dialog = page.get_by_role("dialog", name="This memory still holds")
-    rule = story.path / "src" / "stock" / "substitute.py"
-    rule.write_text(rule.read_text().replace("max(", "sum("))
+    rule.write_text(rule.read_text().replace("any(line.ordered", "sum(line.ordered"))
     expect(dialog.locator("ins")).to_contain_text("sum(")
     button(dialog, "Go on with this version").click()
     button(dialog, "It still holds").click()
@@ -89,3 +98,50 @@ def test_minor_changes_share_one_card(visit, serve, tmp_path, monkeypatch):
     button(stale, "Accept them all").click()
     expect(stale).to_contain_text("All clear")
     assert store.verify().ok
+
+
+def test_what_was_learned_is_decided_by_keyboard_and_in_bulk(
+    visit, serve, tmp_path, monkeypatch, accessibility_faults
+):
+    monkeypatch.chdir(code_repository(tmp_path / "project"))
+    store = Store.init()
+    said = {
+        "Use pnpm": "npm breaks the <b>workspace</b> links",
+        "Deploy on Mondays": "the desk is staffed only early in the week",
+        "Tabs in Makefiles": "make refuses a recipe that starts with spaces",
+        "Money is in pence": "floats lost us a penny on every basket",
+        "Logs are JSON": "the collector drops any line it cannot parse",
+    }
+    claude_session("one", *((f"Remember that {quote}", "Noted.") for quote in said.values()))
+    memories = [
+        {"title": title, "text": f"Because {quote}.", "type": "decision", "quote": quote}
+        for title, quote in said.items()
+    ]
+    with MockModel(otherwise=json.dumps({"memories": memories})) as model:
+        store.learn(with_=model.url, model="mock", yes=True)
+    first, second, third, *rest = (one.id for one in store.lessons().results)
+    page = visit(serve(store), "/review")
+    queue = page.get_by_role("region", name="Learned from sessions")
+    rows = queue.get_by_role("listitem")
+    pnpm = queue.get_by_role("listitem", name="Use pnpm")
+    expect(pnpm.locator("blockquote")).to_have_text(said["Use pnpm"])
+    expect(pnpm.get_by_text("Open the session")).to_have_attribute("href", "/sessions?id=one")
+    assert accessibility_faults(page) == []
+
+    rows.first.focus()
+    for key, left in (("a", 4), ("r", 3)):
+        page.keyboard.press(key)
+        expect(rows).to_have_count(left)
+        expect(rows.first).to_be_focused()
+    page.keyboard.press("e")
+    text_area(page).fill("Corrected by a person.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(rows.first).to_contain_text("Corrected by a person.")
+    for key in "xjx":
+        page.keyboard.press(key)
+    button(queue, "Accept 2 selected").click()
+    expect(rows).to_have_count(1)
+    trusts = {one.id: one.trust for one in store.list().results}
+    accepted = dict.fromkeys((first, third, rest[0]), "human-reviewed")
+    assert trusts == accepted | {rest[1]: "unverified"} and second not in trusts

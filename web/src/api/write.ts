@@ -34,13 +34,16 @@ export function useWrite<Values, Result>(
 
 /** Says what a write did, and offers to take it back in the store where it was made. */
 export function report(written: Schema["Written"], more: string[] = []) {
-  const { changed, summary, commit, similar, notes } = written;
-  const alike = similar.length ? [`Similar to ${similar.join(", ")}.`] : [];
+  const { changed, summary, commit, similar, conflicts, notes } = written;
+  const others = similar.filter((id) => !conflicts.includes(id));
+  const alike = others.length ? [`Similar to ${others.join(", ")}.`] : [];
+  if (conflicts.length)
+    alike.unshift(`Conflicts with ${conflicts.join(", ")}, about the same code.`);
   const waits = changed && !commit ? ["It is not committed yet."] : [];
   const undo = () => call("post", "/api/undo", { store: storeOf(written), body: { commit } });
   say({
     text: changed ? `Done: ${summary}` : "Nothing changed",
-    tone: changed ? "good" : "plain",
+    tone: conflicts.length ? "warning" : changed ? "good" : "plain",
     notes: [...more, ...alike, ...waits, ...notes],
     undo: commit ? () => undo().then(undone) : undefined,
   });

@@ -63,7 +63,8 @@ export function Sharing({ status: { sharing, tracked } }: { status: Schema["Stat
         {backup && (
           <>
             <p class="muted small">
-              To restore the backup, make a new store of it, then run <code>gitmem trust</code> there.
+              To restore the backup, make a new store of it, then run <code>gitmem trust</code>{" "}
+              there.
             </p>
             <Command text={`git clone ${forShell(backup)} restored`} />
           </>

@@ -68,7 +68,10 @@ export const Accept = ({
     vouches
     send={({ id, detail, intent }) => {
       const shown = detail.cited.flatMap(({ digest }) => digest ?? []);
-      return call("post", "/api/review/{id}", { id, body: { verdict: "accept", shown, ...intent } });
+      return call("post", "/api/review/{id}", {
+        id,
+        body: { verdict: "accept", shown, ...intent },
+      });
     }}
     ask={{
       title,

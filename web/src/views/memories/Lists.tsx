@@ -79,10 +79,11 @@ function Row(props: {
   status?: string | null;
   children?: ComponentChildren;
 }) {
-  const { id, type, updated, inactive, trust, stale, minor } = props.of;
+  const { id, type, updated, inactive, trust, stale, minor, elsewhere } = props.of;
   const states = [
     ...inactive,
     ...(stale ? [minor ? "minor change" : "stale"] : []),
+    ...(elsewhere ? ["elsewhere"] : []),
     ...(trust === "unverified" ? [] : [trust]),
   ];
   const folder = folderOf(id);

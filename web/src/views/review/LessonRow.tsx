@@ -27,7 +27,12 @@ export function LessonRow({ of, chosen, onToggle, onCorrect, onDecide }: Props) 
       <div class="row top">
         {canWrite && (
           <label class="tick">
-            <input type="checkbox" aria-label={`Select: ${title}`} checked={chosen} onChange={onToggle} />
+            <input
+              type="checkbox"
+              aria-label={`Select: ${title}`}
+              checked={chosen}
+              onChange={onToggle}
+            />
           </label>
         )}
         <div class="stack grow">
@@ -50,7 +55,9 @@ export function LessonRow({ of, chosen, onToggle, onCorrect, onDecide }: Props) 
         </div>
       </div>
       <figure class="stack">
-        <blockquote dir="auto">{quote || <em>Its session was forgotten, with the quote.</em>}</blockquote>
+        <blockquote dir="auto">
+          {quote || <em>Its session was forgotten, with the quote.</em>}
+        </blockquote>
         <figcaption class="row wrap meta">
           <span>
             {speaker === "person" ? "You, to" : "The agent, in"} {host}
@@ -61,13 +68,21 @@ export function LessonRow({ of, chosen, onToggle, onCorrect, onDecide }: Props) 
       </figure>
       {canWrite && (
         <div class="row top end">
-          <Button icon={X} title="Deletes it, and it is not learned again" onClick={() => onDecide("reject")}>
+          <Button
+            icon={X}
+            title="Deletes it, and it is not learned again"
+            onClick={() => onDecide("reject")}
+          >
             Reject
           </Button>
           <Button icon={Pencil} onClick={onCorrect}>
             Correct
           </Button>
-          <Button icon={Check} title="It counts as reviewed by you" onClick={() => onDecide("accept")}>
+          <Button
+            icon={Check}
+            title="It counts as reviewed by you"
+            onClick={() => onDecide("accept")}
+          >
             Accept
           </Button>
         </div>

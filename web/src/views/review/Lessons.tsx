@@ -94,7 +94,9 @@ export function Lessons() {
                 type="checkbox"
                 checked={chosen.length === lessons.length}
                 indeterminate={chosen.length > 0 && chosen.length < lessons.length}
-                onChange={(event) => setTicked(event.currentTarget.checked ? lessons.map(markOf) : [])}
+                onChange={(event) =>
+                  setTicked(event.currentTarget.checked ? lessons.map(markOf) : [])
+                }
               />
               Select all {lessons.length} shown
             </label>
