@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from gitmem.citations.cited_files import may_be_cited
 from gitmem.citations.resources import target_of
 from gitmem.citations.roots import CodeRoot, Roots
 from gitmem.citations.why import cited_at
@@ -108,7 +109,9 @@ def _citing(view: View, roots: Roots, places: Sequence[_Place]) -> tuple[Reasons
     """The memories on the touched lines, the narrowest first, and then the others, the nearest."""
     found = []
     for root, path, touched in places:
-        for citation, verdict in cited_at(view, roots, root, path) if root else ():
+        if not (root and may_be_cited(view, roots, root, path)):
+            continue
+        for citation, verdict in cited_at(view, roots, root, path):
             gap = _gap(touched.lines, verdict.first, verdict.last)
             if touched.is_opened or not gap:
                 width = verdict.last - verdict.first if verdict.path else END_OF_FILE

@@ -1,6 +1,7 @@
 """What an agent is told at the moment that it opens a file, searches, or runs a command."""
 
 import json
+import time
 
 import pytest
 from support import write
@@ -128,3 +129,20 @@ def test_a_procedure_is_named_when_its_command_runs(store, after):
         json.dumps({"not": "a command'"}),
     ]:
         assert after("Bash", {"command": command}) == "", command
+
+
+def test_a_file_that_held_no_cited_code_is_looked_at_again(store, project, after):
+    def told_of(path):
+        time.sleep(0.1)  # What is found in files that are newer than this is not kept.
+        return in_full(after("Read", {"file_path": path}))
+
+    write(project, {"src/x.py": CODE, "src/y.py": "", "src/z.py": ""})
+    assert told_of("src/x.py") == []
+    store.add("Reason of alpha", cite="src/x.py::alpha")
+    assert (told_of("src/y.py"), told_of("src/x.py")) == ([], ["alpha"])
+    write(project, {"src/x.py": "", "src/y.py": CODE})
+    assert told_of("src/y.py") == ["alpha"]
+    write(project, {"src/y.py": ""})
+    assert told_of("src/z.py") == []
+    write(project, {"src/z.py": CODE})
+    assert told_of("src/z.py") == ["alpha"]
