@@ -212,9 +212,9 @@ class Catalogue:
         query = "select number, revision from memories where revision != '' order by number"
         return dict(self._run(query))
 
-    def type_counts(self) -> dict[str, int]:
-        query = "select lower(type), count(*) from memories group by 1 order by 2 desc, 1"
-        return dict(self._run(query))
+    def type_counts(self, selection: Selection = EVERYTHING) -> dict[str, int]:
+        query = f"select lower(type), count(*) from memories where {selection.condition}"
+        return dict(self._run(f"{query} group by 1 order by 2 desc, 1", selection.values))
 
     def scope_counts(self) -> dict[str, int]:
         return dict(self._run("select scope, count(*) from memories group by 1 order by 2 desc, 1"))

@@ -38,6 +38,7 @@ class InUse(NamedTuple):
     types: dict[str, int]
     scopes: dict[str, int]
     embedded: bool
+    active_types: dict[str, int]
 
 
 def show_unless_deleted(store: Store, name: str) -> Memory:
@@ -89,7 +90,8 @@ def whole_memories(store: Store, ids: list[str] | None = None) -> list[WholeMemo
 def in_use(store: Store) -> InUse:
     def count(view: View) -> InUse:
         is_embedded = embeddings_of(view).embedded > 0
-        return InUse(view.catalogue.type_counts(), view.catalogue.scope_counts(), is_embedded)
+        types, active = map(view.catalogue.type_counts, (EVERYTHING, EVERYTHING.active()))
+        return InUse(types, view.catalogue.scope_counts(), is_embedded, active)
 
     return store._gateway.read(count)
 

@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from frontends.web.driving import button
 from playwright.sync_api import expect
 from support import write
 
@@ -48,6 +49,27 @@ WHERE = """colour => {
     }
     return count > 30 && [box.x + x / count, box.y + y / count];
 }"""
+# The share of the pixels that clearly differ between the canvas and an SVG drawn at its size,
+# of those that either of them paints. The words above and below the graph are not on the canvas.
+UNLIKE = """async ([svg, screen]) => {
+    const pixels = async source => {
+        const image = Object.assign(new Image(), {src: source});
+        await image.decode();
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen.fillStyle = "#0f1117";
+        pen.fillRect(0, 0, image.width, image.height);
+        pen.drawImage(image, 0, 0);
+        return pen.getImageData(0, 40, image.width, image.height - 80).data;
+    };
+    const [a, b] = [await pixels("data:image/svg+xml," + encodeURIComponent(svg)), await pixels(screen)];
+    let painted = 0, unlike = 0;
+    for (let at = 0; at < a.length; at += 4) {
+        const gap = (one, other) => Math.max(...[0, 1, 2].map(c => Math.abs(one[at + c] - other(c))));
+        painted += gap(a, c => a[c]) > 8 || gap(b, c => b[c]) > 8;
+        unlike += gap(a, c => b[at + c]) > 40;
+    }
+    return unlike / painted;
+}"""
 MOVES = """async () => {
     const frames = count => new Promise(done =>
         count ? requestAnimationFrame(() => done(frames(count - 1))) : done());
@@ -64,10 +86,6 @@ def notes(store):
     write(store.path, NOTES)
     store.commit()
     return store
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def expect_counts(page, memories, connections):
@@ -104,6 +122,50 @@ def test_filters_search_expanding_and_exporting(visit, api, notes):
             page.get_by_role("button", name=choice).click()
         words = set(ElementTree.parse(download.value.path()).getroot().itertext())
         assert titles <= words and ("Delta" in words) == ("Delta" in titles)
+
+
+def test_the_exported_view_is_what_the_screen_shows(visit, api, notes, browser):
+    notes.retire("c", reason="Old")
+    notes.edit("a", set={"title": "<b>Alpha</b> & \\x01"})
+    write(notes.path, {"src/app.py": "x = 1\n"})
+    notes.edit("b", cite=str(notes.path / "src/app.py"))
+    page = visit(api, "/graph?inactive=true&id=b", color_scheme="dark")
+    expect(page.get_by_role("complementary")).to_contain_text("See")
+    button(page, "Zoom in").click()
+    button(page, "Export as SVG").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("complementary")).to_be_visible()
+    button(page, "Export as SVG").click()
+    with page.expect_download() as download:
+        button(page, "This view as SVG").click()
+    svg = download.value.path().read_text()
+    assert "<b>Alpha</b>" in "".join(ElementTree.fromstring(svg).itertext())
+    screen = page.evaluate("document.querySelector('canvas').toDataURL()")
+    blank = browser.new_page()  # The page's own policy allows no such image.
+    # The picture has no copy of the page's font, so its letters differ.
+    assert blank.evaluate(UNLIKE, [svg, screen]) < 0.3
+    blank.close()
+
+
+def test_what_is_drawn_follows_the_store(visit, api, store):
+    spokes = {f"spoke-{number}.md": "---\ntype: spoke\n---\n[[hub]]" for number in range(70)}
+    write(store.path, {"hub.md": "---\ntype: hub\n---\n# Hub", "odd.md": "---\ntype: odd\n---"})
+    write(store.path, spokes)
+    page = visit(api, "/graph?type=hub&id=hub", tolerating=["404"])
+    expect_counts(page, 1, 0)
+    button(page, "Expand").click()
+    expect_counts(page, 61, 60)
+    button(page, "Expand (10 more)").click()
+    expect_counts(page, 71, 70)
+    store.retire("odd", reason="Old")
+    store.rm("hub")
+    expect_counts(page, 0, 0)
+    expect(page.get_by_role("complementary")).to_have_count(0)
+    chips = page.get_by_role("group", name="Types").get_by_role("button")
+    expect(chips).to_have_text(["Show all", "spoke", "hub"])
+    button(page, "hub").click()
+    expect(chips).to_have_text(["Show all", "spoke"])
+    expect_counts(page, 70, 0)
 
 
 def test_the_pointer_selects_and_drags_and_an_edit_moves_nothing(visit, api, notes):
@@ -153,6 +215,22 @@ def test_the_keyboard_alone(visit, api, notes):
             press("Tab")
         pytest.fail(f"Tab never reaches {target}")
 
+    details, search = page.get_by_role("complementary"), page.get_by_label("Search the graph")
+    expect_counts(page, 4, 3)
+    for typed, title in (("needle", "Gamma"), ("alone", "Delta")):
+        search.fill(typed)
+        press("Enter")
+        expect(details.get_by_role("heading", level=2)).to_have_text(title)
+    button(page, "Close the details").press("Enter")
+    expect(button(page, "Delta")).to_be_focused()
+    search.fill("")
+    button(page, "Beta").press("Enter")
+    details.get_by_role("button", name="Gamma").press("Enter")
+    expect(details).to_be_focused()
+    press("Escape")
+    expect(details).to_have_count(0)
+    expect(button(page, "Gamma")).to_be_focused()
+
     tab_to(button(page, "Beta"))
     press("ArrowDown")
     press("Enter")
@@ -191,14 +269,24 @@ def test_cypher_draws_its_result(visit, api, notes):
         box.press("Enter")
         expect(page.get_by_role("cell").first).to_have_text("(a)" if "r," in query else "a")
         expect_counts(page, 2, 1)
+    box.fill("MATCH (x) // every memory\nWHERE x.id = 'd'")
+    box.press("Shift+Enter")
+    page.keyboard.type("RETURN x.title")
+    box.press("Enter")
+    expect(page.get_by_role("cell")).to_have_text(["Delta"])
     box.fill("MATCH (x) DELETE x")
     box.press("Enter")
     expect(page.get_by_role("alert")).to_be_visible()
 
 
-def test_namesakes_are_told_apart_by_their_folders(visit, api, store):
-    write(store.path, {"en/pods.md": "# Pods", "fr/pods.md": "# Pods", "fr/nodes.md": "# Nodes"})
-    expect(visit(api).locator(".node-list .folder")).to_have_text(["en", "fr"])
+def test_namesakes_are_told_apart_by_their_ids(visit, api, store):
+    pods = dict.fromkeys(["site/en/docs/pods.md", "site/fr/docs/pods.md"], "# Pods")
+    write(store.path, pods | dict.fromkeys(["x/kiln.md", "x/kiln-2.md"], "# Kiln\n[[kiln]]"))
+    page = visit(api)
+    expect(page.locator(".node-list .folder")).to_have_text(["kiln", "kiln-2", "en", "fr"])
+    button(page, "Kiln kiln-2").click()
+    expect(page.get_by_role("complementary")).to_contain_text("x/kiln-2")
+    expect(page.locator(".neighbours")).to_contain_text("Kiln (kiln)")
 
 
 def test_an_empty_graph_leads_to_the_list_and_fills_live(visit, api, store):

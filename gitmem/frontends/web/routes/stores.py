@@ -43,6 +43,8 @@ class Overview:
     embedded: bool
     palette: Palette
     checked: str
+    active_types: dict[str, int]
+    """`types` without the inactive memories."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,12 @@ def stores(site: TheSite) -> Stores:
 @router.get("/overview")
 def overview(store: TheStore) -> Overview:
     """The types and scopes in use. It is much quicker than the status."""
-    types, scopes, embedded = in_use(store)
+    types, scopes, embedded, active = in_use(store)
     palette = Palette(
         type_colours([*types, "code"]),
         relation_colours([PLAIN_RELATION, CITES, SIMILAR, ABOUT, *SUGGESTED_RELATIONS]),
     )
-    return Overview(types, scopes, SUGGESTED_TYPES, embedded, palette, iso(time.time()))
+    return Overview(types, scopes, SUGGESTED_TYPES, embedded, palette, iso(time.time()), active)
 
 
 @router.get("/events", response_class=EventSourceResponse)

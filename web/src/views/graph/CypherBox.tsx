@@ -10,7 +10,11 @@ import type { GraphState } from "./useGraph";
 
 const EXAMPLE = "MATCH (a)-[r:depends_on]->(b) RETURN a, r, b";
 
-const ask = (cypher: string | null) => go(here({ cypher, id: null, expand: null }));
+const MOST_LINES = 8;
+
+/** A result ignores the filters, so none may look as if it applied. */
+const ask = (cypher: string | null) =>
+  go(here({ cypher, id: null, expand: null, around: null, type: null, tier: null, scope: null }));
 
 export function CypherBox({ result }: Pick<GraphState, "result">) {
   const asked = useParameters().get("cypher");
@@ -20,18 +24,23 @@ export function CypherBox({ result }: Pick<GraphState, "result">) {
     event.preventDefault();
     ask(typed.trim() || EXAMPLE);
   }
+  function runOnEnter(event: KeyboardEvent) {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) run(event);
+  }
   return (
     <form class="stack cypher" aria-label="Cypher" onSubmit={run}>
-      <div class="row">
+      <div class="row top">
         <label for="cypher" class="muted">
           Cypher
         </label>
-        <input
+        <textarea
           id="cypher"
           class="grow mono"
           placeholder={EXAMPLE}
           spellcheck={false}
-          autocomplete="off"
+          title="Enter runs it, and Shift+Enter starts a new line"
+          rows={Math.min(typed.split("\n").length, MOST_LINES)}
+          onKeyDown={runOnEnter}
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />

@@ -3,25 +3,21 @@ import { useEffect, useState } from "preact/hooks";
 import { call } from "../../api/client";
 import { Button, IconButton } from "../../parts/Button";
 import { complain, say } from "../../shell/Toast";
+import type { Caption } from "./caption";
+import { pictureOf } from "./picture";
 import type { Scene } from "./scene";
 import type { GraphState } from "./useGraph";
 
-export function Export({
-  scene,
-  graph: { drawn, layers, notes },
-}: {
-  scene: Scene;
-  graph: GraphState;
-}) {
+type Props = { scene: Scene; graph: GraphState; caption: Caption };
+
+export function Export({ scene, graph: { layers }, caption }: Props) {
   const [open, setOpen] = useState(false);
   useEffect(() => {
     const close = () => setOpen(false);
     if (open) addEventListener("click", close);
     return () => removeEventListener("click", close);
   }, [open]);
-  const edges = () => drawn.edges.map(({ source, target, rel }) => ({ source, target, rel }));
-  const view = () =>
-    call("post", "/api/drawing", { body: { nodes: scene.placed(), edges: edges(), notes } });
+  const view = async () => pictureOf(scene.shot(), caption);
   const whole = () => call("get", "/api/graph.svg", { ...layers, self: true });
   async function save(name: string, draw: () => Promise<Blob>) {
     say({ text: `Drawing ${name}…` });
@@ -30,8 +26,13 @@ export function Export({
     URL.revokeObjectURL(href);
     say({ text: `Exported ${name}` });
   }
+  function escape(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !open) return;
+    event.preventDefault();
+    setOpen(false);
+  }
   return (
-    <div onKeyDown={(event) => event.key === "Escape" && setOpen(false)}>
+    <div onKeyDown={escape}>
       <IconButton
         icon={Download}
         label="Export as SVG"

@@ -5,14 +5,19 @@ import { TypeDot } from "../../parts/Badge";
 import { Select, Switch } from "../../parts/Controls";
 import { TIERS } from "../../vocabulary";
 import { clipped } from "../../words";
+import type { Node } from "./drawn";
 
 const narrow = (changes: Changes) => go(here({ ...changes, expand: null, cypher: null }));
 
-export function Types() {
+/** What is chosen stays on offer after its last memory has gone, so that it can be turned off. */
+const offered = (inUse: string[], chosen: string[]) => [...new Set([...inUse, ...chosen])];
+
+export function Types({ nodes }: { nodes: Node[] }) {
   const parameters = useParameters();
   const overview = useOverview().data;
   const chosen = parameters.getAll("type");
   const around = parameters.get("around");
+  const types = parameters.has("inactive") ? overview?.types : overview?.active_types;
   const isNarrowed = ["type", "tier", "scope", "around", "cypher"].some((key) =>
     parameters.has(key),
   );
@@ -25,10 +30,10 @@ export function Types() {
       </button>
       {around && (
         <button aria-pressed onClick={() => narrow({ around: null })}>
-          Around {clipped(around, 40)} <X />
+          Around {clipped(nodes.find(({ id }) => id === around)?.label ?? around, 40)} <X />
         </button>
       )}
-      {Object.keys(overview?.types ?? {}).map((type) => (
+      {offered(Object.keys(types ?? {}), chosen).map((type) => (
         <button
           key={type}
           aria-pressed={chosen.includes(type)}
@@ -67,7 +72,7 @@ export function Layers() {
         onChange={(scope) => narrow({ scope })}
       >
         <option value="">All scopes</option>
-        {Object.keys(overview?.scopes ?? {}).map((scope) => (
+        {offered(Object.keys(overview?.scopes ?? {}), parameters.getAll("scope")).map((scope) => (
           <option key={scope}>{scope}</option>
         ))}
       </Select>

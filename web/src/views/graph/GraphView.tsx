@@ -13,6 +13,7 @@ import { NodePanel } from "./NodePanel";
 import { Scene } from "./scene";
 import { Stage } from "./Stage";
 import { useGraph } from "./useGraph";
+import { usePanelFocus } from "./usePanelFocus";
 
 export function GraphView() {
   const graph = useGraph();
@@ -25,6 +26,7 @@ export function GraphView() {
 
   const lit = selected ? neighbours(drawn, selected.id).add(selected.id) : null;
 
+  usePanelFocus(selected?.id);
   useEffect(() => () => scene.destroy(), []);
   useEffect(
     () => void (scene.camera.following = true),
@@ -39,7 +41,7 @@ export function GraphView() {
   const panel = selected && <NodePanel key={selected.id} node={selected} drawn={drawn} />;
   return (
     <div class="graph">
-      <Types />
+      <Types nodes={drawn.nodes} />
       <div class="graph-body">
         <NodeList nodes={drawn.nodes} selected={id} />
         <div class="graph-middle">

@@ -1,15 +1,15 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useRead } from "../../api/read";
 import { TypeDot } from "../../parts/Badge";
 import { SearchBox, useSettled } from "../../parts/Controls";
 import { Loaded } from "../../parts/Loaded";
 import { Rows } from "../../parts/Rows";
-import { folderOf } from "../../words";
 import type { Node } from "./drawn";
 import { Layers } from "./Filters";
 import { expand, select } from "./gestures";
+import { toldApart } from "./namesakes";
 
-type Item = Pick<Node, "id" | "type" | "label">;
+type Item = Pick<Node, "id" | "type" | "label" | "qualifier">;
 
 /** The nodes for the keyboard, most connected first. A search reaches those out of view too. */
 export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string | null }) {
@@ -22,23 +22,32 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
   function found(hits: { id: string; type: string; title: string }[]): Item[] {
     const named = sorted.filter(({ label }) => label.toLowerCase().includes(q.toLowerCase()));
     const all = [...named, ...hits.map((hit) => ({ ...hit, label: hit.title }))];
-    return [...new Map(all.map((item) => [item.id, item])).values()];
+    const isExact = ({ label }: Item) => Number(label.toLowerCase() === q.toLowerCase());
+    const once = [...new Map(all.map((item) => [item.id, item])).values()];
+    return toldApart(once.sort((a, b) => isExact(b) - isExact(a)));
   }
+
+  // A key pressed in the search box waits for the list of what was typed.
+  const section = useRef<HTMLElement>(null);
+  const [pressed, setPressed] = useState<string>();
+  const isCurrent = q === typed.trim() && !(q && (search.isPending || search.isPlaceholderData));
+  useEffect(() => {
+    if (!pressed || !isCurrent) return;
+    setPressed(undefined);
+    const first = section.current!.querySelector<HTMLElement>("li button");
+    first?.focus();
+    if (pressed === "Enter") first?.click();
+  }, [pressed, isCurrent]);
   function fromSearchBox(event: KeyboardEvent) {
-    const first = (event.currentTarget as HTMLElement).querySelector<HTMLElement>("li button");
-    if (
-      (event.target as Element).matches("[type=search]") &&
-      ["Enter", "ArrowDown"].includes(event.key)
-    ) {
-      event.preventDefault();
-      first?.focus();
-      if (event.key === "Enter") first?.click();
-    }
+    if (!(event.target as Element).matches("[type=search]") || event.isComposing) return;
+    const leaves = ["Enter", "ArrowDown"].includes(event.key);
+    if (leaves) event.preventDefault();
+    setPressed(leaves ? event.key : undefined);
   }
+
   const list = (items: Item[]) => {
     // The list is one stop for Tab; the arrow keys move within it.
     const stop = items.find(({ id }) => id === selected) ?? items[0];
-    const namesakes = Map.groupBy(items, ({ label }) => label);
     return (
       <Rows label="Nodes">
         {items.map((item) => (
@@ -46,14 +55,13 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
             <button
               tabIndex={item === stop ? 0 : -1}
               aria-current={item.id === selected || undefined}
-              title={item.label}
+              title={`${item.label}\n${item.id}`}
+              data-id={item.id}
               onClick={() => choose(item.id)}
             >
               <TypeDot type={item.type} />
               <span class="label">{item.label}</span>
-              {namesakes.get(item.label)!.length > 1 && (
-                <span class="folder">{folderOf(item.id)}</span>
-              )}
+              {item.qualifier && <span class="folder">{item.qualifier}</span>}
             </button>
           </li>
         ))}
@@ -62,7 +70,7 @@ export function NodeList({ nodes, selected }: { nodes: Node[]; selected: string 
     );
   };
   return (
-    <section class="node-list" aria-label="Find a node" onKeyDown={fromSearchBox}>
+    <section class="node-list" aria-label="Find a node" ref={section} onKeyDown={fromSearchBox}>
       <SearchBox label="Search the graph" value={typed} onChange={setTyped} />
       <Layers />
       {q ? <Loaded read={search}>{({ results }) => list(found(results))}</Loaded> : list(sorted)}

@@ -13,6 +13,7 @@ import { MemoryFacts } from "../memories/Contents";
 import { States } from "../memories/Standing";
 import { edgesAt, neighbours, type Drawn, type Node } from "./drawn";
 import { expand, select } from "./gestures";
+import { NEIGHBOURS_AT_ONCE } from "./useGraph";
 
 const EXPLAINED: Record<string, string> = {
   self: "You. It is joined to the preferences, goals and core memories of this store.",
@@ -23,17 +24,19 @@ const EXPLAINED: Record<string, string> = {
 export function NodePanel({ node, drawn }: { node: Node; drawn: Drawn }) {
   const { id, kind } = node;
   const hidden = node.degree - neighbours(drawn, id).size;
+  const next = hidden > NEIGHBOURS_AT_ONCE ? `${NEIGHBOURS_AT_ONCE} of ${hidden}` : hidden;
   const byId = new Map(drawn.nodes.map((one) => [one.id, one]));
   const detail = useRead("/api/detail/{id}", { id }, { enabled: kind === "memory" });
   const edges = edgesAt(drawn, id);
   return (
-    <aside class="stack node-panel" aria-label="Details">
+    <aside class="stack node-panel" aria-label="Details" tabIndex={-1}>
       <div class="row top">
         <h2 class="grow" dir="auto">
           {node.label}
         </h2>
         <IconButton icon={X} label="Close the details" onClick={() => select(null)} />
       </div>
+      {kind === "memory" && <code class="muted small id">{id}</code>}
       <div class="row wrap">
         {(kind === "memory" || kind === "indexed") && (
           <a class="button primary" href={toMemory(id)}>
@@ -43,7 +46,7 @@ export function NodePanel({ node, drawn }: { node: Node; drawn: Drawn }) {
         {detail.data?.rendered && <EditLink of={detail.data.rendered} />}
         {kind !== "indexed" && (
           <Button icon={Expand} onClick={() => expand(id)}>
-            Expand{hidden > 0 && ` (${hidden} more)`}
+            Expand{hidden > 0 && ` (${next} more)`}
           </Button>
         )}
       </div>
@@ -59,6 +62,7 @@ export function NodePanel({ node, drawn }: { node: Node; drawn: Drawn }) {
                     <Relation rel={rel} outward={source === id} />
                     <span>
                       <TypeDot type={other.type} /> {other.label}
+                      {other.qualifier && <span class="muted"> ({other.qualifier})</span>}
                     </span>
                   </button>
                 </li>
@@ -82,7 +86,7 @@ function Summary({ read }: { read: Read<Schema["Detail"]> }) {
               <States memory={memory} />
             </div>
             <Markdown tree={rendered.tree} title={rendered.title} />
-            {memory && <MemoryFacts memory={memory} />}
+            {memory && <MemoryFacts memory={memory} form={rendered.form} />}
           </>
         )
       }

@@ -6,15 +6,13 @@ import { IconButton } from "../../parts/Button";
 import { Empty } from "../../parts/Empty";
 import { Loaded } from "../../parts/Loaded";
 import { Sentence } from "../../parts/Sentence";
-import { counted, spaced } from "../../words";
+import { spaced } from "../../words";
 import { Canvas } from "./Canvas";
-import { edgesAt, type Edge } from "./drawn";
+import { captionOf, type Caption } from "./caption";
 import { Export } from "./Export";
 import { select } from "./gestures";
 import type { Scene } from "./scene";
-import type { GraphState } from "./useGraph";
-
-const MOST_NODES = 4000;
+import { MOST_NODES, type GraphState } from "./useGraph";
 
 type Props = {
   scene: Scene;
@@ -31,9 +29,7 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
   // In the narrow layout the list lies below, out of its sight.
   useEffect(() => void stage.current?.scrollIntoView({ block: "nearest" }), [id]);
   const { drawn, base, result, notes, limit } = graph;
-  const memories = drawn.nodes.filter((node) => node.kind === "memory").length;
-  const code = drawn.nodes.filter(({ kind }) => kind === "code" || kind === "indexed").length;
-  const selectedEdges = id ? edgesAt(drawn, id) : [];
+  const caption = captionOf(drawn, id, notes);
   const isEmpty = !drawn.nodes.some((node) => node.kind !== "self");
   return (
     <div class="stage" ref={stage}>
@@ -45,10 +41,7 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
       )}
       {base.data && !base.error && (
         <div class="counts" role="status">
-          <strong>
-            {counted(memories, "memory")} · {counted(drawn.edges.length, "connection")}
-            {code > 0 && ` · ${counted(code, "code node")}`}
-          </strong>
+          <strong>{caption.counts}</strong>
           {notes.map((note) => (
             <p>
               <Sentence text={note} />
@@ -71,9 +64,9 @@ export function Stage({ scene, graph, lent, onEnlarge }: Props) {
           }}
         />
         {onEnlarge && <IconButton icon={Maximize2} label="Enlarge" onClick={onEnlarge} />}
-        {onEnlarge && <Export scene={scene} graph={graph} />}
+        {onEnlarge && <Export scene={scene} graph={graph} caption={caption} />}
       </div>
-      <Legend edges={selectedEdges.length ? selectedEdges : drawn.edges} />
+      <Legend legend={caption.legend} />
     </div>
   );
 }
@@ -89,19 +82,13 @@ function NothingToDraw({ asked }: { asked: boolean }) {
   );
 }
 
-function Legend({ edges }: { edges: Edge[] }) {
+function Legend({ legend }: Pick<Caption, "legend">) {
   const { relations } = useContext(Palette);
-  const commonest = [...Map.groupBy(edges, (edge) => edge.rel)].sort(
-    (a, b) => b[1].length - a[1].length,
-  );
   return (
     <ul class="legend wide-only" aria-label="Kinds of connection">
-      {commonest.map(([rel, [edge]]) => (
+      {legend.map(({ rel, dashed }) => (
         <li key={rel}>
-          <span
-            class={edge?.kind === "link" ? "line" : "line dashed"}
-            style={{ color: pick(relations, rel) }}
-          />
+          <span class={dashed ? "line dashed" : "line"} style={{ color: pick(relations, rel) }} />
           {spaced(rel)}
         </li>
       ))}

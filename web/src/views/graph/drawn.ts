@@ -5,7 +5,10 @@ import type { Schema } from "../../api/types";
 export type Node = Pick<
   Schema["GraphNode"],
   "id" | "kind" | "type" | "label" | "degree" | "inactive"
->;
+> & {
+  /** What tells it from others with the same label. */
+  qualifier?: string;
+};
 export type Edge = Pick<Schema["GraphEdge"], "source" | "target" | "rel" | "kind">;
 export type Drawn = { nodes: Node[]; edges: Edge[] };
 
@@ -25,6 +28,17 @@ export function united(graphs: Drawn[]): Drawn {
       ({ source, target }) => nodes.has(source) && nodes.has(target),
     ),
   };
+}
+
+/**
+ * `graph` with up to `most` more neighbours of `around`'s first node. That node's degree is then
+ * of the whole store, as an expansion ignores the filters.
+ */
+export function widened(graph: Drawn, around: Drawn, most: number): Drawn {
+  const drawn = new Set(graph.nodes.map(({ id }) => id));
+  const more = around.nodes.slice(1).filter(({ id }) => !drawn.has(id));
+  const nodes = [...around.nodes.slice(0, 1), ...more.slice(0, most)];
+  return united([graph, { nodes, edges: around.edges }]);
 }
 
 export const edgesAt = ({ edges }: Drawn, id: string) =>

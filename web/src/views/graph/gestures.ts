@@ -2,8 +2,8 @@ import { go, here } from "../../address";
 
 export const select = (id: string | null) => go(here({ id }), { replace: true });
 
-/** Selects a node and adds all its neighbours, whatever the filters and the cap leave out. */
+/** Selects a node and adds neighbours that the filters or the cap leave out: more each time. */
 export function expand(id: string) {
   const expanded = new URLSearchParams(location.search).getAll("expand");
-  go(here({ id, expand: [...new Set([...expanded, id])] }));
+  go(here({ id, expand: [...expanded, id] }));
 }

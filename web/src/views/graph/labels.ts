@@ -5,6 +5,7 @@ import { isTyped } from "./drawn";
 import { INKS, isLit, radiusOf, touches } from "./paint";
 import type { Body, Link, Look, Pen } from "./paint";
 
+export const FONT = "Inter, system-ui, sans-serif";
 const MOST_LABELLED = 120;
 const MOST_AVOIDED = 80;
 const LINE_HEIGHT = 1.2;
@@ -31,7 +32,9 @@ export function paintLabels(look: Look, nodes: Body[], links: Link[], pen: Pen, 
     const always = isChosen(node);
     const ring = always || node.kind === "self" ? 6 : 2;
     const style = { weight: always ? 600 : 400, colour: ink.text, size: 11.5, always };
-    write(inTwoLines(node.label, always ? 34 : letters), boxOf(node, ring / scale), style);
+    const lines = inTwoLines(node.label, always ? 34 : letters);
+    if (node.qualifier) lines.push(`(${clipped(node.qualifier, 40)})`);
+    write(lines, boxOf(node, ring / scale), style);
   }
   const named = links.filter(
     (link) => isTyped(link) && (look.lit ? touches(link, look.selected) : scale > 2),
@@ -68,7 +71,7 @@ function labeller(pen: Pen, scale: number, halo: string, taken: Box[]) {
   pen.lineWidth = 3.5 / scale;
   pen.strokeStyle = halo;
   return (lines: string[], at: Box, { weight, colour, size, always }: Style) => {
-    const wanted = `${weight} ${size / scale}px Inter, system-ui, sans-serif`;
+    const wanted = `${weight} ${size / scale}px ${FONT}`;
     if (font !== wanted) pen.font = font = wanted;
     const step = (size * LINE_HEIGHT) / scale;
     const across = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 + 3 / scale;

@@ -7,7 +7,13 @@ import type { Edge, Node } from "./drawn";
 
 export type Body = Node & { x?: number; y?: number; fx?: number; fy?: number };
 export type Link = Omit<Edge, "source" | "target"> & { source: Body; target: Body };
-export type Pen = CanvasRenderingContext2D;
+/** As much of a canvas as painting uses, which `SvgPen` offers too. */
+export type Pen = { canvas: { width: number; height: number } } & Pick<
+  CanvasRenderingContext2D,
+  | ("beginPath" | "arc" | "roundRect" | "fill" | "stroke" | "getTransform")
+  | ("fillStyle" | "strokeStyle" | "globalAlpha" | "lineWidth" | "lineJoin")
+  | ("font" | "textAlign" | "textBaseline" | "measureText" | "fillText" | "strokeText")
+>;
 
 export type Look = {
   theme: Theme;
@@ -16,12 +22,15 @@ export type Look = {
   hovered: string | null;
   /** The selected node and its neighbours. All else fades. */
   lit: Set<string> | null;
+  /** With many edges they are drawn thin, and only a selection's have arrows. */
+  crowded: boolean;
 };
 
 export const INKS = {
   light: { text: "#1c2130", muted: "#5a6376", paper: "#f6f7fa" },
   dark: { text: "#e7eaf2", muted: "#a0a8bb", paper: "#0f1117" },
 };
+export const DASHES = [2, 2];
 const FADED = 0.16;
 
 export const radiusOf = (node: Node) =>
@@ -32,10 +41,22 @@ export const isLit = ({ lit }: Look, node: Node) => !lit || lit.has(node.id);
 export const touches = ({ source, target }: Link, id: string | null) =>
   source.id === id || target.id === id;
 
+export function linkStyle(look: Look, link: Link) {
+  const selected = touches(link, look.selected);
+  const stressed = selected || touches(link, look.hovered);
+  const hasArrow = link.kind !== "similar" && (look.lit ? selected : !look.crowded);
+  return {
+    colour: pick(look.palette.relations, link.rel),
+    opacity: stressed ? 0.9 : look.lit ? 0.12 : link.kind === "link" ? 0.72 : 0.55,
+    width: selected ? 2 : look.crowded ? 0.5 : 1.2,
+    dashes: link.kind === "link" ? null : DASHES,
+    arrow: hasArrow ? 5 : 0,
+  };
+}
+
 export function linkColour(look: Look, link: Link) {
-  const stressed = touches(link, look.selected) || touches(link, look.hovered);
-  const opacity = stressed ? "e6" : look.lit ? "1f" : link.kind === "link" ? "b8" : "8c";
-  return pick(look.palette.relations, link.rel) + opacity;
+  const { colour, opacity } = linkStyle(look, link);
+  return colour + Math.round(opacity * 255).toString(16);
 }
 
 export function paintNode(look: Look, node: Body, pen: Pen, scale: number) {

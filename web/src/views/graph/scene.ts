@@ -7,14 +7,13 @@ import { NO_COLOURS } from "../../colours";
 import { Camera } from "./camera";
 import { edgeKey, isTyped, type Drawn } from "./drawn";
 import { paintLabels } from "./labels";
-import { linkColour, outline, paintNode, radiusOf, touches } from "./paint";
+import { linkColour, linkStyle, outline, paintNode, radiusOf, touches } from "./paint";
 import type { Body, Link, Look } from "./paint";
+import type { Shot } from "./picture";
 import { listen, type Gestures } from "./pointer";
 
-/** Above this many edges they are drawn thin, and only a selection's have arrows. */
 const FEW_EDGES = 300;
 const MOST_PARTICLES = 100;
-const EXPORT_ZOOM = 2;
 const REACH_PIXELS = 6;
 
 export class Scene {
@@ -28,6 +27,7 @@ export class Scene {
     selected: null,
     hovered: null,
     lit: null,
+    crowded: false,
   };
   private nodes: Body[] = [];
   private links: Link[] = [];
@@ -69,22 +69,19 @@ export class Scene {
       }));
       this.lay(unplaced.length > nodes.length / 2);
     }
-    this.restyle({});
+    this.restyle({ crowded: this.links.length > FEW_EDGES });
   }
 
   restyle(changes: Partial<Look>) {
     const look = (this.look = { ...this.look, ...changes });
-    const few = this.links.length <= FEW_EDGES;
-    const stressed = (link: Link) => touches(link, look.selected);
-    const hasArrow = (link: Link) => link.kind !== "similar" && (look.lit ? stressed(link) : few);
     this.graph
       .linkColor((link) => linkColour(look, link))
-      .linkWidth((link) => (stressed(link) ? 2 : few ? 1.2 : 0.5))
-      .linkDirectionalArrowLength((link) => (hasArrow(link) ? 5 : 0));
+      .linkWidth((link) => linkStyle(look, link).width)
+      .linkDirectionalArrowLength((link) => linkStyle(look, link).arrow);
     // Setting the particles starts them again, which a passing pointer should not.
     if ("hovered" in changes) return;
     const lit = this.links.filter(
-      (link) => link.kind !== "similar" && (!look.lit || stressed(link)),
+      (link) => link.kind !== "similar" && (!look.lit || touches(link, look.selected)),
     );
     const carriers = new Set(reducedMotion.value ? [] : lit.slice(0, MOST_PARTICLES));
     this.graph.linkDirectionalParticles((link) => Number(carriers.has(link)));
@@ -98,16 +95,18 @@ export class Scene {
     this.camera.reset();
   }
 
-  /** The nodes, in pixels at a zoom at which their labels have room. */
-  placed() {
-    return this.nodes.map(({ id, kind, type, label, x = 0, y = 0 }) => ({
-      id,
-      kind,
-      type,
-      label,
-      x: x * EXPORT_ZOOM,
-      y: y * EXPORT_ZOOM,
-    }));
+  /** All that decides what the canvas shows now. */
+  shot(): Shot {
+    const { graph, look, nodes, links } = this;
+    const { x, y } = graph.graph2ScreenCoords(0, 0);
+    const transform = new DOMMatrix().translate(x, y).scale(graph.zoom());
+    return {
+      look,
+      nodes,
+      links,
+      transform,
+      size: { width: graph.width(), height: graph.height() },
+    };
   }
 
   destroy() {
@@ -125,7 +124,7 @@ export class Scene {
         pen.fill();
       })
       .linkPointerAreaPaint(() => {})
-      .linkLineDash((link) => (link.kind === "link" ? null : [2, 2]))
+      .linkLineDash((link) => linkStyle(this.look, link).dashes)
       .linkDirectionalArrowRelPos(1)
       .linkDirectionalParticleWidth(3.5)
       .linkDirectionalParticleSpeed(0.005)

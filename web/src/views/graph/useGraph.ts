@@ -3,13 +3,18 @@
 import { useQueries, useQuery } from "@tanstack/preact-query";
 import { useMemo } from "preact/hooks";
 import { currentStore, useParameters } from "../../address";
-import { call } from "../../api/client";
+import { call, hasCode } from "../../api/client";
 import { reading, useOverview, useRead } from "../../api/read";
-import { drawnFromRows, NOTHING, united } from "./drawn";
+import { drawnFromRows, NOTHING, widened, type Drawn } from "./drawn";
+import { toldApart } from "./namesakes";
 
 const USUAL_NODES = 500;
-const MOST_NEIGHBOURS = 60;
+export const MOST_NODES = 4000;
+export const NEIGHBOURS_AT_ONCE = 60;
 const MOST_ROWS = 500;
+
+/** A query keeps its last answer when a later one fails, as it does for a deleted memory. */
+const current = <T>({ data, error }: { data?: T; error: unknown }) => (error ? undefined : data);
 
 export function useGraph() {
   const parameters = useParameters();
@@ -26,10 +31,11 @@ export function useGraph() {
   const limit = Number(given("limit")) || USUAL_NODES;
   const asked = { ...layers, ...filters, self: true, id: around, depth: 2, limit };
   const base = useRead("/api/graph", asked, { keep: true, enabled: !overview.isPending });
+  const expanded = [...Map.groupBy(parameters.getAll("expand"), (id) => id)];
   const expansions = useQueries({
-    queries: parameters
-      .getAll("expand")
-      .map((id) => reading("/api/graph", { ...layers, id, self: true, limit: MOST_NEIGHBOURS })),
+    queries: expanded.map(([id]) =>
+      reading("/api/graph", { ...layers, id, self: true, limit: MOST_NODES }),
+    ),
   });
   // A result may name any memory, whatever the filters and the cap.
   const all = { inactive: true, code: false, limit: 0 };
@@ -40,16 +46,25 @@ export function useGraph() {
     enabled: cypher !== undefined,
   });
 
-  const added = expansions.flatMap(({ data }) => data ?? []);
+  const [filtered, rows, everything] = [current(base), current(result)?.rows, current(known)];
+  const added = expanded.flatMap(([id, times], index) => {
+    const graph = current(expansions[index]!);
+    // Once a memory is gone, its id may name another whose id ends with it.
+    return graph?.summary.root === id ? { graph, most: times.length * NEIGHBOURS_AT_ONCE } : [];
+  });
+  const versions = expansions.map(({ dataUpdatedAt, status }) => [dataUpdatedAt, status]);
   const drawn = useMemo(() => {
-    const answer = result.data && drawnFromRows(result.data.rows, known.data ?? NOTHING);
-    return united([...added, answer ?? base.data ?? NOTHING]);
-  }, [base.data, result.data, known.data, expansions.map((one) => one.dataUpdatedAt).join()]);
+    const start: Drawn = rows ? drawnFromRows(rows, everything ?? NOTHING) : (filtered ?? NOTHING);
+    const all = added.reduce((sofar, { graph, most }) => widened(sofar, graph, most), start);
+    return { ...all, nodes: toldApart(all.nodes) };
+  }, [filtered, rows, everything, JSON.stringify([expanded, versions])]);
 
-  const caps = [...(result.data ? [] : [base.data]), ...added].flatMap(
+  const caps = [...(rows ? [] : [filtered]), ...added.map(({ graph }) => graph)].flatMap(
     (one) => one?.summary.notes ?? [],
   );
-  const failures = [known, ...expansions].flatMap(({ error }) => (error ? [error.message] : []));
+  const failures = [known, ...expansions].flatMap(({ error }) =>
+    error && !hasCode(error, "not-found", "deleted") ? [error.message] : [],
+  );
   return { drawn, base, result, layers, limit, notes: [...new Set([...caps, ...failures])] };
 }
 
