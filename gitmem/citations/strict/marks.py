@@ -19,6 +19,7 @@ class Marks:
         self.text, self.lines = text, text.split("\n")
         self._by_line: dict[int, list[str]] = defaultdict(list)
         self._text_from = len(self.lines) + 1
+        self._doubted: set[int] = set()
 
     def between(self, first: int, last: int) -> list[str]:
         """The marks of these lines, which count from 1."""
@@ -27,7 +28,7 @@ class Marks:
         return found + self.lines[max(first, self._text_from) - 1 : last]
 
     def add(self, offset: int, mark: str) -> None:
-        self.add_lines(offset, [mark])
+        self._by_line[self._line(offset)].append(mark)
 
     def add_lines(self, offset: int, marks: list[str]) -> None:
         """Add a mark to each line from this one on."""
@@ -43,9 +44,11 @@ class Marks:
 
     def doubt(self, offset: int) -> None:
         """Take a line that may be misread as text, and the rest too if the error could spread."""
-        self.as_text(offset, offset)
-        if _GOES_ON.search(self.lines[self._line(offset) - 1]):
-            self.give_up(offset)
+        if (number := self._line(offset)) not in self._doubted:
+            self._doubted.add(number)
+            self.as_text(offset, offset)
+            if _GOES_ON.search(self.lines[number - 1]):
+                self.give_up(offset)
 
     def comment(self, start: int, end: int) -> None:
         """Mark a comment if it has a directive, with the word that follows and that it is for."""
