@@ -21,7 +21,8 @@ _Spanned: TypeAlias = tuple[WrittenLink, tuple[int, int]]
 
 def header_links(document: Document) -> Iterator[_Spanned]:
     for name, _, node in document.entries if "[" in document.header else ():
-        is_copy = name == "title" and str(node.value).rstrip("…") in document.body
+        title = str(node.value).rstrip("…") if name == "title" else ""
+        is_copy = "[" in title and title in document.body
         for item, is_direct in () if is_copy or name in _RECORDS else _texts(node):
             rel = name if is_direct else PLAIN_RELATION
             if _ONLY_WIKILINKS.fullmatch(str(item.value)):
