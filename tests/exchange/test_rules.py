@@ -66,6 +66,7 @@ def test_a_rule_keeps_the_words_that_it_stood_under(shop):
             "working",
             ["*.a", "*.b"],
         ),
+        (".cursor/rules/a.mdc", "globs: *.go\nalwaysApply: true", "core", None),
         (".windsurf/rules/a.md", "trigger: always_on", "core", None),
         ("api/.cursor/rules/a.mdc", "globs: *.go, cmd/*", "working", ["api/**/*.go", "api/cmd/*"]),
         ("api/AGENTS.md", "", "working", ["api/**"]),

@@ -45,16 +45,20 @@ def fields_of(document: Document) -> dict[str, Value]:
     """The header in gitmem's keys."""
     fields: dict[str, Value] = {"type": "rule"}
     globs: list[str] = []
+    is_always = False
     for key, value in document.fields.items():
         name, word = canonical_key(key), fold(str(value))
         if name in _GLOB_KEYS and not isinstance(value, dict):
             lines = value.splitlines() if isinstance(value, str) else value
             globs += globs_of([line for line in lines if isinstance(line, str)])
         elif word == _ALWAYS.get(name):
-            fields["tier"] = "core"
+            fields["tier"], is_always = "core", True
         elif value and word not in _NOTHING and name != "alwaysapply":
             fields["original_type" if name == "type" and word != "rule" else name] = value
-    return fields | ({"applies_to": [*dict.fromkeys(globs)]} if globs else {})
+    if globs:
+        # Cursor passes over the globs of a rule that always applies. `applies_to` would limit it.
+        fields["globs" if is_always else "applies_to"] = [*dict.fromkeys(globs)]
+    return fields
 
 
 def within(folder: str, globs: Value | None) -> list[Value]:
