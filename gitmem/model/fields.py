@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from gitmem.model.dates import parse_date
-from gitmem.model.document import Document, HeaderEntry
+from gitmem.model.document import Document
 from gitmem.model.globs import Pattern, globs_in, patterns_of
-from gitmem.model.header import Node, Value
+from gitmem.model.header import Value
 from gitmem.model.ids import fold
 from gitmem.model.lifecycle import is_obsolete, names_a_successor
 from gitmem.model.problems import Problem, problem
+from gitmem.model.shapes import line_in, only_line, stand_ins_of, unlinked, without_nulls, word_in
 from gitmem.model.vocabulary import (
     CLASS_OF_TYPE,
     CLASSES,
@@ -25,11 +26,7 @@ from gitmem.model.vocabulary import (
 
 T = TypeVar("T")
 
-_NULLS = ("", "~", "null", "Null", "NULL")
 _AS_TYPED = ("title", "description")
-_OLDER_KEYS = {"alias": "aliases", "tag": "tags"}
-_ONLY_AT_THE_TOP = ("verified", "generated", "sources")
-_ONE_LINK = r"\[\[(?:[^\[\]|]*/)?([^\[\]|#]+)[^\[\]]*\]\]|\[([^\[\]]+)\]\([^()]*\)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +73,12 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
             message = f"{entry.name}: the key stands twice, and this one counts"
             problems.append(problem(path, document.line_of(entry.key), "bad-value", message))
         entries[entry.name] = entry
-    stand_ins = _stand_ins(entries)
+    stand_ins = stand_ins_of(entries)
 
     def read(key: str, convert: Callable[[Value], T], default: T) -> T:
         if not (entry := entries.get(key) or stand_ins.get(key)):
             return default
-        if not (value := _without_nulls(entry.node, is_prose=key in _AS_TYPED)):
+        if not (value := without_nulls(entry.node, is_prose=key in _AS_TYPED)):
             return default
         try:
             return convert(value)
@@ -94,8 +91,8 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
     for key in SUPERSESSION:
         read(key, _links, None)
     read("generated", lambda value: bool(_signatures(value)), False)
-    kind = read("type", _word, "") or "note"
-    given_title = read("title", _only_line, "")
+    kind = read("type", word_in, "") or "note"
+    given_title = read("title", only_line, "")
     reviews: list[dict[str, str]] = read("verified", _signatures, [])
     titles = [given_title] if given_title else [stated.title, stated.former_title]
     aliases: tuple[str, ...] = read("aliases", words_of, ())
@@ -106,8 +103,8 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
         type=kind,
         title=titles[0],
         description=read("description", _prose, ""),
-        aliases=tuple(dict.fromkeys([*map(_unlinked, aliases), *stated.aliases])),
-        tags=tuple(dict.fromkeys([*map(_unlinked, tags), *stated.tags])),
+        aliases=tuple(dict.fromkeys([*map(unlinked, aliases), *stated.aliases])),
+        tags=tuple(dict.fromkeys([*map(unlinked, tags), *stated.tags])),
         scope=read("scope", scope_of, GLOBAL_SCOPE),
         tier=read("tier", lambda value: _choice(value, TIERS), DEFAULTS["tier"]),
         class_=read("class", lambda value: _choice(value, CLASSES), "")
@@ -127,22 +124,6 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
     return fields, problems
 
 
-def _stand_ins(entries: Mapping[str, HeaderEntry]) -> dict[str, HeaderEntry]:
-    """Obsidian's older keys, and those that Claude Code moves under `metadata` when it saves."""
-    nested = entries["metadata"].node if "metadata" in entries else None
-    pairs = nested.pairs if nested and isinstance(nested.value, dict) else []
-    moved = (HeaderEntry(canonical_key(str(key.value)), key, node) for key, node in pairs)
-    found = {entry.name: entry for entry in moved if entry.name not in _ONLY_AT_THE_TOP}
-    return found | {key: entries[old] for old, key in _OLDER_KEYS.items() if old in entries}
-
-
-def _without_nulls(node: Node, is_prose: bool) -> Value:
-    """A value without what an emptied property, or an emptied item of its list, leaves behind."""
-    if isinstance(node.value, list) and node.children:
-        return [value for child in node.children if (value := _without_nulls(child, is_prose))]
-    return "" if node.style == "plain" and node.value in _NULLS and not is_prose else node.value
-
-
 def content_digest(title: str, body: str) -> str:
     """The digest of what a review vouches for: the title and the body."""
     return hashlib.sha256(f"{title}\n{body}".encode()).hexdigest()[:16]
@@ -155,7 +136,7 @@ def as_list(value: Value) -> list[Value]:
 def words_of(value: Value) -> tuple[str, ...]:
     """The distinct items of a list, or of a text such as `a, b`."""
     items = re.split("[,，、]", value) if isinstance(value, str) else as_list(value)
-    return tuple(dict.fromkeys(filter(None, map(_line, items))))
+    return tuple(dict.fromkeys(filter(None, map(line_in, items))))
 
 
 def tags_of(value: Value) -> tuple[str, ...]:
@@ -167,12 +148,12 @@ def tags_of(value: Value) -> tuple[str, ...]:
 
 def globs_of(value: Value) -> tuple[str, ...]:
     """The distinct globs of a list or a text. A link under `applies_to` is a relation instead."""
-    texts = (text for text in map(_line, as_list(value)) if not text.startswith("[["))
+    texts = (text for text in map(line_in, as_list(value)) if not text.startswith("[["))
     return tuple(dict.fromkeys(glob for text in texts for glob in globs_in(text)))
 
 
 def scope_of(value: Value) -> str:
-    project, colon, branch = (part.strip() for part in _word(_only_line(value)).partition(":"))
+    project, colon, branch = (part.strip() for part in word_in(only_line(value)).partition(":"))
     if not project or (colon and not branch):
         raise ValueError(f"'{value}' is not global, PROJECT or PROJECT:BRANCH")
     return GLOBAL_SCOPE if fold(project) == GLOBAL_SCOPE else project + colon + branch
@@ -188,7 +169,7 @@ def resource_of(source: Value) -> str:
 def source_entries(document: Document) -> list[dict[str, Value]]:
     """The entries of `sources` as dicts. A plain string becomes `{"resource": string}`."""
     entry = document.entry("sources")
-    sources = as_list(_without_nulls(entry.node, is_prose=False)) if entry else []
+    sources = as_list(without_nulls(entry.node, is_prose=False)) if entry else []
     return [{**keyed(source), "resource": resource_of(source)} for source in sources]
 
 
@@ -198,52 +179,29 @@ def keyed(value: Value | Mapping[str, Value]) -> dict[str, Value]:
     return {canonical_key(key): item for key, item in pairs}
 
 
-def _line(value: Value) -> str:
-    if not isinstance(value, str):
-        found = "a list" if isinstance(value, list) else "keys and values"
-        raise ValueError(f"expected text, found {found}; put it in quotes")
-    return value.strip()
-
-
 def _patterns(value: Value) -> tuple[Pattern, ...]:
     return tuple(pattern for glob in globs_of(value) for pattern in patterns_of(glob))
 
 
-def _only_line(value: Value) -> str:
-    """Obsidian's property editor writes a list even for one value."""
-    return _line(value[0] if isinstance(value, list) and len(value) == 1 else value)
-
-
-def _unlinked(text: str) -> str:
-    """The name in a value that is one link, such as `[[Gardens]]`."""
-    link = re.fullmatch(_ONE_LINK, text) if text.startswith("[") else None
-    return (link[1] or link[2]).strip() if link else text
-
-
-def _word(value: Value) -> str:
-    """A value's text, or that of the first in its list."""
-    return _unlinked(_line(value[0] if isinstance(value, list) else value))
-
-
 def _status(value: Value) -> str:
     """Of several statuses, one that ends the memory comes first."""
-    words = [_word(item) for item in as_list(value)]
+    words = [word_in(item) for item in as_list(value)]
     return next((one for one in words if is_obsolete(one) or names_a_successor(one)), words[0])
 
 
 def _prose(value: Value) -> str:
-    return ", ".join(map(_line, as_list(value)))
+    return ", ".join(map(line_in, as_list(value)))
 
 
 def _choice(value: Value, choices: tuple[str, ...]) -> str:
-    word = fold(_unlinked(_only_line(value)))
+    word = fold(unlinked(only_line(value)))
     if word not in choices:
         raise ValueError(f"'{value}' is not one of {', '.join(choices)}")
     return word
 
 
 def _number(value: Value) -> float | None:
-    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|\.\d+)\s?(%?)", _only_line(value))
+    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|\.\d+)\s?(%?)", only_line(value))
     return None if found is None else float(found[1].replace(",", ".")) / (100 if found[2] else 1)
 
 
@@ -262,7 +220,7 @@ def _confidence(value: Value) -> float:
 
 
 def _date(value: Value) -> int:
-    return parse_date(_unlinked(_only_line(value)))
+    return parse_date(unlinked(only_line(value)))
 
 
 def _is_set(value: Value) -> bool:
