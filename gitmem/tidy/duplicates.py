@@ -13,9 +13,10 @@ from gitmem.delivery.likeness import Wording, is_stub, statement_of
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.filters import EVERYTHING
-from gitmem.model.fading import DAY
+from gitmem.model.dates import iso
 from gitmem.model.ids import fold
 from gitmem.model.lifecycle import may_supersede
+from gitmem.model.printable import stated_day
 from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
 from gitmem.search.embeddings.optional import similar_pairs
 from gitmem.tidy.finding import Finding, finding
@@ -83,7 +84,8 @@ def _age(row: Row) -> tuple[int, int, int]:
 
 def _may_merge(one: Row, other: Row) -> bool:
     """Whether they share a scope and, if they are events, a day: an event can happen twice."""
-    is_again = one.class_ == "episodic" and one.created // DAY != other.created // DAY
+    days = {stated_day(iso(row.created)) for row in (one, other)}
+    is_again = one.class_ == "episodic" and len(days) > 1
     return fold(one.scope) == fold(other.scope) and not is_again
 
 
