@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.errors import Conflict, GitmemError
+from gitmem.full_disk import noticing_a_full_disk
 from gitmem.vcs.layout import find_repository
 
 USE_PLAIN_GIT = 'Put `commit = "manual"` in gitmem.toml, and commit with plain git.'
@@ -63,7 +64,8 @@ class Git:
             if "promisor" in reason:
                 raise PartialClone
             hint = f"`git status` in {self.folder} may say more."
-            raise GitmemError(f"git failed: {reason}", hint, code="git")
+            with noticing_a_full_disk(self.folder):
+                raise GitmemError(f"git failed: {reason}", hint, code="git")
         return done.stdout
 
     def ask(self, *arguments: str, stdin: bytes = b"") -> str | None:
