@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from gitmem.files import remove_file, rename_over
 from gitmem.local_state.host_sessions import file_for
 from gitmem.vcs.layout import Layout
 
@@ -23,6 +24,9 @@ def write_note(layout: Layout, name: str, note: dict[str, Any]) -> None:
     temporary = f"{path}.{os.getpid()}.{threading.get_ident()}"
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(temporary, "w", encoding="ascii") as file:
-            file.write(json.dumps(note))
-        os.replace(temporary, path)
+        try:
+            with open(temporary, "w", encoding="ascii") as file:
+                file.write(json.dumps(note))
+            rename_over(temporary, path)
+        finally:
+            remove_file(temporary)
