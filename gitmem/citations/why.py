@@ -81,7 +81,11 @@ def held_at(
     citations = [one for one in view.catalogue.citations() if _may_be_at(one, project, path)]
     seen_here = roots.standing_in(root)
     verdicts = verdicts_of(view, citations, seen_here)
-    instead = holders_of(view, citations, seen_here, verdicts)
+    pairs = list(zip(citations, verdicts, strict=True))
+    # What stands in for a stale memory may be anywhere.
+    near = {one.number for one, its in pairs if its.state in STALE or _is_in(its.path or "", path)}
+    pairs = [pair for pair in pairs if pair[0].number in near]
+    instead = holders_of(view, [one for one, _ in pairs], seen_here, [its for _, its in pairs])
     holders = {holder.row.number: holder for some in instead.values() for holder in some}
     if instead:
         judged = [

@@ -1,8 +1,8 @@
 """Decides which memories an agent may be told, by scope, review and uncommitted secrets."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gitmem.citations.branches.descent import SUPERSEDED, all_successors
 from gitmem.delivery.host_rules import HostRules
 from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
@@ -18,6 +18,7 @@ from gitmem.vcs.layout import Layout
 from gitmem.vcs.worktrees import with_superprojects
 
 if TYPE_CHECKING:
+    from gitmem.citations.branches.here import Revived
     from gitmem.citations.branches.holding import Holder
 
 MAY_HOLD = EVERYTHING.superseded().citing()
@@ -32,7 +33,6 @@ class Visibility:
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
         self.among = SearchFilter(scopes=self._scopes, trust=self._trust)
-        self._revived: dict[int, Holder | None] = {}
 
     def permits(self, row: Row) -> bool:
         """Whether a memory may be read when it is asked for by name."""
@@ -51,14 +51,13 @@ class Visibility:
         return list(set(inactive).difference(catalogue.numbers(MAY_HOLD) if inactive else ()))
 
     def revived(self, row: Row) -> "Holder | None":
-        """A superseded memory as it holds here, if its successor is another branch's."""
-        if row.inactive == SUPERSEDED and row.number not in self._revived:
-            from gitmem.citations.branches.here import holders_of
+        return self._revived.holder(row) if "superseded" in row.inactive else None
 
-            newer = self._view.catalogue.citations(all_successors(self._view, [row]))
-            found = (one for some in holders_of(self._view, newer).values() for one in some)
-            self._revived[row.number] = next((h for h in found if h.row.id == row.id), None)
-        return self._revived.get(row.number)
+    @cached_property
+    def _revived(self) -> "Revived":
+        from gitmem.citations.branches.here import Revived
+
+        return Revived(self._view)
 
     def may_offer(self, row: Row, asked: bool) -> bool:
         is_archival = row.tier == "archival" or self._view.fading.is_faded(row)

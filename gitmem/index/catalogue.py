@@ -271,6 +271,15 @@ class Catalogue:
         rows = self._run(f"{query} order by rowid", selection.values)
         return [Citation(number, resource, json.loads(entry)) for number, resource, entry in rows]
 
+    def citations_naming(self, names: Iterable[str]) -> list[Citation]:
+        """The sources whose resource has one of these texts, such as the names of files."""
+        query = (
+            "select number, resource, entry from citations"
+            " where exists (select 1 from json_each(?) where instr(resource, value))"
+        )
+        rows = self._run(query, (json.dumps(list(names)),))
+        return [Citation(number, resource, json.loads(entry)) for number, resource, entry in rows]
+
     def globs(self) -> dict[int, list[Pattern]]:
         """The patterns of each memory that has `applies_to`, by its number."""
         found: dict[int, list[Pattern]] = {}

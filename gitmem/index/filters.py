@@ -69,11 +69,20 @@ class Selection(NamedTuple):
         return self.narrowed("tier = 'core' or lower(type) in ('preference', 'goal')")
 
     def citing(self) -> "Selection":
-        return self.narrowed("number in (select number from citations)")
+        return self.narrowed(
+            "exists (select 1 from citations where citations.number = memories.number)"
+        )
 
     def superseded(self) -> "Selection":
         """Those that nothing else hides. The first condition makes SQLite use a partial index."""
         return self.narrowed("(inactive != '' or in_cycle) and inactive = 'superseded'")
+
+    def superseding(self) -> "Selection":
+        """Those that a link names as another's successor."""
+        return self.narrowed(
+            "number in (select iif(rel = 'supersedes', source, target) from links"
+            " where rel in ('supersedes', 'superseded_by'))"
+        )
 
     def by_author(self, author: str) -> "Selection":
         return self.narrowed("author = ?", author)

@@ -97,7 +97,8 @@ def _opposes(one: Claim, other: Claim) -> bool:
     amounts_differ = any(one.amounts[kind].isdisjoint(other.amounts[kind]) for kind in kinds)
     names_differ = bool(one.value and other.value) and one.value.isdisjoint(other.value)
     if one.is_negated != other.is_negated:
-        is_alike = len(shared) >= max(_SHARED_FOR_A_NEGATION * fewest, min(fewest + 1, 2))
+        is_same = set(one.words) == set(other.words)
+        is_alike = is_same or len(shared) >= max(_SHARED_FOR_A_NEGATION * fewest, 2)
         has_own_value = bool(one.amounts.keys() ^ other.amounts.keys()) and fewest > len(shared)
         return is_alike and not (amounts_differ or names_differ or has_own_value)
     if one.is_negated and not kinds:

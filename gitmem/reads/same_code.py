@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from gitmem.citations.branches.here import verdicts_here
+from gitmem.citations.branches.here import Revived, verdicts_here
 from gitmem.citations.verdicts import CitationVerdict, cited_path
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation, Row
@@ -29,7 +29,7 @@ class Disagreement(NamedTuple):
 def disagreeing_with(
     view: View, text: str, scope: str, sources: Sequence[dict[str, Any]]
 ) -> list[Row]:
-    """The active memories that a new one with this text and these sources would contradict."""
+    """The memories that hold here, and that a new one with this text would contradict."""
     new = [Citation(_NEW, one["resource"], one) for one in sources if is_pinned(one)]
     paths, symbols = set(map(cited_path, new)), {one.entry.get("symbol") or "" for one in new}
     near = [
@@ -37,10 +37,13 @@ def disagreeing_with(
         for one in (view.catalogue.citations() if new else ())
         if (one.entry.get("symbol") or None) in symbols or cited_path(one) in paths
     ]
+    revived = Revived(view)
     rows = {
         number: row
         for number, row in view.catalogue.numbered(one.number for one in near).items()
-        if _is_a_claim(row) and _share_a_scope(scope, row.scope)
+        if _is_a_claim(row)
+        and (not row.inactive or revived.holder(row))
+        and _share_a_scope(scope, row.scope)
     }
     claims = claims_in(text)
     opposed = {n for n, row in rows.items() if disagreement(claims, _claims_of(view, row))}
@@ -84,7 +87,7 @@ def _overlap(one: CitationVerdict, other: CitationVerdict) -> bool:
 
 def _is_a_claim(row: Row) -> bool:
     """An event or a task tells of one time, so another cannot contradict it."""
-    return not row.inactive and row.class_ != "episodic"
+    return row.class_ != "episodic"
 
 
 def _share_a_scope(one: str, other: str) -> bool:

@@ -263,6 +263,11 @@ def test_accepting_on_main_leaves_the_other_branchs_pin(branched):
     assert holds(code.store, FIVE, differs=True)
 
 
+def test_a_new_memory_may_conflict_with_the_one_that_holds_here(branched):
+    code = branched()
+    assert code.store.add("The pool has no timeout", cite=CITE).conflicts == (code.old,)
+
+
 def test_reviewed_only_holds_for_the_earlier_version(branched):
     code = branched(edit_then_accept)
     code.store.config("reviewed_only", True)

@@ -6,6 +6,7 @@ from gitmem.reads.disagreement import claims_in, disagreement
 
 FIVE = "Default timeout is 5 seconds per operation: connect, read, write and pool each get that."
 DISAGREE = [
+    ("There is no timeout", "The timeout is 5 seconds"),
     ("The default timeout is 30 seconds", FIVE),
     ("Requests time out after 30s by default", FIVE),
     ("The timeout defaults to one minute, that is 60 seconds", FIVE),

@@ -1,16 +1,20 @@
 """Asks how memories stand in this checkout, and loads the rule only if one may differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from gitmem.citations.branches.descent import SUPERSEDED, all_successors
 from gitmem.citations.roots import Roots
 from gitmem.citations.verdicts import CitationVerdict, verdicts_of
 from gitmem.index.cache import View
-from gitmem.index.catalogue import Citation
+from gitmem.index.catalogue import Citation, Row
+from gitmem.index.filters import EVERYTHING
 from gitmem.model.vocabulary import ELSEWHERE, FOR_CHANGED_CODE, STALE
 
 if TYPE_CHECKING:
     from gitmem.citations.branches.holding import Holder
+
+_ONE_BY_ONE = 8
 
 
 def verdicts_here(
@@ -56,3 +60,27 @@ def holders_of(
 
     found = Lineages(view, roots, pairs).differences(newest)
     return {number: one.holders for number, one in found.items()}
+
+
+class Revived:
+    """Finds the superseded memories that hold here, as their successors are another branch's."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._roots = view, Roots(view.layout)
+        self._holders: dict[int, Holder] = {}
+        self._asked: set[int] = set()
+
+    def holder(self, row: Row) -> "Holder | None":
+        if row.inactive != SUPERSEDED:
+            return None
+        if row.number not in self._asked and len(self._asked) <= _ONE_BY_ONE:
+            self._asked.add(row.number)
+            if len(self._asked) <= _ONE_BY_ONE:
+                self._judge(all_successors(self._view, [row]))
+            else:  # One pass for all now costs less than one for each.
+                self._judge(self._view.catalogue.numbers(EVERYTHING.superseding()))
+        return self._holders.get(row.number)
+
+    def _judge(self, successors: Iterable[int]) -> None:
+        found = holders_of(self._view, self._view.catalogue.citations(successors), self._roots)
+        self._holders |= {one.row.number: one for some in found.values() for one in some}

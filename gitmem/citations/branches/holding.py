@@ -44,7 +44,7 @@ class Holder(NamedTuple):
     def remark(self) -> str:
         """Says that this is not the memory's latest form."""
         latest = f"{self.newest} replaces it" if self.line[1:] else "it has a later version"
-        return f"It holds in this checkout. Another branch differs: there, {latest}."
+        return f"It is the one for this checkout. Another branch differs: there, {latest}."
 
 
 class Difference(NamedTuple):

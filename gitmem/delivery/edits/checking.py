@@ -1,9 +1,10 @@
 """Judges the citations of the files that an `EditWatch` saw change."""
 
 import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from copy import deepcopy
+from copy import copy
 from typing import NamedTuple
 
 from gitmem.citations.branches.descent import all_successors
@@ -17,6 +18,8 @@ from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
 from gitmem.model.vocabulary import is_pinned
 
+_FEW_FILES = 5
+
 
 class Stale(NamedTuple):
     """A memory's stale citations by their digests, and the files that it cites."""
@@ -26,28 +29,33 @@ class Stale(NamedTuple):
 
 
 def check(
-    view: View, before: Watched, doubtful: set[str], edited: Collection[str] | None
+    view: View, before: Watched, store: str, doubtful: set[str], edited: Collection[str] | None
 ) -> tuple[Watched, dict[str, Stale]]:
-    """The watch brought up to date, and the memories whose code became stale, by id."""
-    roots, now = Roots(view.layout), deepcopy(before)
+    """The watch brought up to date, and the memories whose code became stale, by id.
+
+    `store` is the store's stamp, and `doubtful` has the watched files that changed.
+    """
+    roots = Roots(view.layout)
+    now = Watched(**{key: copy(value) for key, value in vars(before).items()})
+    now.store = store
     if (root := roots.here) is None:
         return now, {}
     project = roots.project_of(root)
+    doubtful = doubtful.union(*(before.moved.get(path, ()) for path in doubtful))
+    if store == before.store and len(doubtful) <= _FEW_FILES:
+        every = view.catalogue.citations_naming(map(posixpath.basename, doubtful))
+    else:
+        every = view.catalogue.citations()
     citations = [
         one
-        for one in view.catalogue.citations()
+        for one in every
         if is_pinned(one.entry) and one.entry.get("project", project) == project
     ]
     paths = list(map(cited_path, citations))
     unwatched = set(paths) - before.stamps.keys()
-    doubtful = doubtful.union(*(before.moved.get(path, ()) for path in doubtful))
-    now.root = root.folder
-    now.stamps |= {path: stamp_of(root.file(path)) for path in doubtful | unwatched}
-    wanted = {
-        one.number
-        for one, path in zip(citations, paths, strict=True)
-        if path in doubtful or path in unwatched
-    }
+    now.root, looked_at = root.folder, doubtful | unwatched
+    now.stamps |= {path: stamp_of(root.file(path)) for path in looked_at}
+    wanted = {one.number for one, path in zip(citations, paths, strict=True) if path in looked_at}
     for path in doubtful:
         now.stale.pop(path, None)
     found: dict[str, Stale] = {}
@@ -60,7 +68,8 @@ def check(
             for place in places - set(own_paths):
                 now.stamps.setdefault(place, stamp_of(root.file(place)))
                 now.moved[place] = sorted({*now.moved.get(place, ()), *own_paths})
-            if not (digest and places):
+            # Its other files may have changed too. They are judged when they are looked at.
+            if not digest or (places.isdisjoint(looked_at) and places <= before.stamps.keys()):
                 continue
             now.stale[path] = sorted({*now.stale.get(path, ()), digest})
             if verdict.minor or digest in before.stale.get(path, ()):
@@ -74,15 +83,10 @@ def check(
 
 
 def still_stale(view: View, ids: list[str]) -> list[str]:
-    """Those of these memories that are stale by more than a minor change, and still told."""
+    """Those of these memories that are stale by more than a minor change."""
     rows = [row for row in map(view.catalogue.get, ids) if row]
     is_minor = staleness_of(view, [row.number for row in rows])
-    cited = view.catalogue.citations(row.number for row in rows)
-    earlier = [one for some in holders_of(view, cited).values() for one in some if not one.stale]
-    settled = {holder.row.number for holder in earlier}
-    return [
-        row.id for row in rows if is_minor.get(row.number) is False and row.number not in settled
-    ]
+    return [row.id for row in rows if is_minor.get(row.number) is False]
 
 
 def _as_they_hold(
@@ -90,7 +94,7 @@ def _as_they_hold(
 ) -> Iterator[tuple[str, list[str], list[tuple[Citation, CitationVerdict]]]]:
     """For each memory that holds here: its id, the files that lead to it, and its verdicts."""
     rows = view.catalogue.numbered(numbers)
-    rows |= view.catalogue.numbered(all_successors(view, rows.values()))
+    rows |= view.catalogue.numbered(all_successors(view, rows.values()) - numbers)
     citations = view.catalogue.citations(rows)
     verdicts = verdicts_of(view, citations, roots)
     instead = holders_of(view, citations, roots, verdicts)

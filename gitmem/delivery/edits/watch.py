@@ -61,8 +61,10 @@ class EditWatch:
         with exclusive(os.path.join(self._layout.local, "watching.lock")), working_in(self._folder):
             watched = self._load()  # A hook that ran beside this one may have looked meanwhile.
             began, doubtful = time.time_ns(), self._doubtful(watched, files)
-            seen, found = self._gateway.read(lambda view: check(view, watched, doubtful, files))
-            seen.store, seen.time = store, began
+            seen, found = self._gateway.read(
+                lambda view: check(view, watched, store, doubtful, files)
+            )
+            seen.time = began
             new = {
                 memory_id: stale
                 for memory_id, stale in (found.items() if is_the_agents else ())
