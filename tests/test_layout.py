@@ -10,6 +10,7 @@ STATEMENT = re.compile(r"\s*(select|pragma|(insert|replace) into|delete from|cre
 
 # Each of these is the one home of a database other than the catalogue, which `index` has.
 OTHER_DATABASES = {
+    "citations/cache_file.py",
     "citations/verdict_cache.py",
     *(
         f"digests/{name}.py"
