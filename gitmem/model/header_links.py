@@ -21,15 +21,21 @@ _Spanned: TypeAlias = tuple[WrittenLink, tuple[int, int]]
 
 def header_links(document: Document) -> Iterator[_Spanned]:
     for name, _, node in document.entries if "[" in document.header else ():
-        title = str(node.value).rstrip("…") if name == "title" else ""
-        is_copy = "[" in title and title in document.body
-        for item, is_direct in () if is_copy or name in _RECORDS else _texts(node):
+        for item, is_direct in () if name in _RECORDS else _texts(node):
             rel = name if is_direct else PLAIN_RELATION
             if _ONLY_WIKILINKS.fullmatch(str(item.value)):
                 yield from _wikilinks(document, rel, item, WIKILINK)
             elif name != "applies_to":
                 yield from _wikilinks(document, PLAIN_RELATION, item, WIKILINK_IN_TEXT)
                 yield from _markdown_links(document, rel, item)
+
+
+def is_in_copied_title(document: Document, link: WrittenLink) -> bool:
+    """Whether a header's link is in a title that repeats the text, as those from `add` do."""
+    if (title := document.entry("title")) is None:
+        return False
+    is_inside = title.node.start <= link.start - document.header_start < title.node.end
+    return is_inside and str(title.node.value).rstrip("…") in document.body
 
 
 def is_relation(document: Document, link: WrittenLink) -> bool:

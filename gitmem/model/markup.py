@@ -10,7 +10,7 @@ import pyromark
 
 from gitmem.model.destinations import DEFINITION, IN_HTML, INLINE, URL, markdown_link
 from gitmem.model.document import Document
-from gitmem.model.header_links import header_links
+from gitmem.model.header_links import header_links, is_in_copied_title
 from gitmem.model.links import WrittenLink, anchor_key
 from gitmem.model.logseq import with_outlines_as_lists
 from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
@@ -67,6 +67,8 @@ class Markup:
     links: list[WrittenLink] = field(default_factory=list)
     extents: list[tuple[int, int]] = field(default_factory=list)
     """For each link, its span with brackets and label."""
+    copies: list[WrittenLink] = field(default_factory=list)
+    """Links that the title copies from the text. They follow a move, and count only once."""
     foam_definitions: list[FoamDefinition] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
@@ -92,7 +94,10 @@ class Markup:
 def read_markup(document: Document) -> Markup:
     reader = _BodyReader(document)
     for link, extent in header_links(document):
-        reader.markup.add(link, *extent)
+        if is_in_copied_title(document, link):
+            reader.markup.copies.append(link)
+        else:
+            reader.markup.add(link, *extent)
     reader.read()
     return reader.markup
 

@@ -52,7 +52,8 @@ def link_splices(memory: Parsed, move: Move) -> list[Splice]:
     text, markup, source = memory.document.text, memory.markup, id_of(memory.path)
     edits = {}
     new_name = cache(lambda link: _new_name(link, source, move))
-    for link in (*markup.links, *(foam.definition for foam in markup.foam_definitions)):
+    definitions = (foam.definition for foam in markup.foam_definitions)
+    for link in (*markup.links, *markup.copies, *definitions):
         name = new_name(link.anywhere) if link.start < link.end else None
         if name is not None:
             whole_name = link.wiki and not resolve_link(link, source, move.names_before)[1]

@@ -34,6 +34,14 @@ def test_each_is_found_rewritten_and_checked(store_with):
     assert {one.path for one in store.check().problems} == NOTES.keys()
 
 
+def test_a_title_that_was_copied_from_the_text_follows_it(store_with):
+    store = store_with({"kiln.md": "Hot.\n"})
+    added = store.add("Fire [[kiln]] before [[noon]]").id
+    store.mv("kiln", "oven")
+    assert store.show(added).title == store.show(added).body == "Fire [[oven]] before [[noon]]"
+    assert len(store.check().problems) == 1
+
+
 def test_a_link_by_title_is_left_as_it_is(store_with):
     store = store_with({"k1.md": "# Kiln\n", "tour.md": "See [[Kiln]].\n"})
     store.mv("k1", "k2")
