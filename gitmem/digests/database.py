@@ -28,9 +28,9 @@ create table if not exists turns (
     asked text, answer text,
     unique (session, mark)
 );
--- The words of each turn, as `index.words` cuts them, by the turn's number.
+-- The words of each turn, by the turn's number.
 create virtual table if not exists words using fts5(
-    asked, answer, deeds, tokenize = "porter ascii tokenchars '+#'''"
+    asked, answer, deeds, tokenize = "porter unicode61 remove_diacritics 2"
 );
 -- The ids of forgotten sessions, and the fingerprints of their turns.
 create table if not exists forgotten (name primary key) without rowid;

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import string
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from gitmem.index.words import index_texts
 
 NEW, GROWN, KNOWN, REPEATED = "new", "grown", "known", "repeated"
 _LONGEST_TITLE = 100
+_NO_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 
 class Bookmark(NamedTuple):
@@ -55,7 +57,7 @@ def keep(database: Connection, session: str, host: str, turn: Digest, is_dated: 
     row = earlier, session, fingerprint, *turn[:4], files, json.dumps(failures), *turn[6:]
     number = database.execute(f"replace into turns values ({'?, ' * 10}?)", row).lastrowid
     deeds = " ".join([*turn.files, *(text or "" for one in failures for text in one)])
-    words = (" ".join(index_texts(text)) for text in (turn.asked, turn.answer, deeds))
+    words = map(_words_of, (turn.asked, turn.answer, deeds))
     columns = "words (rowid, asked, answer, deeds)"
     database.execute(f"replace into {columns} values (?, ?, ?, ?)", (number, *words))
     database.execute(
@@ -64,6 +66,17 @@ def keep(database: Connection, session: str, host: str, turn: Digest, is_dated: 
         (session, host, title_of(turn.asked), turn.ended),
     )
     return NEW if earlier is None else GROWN
+
+
+def _words_of(text: str) -> str:
+    """The text for SQLite to cut into words, and those that it cannot find, as in `retryPolicy`."""
+    pieces = dict.fromkeys(text.encode().translate(_NO_PUNCTUATION).split())
+    hard = [
+        one
+        for one in pieces
+        if not (one.isascii() and (one.islower() or one.istitle() or one.isdigit()))
+    ]
+    return " ".join([text, *index_texts(b" ".join(hard).decode())])
 
 
 def title_of(prompt: str) -> str:

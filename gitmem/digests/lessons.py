@@ -11,8 +11,7 @@ from gitmem.digests.queries import TURN_COLUMNS, digest_of
 from gitmem.digests.results import Digest
 
 PERSON, AGENT = "person", "agent"
-MOST_FAILURES = 3
-"""After so many failed requests, a turn is not sent again."""
+_MOST_ATTEMPTS = 3
 
 
 class Candidate(NamedTuple):
@@ -54,14 +53,20 @@ def unread_turns(database: Connection, since: float) -> dict[str, list[Digest]]:
     """By session, the turns that no model has answered for, of the sessions active since a time."""
     rows = database.execute(
         f"select session, {TURN_COLUMNS} from turns left join sent using (session, mark)"
-        " where (sent.session is null or attempts < ?)"
+        " where (sent.session is null or attempts is not null)"
         " and session in (select id from sessions where ended >= ?) order by number",
-        (MOST_FAILURES, since),
+        (since,),
     )
     found = defaultdict(list)
     for session, *turn in rows:
         found[session].append(digest_of(turn))
     return found
+
+
+def often_failed(database: Connection) -> set[str]:
+    """The sessions that a model has been asked about several times in vain."""
+    rows = database.execute("select session from sent where attempts >= ?", (_MOST_ATTEMPTS,))
+    return {session for (session,) in rows}
 
 
 def note_answer(

@@ -1,14 +1,13 @@
 """Finds Claude Code's auto memory, for the importer and the browser. It is only ever read."""
 
-import json
 import os
 import re
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gitmem.exchange.claude_slugs import folder_named, slug_of
+from gitmem.exchange.host_places import chosen_folder
 from gitmem.exchange.notes import note_bytes, note_files, parsed_with_prose
 from gitmem.exchange.records import ImportSource
 from gitmem.model.fields import keyed
@@ -32,10 +31,6 @@ def is_index(path: str) -> bool:
     return path.lower() == INDEX.lower()
 
 
-def claude_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-
-
 def memory_folders(folder: Path) -> list[Path]:
     """Find the memory folders, given `~/.claude`, its `projects`, a project or a memory folder."""
     if folder.name == "memory" and folder.parent.parent.name == "projects":
@@ -46,14 +41,6 @@ def memory_folders(folder: Path) -> list[Path]:
     found += [index.parent for index in folder.glob(f"memory/{INDEX}") if folder.name[:1] == "-"]
     found += filter(None, [chosen_folder(folder)])
     return sorted(set(filter(os.path.isdir, found)))
-
-
-def chosen_folder(claude: Path) -> Path | None:
-    """The one folder for all auto memory, if the settings in `~/.claude` name one."""
-    with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError):
-        settings = json.loads((claude / "settings.json").read_bytes())
-        return Path(settings["autoMemoryDirectory"]).expanduser()
-    return None
 
 
 def projects_in(source: ImportSource, folders: list[Path]) -> list[ClaudeProject]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from gitmem.exchange import composing
-from gitmem.exchange.earlier_imports import STAMP_KEY, EarlierImports, ImportStamp, was_undone
+from gitmem.exchange.earlier_imports import EarlierImports, ImportStamp, was_undone
 from gitmem.exchange.records import Damage, ImportRecord, ImportSource
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
@@ -18,7 +18,7 @@ from gitmem.model.parsing import Parsed, parse
 from gitmem.model.printable import counted, printable
 from gitmem.model.relinking import Move, relink
 from gitmem.model.secrets import find_secrets
-from gitmem.model.vocabulary import MAX_MEMORY_BYTES
+from gitmem.model.vocabulary import MAX_MEMORY_BYTES, STAMP_KEY
 from gitmem.settings.locations import short_path
 from gitmem.writes import projects
 from gitmem.writes.draft import Draft

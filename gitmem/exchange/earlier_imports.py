@@ -14,10 +14,9 @@ from gitmem.index.filters import EVERYTHING
 from gitmem.index.past import texts_of
 from gitmem.model.document import Document
 from gitmem.model.ids import fold, id_of
+from gitmem.model.vocabulary import STAMP_KEY
 from gitmem.reads.deleted import deleted_histories
 from gitmem.vcs.blobs import blob_id
-
-STAMP_KEY = "imported_from"
 
 
 class ImportStamp(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from gitmem.errors import InvalidInput
 from gitmem.exchange.exporters import jsonl, okf, rules
 from gitmem.exchange.exporting import Export
-from gitmem.exchange.importers.rules.places import NAMES
+from gitmem.exchange.host_places import RULES_NAMES
 from gitmem.exchange.results import Exported, Skips
 from gitmem.index.cache import View
 from gitmem.index.filters import Filters, selection_of
@@ -38,7 +38,7 @@ def _format_of(target: Path) -> str | None:
     suffix = target.suffix.lower()
     if target.is_dir():
         return "okf"
-    if suffix in (".md", ".mdc") or target.name.lower() in NAMES:
+    if suffix in (".md", ".mdc") or target.name.lower() in RULES_NAMES:
         return "rules"
     if suffix in (".jsonl", ".ndjson"):
         return "jsonl"

@@ -8,6 +8,7 @@ from typing import Any
 
 from gitmem.errors import GitmemError, InvalidInput
 from gitmem.exchange import auto_memory
+from gitmem.exchange.host_places import claude_folder
 from gitmem.exchange.importers import (
     basic_memory,
     claude_code,
@@ -96,7 +97,7 @@ def _is_memory_folder(folder: Path) -> bool:
 def _is_claude_folder(folder: Path) -> bool:
     """Whether this holds Claude Code's project folders, which have names like `-home-ann-app`."""
     slugs = (memory.parent.name for memory in auto_memory.memory_folders(folder))
-    return folder == auto_memory.claude_folder() or any("-" in slug[:2] for slug in slugs)
+    return folder == claude_folder() or any("-" in slug[:2] for slug in slugs)
 
 
 def _is_ormah(place: Path) -> bool:

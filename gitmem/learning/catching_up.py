@@ -12,6 +12,7 @@ from gitmem.digests.database import opened
 from gitmem.digests.following import change_following, following
 from gitmem.errors import GitmemError, explained
 from gitmem.exchange import auto_memory
+from gitmem.exchange.host_places import claude_folder
 from gitmem.exchange.results import Imported
 from gitmem.gateway import Gateway
 from gitmem.learning.importable import imported_sources
@@ -34,9 +35,7 @@ def follow(layout: Layout, imported: Imported, scope: str | None) -> Imported:
     source = Path(imported.source)
     folders = auto_memory.memory_folders(source) or [source]
     new = {
-        str(folder): scope
-        for folder in folders
-        if folder.is_dir() and folder != auto_memory.claude_folder()
+        str(folder): scope for folder in folders if folder.is_dir() and folder != claude_folder()
     }
     if not change_following(layout, lambda old: old._replace(imports={**old.imports, **new})):
         return imported
@@ -83,7 +82,11 @@ def _draw_from_ended(gateway: Gateway, host: str, since: float) -> Drawn | None:
                 return last.time >= since
             return since <= active < time.time() - _IDLE_SECONDS  # It ended with no hook.
 
-        unread = (one for one in unread_sessions(database, 0) if one.about.host == host)
+        unread = (
+            one
+            for one in unread_sessions(database, 0)
+            if one.about.host == host and not one.has_often_failed
+        )
         due = [one for one in unread if has_ended(one.about.session, one.turns[-1].ended)]
         if not due:
             return None

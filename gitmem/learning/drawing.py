@@ -39,16 +39,25 @@ _MOST_REJECTED_SHOWN = 30
 class Unread(NamedTuple):
     about: PastSession
     turns: list[Digest]
+    has_often_failed: bool
 
 
 def unread_sessions(database: Connection, since: float) -> list[Unread]:
-    """The newest first. A turn that may still be running waits, as it would be read only once."""
+    """The newest first, and those that keep failing last, so that they hold up no others.
+
+    A turn that may still be running waits, as it would be read only once.
+    """
     unread, recently = lessons.unread_turns(database, since), time.time() - _STILL_RUNNING_SECONDS
     for turns in unread.values():
         if turns[-1].ended > recently and not turns[-1].is_closed:
             turns.pop()
-    sessions = queries.all_sessions(database).values()
-    return [Unread(one, unread[one.session]) for one in sessions if unread.get(one.session)]
+    failing = lessons.often_failed(database)
+    found = (
+        Unread(about, unread[session], session in failing)
+        for session, about in queries.all_sessions(database).items()
+        if unread.get(session)
+    )
+    return sorted(found, key=lambda one: one.has_often_failed)
 
 
 @contextmanager

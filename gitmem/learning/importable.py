@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from gitmem.exchange import auto_memory
 from gitmem.exchange.claude_slugs import slug_of
-from gitmem.exchange.earlier_imports import STAMP_KEY
-from gitmem.exchange.importers.rules.places import NAMES
+from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES, chosen_folder, claude_folder
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning.project import Project
 from gitmem.learning.results import Importable
 from gitmem.model.printable import for_shell
+from gitmem.model.vocabulary import STAMP_KEY
 from gitmem.settings.finding import is_store
 from gitmem.settings.locations import short_path
 from gitmem.settings.projects import working_folder
@@ -22,9 +21,6 @@ RULES, RULES_FOLDER, DECISIONS, AUTO_MEMORY = "rules", "rules folder", "decision
 
 _FORMATS = ("rules", "markdown", "claude-auto-memory")
 _DEEPEST = 3
-_RULES_FOLDERS = (
-    *(".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules"),
-)
 _DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
 _TOOL_FOLDERS = (".claude", ".gemini", ".github")
 _OTHERS_CODE = ("node_modules", "vendor", "third_party", "venv", "target", "build", "dist")
@@ -42,11 +38,11 @@ def imported_sources(view: View, formats: Collection[str] = _FORMATS) -> set[str
 
 def importable(project: Project, imported: Collection[str]) -> tuple[Importable, ...]:
     top = project.folders[0]
-    folders = (os.path.join(top, *name.split("/")) for name in _RULES_FOLDERS)
+    folders = (os.path.join(top, *name.split("/")) for name in RULES_FOLDERS)
     found = [
         *_below(top, _DEEPEST),
         *((RULES_FOLDER, folder) for folder in folders if _has_notes(folder)),
-        *((AUTO_MEMORY, folder) for folder in auto_memory_folders(project)),
+        *((AUTO_MEMORY, folder) for folder in _auto_memory_folders(project)),
     ]
     by_file: dict[str, Importable] = {}  # CLAUDE.md is often a link to AGENTS.md.
     for kind, path in sorted(found, key=lambda one: os.path.islink(one[1])):
@@ -63,10 +59,10 @@ def _overlap(place: Path, source: Path) -> bool:
     return place.is_relative_to(source) or source.is_relative_to(place)
 
 
-def auto_memory_folders(project: Project) -> list[str]:
-    claude = auto_memory.claude_folder()
+def _auto_memory_folders(project: Project) -> list[str]:
+    claude = claude_folder()
     folders = [claude / "projects" / slug_of(top) / "memory" for top in project.folders]
-    folders += filter(None, [auto_memory.chosen_folder(claude)])
+    folders += filter(None, [chosen_folder(claude)])
     return [str(folder) for folder in folders if _has_notes(str(folder))]
 
 
@@ -75,7 +71,7 @@ def _below(folder: str, depth: int) -> Iterator[tuple[str, str]]:
         for entry in sorted(os.scandir(folder), key=lambda one: (one.is_dir(), one.name)):
             name = entry.name.lower()
             if not entry.is_dir(follow_symlinks=False):
-                if name in NAMES and entry.is_file() and entry.stat().st_size:
+                if name in RULES_NAMES and entry.is_file() and entry.stat().st_size:
                     yield RULES, entry.path
             elif name in _DECISION_FOLDERS and _has_notes(entry.path) and not is_store(entry.path):
                 yield DECISIONS, entry.path

@@ -40,6 +40,7 @@ FIELD_KEYS = (
     *("disputed", "stale_after", "sources"),
 )
 """None of these can be a relation. `applies_to` and `when` can, so they are not listed."""
+STAMP_KEY = "imported_from"
 WORD_LIST_KEYS = ("tags", "aliases")
 
 MAX_MEMORY_BYTES = 1024 * 1024

@@ -14,7 +14,7 @@ from gitmem.index.cache import View
 from gitmem.model.dates import iso, parse_date
 from gitmem.reads.log import session_named
 from gitmem.sessions.metrics import metrics
-from gitmem.sessions.past import learned_sessions, with_digests, with_learned
+from gitmem.sessions.past import as_past, learned_sessions, with_digests, with_learned
 from gitmem.sessions.results import STAGES, Lineage, LineageEdge, LineageNode, LineageSummary, Run
 from gitmem.sessions.runs import all_runs
 from gitmem.sessions.traces import Trace, TraceStep, traces
@@ -58,9 +58,9 @@ def sessions(view: View, name: str | None) -> Lineage:
         dropped_memories=builder.dropped_memories,
         metrics=rates,
     )
-    for about in (learned[trace.id] for trace in shown if trace.id in learned):
+    for about in (as_past(trace, learned[trace.id]) for trace in shown if trace.id in learned):
         node = builder.nodes[f"session:{about.session}"]
-        builder.nodes[node.id] = replace(node, title=about.title)
+        builder.nodes[node.id] = replace(node, title=about.title, time=about.time, actor=about.host)
     nodes = sorted(builder.nodes.values(), key=lambda node: STAGES.index(node.type))
     session = None if name is None else session_of(view, known[0], runs)
     if session and session.id in learned:

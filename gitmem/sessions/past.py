@@ -28,7 +28,7 @@ def past_sessions(
 
     with opened(view.layout) as database:
         learned, search = queries.all_sessions(database), SessionSearch(database, query)
-        known = {one.id: _as_past(one, learned.get(one.id)) for one in traces(view)}
+        known = {one.id: as_past(one, learned.get(one.id)) for one in traces(view)}
         everything = sorted((learned | known).values(), key=lambda one: one.time, reverse=True)
         if typed := query.strip().casefold():
             by_id = [one for one in everything if len(typed) > 3 and one.session.startswith(typed)]
@@ -58,7 +58,7 @@ def with_learned(known: Sequence[Trace], learned: Mapping[str, PastSession]) -> 
         if one.session not in traced
     )
     everything = [*known, *(Trace(entry.session, [TraceStep(entry)], None) for entry in entries)]
-    return sorted(everything, key=lambda one: _as_past(one, learned.get(one.id)).time, reverse=True)
+    return sorted(everything, key=lambda one: as_past(one, learned.get(one.id)).time, reverse=True)
 
 
 def with_digests(view: View, session: Session, about: PastSession) -> Session:
@@ -100,7 +100,7 @@ def _nearest(digests: Sequence[Digest], time: float) -> int:
     return min(range(len(digests)), key=lambda place: abs(digests[place].started - time))
 
 
-def _as_past(trace: Trace, learned: PastSession | None) -> PastSession:
+def as_past(trace: Trace, learned: PastSession | None) -> PastSession:
     """A commit's time says when a session was learned from, and the journal's when it ran."""
     if learned:
         journalled = iso(trace.last_entry.time) if trace.last_entry else ""

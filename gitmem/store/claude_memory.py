@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gitmem.errors import GitmemError
 from gitmem.exchange import auto_memory
+from gitmem.exchange.host_places import claude_folder
 from gitmem.exchange.notes import note_bytes
 from gitmem.exchange.records import Damage, ImportSource
 from gitmem.model.problems import Problem
@@ -24,7 +25,7 @@ class ClaudeNote(NamedTuple):
 
 class ClaudeMemory:
     def __init__(self) -> None:
-        self.folder = auto_memory.claude_folder()
+        self.folder = claude_folder()
 
     def items(self) -> list[BrowsedItem]:
         source = ImportSource(self.folder, "", skip_damaged=True)

@@ -93,7 +93,7 @@ def test_secrets_reach_no_file_and_digests_no_commit(store):
         "one",
         person(f"Use postgres://app:hunter2pw@db/shop and {TOKEN} for the zebra"),
         *tool("Bash", {"command": "API_KEY=swordfish9 make"}, "DB_PASSWORD=tiger77x", failed=True),
-        agent("x" * 5320 + f" {TOKEN} " + "y" * 9000),
+        agent("x" * 5320 + f" {TOKEN} " + "y " * 90_000),
     )
     store.learn()
     assert is_on_disk(store, "zebra")
@@ -173,7 +173,7 @@ def test_a_session_grows_is_forked_and_outlives_its_transcript(store):
 
 def test_bad_rows_and_files_are_counted_and_the_rest_is_read(store, tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "LONGEST_ROW", 1 << 20)
-    odd = [{"type": "hologram"}, {"type": "user", "message": 7}, "[1]", "[" * 100_000]
+    odd = [{"type": "hologram"}, {"type": "user", "message": 7}, "{}{}", "[" * 100_000]
     path = claude_session("one", ("A \ud83d", "B"), *odd, person("x" * (2 << 20)), ("C", "D"))
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b'{"type": "us')
     (path.parent / "notes.jsonl").write_text('{"a": 1}\n')

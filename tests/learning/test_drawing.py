@@ -205,7 +205,9 @@ def test_a_bad_answer_or_a_hang_costs_one_session_which_is_tried_again(store, dr
     drawn = draw("I cannot.", HANG, wrapped, timeout=1)
     assert [one.examples for one in drawn.failed] == [("s3",), ("s2",)]
     assert (ids(store.list()), drawn.stopped) == (["decision/use-pnpm"], None)
-    assert [len(draw("No.", "No.").failed) for _ in range(3)] == [1, 1, 0]
+    draw("No.", limit=1)
+    draw("No.", limit=1)
+    assert draw("No.", "No.").failed[0].examples == ("s2", "s3")
 
 
 def test_a_server_without_schemas_is_asked_again_and_a_session_cannot_close_its_block(draw, model):

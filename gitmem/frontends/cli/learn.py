@@ -149,7 +149,7 @@ def _print_drawn(drawn: "Drawn") -> None:
     if drawn.stopped:
         terminal.warn(f"Stopped: {drawn.stopped}")
     if drawn.stopped or drawn.failed:
-        terminal.hint("The same command goes on from here, and tries a failed request twice more.")
+        terminal.hint("The same command goes on from here, and tries again what failed.")
     if drawn.saved:
         terminal.hint("They are unverified. `gitmem review` shows each with its quote.")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gitmem.exchange.auto_memory import claude_folder
 from gitmem.exchange.claude_slugs import may_be_within
+from gitmem.exchange.host_places import claude_folder
 from gitmem.files import names_in
 from gitmem.learning.transcripts.reader import Heading, Reader, Row, stem_of
 from gitmem.learning.transcripts.rows import lines_in, open_rows, row_in

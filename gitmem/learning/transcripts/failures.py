@@ -10,7 +10,7 @@ _MOST = 6
 _LONGEST_COMMAND, _LONGEST_ERROR, _LONGEST_LINE = 400, 600, 240
 _MOST_LINES = 5
 _ENOUGH_SHARED = 0.5
-_SEARCHED_CHARACTERS = 100_000
+_SEARCHED_CHARACTERS = 30_000
 _TELLING = re.compile(r"error|fail|fatal|panic|exception|cannot|not found|denied|no such|undefined")
 # These only look around, so their passing says nothing of what mended a failure.
 _LOOKING = re.compile(

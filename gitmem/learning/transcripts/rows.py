@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, cast
 
 LONGEST_ROW = 24 << 20
 _BUFFER = 1 << 18
-_decode = json.JSONDecoder(strict=False).raw_decode
+_decode = json.JSONDecoder(strict=False).decode
 
 
 def open_rows(path: str | os.PathLike[str]) -> BinaryIO:
@@ -34,7 +34,7 @@ def lines_in(file: BinaryIO) -> Iterator[tuple[int, bytes | None]]:
 def row_in(line: bytes | None) -> dict[str, Any] | None:
     """The JSON object on a line, or None."""
     try:
-        row = _decode((line or b"").decode(errors="replace").lstrip("\ufeff\0 \t"))[0]
+        row = _decode((line or b"").decode(errors="replace").lstrip("\ufeff\0"))
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None

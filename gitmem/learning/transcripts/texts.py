@@ -5,6 +5,8 @@ import re
 from gitmem.model.secrets import redact
 
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# Longer than any secret, so one that the first cut splits lies within it.
+_MARGIN = 8000
 _GAP = "\n[…]\n"
 
 
@@ -13,6 +15,9 @@ def kept_text(text: str, most: int) -> str:
 
     It is redacted before it is cut, as half a secret would not be recognised.
     """
+    if len(text) > most + 4 * _MARGIN:  # Its middle is not kept, so need not be searched.
+        start, end = (redact(part) for part in (text[: most + _MARGIN], text[-most - _MARGIN :]))
+        text = start[:-_MARGIN] + _GAP + end[_MARGIN:]
     if "\x1b" in text:
         text = _COLOURS.sub("", text)
     text = redact(text).replace("\r\n", "\n").strip()
@@ -26,5 +31,5 @@ def text_of(content: object) -> str:
     """The text of a message, which is a string or a list of blocks."""
     if not isinstance(content, list):
         return content if isinstance(content, str) else ""
-    blocks = (one for one in content if isinstance(one, dict) and not one.get("thought"))
-    return "\n".join(text for one in blocks if isinstance(text := one.get("text"), str))
+    blocks = [one for one in content if isinstance(one, dict) and isinstance(one.get("text"), str)]
+    return "\n".join([one["text"] for one in blocks if not one.get("thought")]) if blocks else ""

@@ -3,31 +3,26 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES
 from gitmem.exchange.notes import files_under
 from gitmem.exchange.records import ImportSource
 from gitmem.settings.projects import code_repository
 
-NAMES = (
-    *("agents.md", "agent.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"),
-    *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
-)
 _ENDINGS = (".mdc", ".instructions.md")
-_FOLDERS = (
-    *(".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules"),
-    *(".kiro/steering", ".roo/rules", ".continue/rules", ".augment/rules", ".agent/rules"),
-)
-_HOST_FOLDERS = {".codex", ".gemini", *(folder.partition("/")[0] for folder in _FOLDERS)}
-HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in NAMES if name.startswith("."))})
+_HOST_FOLDERS = {".codex", ".gemini", *(folder.partition("/")[0] for folder in RULES_FOLDERS)}
+HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in RULES_NAMES if name.startswith("."))})
 _TEXTS = (".md", ".mdc", ".markdown", ".txt")
 
 
 def is_text(file: Path) -> bool:
-    return file.suffix.lower() in _TEXTS or file.name.lower() in NAMES
+    return file.suffix.lower() in _TEXTS or file.name.lower() in RULES_NAMES
 
 
 def is_rules_file(file: Path) -> bool:
     name = file.name.lower()
-    return name in NAMES or name.endswith(_ENDINGS) or (is_text(file) and _is_among_rules(file))
+    return (
+        name in RULES_NAMES or name.endswith(_ENDINGS) or (is_text(file) and _is_among_rules(file))
+    )
 
 
 def rules_files(source: ImportSource, folder: Path) -> Iterator[Path]:
@@ -56,7 +51,9 @@ def holds_mostly_rules(folder: Path) -> bool:
         return holds_rules(folder)
     files = files_under(ImportSource(folder, "", True), folder, HIDDEN_NAMES, obeys_ignores=True)
     kinds = [
-        (is_rules_file(file), file.name.lower() in NAMES) for _, file in files if is_text(file)
+        (is_rules_file(file), file.name.lower() in RULES_NAMES)
+        for _, file in files
+        if is_text(file)
     ]
     rules, others = sum(is_rule for is_rule, _ in kinds), kinds.count((False, False))
     # A vault may have a `CLAUDE.md` in each folder, and is still a vault.
@@ -68,7 +65,7 @@ def governed_folder(file: Path, top: Path) -> Path:
     host = next((one for one in file.parents[:4] if one.name in _HOST_FOLDERS), None)
     if host and is_rules_file(file):
         return host.parent
-    return file.parent if file.name.lower() in NAMES else project_of(file.parent, top)
+    return file.parent if file.name.lower() in RULES_NAMES else project_of(file.parent, top)
 
 
 def project_of(folder: Path, without_git: Path) -> Path:
@@ -78,4 +75,4 @@ def project_of(folder: Path, without_git: Path) -> Path:
 
 def _is_among_rules(file: Path) -> bool:
     path = file.as_posix()
-    return any(f"/{folder}/" in path for folder in _FOLDERS)
+    return any(f"/{folder}/" in path for folder in RULES_FOLDERS)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gitmem.exchange.host_places import RULES_NAMES
 from gitmem.exchange.importers.rules import headers, places
 from gitmem.exchange.importers.rules.links import RulesFile, find_targets, without_mdc_links
 from gitmem.exchange.importers.rules.sections import Section, section_at, sections_of
@@ -199,7 +200,7 @@ def _without(note: Parsed, spans: list[tuple[int, int]]) -> Parsed:
 
 def _named(trail: tuple[str, ...], file: Path) -> list[str]:
     """The headings that say something: many files open with their own name."""
-    return [one for one in trail if one and fold(one) not in (fold(file.name), *places.NAMES)]
+    return [one for one in trail if one and fold(one) not in (fold(file.name), *RULES_NAMES)]
 
 
 def _distinct(trail: list[str]) -> Iterator[str]:

@@ -28,7 +28,8 @@ def about_auto_memory(host: Host, project: str | None, past: ProjectPast) -> lis
         return []
     if past.follows_auto_memory:
         return [f"{_AUTO_MEMORY} gitmem follows that folder, so nothing is split."]
-    return [f"{_AUTO_MEMORY} `gitmem learn` names the import after which gitmem follows it."]
+    how = "`gitmem learn` gives the command once there are notes."
+    return [f"{_AUTO_MEMORY} Import that folder once, and gitmem follows it: {how}"]
 
 
 def _has_auto_memory(project: str | None) -> bool:
