@@ -15,7 +15,9 @@ from gitmem.model.wikilinks import WIKILINK, wikilink
 _MARKS = ("retired", "disputed")
 _LIMITS = ("scope", "status", "stale_after")
 # A key, whatever stands for its colon, and its value with the lines that carry it on.
-_ENTRY = r"""(?m)^[ \t]*["']?([A-Za-z][\w-]*)["']?[ \t]*[:;=]?(?=(.*(?:\r?\n(?:[ \t]|- ).*)*))"""
+_ENTRY = (
+    r"""(?m)^[ \t]*["']?([A-Za-z][\w-]*)["']?[ \t]*[:;=]?(?=(.*(?:\r?\n(?:[ \t]|- ).*){0,30}))"""
+)
 _SIGNED = r"(?s)\s*\{?\s*by\s*:.*\breason\s*:"
 _UNSET = r"(?i)\s*(false|no|off|0|null|~|\[\]|)\s*"
 # A header whose `---` lines are damaged runs to the first blank line.

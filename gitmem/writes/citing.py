@@ -11,6 +11,7 @@ from gitmem.citations.pins import UnreadablePin, is_same_code, keys_of, pin_of
 from gitmem.citations.resources import Target, target_of
 from gitmem.citations.roots import CodeRoot, Roots
 from gitmem.citations.source_file import SourceFile
+from gitmem.errors import InvalidInput
 from gitmem.model import editing
 from gitmem.model.document import Document
 from gitmem.model.fields import keyed
@@ -42,8 +43,9 @@ class Pinner:
 
     def entry(self, typed: str) -> dict[str, str]:
         """The `sources` entry for a resource as it was typed, with a pin if it names code."""
-        target = target_of(typed) if typed else None
-        if target is None:
+        if not typed:
+            raise InvalidInput("a source is empty", "Cite a URL or a path.", code="bad-value")
+        if (target := target_of(typed)) is None:
             return {"resource": typed}
         root = self.roots.here
         if root is None and os.path.isabs(target.path):

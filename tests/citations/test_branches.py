@@ -1,7 +1,11 @@
 """Memory follows the checkout. On main the timeout is 5, and on `slow` it is 30."""
 
+import os
+import re
+import subprocess
+
 import pytest
-from support import git, ids, write
+from support import PROGRAM, ROOT, git, ids, write
 
 from gitmem import Store
 from gitmem.settings.projects import working_in
@@ -272,3 +276,12 @@ def test_reviewed_only_holds_for_the_earlier_version(branched):
     code = branched(edit_then_accept)
     code.store.config("reviewed_only", True)
     assert told(code.store) == ""
+
+
+def test_the_readmes_example(project):
+    section = (ROOT / "README.md").read_text("utf-8").partition("## Memory follows the branch")[2]
+    commands, printed = re.findall(r"(?ms)^```\w+\n(.*?)^```$", section)[:2]
+    project.write({"client.py": "TIMEOUT = 5\n"})
+    project.commit()
+    env = {**os.environ, "PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
+    assert subprocess.check_output(["sh", "-ec", commands], env=env, text=True).endswith(printed)

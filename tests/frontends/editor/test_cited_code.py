@@ -94,3 +94,25 @@ def test_the_personal_store_takes_the_project_from_the_file(tmp_path, start):
     made = editor.act("Save a memory about the selection", text="It prints its folder")
     assert store.show(made["id"]).scope == "shop"
     assert "It prints its folder" in editor.hover()
+
+
+def test_accepting_covers_only_the_code_that_was_there_when_it_was_offered(editor):
+    project = editor.store.path.parent
+    editor.open("src/pay.py", CODE.replace("call(key)", "call($0None)")).save()
+    offered = editor.actions()
+    write(project, {"src/pay.py": CODE.replace("call(key)", "call(0)")})
+    error = editor.run(offered["Accept fact/retries-reuse-the-key: it still holds"]["command"])
+    assert error["error"]["code"] == "code-changed" and "+        call(0)" in error["error"]["hint"]
+
+
+def test_a_hover_gives_the_version_that_holds_on_this_branch(editor):
+    project = editor.store.path.parent
+    git(project, "checkout", "-qb", "fresh-keys")
+    write(project, {"src/pay.py": CODE.replace("call(key)", "call(None)")})
+    git(project, "commit", "-qam", "No key")
+    cite = f"{project}/src/pay.py#L4-L7"
+    editor.store.edit("retries-reuse-the-key", body="Retries send no key", cite=cite)
+    git(project, "checkout", "-q", "main")
+    hover = editor.open("src/pay.py").at("sleep").hover()
+    assert "Retries reuse the key" in hover and "Another branch differs" in hover
+    assert "no key" not in hover and editor.diagnostics() == []
