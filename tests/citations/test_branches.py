@@ -95,6 +95,7 @@ def test_a_text_corrected_for_the_branch_is_not_fresh_on_main_before_it_is_accep
     )
 
 
+@pytest.mark.long
 def test_a_correction_made_on_main_is_the_version_that_holds_there(code, branched):
     code.store.edit(code.old, append="Measured under load.")
     assert "Measured under load" in told(branched(edit_then_accept).store)
@@ -117,6 +118,7 @@ def test_after_a_squash_and_on_an_old_release(branched):
     assert code.states() == ["changed client.py#L1-L2"]
 
 
+@pytest.mark.long
 def test_after_a_rebase_and_in_a_worktree(branched, tmp_path):
     code = branched()
     code.write({"client.py": CLIENT + "X = 1\n"})
@@ -139,6 +141,7 @@ def test_a_shallow_clone_goes_by_content_and_in_doubt_says_stale(branched, tmp_p
         assert not store.verify().ok
 
 
+@pytest.mark.long
 def test_an_uncommitted_change_that_is_dropped(code):
     code.set(5, 30)
     supersede(code.store, code.old)
@@ -146,6 +149,7 @@ def test_an_uncommitted_change_that_is_dropped(code):
     assert holds(code.store, FIVE, differs=True)
 
 
+@pytest.mark.long
 def test_a_chain_gives_the_nearest_that_holds(branched):
     code = branched()
     code.git("checkout", "-qb", "slower", "slow")
@@ -158,6 +162,7 @@ def test_a_chain_gives_the_nearest_that_holds(branched):
     assert holds(code.store, FIVE, differs=True)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("correct", [supersede, edit_and_cite])
 def test_what_holds_here_goes_stale_when_this_branch_changes_its_code(branched, correct):
     code = branched(correct)
@@ -166,6 +171,7 @@ def test_what_holds_here_goes_stale_when_this_branch_changes_its_code(branched, 
     assert FIVE in told(code.store) and "Warning" in told(code.store)
 
 
+@pytest.mark.long
 def test_each_branch_may_have_its_own_successor(branched):
     code = branched()
     code.set(5, 10)
@@ -223,6 +229,7 @@ def test_code_that_only_another_branch_has_had_is_withheld(only_on_a_branch, tmp
     assert code.states() == ["gone"]
 
 
+@pytest.mark.long
 def test_a_branch_that_was_never_fetched(only_on_a_branch, tmp_path):
     code = only_on_a_branch
     code.store.edit(ids(code.store.list())[0], cite="cache.py", uncite="cache.py::evict")
@@ -232,6 +239,7 @@ def test_a_branch_that_was_never_fetched(only_on_a_branch, tmp_path):
         assert code.states(Store.open()) == ["elsewhere"]
 
 
+@pytest.mark.long
 def test_code_that_a_branch_changed_again_before_its_squash_is_stale(only_on_a_branch):
     code = only_on_a_branch
     code.change("oldest", "newest", "cache.py")
@@ -243,6 +251,7 @@ def test_code_that_a_branch_changed_again_before_its_squash_is_stale(only_on_a_b
     assert code.states() == ["changed cache.py#L1-L2"]
 
 
+@pytest.mark.long
 def test_code_that_was_amended_away_or_never_committed_is_stale(only_on_a_branch):
     code = only_on_a_branch
     code.change("oldest", "newest", "cache.py")
@@ -253,6 +262,7 @@ def test_code_that_was_amended_away_or_never_committed_is_stale(only_on_a_branch
     assert code.states() == ["changed cache.py#L1-L2", "changed client.py#L1-L2"]
 
 
+@pytest.mark.long
 def test_uncommitted_code_of_another_worktree_is_withheld(code, tmp_path):
     code.git("worktree", "add", "-q", "-b", "other", str(tmp_path / "other"))
     write(tmp_path / "other", {"new.py": "def fresh():\n    return 1\n"})
@@ -261,23 +271,27 @@ def test_uncommitted_code_of_another_worktree_is_withheld(code, tmp_path):
     assert code.states() == ["fresh client.py#L1-L2", "elsewhere"]
 
 
+@pytest.mark.long
 def test_accepting_on_main_leaves_the_other_branchs_pin(branched):
     code = branched()
     assert "another branch" in code.store.review(SLOW, "accept").notes[0]
     assert holds(code.store, FIVE, differs=True)
 
 
+@pytest.mark.long
 def test_a_new_memory_may_conflict_with_the_one_that_holds_here(branched):
     code = branched()
     assert code.store.add("The pool has no timeout", cite=CITE).conflicts == (code.old,)
 
 
+@pytest.mark.long
 def test_reviewed_only_holds_for_the_earlier_version(branched):
     code = branched(edit_then_accept)
     code.store.config("reviewed_only", True)
     assert told(code.store) == ""
 
 
+@pytest.mark.long
 def test_the_readmes_example(project):
     section = (ROOT / "README.md").read_text("utf-8").partition("## Memory follows the branch")[2]
     commands, printed = re.findall(r"(?ms)^```\w+\n(.*?)^```$", section)[:2]
