@@ -64,6 +64,7 @@ def test_a_draft_outlives_another_store_and_a_slow_save(visit, api, store, tmp_p
     write(store.path, {"pool.md": "One.\n"})
     page = visit(api, "/memories?id=pool&pane=edit")
     text_area(page).fill("Two.")
+    page.get_by_label("Reason").fill(f"See {'c0ffee' * 6}1234")
     page.get_by_label("Store").select_option(label="vault")
     expect(page.get_by_text("No memories yet")).to_be_visible()
     page.get_by_label("Store").select_option(index=0)
@@ -80,14 +81,18 @@ def test_a_draft_outlives_another_store_and_a_slow_save(visit, api, store, tmp_p
     expect(toast(page)).to_contain_text("What you typed meanwhile is not saved yet")
     assert store.show("pool").body == "Two."
     expect(text_area(page)).to_have_value("Two. Three.")
+    store.mv("pool", "db/pool")
+    expect(page.get_by_role("heading", name="Edit db/pool")).to_be_visible()
     button(page, "Save").click()
     expect(page.get_by_role("article")).to_contain_text("Two. Three.")
 
     toast(page).hover()
     page.get_by_label("Store").select_option(label="vault")
     button(page, "Undo").click()
-    expect(toast(page)).to_contain_text('Undo "Edit pool"')
-    assert store.show("pool").body == "Two."
+    expect(toast(page)).to_contain_text('Undo "Edit db/pool"')
+    assert store.show("db/pool").body == "Two."
+    page.get_by_label("Store").select_option(index=0)
+    expect(page.locator(".changes .reason")).to_have_text(["See c0ffeec"])
 
 
 def test_an_open_editor_or_dialog_offers_the_way_forward(visit, api, store):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from gitmem import Lesson, Proposals
+from gitmem import Lesson, Proposal, Proposals
 from gitmem.citations.results import Checked
 from gitmem.frontends.web.routing import MemoryWrite, TheStore, Write, routes
 from gitmem.model.line_merge import SideName
@@ -32,10 +32,19 @@ class Choice(MemoryWrite):
 
 @router.get("/tidy")
 def proposals(
-    store: TheStore, kind: str | None = None, hidden: bool = False, limit: int = 50, offset: int = 0
+    store: TheStore, kind: str | None = None, limit: int = 50, offset: int = 0
 ) -> Proposals:
     """Proposals with their reasons, sync conflicts and stale citations among them."""
-    return store.tidy(kind=kind, hidden=hidden, limit=limit, offset=offset)
+    return store.tidy(kind=kind, limit=limit, offset=offset)
+
+
+@router.get("/tidy/hidden")
+def hidden_proposals(
+    store: TheStore, kind: str | None = None, limit: int = 50, offset: int = 0
+) -> Page[Proposal]:
+    """The proposals that were rejected in this clone, and still apply."""
+    hidden = store.tidy(kind=kind, hidden=True, limit=limit, offset=offset)
+    return Page(hidden.results, hidden.total, hidden.truncated)
 
 
 @router.post("/tidy/accept")

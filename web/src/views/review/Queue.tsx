@@ -42,7 +42,7 @@ export function Queue({ name, calm, takes, all }: Props) {
 
 function Hidden({ count, takes }: { count: number; takes: Takes }) {
   const [open, setOpen] = useState(false);
-  const read = useRead("/api/tidy", { hidden: true, limit: 0 }, { enabled: open });
+  const read = useRead("/api/tidy/hidden", { limit: 0 }, { enabled: open });
   return (
     <details class="hidden-proposals" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{figure(count)} hidden</summary>
