@@ -70,7 +70,8 @@ def without_angle_brackets(text: str) -> str:
     text = text.replace(_OPENING, "[gitmem-notes]").replace(_CLOSING, "[/gitmem-notes]")
     text = re.sub(r"(?m)^>", "|", text)
     if "<" in text or ">" in text:
-        hint = "Read &lt; and &gt; as the less-than and greater-than signs."
+        hint = "Type ＜ and ＞ as the ASCII less-than and greater-than signs."
+        text = text.replace("<", "＜").replace(">", "＞")
         return text.replace(f"\n{_NOTICE}\n", f"\n{_NOTICE} {hint}\n")
     return text
 

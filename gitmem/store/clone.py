@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gitmem.errors import GitmemError
-from gitmem.local_state import host_sessions, journal, sightings
+from gitmem.local_state import host_sessions, journal, sightings, subagents
 from gitmem.store import Store
 
 if TYPE_CHECKING:
@@ -83,6 +83,13 @@ class Clone:
 
     def current_session(self, host: str) -> str:
         return host_sessions.current(self._layout, host)
+
+    def subagent(self, session: str) -> str:
+        """The listener for the subagents that `count_subagents` knows to be running, or ""."""
+        return subagents.listener(self._layout, session)
+
+    def count_subagents(self, session: str, change: int | None) -> None:
+        subagents.count(self._layout, session, change)
 
     def note_session_end(self, session: str, actor: str) -> None:
         journal.record(self._layout, session, self.origin, journal.END, actor=actor)

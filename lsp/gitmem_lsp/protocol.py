@@ -4,7 +4,7 @@ import threading
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.protocol import LanguageServerProtocol
 
 # pygls's handlers for these are removed: they keep a second text, split into lines differently.
@@ -19,6 +19,7 @@ class LockingProtocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.lock = threading.RLock()
+        self._has_begun = self._has_ended = False
         for method in _OWN_METHODS:
             del self.fm.builtin_features[method]
 
@@ -32,4 +33,20 @@ class LockingProtocol(LanguageServerProtocol):
 
     def handle_message(self, message: Any) -> None:
         with self.lock:
-            super().handle_message(message)
+            method = getattr(message, "method", None)
+            if (refusal := self._refusal_of(method)) is None:
+                self._has_begun |= method == types.INITIALIZE
+                self._has_ended |= method == types.SHUTDOWN
+                super().handle_message(message)
+            elif hasattr(message, "id"):  # A notification at the wrong time is only dropped.
+                self._send_response(message.id, error=refusal.to_response_error())
+
+    def _refusal_of(self, method: str | None) -> JsonRpcException | None:
+        """Only `initialize` may come first, and only `exit` after `shutdown`."""
+        if method in (None, types.EXIT):
+            return None
+        if self._has_ended:
+            return JsonRpcInvalidRequest("The server has been shut down.")
+        if method == types.INITIALIZE:
+            return JsonRpcInvalidRequest("It was initialized already.") if self._has_begun else None
+        return None if self._has_begun else JsonRpcServerNotInitialized()

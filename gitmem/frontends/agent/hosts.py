@@ -6,6 +6,8 @@ from gitmem.errors import InvalidInput
 
 START, PROMPT, TOOL, FAILURE = "start", "prompt", "tool", "failure"
 COMPACT, STOP, END = "compact", "stop", "end"
+HANDOVER = "handover"
+"""A subagent starts, in a host whose hooks do not say which agent calls a tool."""
 
 PROJECT_VARIABLE = "GITMEM_PROJECT"
 """The project's folder, for a server that its host starts elsewhere."""
@@ -60,13 +62,24 @@ GEMINI = Host(
         START: "SessionStart",
         PROMPT: "BeforeAgent",
         TOOL: "AfterTool",
+        HANDOVER: "BeforeTool",
         COMPACT: "PreCompress",
         STOP: "AfterAgent",
         END: "SessionEnd",
     },
-    {TOOL: "read_file|read_many_files|grep_search|write_file|replace|run_shell_command"},
+    {
+        TOOL: "read_file|read_many_files|grep_search|write_file|replace|run_shell_command"
+        "|invoke_agent",
+        HANDOVER: "invoke_agent",
+    },
 )
-VSCODE = Host("vscode", "VS Code", "visual studio code", {**_USUAL, COMPACT: "PreCompact"}, {})
+VSCODE = Host(
+    "vscode",
+    "VS Code",
+    "visual studio code",
+    {**_USUAL, HANDOVER: "SubagentStart", COMPACT: "PreCompact"},
+    {},
+)
 
 HOSTS = {host.key: host for host in (CLAUDE_CODE, CODEX, CURSOR, GEMINI, VSCODE)}
 

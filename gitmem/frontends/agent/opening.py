@@ -1,6 +1,7 @@
 """Opens the store as it is seen from the folder that an agent works in."""
 
 import os
+import re
 from collections.abc import Iterable
 
 from gitmem.errors import InvalidInput
@@ -10,9 +11,14 @@ from gitmem.store import Store
 from gitmem.store.agents import open_for_agent
 
 
+def native_path(path: str, folder: str) -> str:
+    """A host's path, from this folder. Cursor on Windows writes `/c:/work`, as in a URL."""
+    return os.path.join(folder, re.sub(r"^/(?=[A-Za-z]:[/\\])", "", path))
+
+
 def agent_folder(folders: Iterable[object], started_in: str) -> str:
     """The first of these folders that exists, or else the one that gitmem was started in."""
-    paths = (os.path.join(started_in, one) for one in folders if isinstance(one, str) and one)
+    paths = (native_path(one, started_in) for one in folders if isinstance(one, str) and one)
     return os.path.realpath(next(filter(os.path.isdir, paths), started_in))
 
 

@@ -2,6 +2,7 @@ import os
 import re
 
 import pytest
+from mcp import MCPError
 from support import code_repository, git, write
 
 from gitmem import Store
@@ -32,7 +33,8 @@ async def test_read_only_offers_no_writing_tool_and_runs_none(store, connected):
     async with connected(read_only=True) as agent:
         tools = (await agent.client.list_tools()).tools
         assert [tool.name for tool in tools] == ["recall", "read", "why", "open_tasks"]
-        await agent("remember", text=KAFKA, fails=True)
+        with pytest.raises(MCPError, match="Unknown tool"):
+            await agent("remember", text=KAFKA)
     assert store.list().total == 0
 
 
@@ -90,7 +92,7 @@ async def test_wrong_arguments_are_refused_by_name_and_null_means_absent(store, 
             ({"text": "x", "actor": None}, "actor: unknown argument"),
             ({"text": "x", "importance": 11}, "importance: input should be less"),
             ({}, "text: field required"),
-            ({"text": " "}, "no text to save"),
+            ({"text": " "}, "text: field required"),
             ({"text": f"The token is {TOKEN}"}, "without its value"),
             ({"text": "x", "cite": ["src/none.py"]}, "src/none.py"),
             ({"text": "x", "supersedes": ["nothing"]}, "has the id 'nothing'"),

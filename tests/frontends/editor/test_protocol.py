@@ -73,6 +73,24 @@ def framed(*messages):
     return "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
 
 
+def errors_in(output):
+    """The error code of each answer, or None."""
+    parts = output.split(b"Content-Length")[1:]
+    answers = (json.loads(part.partition(b"\r\n\r\n")[2]) for part in parts)
+    return [one.get("error", {}).get("code") for one in answers]
+
+
+def test_requests_are_refused_before_initialize_and_after_shutdown(notes):
+    symbols = {"method": "workspace/symbol", "params": {"query": ""}}
+    initialize = {"method": "initialize", "params": {"capabilities": {}}}
+    requests = [symbols, initialize, initialize, symbols, {"method": "shutdown"}, symbols]
+    numbered = ({"id": number, **one} for number, one in enumerate(requests))
+    messages = framed({"method": "initialized", "params": {}}, *numbered, {"method": "exit"})
+    done = subprocess.run([PROGRAM, "lsp"], input=messages, capture_output=True, timeout=60)
+    assert errors_in(done.stdout) == [-32002, None, -32600, None, None, -32600]
+    assert done.returncode == 0
+
+
 def test_bad_messages_are_survived_and_closing_the_input_ends_it_with_saves_committed(notes):
     (notes / "pool.md").write_text("Saved.")
     document = {"textDocument": {"uri": (notes / "pool.md").as_uri()}}
@@ -84,11 +102,7 @@ def test_bad_messages_are_survived_and_closing_the_input_ends_it_with_saves_comm
         {"method": "textDocument/didSave", "params": document},
     )
     done = subprocess.run([PROGRAM, "lsp"], input=messages, capture_output=True, timeout=60)
-    answers = [
-        json.loads(part.partition(b"\r\n\r\n")[2])
-        for part in done.stdout.split(b"Content-Length")[1:]
-    ]
-    assert [one.get("error", {}).get("code") for one in answers] == [None, -32602, -32601]
+    assert errors_in(done.stdout) == [None, -32602, -32601]
     assert done.returncode == 0
     assert git(notes, "log", "-1", "--format=%s") == "Edit pool by hand"
 

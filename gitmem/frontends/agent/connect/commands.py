@@ -1,6 +1,7 @@
 """The command lines with which a host starts gitmem."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -55,13 +56,22 @@ def is_hook(words: Sequence[str]) -> bool:
     return PROGRAM in names and "hook" in names[names.index(PROGRAM) :]
 
 
-def as_line(words: Sequence[str]) -> str:
+def as_line(words: Sequence[str], in_powershell: bool = False) -> str:
     # Forward slashes need no quoting in any of the shells that hosts use on Windows.
-    return shlex.join(word.replace(os.sep, "/") for word in words)
+    words = [word.replace(os.sep, "/") for word in words]
+    if not in_powershell:
+        return shlex.join(words)
+    line = " ".join(
+        word if re.fullmatch(r"[\w./:-]+", word) else "'" + re.sub("(['‘’])", r"\1\1", word) + "'"
+        for word in words
+    )
+    return f"& {line}" if line.startswith("'") else line  # Without `&` it is only a string.
 
 
 def as_words(line: object) -> list[str]:
     try:
+        if isinstance(line, str) and line.startswith("& "):
+            line = line[2:].replace("''", "'\\''")
         return shlex.split(line) if isinstance(line, str) else []
     except ValueError:
         return []

@@ -1,5 +1,6 @@
 """Finds, adds and removes gitmem's entries in one host's settings, for a project or a user."""
 
+import sys
 from typing import Any
 
 from gitmem.frontends.agent.connect import commands
@@ -10,6 +11,12 @@ from gitmem.frontends.agent.connect.jsonc import JsonFile, Path
 from gitmem.frontends.agent.hosts import STOP, Host
 
 _HOOKS = "hooks"
+# What earlier releases wrote. Any other matcher is the user's own, and stays.
+_FORMER_MATCHERS = (
+    "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+    "Read|Write|Shell",
+    "read_file|read_many_files|write_file|replace|run_shell_command",
+)
 
 
 class HostEntries:
@@ -36,6 +43,11 @@ class HostEntries:
         return bool(self.server) or any(map(self.hook, self.host.events))
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether the entries lack something that `add` writes today."""
+        return bool(self._lacking())
+
+    @property
     def has_plugin(self) -> bool:
         """Whether these are Claude Code's settings, and enable gitmem's plugin."""
         plugins = self._hooks.table("enabledPlugins").items()
@@ -44,9 +56,8 @@ class HostEntries:
     def add(self, launcher: Launcher, remind: bool | None) -> None:
         if not launcher.accepts(self.server, "mcp"):
             self._add_server(launcher.words("mcp"))
-        for key, value in self._settings.hook_extras.items():
-            if key not in self._hooks.table():
-                self._json.set([key], value)
+        for file, path, value in self._lacking():
+            file.content.set(path, value)
         for moment in self.host.events:
             if moment != STOP:
                 self._add_hook(moment, launcher)
@@ -60,6 +71,9 @@ class HostEntries:
             file.is_being_left = True
         if self.server:
             _remove(self._servers, self._server_path)
+            for key, value in self._settings.server_file_extras.items():
+                if self._servers.table().get(key) == value:
+                    self._servers.content.remove([key])
         had_hooks = any(map(self.hook, self.host.events))
         for event in self.host.events.values():
             self._remove_hooks(event)
@@ -86,6 +100,26 @@ class HostEntries:
         assert isinstance(self._hooks.content, JsonFile)
         return self._hooks.content
 
+    def _lacking(self) -> list[tuple[SettingsFile, Path, object]]:
+        """The values to set beside the commands. Whatever the user has added stays."""
+        settings, found = self._settings, list[tuple[SettingsFile, Path, object]]()
+        for file, extras in (
+            (self._servers, settings.server_file_extras),
+            (self._hooks, settings.hook_extras),
+        ):
+            found += [(file, [key], extras[key]) for key in extras if key not in file.table()]
+        for key, wanted in settings.server_extras.items():
+            if isinstance(wanted, list):
+                listed = self._servers.items(*self._server_path, key)
+                if more := [one for one in wanted if one not in listed]:
+                    found.append((self._servers, [*self._server_path, key], [*listed, *more]))
+        for moment, tools in self.host.tools.items():
+            for path, _ in self._handlers(self.host.events[moment]):
+                group = _value_at(self._hooks, path[:3])
+                if group.get("matcher") in _FORMER_MATCHERS and len(group.get(_HOOKS, ())) <= 1:
+                    found.append((self._hooks, [*path[:3], "matcher"], tools))
+        return found
+
     def _add_server(self, words: list[str]) -> None:
         entry: dict[str, object] = {"command": words[0], "args": words[1:]}
         if self.server:  # Only its command is replaced, so whatever the user added stays.
@@ -96,10 +130,13 @@ class HostEntries:
 
     def _add_hook(self, moment: str, launcher: Launcher, *flags: str) -> None:
         event = self.host.events[moment]
-        line = commands.as_line(launcher.words("hook", self.host.key, *flags))
+        in_powershell = sys.platform == "win32" and self._settings.uses_powershell
+        line = commands.as_line(launcher.words("hook", self.host.key, *flags), in_powershell)
         if found := self._handlers(event):
             path, words = found[0]
-            if not (launcher.accepts(words, "hook") and set(flags) <= set(words)):
+            handler = _value_at(self._hooks, path)
+            is_unrunnable = in_powershell and str(handler.get("command")).startswith("'")
+            if is_unrunnable or not (launcher.accepts(words, "hook") and set(flags) <= set(words)):
                 self._json.remove([*path, "args"])
                 self._json.set([*path, "command"], line)
             return
@@ -140,8 +177,12 @@ def _words_of(handler: dict[str, Any]) -> list[str]:
 def _remove(file: SettingsFile, path: Path) -> None:
     """Remove a value, and each list or object that held nothing else."""
     file.content.remove(path)
-    parent: Any = file.content.value
-    for key in path[:-1]:
-        parent = parent.get(key) if isinstance(parent, dict) else parent[key]
-    if len(path) > 1 and parent in ({}, []):
+    if len(path) > 1 and _value_at(file, path[:-1]) in ({}, []):
         _remove(file, path[:-1])
+
+
+def _value_at(file: SettingsFile, path: Path) -> Any:
+    value: Any = file.content.value
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else value[key]
+    return value

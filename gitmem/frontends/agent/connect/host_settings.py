@@ -14,6 +14,14 @@ HOOK_TIMEOUT_SECONDS = 10
 SERVER_TIMEOUT_SECONDS = 30
 # The most that Codex allows at the end of a session.
 _END_TIMEOUT_SECONDS = 3
+_GRACE_MILLISECONDS = 10_000
+# Codex passes a server only the variables that are listed. These find the stores, the model and
+# git's settings, name the author, and sign and push commits.
+_VARIABLES = [
+    *("GITMEM_STORE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HF_HOME"),
+    *("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL"),
+    *("GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL", "GIT_SSH_COMMAND", "SSH_AUTH_SOCK", "GNUPGHOME"),
+]
 
 
 class Paths(NamedTuple):
@@ -28,11 +36,15 @@ class HostSettings(NamedTuple):
     """What the user must still do in the host after connecting."""
     servers_key: str = "mcpServers"
     server_extras: Mapping[str, object] = {}
+    server_file_extras: Mapping[str, object] = {}
+    """Top-level keys for the server's file, unless the user has set them."""
     hook_extras: Mapping[str, object] = {}
     """The top-level keys that the hooks' file must have."""
     groups_hooks: bool = True
     """Whether an event's handlers are nested in groups, as `{"hooks": [handler]}`."""
     timeout_scale: int = 1
+    uses_powershell: bool = True
+    """Whether it runs hooks in PowerShell on Windows."""
 
     def timeout(self, moment: str) -> int:
         seconds = _END_TIMEOUT_SECONDS if moment == hosts.END else HOOK_TIMEOUT_SECONDS
@@ -45,17 +57,17 @@ SETTINGS = {
         Paths(".mcp.json", ".claude/settings.json"),
         "Start a new Claude Code session, and approve the gitmem server if it asks.",
         server_extras={"type": "stdio"},
+        uses_powershell=False,
     ),
     hosts.CODEX.key: HostSettings(
         "codex",
         Paths(".codex/config.toml", ".codex/hooks.json"),
         "Start a new Codex session, trust the project, and approve the hooks in /hooks.",
         servers_key="mcp_servers",
-        # Codex passes on only the listed variables, and this one locates the personal store.
-        server_extras={
-            "env_vars": ["XDG_DATA_HOME"],
-            "startup_timeout_sec": SERVER_TIMEOUT_SECONDS,
-        },
+        server_extras={"env_vars": _VARIABLES, "startup_timeout_sec": SERVER_TIMEOUT_SECONDS},
+        # Else it waits one second, and sends its first request without our tools. `required`
+        # would make it wait too, but would stop Codex for a teammate who has no gitmem.
+        server_file_extras={"mcp_optional_startup_grace_ms": _GRACE_MILLISECONDS},
     ),
     hosts.CURSOR.key: HostSettings(
         "cursor",

@@ -77,4 +77,4 @@ def _fault(entries: HostEntries) -> str | None:
             return f"{name} is missing"
         if not starts_gitmem(words, subcommand):
             return f"{name} runs {words[0]}, which is not this gitmem"
-    return None
+    return "an earlier gitmem wrote its settings" if entries.is_outdated else None

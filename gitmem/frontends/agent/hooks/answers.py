@@ -7,6 +7,7 @@ from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
 from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
 from gitmem.frontends.agent.hooks.learning import keep_learning
+from gitmem.frontends.agent.hooks.listeners import listener_of
 from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.reviewing import CHOICES, after_edit, at_turns_end
 from gitmem.frontends.agent.hooks.told_line import told_line
@@ -37,8 +38,7 @@ def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
         clone.note_seen(event.host.key, event.moment)
     if event.session:
         clone.note_current_session(event.host.key, event.session, event.process.parent)
-    # A subagent shares the session's id, but not its context.
-    agent = Agent(store, event.session, event.host.key, listener=event.text("agent_id"))
+    agent = Agent(store, event.session, event.host.key, listener=listener_of(event, clone))
     text = _text(event, agent, remind) if agent.stores else ""
     output = for_agent(event, text) if text else {}
     notices = [told_line(agent.told)] if agent.told and agent.shows_told else []
@@ -56,7 +56,7 @@ def _text(event: HookEvent, agent: Agent, remind: bool) -> str:
     if event.moment == PROMPT:
         # Some hosts send the reminder back as a prompt.
         is_ours = event.prompt.endswith((REMINDER, CHOICES))
-        return "" if is_ours else _on_prompt(event, agent)
+        return "" if is_ours or event.is_a_notification else _on_prompt(event, agent)
     if event.moment in (TOOL, FAILURE):
         return _after_tool(event, agent)
     if event.moment == START:
@@ -82,6 +82,7 @@ def _on_prompt(event: HookEvent, agent: Agent) -> str:
 def _reminder(event: HookEvent, agent: Agent) -> str:
     """When a turn ends normally: the memories left stale and, once, that nothing was saved."""
     is_continuing = event.payload.get("stop_hook_active") or event.payload.get("loop_count")
+    is_continuing = is_continuing or event.payload.get("background_tasks")
     if not event.session or is_continuing or event.text("status") in ("aborted", "error"):
         return ""
     is_due = agent.has_edited_code_without_saving() and agent.is_first("reminder", if_unsure=False)

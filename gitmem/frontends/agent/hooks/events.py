@@ -2,6 +2,7 @@
 
 import json
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -47,6 +48,11 @@ class HookEvent(NamedTuple):
         return text.partition("</hook_context>")[2] if text.startswith("<hook_context>") else text
 
     @property
+    def is_a_notification(self) -> bool:
+        """Whether the prompt is the host's own report that a background task has ended."""
+        return self.prompt.lstrip().startswith(("<task-notification>", "<subagent_notification>"))
+
+    @property
     def folders(self) -> list[object]:
         """Where the agent may be working, the likeliest first."""
         roots = self.payload.get("workspace_roots")
@@ -55,7 +61,8 @@ class HookEvent(NamedTuple):
 
 def read_event(host: Host, data: bytes, process: HookProcess) -> HookEvent | None:
     """Parse an event, or give None if gitmem has no use for it. Bad JSON raises ValueError."""
-    payload = json.loads(data)
+    # Cursor on Windows may send two byte-order marks, and `json` takes only one.
+    payload = json.loads(data.removeprefix(BOM_UTF8))
     if not isinstance(payload, dict):
         return None
     name = text_in(payload, "hook_event_name", "hookEventName")

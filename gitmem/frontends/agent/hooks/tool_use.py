@@ -19,6 +19,7 @@ from gitmem.frontends.agent.hooks.lines import (
 )
 from gitmem.frontends.agent.hooks.shell import files_shown, steps_of
 from gitmem.frontends.agent.hosts import FAILURE
+from gitmem.frontends.agent.opening import native_path
 from gitmem.settings.projects import working_folder
 
 _MOST_FILES = 10
@@ -121,7 +122,7 @@ def _paths_in(value: object) -> list[str]:
 
 
 def _absolute(path: str) -> str:
-    return os.path.normpath(os.path.join(working_folder(), path))
+    return os.path.normpath(native_path(path, working_folder()))
 
 
 def _response(event: HookEvent) -> dict[str, Any]:

@@ -1,14 +1,16 @@
 """What all tools share: checked arguments, the caller's view of the stores, and errors."""
 
+import json
 from abc import abstractmethod
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from gitmem.delivery.framing import framed, quoted
+from gitmem.delivery.framing import escaped, framed, quoted
 from gitmem.errors import CodeChanged, GitmemError, InvalidInput, NotFound, explained
-from gitmem.model.printable import shortened
+from gitmem.model.printable import printable, shortened
 from gitmem.reads.show import Memory
 from gitmem.store import Store
 from gitmem.store.agents import Agent
@@ -18,6 +20,9 @@ from gitmem.store.reviewing import Reviewer
 from gitmem.writes.intent import WriteOptions
 
 _LONGEST_ERROR = 600
+_SPACES_COUNT = ("old_text", "new_text")
+# These errors repeat only what the agent sent. Any other may name or quote a memory.
+_WITHOUT_STORE_TEXT = ("usage", "untrusted", "unknown-id")
 _UNTRUSTED = (
     "This project's store came with a clone, and the user has not trusted it yet. That is theirs "
     "to decide, with `gitmem trust`."
@@ -29,8 +34,22 @@ _HINTS = {
     "no-match": "Nothing was saved. `old_text` must match the memory's text exactly.",
 }
 
+
+def _as_list(value: object) -> object:
+    """Models also send a list as one item or as JSON text, and pad it with blanks."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value) if value.lstrip().startswith("[") else value
+    items = [value] if isinstance(value, str) else value
+    return [one for one in items if not _is_blank(one)] if isinstance(items, list) else items
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
 Id = Annotated[str, Field(min_length=1, description="A memory's id")]
-Words = Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
+Words = Annotated[list[str], BeforeValidator(_as_list)]
 InPersonal = Annotated[bool, Field(description="Look only in the personal store")]
 
 
@@ -39,7 +58,7 @@ class ToolCall:
         self._store = store
         self._clone = Clone(store)
         self._caller = WriteOptions(actor=actor, session=session)
-        self.agent = Agent(store, session, actor)
+        self.agent = Agent(store, session, actor, self._clone.subagent(session))
         self.past = AgentPast(store, session)
         self.reviewer = Reviewer(self.agent)
 
@@ -88,7 +107,9 @@ class ToolCall:
 
     def _unknown(self, name: str) -> NotFound:
         hint = self.untrusted_notice or "`recall` finds memories, and gives their ids."
-        return NotFound(f"no memory that agents may read here has the id '{name}'", hint)
+        return NotFound(
+            f"no memory that agents may read here has the id '{name}'", hint, code="unknown-id"
+        )
 
 
 class Tool(BaseModel):
@@ -116,8 +137,7 @@ class Tool(BaseModel):
 
     @classmethod
     def checked(cls, arguments: dict[str, Any]) -> Self:
-        # Some models send null for each argument that they leave out.
-        given = {k: v for k, v in arguments.items() if v is not None or k not in cls.model_fields}
+        given = {key: value for key, value in arguments.items() if not cls._is_filler(key, value)}
         try:
             return cls.model_validate(given)
         except ValidationError as error:
@@ -128,16 +148,36 @@ class Tool(BaseModel):
             )
             takes = ", ".join(cls.model_fields) or "nothing"
             hint = f"Nothing was done. {cls.name} takes: {takes}."
-            raise InvalidInput("; ".join(faults), hint) from None
+            raise InvalidInput("; ".join(faults), hint, code="usage") from None
+
+    @classmethod
+    def _is_filler(cls, key: str, value: object) -> bool:
+        """Some models send null, a blank or 0 for each argument that they mean to leave out."""
+        if key not in cls.model_fields:
+            return False
+        if key in _SPACES_COUNT:
+            return value is None
+        return _is_blank(value) or (
+            value in (0, [], {}) and not cls.model_fields[key].is_required()
+        )
 
 
 def is_personal(store: Store) -> bool:
     return Clone(store).is_personal
 
 
+def recorded(lines: Iterable[str]) -> str:
+    """Ids and messages that hold a store's text, in a frame."""
+    return framed("\n".join(quoted(printable(line)) for line in lines))
+
+
 def refusal(cause: Exception) -> str:
     error = explained(cause)
-    hint = _HINTS.get(error.code, error.hint)
+    message = f"{shortened(error.message, _LONGEST_ERROR).rstrip('.')}."
+    if error.code in _WITHOUT_STORE_TEXT:
+        return escaped(f"{message} {error.hint}".rstrip())
     if isinstance(error, CodeChanged):
-        hint = f"{error.advice}\n{framed(quoted(error.diff))}"
-    return f"{shortened(error.message, _LONGEST_ERROR).rstrip('.')}. {hint}".rstrip()
+        return f"{error.advice}\n" + framed(quoted(f"{message}\n{error.diff}"))
+    if error.code in _HINTS:
+        return f"{_HINTS[error.code]}\n{recorded([message])}"
+    return f"It was not done:\n{recorded([f'{message} {error.hint}'])}"

@@ -8,10 +8,9 @@ from importlib.metadata import version
 from typing import Any
 
 import anyio
-from mcp import stdio_server, types
+from mcp import MCPError, stdio_server, types
 from mcp.server import Server, ServerRequestContext
 
-from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.hooks.serving import serving_hooks
 from gitmem.frontends.agent.hosts import CHECKING
 from gitmem.frontends.agent.mcp import STDIO, read_tools, write_tools
@@ -77,23 +76,25 @@ class ToolService:
     async def _call_tool(
         self, context: Request, request: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if (tool := self._tools.get(request.name)) is None:
+            names = ", ".join(self._tools)
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool {request.name!r}. Use: {names}.")
         failed = False
         try:
-            text = await anyio.to_thread.run_sync(self._run, request, self._seen(context))
+            text = await anyio.to_thread.run_sync(
+                self._run, tool, request.arguments or {}, self._seen(context)
+            )
         except Exception as error:  # noqa: BLE001 (the agent is told, and the server goes on)
             text, failed = refusal(error), True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
-    def _run(self, request: types.CallToolRequestParams, client: Client) -> str:
-        if (tool := self._tools.get(request.name)) is None:
-            hint = f"The tools are {', '.join(self._tools)}."
-            raise InvalidInput(f"there is no tool '{request.name}'", hint)
+    def _run(self, tool: type[Tool], arguments: dict[str, Any], client: Client) -> str:
         store, folder = self.served.current()
         session = "" if CHECKING in os.environ else self._sessions.of(client, Clone(store))
         lock = self._writing if tool in write_tools.TOOLS else nullcontext()
         with lock, working_in(folder):
             call = ToolCall(store, client.actor, session)
-            return tool.checked(request.arguments or {}).run(call)
+            return tool.checked(arguments).run(call)
 
     def _seen(self, context: Request) -> Client:
         client = _client(context, self._clone.origin)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from gitmem.delivery.framing import escaped
 from gitmem.delivery.reading import Reading
 from gitmem.errors import InvalidInput
 from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words
@@ -90,7 +89,7 @@ class StillHolds(Tool):
         reading = call.reviewer.reading(store, memory.id)
         stale = [one for one in reading.cited if one.state in STALE]
         if not stale:
-            return f"Nothing was done: {escaped(memory.id)} is not stale in this checkout."
+            return "Nothing was done: it is not stale in this checkout."
         gone = [one.resource for one in stale if one.state == "gone" and self.cite]
         base = _from_what_holds(reading)
         written = store.edit(

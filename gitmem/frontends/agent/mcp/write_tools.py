@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from gitmem.errors import GitmemError, InvalidInput, some_of
-from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words
+from gitmem.frontends.agent.mcp.calls import Id, InPersonal, Tool, ToolCall, Words, recorded
 from gitmem.frontends.agent.mcp.update_tools import StillHolds, Update
 from gitmem.frontends.agent.mcp.writing import Citations, Globs, Importance, When, reply
 from gitmem.model.vocabulary import GLOBAL_SCOPE, SUGGESTED_RELATIONS
@@ -76,12 +76,12 @@ class Remember(Tool):
     def _remarks(self, call: ToolCall, store: Store, written: Written) -> Iterator[str]:
         readable = [one for one in written.similar if call.agent.may_read(store, one)]
         if conflicts := [one for one in readable if one in written.conflicts]:
-            yield (
-                f"Conflicts with {some_of(conflicts)}, which says otherwise of the same code. "
-                "Check the code. If this replaces it, `link` this with relation supersedes."
-            )
+            yield "Another memory says otherwise of the same code. Check the code."
+            yield "If this replaces it, `link` this with relation supersedes."
+            yield recorded([f"Conflicts with {some_of(conflicts)}."])
         if similar := [one for one in readable if one not in conflicts]:
-            yield f"Similar: {some_of(similar)}. `mark_outdated` any that this replaces."
+            yield "`mark_outdated` any of these that this replaces."
+            yield recorded([f"Similar: {some_of(similar)}."])
         memory = store.show(written.id or "")
         if self.scope == "branch":
             yield "It holds on this branch only, even after a merge."
@@ -142,7 +142,7 @@ class ConfirmUse(Tool):
         store, memory = call.find(self.id, self.personal)
         store.used(memory.id, irrelevant=self.irrelevant, **call.options())
         call.agent.note_read(store, self.name, memory.id)
-        return f"Noted that {memory.id} {'was irrelevant' if self.irrelevant else 'helped'}."
+        return f"Noted that it {'was irrelevant' if self.irrelevant else 'helped'}."
 
 
 TOOLS: tuple[type[Tool], ...] = (Remember, Update, StillHolds, MarkOutdated, AddLink, ConfirmUse)

@@ -1,16 +1,19 @@
 """What the tools that write share: some arguments, and the reply."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
 
-from gitmem.frontends.agent.mcp.calls import Words, is_personal
+from gitmem.frontends.agent.mcp.calls import Words, is_personal, recorded
 from gitmem.model.printable import shortened
 from gitmem.model.written import Written
 from gitmem.store import Store
 
 _LONGEST_NOTE = 300
 _MOST_NOTES = 3
+# An id as `remember` makes it from the agent's own words. Others are a store's text.
+_PLAIN_ID = r"[\w-]{1,30}/[\w-]{1,100}"
 
 Citations = Annotated[
     Words,
@@ -33,5 +36,7 @@ def reply(store: Store, written: Written, done: str, not_done: str) -> str:
         f"{done if written.changed else not_done} {written.id} "
         f"(revision {written.revision}, in the {where} store{waits})."
     )
-    notes = (shortened(note, _LONGEST_NOTE) for note in written.notes[:_MOST_NOTES])
-    return "\n".join([first, *notes])
+    notes = [shortened(note, _LONGEST_NOTE) for note in written.notes[:_MOST_NOTES]]
+    if notes or not written.changed or not re.fullmatch(_PLAIN_ID, written.id or ""):
+        return recorded([first, *notes])
+    return first
