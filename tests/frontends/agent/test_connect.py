@@ -147,7 +147,7 @@ def test_toml_in_its_other_spellings(servers, store, project):
     connect("codex")
     after = read(".codex/config.toml")
     assert after["mcp_servers"].pop("gitmem")["args"] == ["mcp"]
-    assert after == before
+    assert after == {**before, "mcp_optional_startup_grace_ms": 10_000}
 
 
 def test_removing_from_toml_keeps_the_comments_above_the_next_table(store, project):
@@ -267,7 +267,7 @@ def test_check_runs_both_and_tells_configured_from_seen_working(store, fire):
     fire("codex", {"hook_event_name": "SessionStart", "session_id": "s"})
     server, hook = check(None).results
     assert (server.ok, server.state, hook.state) == (True, "configured", "seen working")
-    assert "listed 9 tools" in server.detail
+    assert "listed 10 tools" in server.detail
     assert [(one.host, one.event) for one in store.status().hooks] == [("codex", "start")]
 
 

@@ -71,8 +71,8 @@ def test_a_whole_session(host, project, tmp_path, model):
 
     assert not store.show(citing).stale
     assert store.list(tag="payments").results[0].title == SAVED
-    (session,) = store.sessions().sessions
-    assert f"Gitmem-Session: {session.id}" in git(store.path, "log", "-1")
+    (session,) = store.past_sessions().results
+    assert f"Gitmem-Session: {session.session}" in git(store.path, "log", "-1")
 
 
 @pytest.mark.long
@@ -82,7 +82,9 @@ def test_geminis_subagent_does_not_use_up_a_memory(store, project, model):
     store.add(f"{CITING}\n\nSo a retry is safe.", cite="src/pay.py::charge")
     read = Call("read_file", {"file_path": "src/pay.py"})
     hand_over = Call("invoke_agent", {"agent_name": "generalist", "prompt": "Read pay.py"})
-    model.script(hand_over, read, Call("complete_task", {"result": {"response": "It charges."}}), read)
+    model.script(
+        hand_over, read, Call("complete_task", {"result": {"response": "It charges."}}), read
+    )
     run_turn("gemini", "Go", project, environment)
     heard = ["a retry is safe" in request.text for request in model.requests]
     assert heard == [False, False, True, False, True]
