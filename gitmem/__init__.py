@@ -51,6 +51,8 @@ if TYPE_CHECKING:
         Session,
         Told,
         Turn,
+        UndoneMemory,
+        UndoneSession,
     )
     from gitmem.sharing.results import Backup, SharingStatus, Snapshot, Synced
     from gitmem.source_index.results import (
@@ -153,6 +155,8 @@ __all__ = [
     "Trust",
     "Turn",
     "Uncommitted",
+    "UndoneMemory",
+    "UndoneSession",
     "Used",
     "Verification",
     "WriteOptions",

@@ -47,6 +47,7 @@ class PastSession:
     snippet_matches: tuple[tuple[int, int], ...] = ()
     learned: bool = True
     """False for a session that only the journal or the commits know."""
+    live: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ FIRST_WAITING = 1 << 40  # The position of the first waiting operation, after ev
 _END = 1 << 60
 
 REVIEWS = Selection("action = 'review'")
+PROOFS = Selection("action = 'prove'")
 DISPUTES = REVIEWS.narrowed("instr(subject, 'Dispute ' || first_id)")
 
 

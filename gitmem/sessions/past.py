@@ -15,13 +15,20 @@ from gitmem.model.printable import counted
 from gitmem.reads.pages import Page, paged
 from gitmem.sessions.results import Call, Session, Turn
 from gitmem.sessions.traces import Trace, TraceStep, traces
+from gitmem.vcs.layout import Layout
 
 # A prompt's hook fires about when the host writes the prompt down, on either side of it.
 _CLOCK_SLACK_SECONDS = 2
 
 
 def past_sessions(
-    view: View, query: str, host: str | None, since: float, limit: int, offset: int
+    view: View,
+    query: str,
+    host: str | None,
+    since: float,
+    until: float | None,
+    limit: int,
+    offset: int,
 ) -> Page[PastSession]:
     """The sessions that match, the best first; or with no query, all, the latest first."""
     from gitmem.digests.searching import SessionSearch
@@ -34,10 +41,14 @@ def past_sessions(
             by_id = [one for one in everything if len(typed) > 3 and one.session.startswith(typed)]
             by_title = [one for one in everything if typed in one.title.casefold()]
             unlearned = [one for one in by_title if not one.learned]
+            by_host = [one for one in everything if one.host.casefold().startswith(typed)]
             everything = list(
-                {one.session: one for one in (*by_id, *search.ranked(), *unlearned)}.values()
+                {
+                    one.session: one for one in (*by_id, *search.ranked(), *unlearned, *by_host)
+                }.values()
             )
         wanted = [one for one in everything if host in (None, one.host) and one.time >= iso(since)]
+        wanted = [one for one in wanted if until is None or one.time <= iso(until)]
         page = paged(wanted, limit, offset)
         return replace(page, results=tuple(map(search.with_snippet, page.results)))
 
@@ -61,9 +72,9 @@ def with_learned(known: Sequence[Trace], learned: Mapping[str, PastSession]) -> 
     return sorted(everything, key=lambda one: as_past(one, learned.get(one.id)).time, reverse=True)
 
 
-def with_digests(view: View, session: Session, about: PastSession) -> Session:
+def with_digests(layout: Layout, session: Session, about: PastSession) -> Session:
     """The session with what was said in each turn. A later turn that has no digest yet stays."""
-    with opened(view.layout) as database:
+    with opened(layout) as database:
         digests = queries.turns_of(database, session.id)
     calls: dict[int, list[Call]] = defaultdict(list)
     prompted = [turn for turn in session.turns if turn.number]
@@ -104,9 +115,9 @@ def as_past(trace: Trace, learned: PastSession | None) -> PastSession:
     """A commit's time says when a session was learned from, and the journal's when it ran."""
     if learned:
         journalled = iso(trace.last_entry.time) if trace.last_entry else ""
-        return replace(learned, time=max(learned.time, journalled))
+        return replace(learned, time=max(learned.time, journalled), live=trace.live)
     entries = [step.entry for step in trace.steps]
     prompts = (one.prompt for one in entries if one.tool == journal.PROMPT and one.prompt)
     host = (trace.actor or "").partition("/")[0]
     title = title_of(next(prompts, ""))
-    return PastSession(trace.id, iso(entries[-1].time), host, title, learned=False)
+    return PastSession(trace.id, iso(entries[-1].time), host, title, learned=False, live=trace.live)

@@ -1,4 +1,4 @@
-"""What `sessions` and `prove` return."""
+"""What `sessions`, `prove` and the undoing of a session return."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ class Run:
     session: str | None
     output: str | None
     """The file that holds the end of its output, if this clone has it."""
+    store: str | None = None
+    """The personal store's folder, if it is there and another store was asked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +62,9 @@ class LineageNode:
     fragile: bool | None = None
     run: Run | None = None
     title: str | None = None
-    """The start of a learned session's first prompt."""
+    """The start of a session's first prompt, if that is known."""
+    store: str | None = None
+    """As in `Run`."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,10 @@ class Told:
     id: str
     depth: str
     why: str
+    title: str | None = None
+    """None if the memory is gone."""
+    noise: int = 0
+    """How often this clone has called it irrelevant since it last helped."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,8 @@ class Call:
     reason: str | None = None
     undone: bool = False
     told: tuple[Told, ...] = ()
+    store: str | None = None
+    """As in `Run`."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +146,28 @@ class Session:
     turns: tuple[Turn, ...]
     host: str | None = None
     title: str | None = None
+    runs: tuple[Run, ...] = ()
+    """All that it made, even those that no header holds any more."""
+    undoable: bool = False
+    """Whether a write of it still stands."""
+
+
+@dataclass(frozen=True)
+class UndoneMemory:
+    """`effect` is `deleted`, `restored`, `changed back` or `moved back`."""
+
+    id: str
+    title: str
+    effect: str
+    store: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class UndoneSession(Written):
+    """The first of `writes`, which has one for each store, with the `ids` and `notes` of all."""
+
+    writes: tuple[Written, ...]
+    memories: tuple[UndoneMemory, ...]
 
 
 @dataclass(frozen=True)
@@ -150,6 +182,10 @@ class LineageSummary:
     dropped_events: int
     dropped_memories: int
     metrics: Metrics
+    hosts: tuple[str, ...] = ()
+    """Those of all the store's sessions."""
+    keeps_prompts: bool = False
+    """Whether the setting `journal_prompts` is on."""
 
 
 @dataclass(frozen=True)

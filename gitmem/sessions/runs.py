@@ -3,9 +3,11 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from gitmem.errors import NotFound
+from gitmem.files import read_bytes
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.dates import iso, parse_date
@@ -17,6 +19,10 @@ from gitmem.vcs.layout import Layout
 KEY = "evidence"
 PROVER = "process:prove"
 """The actor of every confirmation by a run, so that a pass never counts as a person's review."""
+
+_RUN_ID = "[0-9a-f]{1,40}"
+# Colours and cursor moves, and the text that a progress bar wrote over.
+_FOR_A_TERMINAL = r"\x1b\[[0-?]*[ -/]*[@-~]|^[^\n]*\r(?=[^\r\n])|\r"
 
 
 class RecordedRun(NamedTuple):
@@ -43,7 +49,7 @@ def record_of(item: Value) -> RecordedRun | None:
     """Read an item of `evidence` as a run, or return None if people put something else there."""
     values = keyed(item)
     record = RecordedRun._make(str(values.get(key, "")).strip() for key in RecordedRun._fields)
-    if not (re.fullmatch("[0-9a-f]{1,40}", record.run) and re.fullmatch(r"\d{1,10}", record.exit)):
+    if not (re.fullmatch(_RUN_ID, record.run) and re.fullmatch(r"\d{1,10}", record.exit)):
         return None
     try:
         return record._replace(at=iso(parse_date(record.at)))
@@ -51,9 +57,16 @@ def record_of(item: Value) -> RecordedRun | None:
         return None
 
 
+def records_in(fields: Mapping[str, Any]) -> list[RecordedRun]:
+    return list(filter(None, map(record_of, as_list(keyed(fields).get(KEY, "")))))
+
+
 def runs_of(memory_id: str, fields: Mapping[str, Any], layout: Layout | None = None) -> list[Run]:
     """The runs in a memory's header, oldest first."""
-    records = list(filter(None, map(record_of, as_list(keyed(fields).get(KEY, "")))))
+    return as_runs(memory_id, records_in(fields), layout)
+
+
+def as_runs(memory_id: str, records: Sequence[RecordedRun], layout: Layout | None) -> list[Run]:
     outcomes = defaultdict(set)
     for record in records:
         outcomes[record.command, record.code].add(int(record.exit) == 0)
@@ -76,16 +89,10 @@ def runs_of(memory_id: str, fields: Mapping[str, Any], layout: Layout | None = N
     ]
 
 
-def all_runs(view: View) -> list[Run]:
-    """The runs of every memory, oldest first."""
-    ids = view.catalogue.ids_of(view.catalogue.numbers(EVERYTHING.maybe_with_key(KEY)))
-    runs = (
-        run
-        for number, memory_id in ids.items()
-        for run in runs_of(memory_id, view.catalogue.contents(number).fields, view.layout)
-    )
-    # A memory that was copied has the runs of its original.
-    return sorted({run.id: run for run in runs}.values(), key=lambda run: run.time)
+def records_now(view: View) -> dict[str, list[RecordedRun]]:
+    """The runs in the headers as they are, by memory."""
+    headers = view.catalogue.headers(EVERYTHING.maybe_with_key(KEY))
+    return {memory_id: records_in(fields) for memory_id, fields in headers.items()}
 
 
 def confirming_command(item: Value) -> str | None:
@@ -104,6 +111,14 @@ def confirming_commands(title: str, body: str, fields: Mapping[str, Any]) -> lis
 
 def output_file(layout: Layout, run_id: str) -> str:
     return os.path.join(layout.local, "runs", f"{run_id}.log")
+
+
+def output_of(layouts: Sequence[Layout], run_id: str) -> str:
+    for layout in layouts if re.fullmatch(_RUN_ID, run_id) else ():
+        if (data := read_bytes(output_file(layout, run_id))) is not None:
+            return re.sub(_FOR_A_TERMINAL, "", data.decode(errors="replace"), flags=re.MULTILINE)
+    hint = "Only the clone that made a run has its output, and only for its latest runs."
+    raise NotFound(f"the output of run '{run_id}' is not here", hint, code="no-output")
 
 
 def _kept_output(layout: Layout, run_id: str) -> str | None:

@@ -18,6 +18,12 @@ class TraceStep(NamedTuple):
 
     entry: JournalEntry
     event: Event | None = None
+    ids: tuple[str, ...] = ()
+    """The memories that it read or wrote, by their present ids. `activity_of` sets these four."""
+    undone: bool = False
+    stands: bool = False
+    """Whether undoing the session would revert it."""
+    store: str | None = None
 
     @property
     def is_write(self) -> bool:
@@ -28,17 +34,6 @@ class TraceStep(NamedTuple):
         """Whether this is a read. A search that finds nothing is one; a silent hook is not."""
         entry = self.entry
         return bool(entry.read) or (entry.read is not None and entry.origin != HOOK)
-
-    def ids(self, view: View) -> tuple[str, ...]:
-        """The memories that this step read or wrote, by the ids that they have now."""
-        history = view.history
-        ids = history.ids_changed(self.event) if self.event else self.entry.wrote or self.entry.read
-        position = self.event.position if self.event else 0
-        now = (
-            id_ if view.catalogue.get(id_) else history.latest_name(id_, position)
-            for id_ in ids or ()
-        )
-        return tuple(dict.fromkeys(now))
 
 
 class Trace(NamedTuple):

@@ -111,6 +111,7 @@ class LearningMethods(ExchangeMethods):
         *,
         host: str | None = None,
         since: str | None = None,
+        until: str | None = None,
         limit: int = 10,
         offset: int = 0,
     ) -> Page[PastSession]:
@@ -118,6 +119,7 @@ class LearningMethods(ExchangeMethods):
         from gitmem.sessions.past import past_sessions
 
         start = moment_of(since, end=False) if since else 0
+        end = moment_of(until, end=True) if until else None
         return self._gateway.read(
-            lambda view: past_sessions(view, query, host, start, limit, offset)
+            lambda view: past_sessions(view, query, host, start, end, limit, offset)
         )

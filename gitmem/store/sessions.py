@@ -47,6 +47,12 @@ class SessionMethods(Base):
 
     def sessions(self, id: str | None = None) -> Lineage:
         """The lineage graph of the latest sessions and runs; or of one session, with its turns."""
-        from gitmem.sessions.lineage import sessions
+        from gitmem.sessions.showing import sessions
 
-        return self._gateway.read(lambda view: sessions(view, id))
+        return sessions(self._gateway, id)
+
+    def run_output(self, run: str) -> str:
+        """The end of what a run printed, as plain text, if this clone still has it."""
+        from gitmem.sessions.runs import output_of
+
+        return output_of([one.layout for one in self._gateway.with_personal()], run)

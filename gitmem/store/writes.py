@@ -180,13 +180,18 @@ class WriteMethods(Base):
     ) -> Written:
         """Revert a commit, or this actor's last operation that still stands, with a new commit.
 
-        `of_session` takes back all that a session wrote.
+        `of_session` takes back all that a session wrote, here and in the personal store. The
+        result is then an `UndoneSession`.
         """
         from gitmem.writes.undo import undo
 
-        # An op id is tied to the keywords of its first request, so pass `session` only if given.
-        session = {} if of_session is None else {"session": of_session}
-        return self._gateway.write("undo", undo, options, dry_run=dry_run, commit=commit, **session)
+        if of_session is None:
+            return self._gateway.write("undo", undo, options, dry_run=dry_run, commit=commit)
+        if commit is not None:
+            raise InvalidInput("a commit and a session name two things to undo", "Give one.")
+        from gitmem.sessions.undoing import undo_session
+
+        return undo_session(self._gateway, of_session, options, dry_run)
 
     def commit(self, **options: Unpack[WriteOptions]) -> Written:
         """Commit the operations whose commit was put off, then the hand edits."""

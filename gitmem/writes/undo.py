@@ -3,23 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from gitmem.errors import Conflict, GitmemError, InvalidInput, NotFound
+from gitmem.errors import Conflict, GitmemError, InvalidInput
 from gitmem.index.cache import View
-from gitmem.index.history import Event, Step, in_session
+from gitmem.index.history import Event, History, Step, in_session
 from gitmem.index.past import commit_named, texts_of
 from gitmem.model.ids import EXTENSION, id_of
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.reverting import revert
-from gitmem.reads.log import session_named
 from gitmem.writes.draft import Draft
 
 
-def undo(draft: Draft, commit: str | None, session: str | None = None) -> None:
-    if session is not None:
-        if commit is not None:
-            raise InvalidInput("a commit and a session name two things to undo", "Give one.")
-        _undo_session(draft, session)
-        return
+def undo(draft: Draft, commit: str | None) -> None:
     if commit is not None:
         _revert(draft, _event_named(draft, commit))
         if not draft.changes:
@@ -37,23 +31,22 @@ def undo(draft: Draft, commit: str | None, session: str | None = None) -> None:
     raise GitmemError(message, hint, code="nothing-to-undo")
 
 
-def _undo_session(draft: Draft, name: str) -> None:
-    """Revert all of a session's operations that still stand, newest first, or none of them."""
-    history = draft.view.history
-    session = session_named(name, history.sessions())
-    if session is None:
-        hint = "`gitmem sessions` lists them; `--personal` looks in the personal store."
-        message = f"no commit of this store is from a session '{name}'"
-        raise NotFound(message, hint, code="no-such-session")
+def standing_operations(history: History, session: str) -> list[Event]:
+    """A session's operations that are not undone, newest first."""
     events, undone = list(history.events(in_session(session))), history.undone()
     own = {name for event in events for name in event.names}
-    standing = [
+    return [
         event
         for event in events
         if undone.isdisjoint(event.names)
         and own.isdisjoint(event.undoes.split())
         and event.action not in ("init", "sync")
     ]
+
+
+def undo_operations_of(draft: Draft, session: str) -> None:
+    """Revert all of a session's operations that still stand, or none of them."""
+    standing = standing_operations(draft.view.history, session)
     try:
         _revert(draft, *standing, skip_deleted=True)
     except Conflict as collision:

@@ -28,6 +28,9 @@ def use(draft: Draft, name: str, irrelevant: bool) -> None:
         draft.subject = f"Restore {row.id} to the working tier"
         with draft.editing(row.path) as memory:
             draft.save(row.path, unset_field(memory.document, "tier"))
+    if irrelevant and (row.tier == "core" or row.is_rule):
+        cause = "it is core" if row.tier == "core" else "it has `applies_to`"
+        draft.notes.append(f"It is still told, as {cause}. To stop that, edit or retire it.")
     Usage(draft.view.layout).confirm(row.first_id, relevant=not irrelevant)
 
 

@@ -5,7 +5,7 @@ from support import code_repository, git, write
 
 from gitmem import AmbiguousName, NotFound, Store
 from gitmem.local_state import journal
-from gitmem.sessions import lineage, traces
+from gitmem.sessions import lineage, proving, traces
 from gitmem.sessions.results import Metrics
 
 UUID = "7c1e52ab-0000-4000-8000-00000000000"
@@ -116,6 +116,42 @@ def test_hooks_and_mcp_join_into_turns(store, record):
     assert (session.origins, session.actor) == (("mcp-stdio", "hook"), "claude-code/2.1")
     assert (session.read, session.wrote) == (("fact/a",), (store.show("oven").id,))
     assert "Edited code 1 time." in session.summary
+
+
+def test_the_personal_stores_part_joins_the_same_turns(store, record):
+    personal = Store.init(personal=True)
+    personal.add("Kiln", title="Mine", session="elsewhere")
+    record("s", "hook", journal.PROMPT, read=[])
+    told = {"read": ["fact/mine"], "told": [("fact/mine", "full", "shares words")]}
+    journal.record(personal._gateway.layout, "s", "hook", journal.PROMPT, **told)
+    personal.add("Tea", session="s")
+    personal.mv("mine", "fact/moved")
+    session = store.sessions("s").session
+    ((heard, added),) = (turn.calls for turn in session.turns)
+    assert [(one.id, one.title) for one in heard.told] == [("fact/moved", "Mine")]
+    assert added.store == str(personal.path) and session.undoable
+    assert session.summary.endswith("Added 1 memory in the personal store: fact/tea.")
+    assert [node.label for node in store.sessions().nodes if node.type == "session"] == ["s"]
+    assert store.sessions("elsewhere").session.wrote == ("fact/moved",)
+
+
+def test_runs_outlast_the_header_a_delete_and_an_undo(store, monkeypatch, cli):
+    monkeypatch.setattr(proving, "MOST_RUNS", 2)
+    store.add("Kiln")
+    failed = store.prove("kiln", ["sh", "-c", r"printf '1%%\r\033[1mcrack'ed; false"], session="s")
+    for _ in range(4):
+        store.prove("kiln", ["true"], session="s")
+    store.mv("kiln", "fact/oven")
+    for change in (store.commit, lambda: store.undo(of_session="s"), lambda: store.rm("oven")):
+        change()
+        lineage = store.sessions("s")
+        assert "Made 5 runs: 1 failed, 4 passed." in lineage.session.summary
+        assert {run.memory for run in lineage.session.runs} == {"fact/oven"}
+    assert lineage.summary.metrics.grounded_case_count == 0
+    assert store.run_output(failed.run.id) == "cracked"
+    assert "  cracked" in cli("sessions", "s").stdout
+    with pytest.raises(NotFound):
+        store.run_output(f"../runs/{failed.run.id}")
 
 
 def test_a_session_is_live_until_it_ends_or_falls_silent(store, record, monkeypatch):

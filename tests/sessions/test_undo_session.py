@@ -121,9 +121,56 @@ def test_bad_requests(store, notes):
         store.undo("HEAD", of_session="s")
 
 
-def test_the_command_line_points_to_what_it_wrote_in_the_personal_store(store, cli):
+def test_the_command_line_undoes_both_stores_and_names_what_goes(store, cli):
+    personal = Store.init(personal=True)
     store.add("Kiln", **S)
-    Store.open(personal=True).add("Likes tea", **S)
-    done = cli("undo", "--session", "s")
-    assert done.stdout.startswith("Undid 1 operation of session s")
-    assert "gitmem --personal undo --session s" in done.stderr
+    store.add("See [[kiln]]", title="Oven", session="other")
+    personal.add("Likes tea", **S)
+    planned = cli("undo", "--session", "s", "--dry-run")
+    assert "deleted  fact/kiln" in planned.stdout and "fact/likes-tea" in planned.stdout
+    assert "fact/kiln, in fact/oven (last changed in session other)" in planned.stderr
+    assert (store.list().total, personal.list().total) == (2, 1)
+    assert cli("undo", "--session", "s").stdout.count("Undid 1 operation of session s") == 2
+    assert (store.list().total, personal.list().total) == (1, 0)
+
+
+def test_a_collision_in_the_personal_store_leaves_both_alone(store):
+    personal = Store.init(personal=True)
+    store.add("Kiln", **S)
+    personal.add("Tea", **S)
+    later = personal.edit("tea", append="Green")
+    with pytest.raises(Conflict) as refusal:
+        store.undo(of_session="s")
+    assert "personal store" in refusal.value.hint and store.list().total == 1
+    personal.undo(later.commit)
+    first, again = (store.undo(of_session="s", op_id="once") for _ in range(2))
+    assert first.writes == again.writes and first.ids == ("fact/kiln", "fact/tea")
+
+
+def test_what_is_only_personal_is_undone_from_a_project_but_not_the_reverse(store):
+    personal = Store.init(personal=True)
+    personal.add("Tea", **S)
+    assert store.undo(of_session="s").store == str(personal.path)
+    store.add("Kiln", **S)
+    assert f"--store {store.path} undo --session s" in personal.undo(of_session="s").notes[-1]
+    assert store.list().total == 1
+
+
+def test_each_effect_is_named_and_only_links_that_break_are(store, notes):
+    store.mv("b", "b2", **S)
+    store.rm("c", **S)
+    store.add("Kiln", **S)
+    store.edit("a", append="[[kiln]]", set={"title": "Glaze"}, **S)
+    assert store.undo(of_session="s", dry_run=True).notes == ()
+    store.add("[[b2]] [[Glaze]] [[a]]", title="Theirs", actor="human:ann")
+    result = store.undo(of_session="s")
+    assert [(one.id, one.effect) for one in result.memories] == [
+        ("fact/kiln", "deleted"),
+        ("a", "changed back"),
+        ("b", "moved back"),
+        ("c", "restored"),
+    ]
+    assert result.notes == tuple(
+        f"This breaks links to {name}, in fact/theirs (last changed by human:ann)."
+        for name in ("a", "b2")
+    )

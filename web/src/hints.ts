@@ -19,6 +19,7 @@ const REWORDED: [RegExp, string][] = [
   [/: `gitmem edit [^`]+` opens it/, ", with “Edit the whole file”"],
   [/`gitmem show [^`]+` names/, "the notice on it names"],
   [/See `gitmem log [^`]+`, then `gitmem restore [^`]+`/, "Its History restores any version"],
+  [/`rm` the memory/, "delete the memory"],
   [/`gitmem tidy` lists/, "Review lists"],
   [/`gitmem undo` returns/, "“Undo” returns"],
   [/, or pass --allow-secret/, ""],

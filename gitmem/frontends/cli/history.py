@@ -1,20 +1,21 @@
 """The commands that read history, add hand edits to it, and take operations back."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gitmem.errors import GitmemError, some_of
+from gitmem.errors import some_of
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.options import memory_argument, page_options, write_options
 from gitmem.frontends.cli.reports import report_page, report_write
 from gitmem.frontends.cli.terminal import say, short_path
-from gitmem.model.printable import for_shell, minute
+from gitmem.model.printable import minute
 
 if TYPE_CHECKING:
-    from gitmem import Diff, LogEntry, Page
+    from gitmem import Diff, LogEntry, Page, UndoneSession, Written
 
 _DIFF_STYLES = {"+++": "strong", "---": "strong", "@@": "id", "+": "good", "-": "removed"}
 
@@ -90,7 +91,12 @@ def _print_diff(result: "Diff") -> None:
     """,
 )
 @click.argument("commit", required=False)
-@click.option("--session", "of_session", metavar="ID", help="All that this session wrote.")
+@click.option(
+    "--session",
+    "of_session",
+    metavar="ID",
+    help="All that this session wrote, here and in the personal store.",
+)
 @click.option("--dry-run", is_flag=True, help="Only say what would be reverted.")
 @write_options()
 def undo(app: App, **options: Any) -> None:
@@ -98,25 +104,33 @@ def undo(app: App, **options: Any) -> None:
 
     That is a new commit. Run again, it goes further back. Later edits to other lines are kept.
     """
+    from gitmem.sessions import results
+
     result = app.store.undo(**options)
-    if options["dry_run"] and result.ids and not app.json:
-        say("Would ", (result.summary.replace("Undo", "undo", 1), "strong"))
+    if app.json or not result.ids:
+        report_write(app, result)
+    elif isinstance(result, results.UndoneSession):
+        _print_undone_session(app, result)
+    elif options["dry_run"]:
+        _print_intention(result)
         say("  changing ", (some_of(result.ids), "id"))
     else:
         report_write(app, result)
-        if options["of_session"] and result.ids and not app.json:
-            terminal.hint(f"It changed {some_of(result.ids)}.")
-    if options["of_session"]:
-        _mention_personal_writes(app, options["of_session"])
 
 
-def _mention_personal_writes(app: App, session: str) -> None:
-    """Warn if the session also wrote to the personal store, as `undo` acts on one store only."""
-    with suppress(GitmemError):
-        personal = app.store.open(personal=True)
-        if personal.path != app.store.path and personal.undo(of_session=session, dry_run=True).ids:
-            terminal.warn("The session also wrote to the personal store.")
-            terminal.hint(f"`gitmem --personal undo --session {for_shell(session)}` undoes that.")
+def _print_intention(result: "Written", place: str = "") -> None:
+    say("Would ", (result.summary.replace("Undo", "undo", 1), "strong"), (place, "faint"))
+
+
+def _print_undone_session(app: App, result: "UndoneSession") -> None:
+    for write in result.writes:
+        if write.changed:
+            report_write(app, replace(write, notes=()))
+        else:
+            _print_intention(write, f" in {short_path(write.store)}")
+        own = (one for one in result.memories if one.store == write.store)
+        terminal.table([[one.effect, (one.id, "id"), one.title] for one in own], "  ", clip=True)
+    terminal.warn(*result.notes)
 
 
 @command("commit", examples='gitmem commit -m "Tidied the deploy notes"')

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from gitmem import Memory
 
 _LATEST_RUNS = 5
+_LAST_LINES = 10
 
 
 @command(
@@ -91,12 +93,14 @@ def sessions(app: App, session: str | None) -> None:
 
     With an ID, that session turn by turn. --json prints the lineage graph.
     """
-    app.show(app.store.sessions(session), _print_lineage)
+    app.show(app.store.sessions(session), partial(_print_lineage, app))
 
 
-def _print_lineage(lineage: Lineage) -> None:
+def _print_lineage(app: App, lineage: Lineage) -> None:
     if lineage.session:
         _print_session(lineage.session)
+        _print_runs(app, lineage.session.runs)
+        _print_hints(lineage.session, lineage.summary.keeps_prompts)
         return
     if not lineage.nodes:
         terminal.hint("No session has used this store yet. `gitmem connect` connects an agent.")
@@ -120,7 +124,6 @@ def _print_lineage(lineage: Lineage) -> None:
         terminal.table(
             [[_outcome(r), (r.memory, "id"), r.command] for r in latest], "  ", clip=True
         )
-    say()
     _print_metrics(lineage.summary.metrics)
     if dropped := lineage.summary.dropped_sessions:
         older = counted(dropped, "older session")
@@ -136,6 +139,9 @@ def _print_metrics(metrics: Metrics) -> None:
         "of runs and reviews rejected a memory": metrics.critic_rejection_rate,
         "of citations checked led nowhere": metrics.dead_click_catch_rate,
     }
+    if metrics.grounded_case_count or any(rate is not None for rate in rates.values()):
+        say()
+        say(("In the whole store", "strong"))
     for text, rate in rates.items():
         if rate is not None:
             say((f"{rate:4.0%}", "strong"), " ", text)
@@ -158,7 +164,23 @@ def _print_session(session: Session) -> None:
             terminal.say_text("  > " + " ".join(turn.prompt.split()), wrap=True)
         terminal.table([row for call in turn.calls for row in _rows(call)], "  ")
         _print_digest(turn)
-    if any(call.commit and not call.undone for turn in session.turns for call in turn.calls):
+
+
+def _print_runs(app: App, runs: Sequence[Run]) -> None:
+    """The latest runs that failed, each with the end of its output."""
+    for run in [run for run in runs if not run.passed][-_LATEST_RUNS:]:
+        say()
+        say(_outcome(run), " ", (run.command, "strong"), " for ", (run.memory, "id"))
+        if run.output:
+            for line in app.store.run_output(run.id).splitlines()[-_LAST_LINES:]:
+                terminal.say_text(f"  {line}")
+            say((f"  from {terminal.short_path(run.output)}", "faint"))
+
+
+def _print_hints(session: Session, keeps_prompts: bool) -> None:
+    if not keeps_prompts and any(turn.number and not turn.prompt for turn in session.turns):
+        terminal.hint("`gitmem config journal_prompts true` keeps the prompts of later sessions.")
+    if session.undoable:
         terminal.hint(f"`gitmem undo --session {for_shell(session.id)}` takes back its writes.")
 
 
@@ -175,7 +197,8 @@ def _print_digest(turn: Turn) -> None:
 def _rows(call: Call) -> list[list[Piece]]:
     mark = ("undone", "warning") if call.undone else ((call.commit or "")[:7], "commit")
     touched = (some_of(call.ids), "id") if call.ids else ("no memory", "faint")
-    rows: list[list[Piece]] = [[(time_of_day(call.time), "faint"), call.tool, mark, touched]]
+    tool = f"{call.tool} (personal)" if call.store else call.tool
+    rows: list[list[Piece]] = [[(time_of_day(call.time), "faint"), tool, mark, touched]]
     if call.told:
         rows[0][-1] = ""
         rows += [["", "", (depth, "faint"), what] for depth, what in _causes(call.told)]

@@ -16,6 +16,7 @@ from gitmem.frontends.web.routes import (
     memories,
     ormah,
     review,
+    sessions,
     stores,
     upkeep,
 )
@@ -54,6 +55,17 @@ def build_api(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     answer_failures(app)
-    for group in (stores, memories, changes, history, graph, review, upkeep, hosts, ormah):
+    for group in (
+        stores,
+        memories,
+        changes,
+        history,
+        sessions,
+        graph,
+        review,
+        upkeep,
+        hosts,
+        ormah,
+    ):
         app.include_router(group.router)
     return app

@@ -61,10 +61,12 @@ UNLIKE = """async ([svg, screen]) => {
         pen.drawImage(image, 0, 0);
         return pen.getImageData(0, 40, image.width, image.height - 80).data;
     };
-    const [a, b] = [await pixels("data:image/svg+xml," + encodeURIComponent(svg)), await pixels(screen)];
+    const source = "data:image/svg+xml," + encodeURIComponent(svg);
+    const [a, b] = [await pixels(source), await pixels(screen)];
     let painted = 0, unlike = 0;
     for (let at = 0; at < a.length; at += 4) {
-        const gap = (one, other) => Math.max(...[0, 1, 2].map(c => Math.abs(one[at + c] - other(c))));
+        const gap = (one, other) =>
+            Math.max(...[0, 1, 2].map(c => Math.abs(one[at + c] - other(c))));
         painted += gap(a, c => a[c]) > 8 || gap(b, c => b[c]) > 8;
         unlike += gap(a, c => b[at + c]) > 40;
     }

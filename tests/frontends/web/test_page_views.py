@@ -40,23 +40,6 @@ def test_each_view_is_accessible_and_fits(visit, serve, story, accessibility_fau
     check("editor", ".reading")
 
 
-def test_sessions_show_stages_proof_and_turns(visit, serve, story):
-    page = visit(serve(story), "/sessions")
-    runs = page.get_by_role("group", name="Runs")
-    expect(runs.locator(".step")).to_have_count(2)
-    expect(runs.locator(".proven")).to_contain_text("passed")
-    expect(
-        page.locator(".metrics > div", has_text="Grounded cases").locator("dd").first
-    ).to_have_text("1")
-    page.locator(".step.live", has_text="b85f2a71").click()
-    session = page.get_by_role("region", name="Session b85f2a71")
-    expect(session.locator(".turn strong")).to_have_text(["recall", "prove", "add"])
-    expect(session).to_contain_text(story.sessions("b85f2a71").session.summary)
-    button(session, "Undo its writes").click()
-    button(page.get_by_role("dialog"), "Undo its writes").click()
-    expect(session.get_by_text("undone", exact=True)).to_have_count(2)
-
-
 def test_health_mends_and_connects(visit, serve, story, home):
     (home / ".claude").mkdir()
     (story.path / "broken.md").write_text('---\ntitle: "open\n---\n')

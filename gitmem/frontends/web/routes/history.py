@@ -9,7 +9,7 @@ from gitmem.model.written import Written
 from gitmem.reads.diff import Diff
 from gitmem.reads.log import LogEntry
 from gitmem.reads.pages import Page
-from gitmem.sessions.results import Lineage
+from gitmem.sessions.results import UndoneSession
 
 router = routes("History")
 
@@ -46,12 +46,6 @@ def diff(
 
 
 @router.post("/undo")
-def undo(store: TheStore, request: Undo) -> Written:
+def undo(store: TheStore, request: Undo) -> UndoneSession | Written:
     """Revert a commit, all that a session wrote, or this actor's last operation."""
     return store.undo(**request.model_dump())
-
-
-@router.get("/sessions")
-def sessions(store: TheStore, id: str | None = None) -> Lineage:
-    """The lineage graph, or one session's with its turns and summary."""
-    return store.sessions(id)

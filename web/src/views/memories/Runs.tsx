@@ -1,6 +1,7 @@
 import type { Schema } from "../../api/types";
 import { State } from "../../parts/Badge";
 import { Section, Time } from "../../parts/Facts";
+import { RunOutput } from "../../parts/RunOutput";
 
 /** What `gitmem prove` recorded, the latest first. The page never runs a command. */
 export function Runs({ of }: { of: Schema["Run"][] }) {
@@ -16,6 +17,7 @@ export function Runs({ of }: { of: Schema["Run"][] }) {
             <span class="muted small">
               {actor}, <Time of={time} />
             </span>
+            {!passed && <RunOutput run={id}>Output</RunOutput>}
           </li>
         ))}
       </ul>

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
-import { here, toMemory } from "../../address";
+import { here } from "../../address";
 import type { Schema } from "../../api/types";
+import { usePlaces } from "./places";
 import { captionOf, depthOf, originOf, rowsOf, STAGES } from "./stages";
 
 type Node = Schema["LineageNode"];
@@ -14,6 +15,7 @@ export function Lineage({ lineage }: { lineage: Schema["Lineage"] }) {
   const { nodes, edges } = lineage;
   const rows = useMemo(() => rowsOf(lineage), [lineage]);
   const [pointed, point] = useState<string>();
+  const placeOf = usePlaces();
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const columns = Map.groupBy(nodes, depthOf);
   const height = Math.max(4, ...rows.values()) * ROW + ROW + TOP;
@@ -59,15 +61,19 @@ export function Lineage({ lineage }: { lineage: Schema["Lineage"] }) {
                 <a
                   key={node.id}
                   class={classesOf(node, lit.size > 0 && !lit.has(node.id))}
-                  href={node.memory ? toMemory(node.memory) : here({ id: node.session })}
-                  title={node.label}
+                  href={
+                    node.memory
+                      ? placeOf(node.store)?.addressOf(node.memory)
+                      : here({ id: node.session })
+                  }
+                  title={node.title ?? node.label}
                   style={{ top: top(node), "--origin": origin(node).colour }}
                   onPointerEnter={() => point(node.id)}
                   onPointerLeave={() => point(undefined)}
                 >
                   <span>
                     {node.live && <span class="dot" role="img" aria-label="Live" />}
-                    {node.label}
+                    {node.title ?? node.label}
                   </span>
                   <span class="muted">{captionOf(node)}</span>
                 </a>

@@ -59,11 +59,12 @@ export function rowsOf({ nodes, edges }: Schema["Lineage"]) {
 }
 
 /** The second line of a node. */
-export function captionOf({ type, actor, count, time, run }: Node) {
+export function captionOf({ type, actor, count, time, run, store }: Node) {
   const when = time ? ago(time) : "";
   if (type === "session") return [actor, when].filter(Boolean).join(" · ");
   if (type === "tool_call") return `${counted(count ?? 0, "memory")} · ${when}`;
   if (type === "evidence") return `run by ${actor}`;
   if (type === "execution") return run?.fragile ? `fragile · ${when}` : when;
-  return { memory: "memory", test_case: "checked by a run", script: "command" }[type];
+  const memory = store ? "personal memory" : "memory";
+  return { memory, test_case: "checked by a run", script: "command" }[type];
 }
