@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gitmem.delivery.context import Context
     from gitmem.delivery.offers import Delivered
     from gitmem.delivery.opening import SessionStart
-    from gitmem.digests.results import Citers, Failure, PastSession
+    from gitmem.digests.results import Citers, CommandFailure, PastSession
     from gitmem.errors import (
         AmbiguousName,
         Conflict,
@@ -81,6 +81,7 @@ __all__ = [
     "Checked",
     "Citer",
     "Citers",
+    "CommandFailure",
     "Config",
     "Conflict",
     "Context",
@@ -95,7 +96,6 @@ __all__ = [
     "Excerpt",
     "Explanation",
     "Exported",
-    "Failure",
     "Fault",
     "Filters",
     "Gap",

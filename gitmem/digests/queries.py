@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any
 
-from gitmem.digests.results import Digest, Failure, PastSession
+from gitmem.digests.results import CommandFailure, Digest, PastSession
 from gitmem.model.dates import iso
 
 TURN_COLUMNS = "mark, started, ended, is_closed, files, failures, asked, answer"
@@ -40,5 +40,5 @@ def turn_numbered(database: Connection, number: int) -> tuple[int, Digest]:
 
 def digest_of(row: Sequence[Any]) -> Digest:
     turn = Digest._make(row)
-    failures = tuple(Failure(*one) for one in json.loads(row[5]))
+    failures = tuple(CommandFailure(*one) for one in json.loads(row[5]))
     return turn._replace(files=tuple(json.loads(row[4])), failures=failures)

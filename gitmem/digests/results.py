@@ -8,7 +8,7 @@ from gitmem.reads.pages import Page
 
 
 @dataclass(frozen=True)
-class Failure:
+class CommandFailure:
     """A command that failed, the telling lines of its output, and the command that then passed."""
 
     command: str
@@ -26,7 +26,7 @@ class Digest(NamedTuple):
     is_closed: bool
     """Whether the agent's last act was to answer."""
     files: tuple[str, ...]
-    failures: tuple[Failure, ...]
+    failures: tuple[CommandFailure, ...]
     asked: str
     answer: str
 

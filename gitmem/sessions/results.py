@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.digests.results import Failure
+from gitmem.digests.results import CommandFailure
 from gitmem.model.written import Written
 
 STAGES = ("session", "tool_call", "evidence", "test_case", "script", "execution", "memory")
@@ -128,7 +128,7 @@ class Turn:
     answer: str | None = None
     """The agent's closing words. This and what follows are known once `learn` has read them."""
     files: tuple[str, ...] = ()
-    failures: tuple[Failure, ...] = ()
+    failures: tuple[CommandFailure, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from gitmem.digests.results import Failure
+from gitmem.digests.results import CommandFailure
 from gitmem.learning.transcripts.texts import kept_text
 
 _MOST = 6
@@ -21,7 +21,7 @@ _LOOKING = re.compile(
 
 class Failures:
     def __init__(self) -> None:
-        self._found: dict[str, Failure] = {}
+        self._found: dict[str, CommandFailure] = {}
         self._likeness: dict[str, float] = {}
         """For each failed command, how like it the one that passed is."""
         self._last = ""
@@ -29,7 +29,9 @@ class Failures:
     def failed(self, command: str, output: str) -> None:
         """Only a command's first failure is kept: that is the error that a later session meets."""
         if command not in self._found and len(self._found) < 10 * _MOST:
-            self._found[command] = Failure(kept_text(command, _LONGEST_COMMAND), excerpt_of(output))
+            self._found[command] = CommandFailure(
+                kept_text(command, _LONGEST_COMMAND), excerpt_of(output)
+            )
         if command in self._found:
             self._found[command] = replace(self._found[command], passed=None)
             self._likeness[command], self._last = 0, command
@@ -46,7 +48,7 @@ class Failures:
         if not _LOOKING.match(command):
             self._last = ""
 
-    def kept(self) -> tuple[Failure, ...]:
+    def kept(self) -> tuple[CommandFailure, ...]:
         """A few of them, those that were mended first."""
         return tuple(sorted(self._found.values(), key=lambda one: not one.passed)[:_MOST])
 
