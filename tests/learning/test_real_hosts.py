@@ -5,7 +5,7 @@ import os
 
 import pytest
 from host_programs import host_environment, needs_hosts, run_turn
-from mock_model import Call
+from mock_model import HANG, Call, Failure
 from support import until, write
 from transcripts import claude_session
 
@@ -15,7 +15,7 @@ pytestmark = needs_hosts
 
 CAT = "cat ports.txt"
 PATCH = "*** Begin Patch\n*** Add File: ports.txt\n+8080\n*** End Patch\n"
-MEMORY = {"title": "Ports", "text": "See the file.", "type": "fact", "quote": "It was missing"}
+MEMORY = {"title": "Ports", "text": r"See \@ports.", "type": "fact", "quote": "It was missing"}
 ANSWER = {"memories": [MEMORY]}
 
 
@@ -50,6 +50,7 @@ def test_a_session_is_read_and_drawn_from(store, project, home, model, monkeypat
     learned = store.learn(with_=host, yes=True)
     assert (learned.hosts, learned.reasons, learned.drawn.failed) == ({host: 1}, (), ())
     (lesson,) = store.lessons().results
+    assert lesson.text == "See @ports."
     turn = store.sessions(lesson.session).session.turns[-1]
     assert (turn.prompt, turn.answer, turn.files) == ("Make the cat pass", closing, ("ports.txt",))
     (failure,) = turn.failures
@@ -81,3 +82,13 @@ def test_connect_learn_saves_after_a_session_ends(store, project, model, monkeyp
     until(lambda: store.lessons().total)
     assert "remembering" in model.requests[0].text  # The skill.
     assert len(model.requests) == 2 and "Never agreed" not in model.requests[1].text
+
+
+def test_a_hang_is_ended_and_a_rate_limit_stops_the_run(store, project, model, monkeypatch):
+    use_only(host_environment(model, project), monkeypatch)
+    claude_session("one", ("Where are the ports?", "It was missing."))
+    model.otherwise = HANG
+    (failure,) = store.learn(with_="claude-code", yes=True, timeout=1).drawn.failed
+    assert failure.reason == "no answer in 1 seconds"
+    model.otherwise = Failure(429)
+    assert "429" in store.learn(with_="claude-code", yes=True).drawn.stopped
