@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from support import code_repository, git, shared, write
 from transcripts import LONG_AGO, agent, claude_session, person, save, tool
 
-from gitmem import Failure, GitmemError, NotFound, Store
+from gitmem import CommandFailure, GitmemError, NotFound, Store
 from gitmem.frontends.agent.hooks.answers import REMINDER
 from gitmem.frontends.cli.app import App
 from gitmem.frontends.cli.root import gitmem
@@ -57,7 +57,7 @@ def test_a_turn_has_the_prompt_the_closing_answer_the_edits_and_the_mended_failu
     (turn,) = store.sessions("one").session.turns
     assert (turn.prompt, turn.answer, turn.time) == ("Fix the build", "It needs pnpm.", LONG_AGO)
     assert turn.files == ("src/app.py", "src/new.py")
-    assert turn.failures == (Failure("npm test", "Exit code 1\nERR_PNPM_ONLY", "pnpm test"),)
+    assert turn.failures == (CommandFailure("npm test", "Exit code 1\nERR_PNPM_ONLY", "pnpm test"),)
     assert [one.session for one in store.why("src/app.py:1").sessions] == ["one"]
     assert store.why("src/ap").sessions == ()
 
