@@ -3,8 +3,6 @@
 Only the names in `__all__` are public. They load on first use, to keep commands quick to start.
 """
 
-from importlib import import_module
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gitmem.citations.results import Checked, Citer, Excerpt, Verification
@@ -204,6 +202,8 @@ _MODULES = (
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+
     for module in _MODULES if name in __all__ else ():
         found = getattr(import_module(f"gitmem.{module}"), name, None)
         if found is not None:

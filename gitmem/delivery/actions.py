@@ -67,12 +67,18 @@ class _Place(NamedTuple):
     touched: Touched
 
 
-def offers_for(action: Action, view: View, visibility: Visibility) -> list[Offers]:
-    """One store's offers for each section."""
+def reasons_for(action: Action, view: View) -> list[Reasons]:
+    """One store's memories for each section, whether or not this agent may be told them."""
+    procedures = _procedures(view, action.commands)
+    if not action.touched:
+        return [{}, {}, {}, procedures]
     roots = Roots(view.layout)
     places = list(_places(roots, action.touched))
     on_the_lines, nearby = _citing(view, roots, places)
-    each = (on_the_lines, _rules(view, places), nearby, _procedures(view, action.commands))
+    return [on_the_lines, _rules(view, places), nearby, procedures]
+
+
+def offers_for(each: Sequence[Reasons], view: View, visibility: Visibility) -> list[Offers]:
     return [
         _offered(view, visibility, reasons, kind.depth) if reasons else Offers([])
         for reasons, kind in zip(each, _KINDS, strict=True)
@@ -162,7 +168,7 @@ def _most_important_first(view: View, reasons: Reasons) -> Reasons:
 def _offered(view: View, visibility: Visibility, reasons: Reasons, depth: str) -> Offers:
     rows = view.catalogue.numbered(reasons)
     view.fading.prepare(list(rows.values()))
-    allowed = [rows[one] for one in reasons if visibility.may_offer(rows[one], asked=False)]
+    allowed = [row for row in map(rows.get, reasons) if row and visibility.may_offer(row, False)]
     told_as = FULL if depth == ALWAYS else depth
     best = [
         one._replace(

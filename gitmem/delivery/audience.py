@@ -103,8 +103,12 @@ class Audience:
         """The memories on the lines, files and commands of one call of a tool."""
         from gitmem.delivery import actions
 
-        question = partial(actions.offers_for, actions.Action(touched, commands))
-        each = [self._ask(gateway, question, words=False) for gateway in self.gateways]
+        question, each = partial(actions.reasons_for, actions.Action(touched, commands)), []
+        for gateway in self.gateways:
+            with working_in(self._folder):
+                reasons = gateway.read(question)
+            if any(reasons):  # For most calls there are none, and the scope need not be known.
+                each.append(self._ask(gateway, partial(actions.offers_for, reasons), words=False))
         tool = "file" if touched else "command"
         return self._deliver_all(tool, actions.sections_of(each), actions.ACTION_BUDGET)
 

@@ -287,10 +287,10 @@ class Catalogue:
             found.setdefault(number, []).append(Pattern(*pattern))
         return found
 
-    def procedures_with(self, text: str) -> list[tuple[int, str]]:
-        """The number, and the title and body, of each procedure with these very characters."""
-        query = "select number, text from procedures where instr(text, ?)"
-        return self._run(query, (text,)).fetchall()
+    def procedures_with(self, name: str) -> list[tuple[int, str]]:
+        """The number, and the title and body, of each procedure that has this program's name."""
+        query = "select number, text from procedures where text glob ?"  # Quicker than `instr`.
+        return self._run(query, (f"*{name}*",)).fetchall()
 
     def names(self, key: str) -> list[tuple[int, str]]:
         """A (rule, id) for each memory with this name key. The rule is why the name matches."""

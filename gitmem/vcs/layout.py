@@ -126,6 +126,8 @@ def find_repository(folder: str) -> Repository | None:
 def repository_at(work_tree: str) -> Repository | None:
     """The repository whose work tree has its top at this folder."""
     git_dir = os.path.join(work_tree, ".git")
+    if not os.path.exists(git_dir):
+        return None
     if os.path.isfile(git_dir):
         pointer = read_small(git_dir).removeprefix("gitdir:").strip()
         git_dir = os.path.realpath(os.path.join(work_tree, pointer))
