@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar, Unpack
 
 from gitmem.delivery import offers
 from gitmem.delivery.context import Context, Delivery, Section, last_told
-from gitmem.delivery.failures import FailedCommand
 from gitmem.delivery.host_rules import HostRules
-from gitmem.delivery.offers import Delivered, Offers
+from gitmem.delivery.offers import NAMED, Delivered, Offers
 from gitmem.delivery.opening import (
     LISTED,
     OPENING_BUDGET,
@@ -18,7 +17,7 @@ from gitmem.delivery.opening import (
     opening_of,
     sections_of,
 )
-from gitmem.delivery.relevance import Prompt
+from gitmem.delivery.relevance.conversation import Conversation
 from gitmem.delivery.visibility import Visibility, scopes_at
 from gitmem.gateway import Gateway
 from gitmem.index.cache import View
@@ -35,9 +34,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Question: TypeAlias = Callable[[View, Visibility], T]
 
+BY_NAME = "`read` opens an id."
+
 _MOST_UNASKED = 5
-# More are read than can be told, as some may repeat others or have been told already.
-_MOST_READ = 12
 _MOST_NAMED = 60
 _OPENING_IS_OWED = "opening is owed"
 
@@ -92,12 +91,17 @@ class Audience:
         """What a new session's start would take. Nothing is recorded."""
         return cost_of(self._opening_sections())
 
-    def context(self, prompt: str, budget: int | None = None) -> Context:
+    def context(
+        self, prompt: str, budget: int | None = None, before: Conversation | None = None
+    ) -> Context:
         """The memories that bear on a prompt, if any do."""
+        from gitmem.delivery.relevance.offering import for_prompt
+
         if budget is None:
             budget = min(self.settings.prompt_budget, OPENING_BUDGET)
-        found = self._relevant_to(Prompt, prompt)
-        return self._deliver(journal.PROMPT, found, "They may bear on this prompt.", budget, prompt)
+        found = self._gather(partial(for_prompt, prompt, before or Conversation()), self.gateways)
+        heading = BY_NAME if any(one.hit.depth == NAMED for one in found.best) else ""
+        return self._deliver(journal.PROMPT, found, heading, budget, prompt)
 
     def on_action(self, touched: Sequence["Touched"], commands: Sequence[Sequence[str]]) -> Context:
         """The memories on the lines, files and commands of one call of a tool."""
@@ -125,7 +129,9 @@ class Audience:
 
     def memories_for_error(self, error: str, budget: int) -> Context:
         """The memories that mention the error in a failed command's output."""
-        found = self._relevant_to(FailedCommand, error)
+        from gitmem.delivery.relevance.offering import for_failure
+
+        found = self._gather(partial(for_failure, error), self.gateways)
         return self._deliver("failure", found, "They mention this error.", budget)
 
     def recall(self, query: str, budget: int, limit: int, **filters: Unpack[Filters]) -> Context:
@@ -204,9 +210,6 @@ class Audience:
         question = partial(opening_of, self.settings)
         each = [self._ask(gateway, question, words=False) for gateway in self.gateways]
         return sections_of(self.settings, each)
-
-    def _relevant_to(self, kind: type[Prompt | FailedCommand], text: str) -> Offers:
-        return self._gather(partial(offers.relevant, kind, text, _MOST_READ), self.gateways)
 
     def _gather(
         self, question: Question[Offers], gateways: Sequence[Gateway], words: bool = True

@@ -89,7 +89,7 @@ def fitted(heading: str, notes: Sequence[QuotedNote], total: int, budget: int) -
     def text_of(blocks: list[str]) -> str:
         rest = total - len(blocks)
         ending = [f"{rest:,} more not shown."] if rest > 0 else []
-        return "\n".join([heading, *blocks, *ending])
+        return "\n".join([heading, *blocks, *ending]).lstrip()
 
     blocks: list[str] = []
     in_full: list[bool] = []

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gitmem.delivery.failures import FailedCommand
 from gitmem.delivery.framing import QuotedNote
-from gitmem.delivery.relevance import Prompt
 from gitmem.delivery.standing import Standing, as_they_hold
 from gitmem.delivery.visibility import MAY_HOLD, Visibility
 from gitmem.index.cache import View
@@ -19,16 +17,12 @@ from gitmem.model.ids import last_segment
 from gitmem.model.printable import counted, shortened
 from gitmem.model.vocabulary import LEARNER
 from gitmem.reads.search import Hit, SearchRequest, hits_of, search
-from gitmem.search.embeddings.optional import nearness_to
-from gitmem.search.rank import RankedQuery, rank
 from gitmem.search.score import Score
 from gitmem.settings.locations import personal_folder
 
 ALWAYS, FULL, NAMED = "always", "full", "named"
 """The depths at which a memory is told: whole as core, with its text, or by its id and title."""
 
-_CANDIDATES = 30
-_WEAKEST = 0.3  # As a share of the best score.
 _WHOLE_TEXT_UP_TO = 900
 _LONGEST_TITLE, _LONGEST_FACT, _MOST_SOURCES = 160, 120, 2
 
@@ -39,6 +33,14 @@ class Delivered(Hit):
 
     why: str = ""
     depth: str = FULL
+
+
+class Cause(NamedTuple):
+    """Why a memory is offered, and at which depth. The higher `score` comes first."""
+
+    score: float
+    depth: str
+    why: str
 
 
 class Offer(NamedTuple):
@@ -66,29 +68,6 @@ def merged(each: Sequence[Offers]) -> Offers:
     return Offers(best, sum(found.more for found in each), notes)
 
 
-def relevant(
-    kind: type[Prompt | FailedCommand], text: str, most: int, view: View, visibility: Visibility
-) -> Offers:
-    """The best memories that bear on a prompt, or on a failed command's output."""
-    occasion = kind(view, text)
-    if not (clauses := occasion.clauses):
-        return Offers([])
-    nearness, notes = nearness_to(view, occasion.text) if occasion.text else (None, ())
-    among = visibility.among._replace(without=visibility.hidden())
-    ranking = rank(view, RankedQuery("", clauses, among, nearness), _CANDIDATES)
-    own = (number for number, score in ranking.scores.items() if not score.is_borrowed)
-    rows = [ranking.rows[number] for number in own if number in ranking.rows]
-    rows = [row for row in rows if visibility.may_offer(row, asked=False)][:_CANDIDATES]
-    cosines = nearness.cosines([row.number for row in rows]) if nearness else {}
-    reasons = occasion.reasons(rows, cosines) if rows else {}
-    best = {row.number: ranking.scores[row.number] for row in rows if row.number in reasons}
-    weakest = _WEAKEST * max((score.total for score in best.values()), default=0)
-    best = {number: score for number, score in best.items() if score.total >= weakest}
-    scores = dict([*best.items()][:most])
-    total = ranking.matching if len(best) == _CANDIDATES else len(best)
-    return Offers(_offers(view, visibility, scores, clauses, reasons), total - len(scores), notes)
-
-
 def searched(request: SearchRequest, view: View, visibility: Visibility) -> Offers:
     request = request._replace(among=visibility.among, borrowing=False, comparable=True)
     found = search(view, request)
@@ -110,40 +89,39 @@ def named(
     rows = [row for memory_id in ids if (row := view.catalogue.get(memory_id))]
     view.fading.prepare(rows)
     numbers = [row.number for row in rows if visibility.may_offer(row, asked)]
-    scores = {number: Score({}, {}) for number in numbers[:most]}
-    return Offers(
-        _offers(view, visibility, scores, (), dict.fromkeys(scores, why)), len(numbers[most:])
-    )
+    causes = dict.fromkeys(numbers[:most], Cause(0, FULL, why))
+    return Offers(of_causes(view, visibility, causes), len(numbers[most:]))
 
 
 def of_rows(
     view: View, visibility: Visibility, rows: Sequence[Row], why: str, depth: str
 ) -> Offers:
     """Offer these memories in their order, whatever the prompt."""
-    scores = {row.number: Score({"place": 1 / place}, {}) for place, row in enumerate(rows, 1)}
-    pairs = zip(hits_of(view, scores, (), explain=False, comparable=False), rows, strict=True)
-    standing = as_they_hold(view, visibility, list(pairs), in_full=depth != NAMED)
-    return Offers([_offer(view, one, why, depth) for one in standing])
+    causes = {row.number: Cause(1 / place, depth, why) for place, row in enumerate(rows, 1)}
+    return Offers(of_causes(view, visibility, causes))
+
+
+def of_causes(
+    view: View, visibility: Visibility, causes: Mapping[int, Cause], clauses: Sequence[Clause] = ()
+) -> list[Offer]:
+    """Offer these memories, by number. A long one is cut to the passage that fits `clauses`."""
+    if not causes:
+        return []
+    rows, in_order = view.catalogue.numbered(causes), list(causes.values())
+    scores = {number: Score({"relevance": cause.score}, {}) for number, cause in causes.items()}
+    hits = hits_of(view, scores, clauses, explain=bool(clauses), comparable=False)
+    found = [(hit, rows[number]) for number, hit in zip(causes, hits, strict=True)]
+    in_full = any(cause.depth != NAMED for cause in in_order)
+    standing = as_they_hold(view, visibility, found, in_full=in_full)
+    return [
+        _offer(view, one, in_order[one.place].why, in_order[one.place].depth) for one in standing
+    ]
 
 
 def line_of(row: Row) -> str:
     """What names a memory. The id already gives a title that is only the file's name."""
     is_titled = row.title != last_segment(row.id)
     return f"{row.id}: {shortened(row.title, _LONGEST_TITLE)}" if is_titled else row.id
-
-
-def _offers(
-    view: View,
-    visibility: Visibility,
-    scores: dict[int, Score],
-    clauses: Sequence[Clause],
-    why: Mapping[int, str],
-) -> list[Offer]:
-    rows = view.catalogue.numbered(scores)
-    hits = hits_of(view, scores, clauses, explain=bool(clauses), comparable=bool(clauses))
-    found = [(hit, rows[number]) for number, hit in zip(scores, hits, strict=True)]
-    standing = as_they_hold(view, visibility, found, in_full=True)
-    return [_offer(view, one, why[found[one.place][1].number]) for one in standing]
 
 
 def _offer(view: View, standing: Standing, why: str, depth: str = FULL) -> Offer:

@@ -144,7 +144,9 @@ class TextIndex:
         """About how many memories hold a word in any of its forms, or several in a row."""
         if len(clause.words) > 1:
             return self._run(_clause_query(clause), 1).total
-        (stem,) = stems(clause.words[0])
+        return self.count_stem(*stems(clause.words[0]))
+
+    def count_stem(self, stem: str) -> int:
         with _as_damage():
             return max(self._searcher.doc_freq(field, stem) for field in _WEIGHTS)
 

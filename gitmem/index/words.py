@@ -70,6 +70,11 @@ def words_in(text: str) -> Iterator[Word]:
             yield Word(start, end, word, _parts(written, found[0]), found[0][0] == "c")
 
 
+def is_unspaced(word: str) -> bool:
+    """Whether a word is a character of a script without spaces."""
+    return word[:1].translate(_SHAPES) == "c"
+
+
 def index_texts(text: str) -> list[str]:
     """A text's words in order, then the parts of each identifier, as texts to index."""
     composed = text if text.isascii() else normalized("NFC", text)

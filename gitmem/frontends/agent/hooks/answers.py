@@ -11,6 +11,7 @@ from gitmem.frontends.agent.hooks.listeners import listener_of
 from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.reviewing import CHOICES, after_edit, at_turns_end
 from gitmem.frontends.agent.hooks.told_line import told_line
+from gitmem.frontends.agent.hooks.transcript_tail import conversation_before
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, FAILURE, PROMPT, START, STOP, TOOL
 from gitmem.learning import OWN_RUN_VARIABLE
 from gitmem.settings.projects import working_in
@@ -76,7 +77,9 @@ def _on_prompt(event: HookEvent, agent: Agent) -> str:
     Reviewer(agent).catch_up()
     brief = owed_brief(agent)
     offer = OFFER if states_a_rule(event.prompt) else ""
-    return "\n\n".join(filter(None, (brief, agent.context(event.prompt).text, offer)))
+    before = conversation_before(event.text("transcript_path"), event.prompt)
+    told = agent.context(event.prompt, before=before)
+    return "\n\n".join(filter(None, (brief, told.text, offer)))
 
 
 def _reminder(event: HookEvent, agent: Agent) -> str:
