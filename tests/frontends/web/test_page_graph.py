@@ -226,6 +226,13 @@ def test_the_keyboard_alone(visit, api, notes):
     button(page, "Close the details").press("Enter")
     expect(button(page, "Delta")).to_be_focused()
     search.fill("")
+    method = page.context.new_cdp_session(page)
+    method.send("Input.imeSetComposition", {"text": "ne", "selectionStart": 2, "selectionEnd": 2})
+    press("Enter")  # It belongs to the input method.
+    method.send("Input.insertText", {"text": "needle"})
+    expect(page.get_by_role("list", name="Nodes")).to_have_text("Gamma")
+    expect(search).to_be_focused()
+    search.fill("")
     button(page, "Beta").press("Enter")
     details.get_by_role("button", name="Gamma").press("Enter")
     expect(details).to_be_focused()

@@ -4,6 +4,7 @@ import sys
 
 from frontends.web.driving import PHONE, button, toast
 from playwright.sync_api import expect
+from transcripts import claude_session
 
 from gitmem import Store
 from gitmem.local_state import journal
@@ -73,7 +74,9 @@ def test_a_session_in_two_stores_is_shown_judged_and_undone(
     expect(page.get_by_role("article")).to_contain_text("Likes tea")
 
 
-def test_every_session_can_be_found_and_times_are_local(visit, api, store, monkeypatch):
+def test_every_session_can_be_found_and_times_are_local(visit, api, store, monkeypatch, tmp_path):
+    talk = ("Why does the glaze crawl?", "The bisque was dusty.")
+    store.learn(from_=claude_session("learned", talk, folder=tmp_path, time="2026-03-20T10:00:00Z"))
     store.config("journal_prompts", "true")
     with monkeypatch.context() as clock:
         for number in range(40):
@@ -96,3 +99,8 @@ def test_every_session_can_be_found_and_times_are_local(visit, api, store, monke
     expect(page.get_by_role("group", name="Prompt")).to_have_text("Mend kiln 1.")
     page.get_by_role("link", name="All sessions").press("Enter")
     expect(rows).to_be_focused()
+    page.get_by_label("Search the sessions").fill("bisque")
+    page.get_by_role("link", name="Show all sessions").click()
+    page.get_by_label("Search the sessions").fill("bisque")
+    page.get_by_role("link", name="Why does the glaze crawl?").first.click()
+    expect(page.get_by_role("group", name="Answer")).to_have_text("The bisque was dusty.")
