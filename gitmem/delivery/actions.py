@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from gitmem.citations.cited_files import may_be_cited
-from gitmem.citations.resources import target_of
 from gitmem.citations.roots import CodeRoot, Roots
 from gitmem.citations.why import cited_at
 from gitmem.delivery.commands import Command
@@ -90,15 +89,6 @@ def sections_of(stores: Sequence[list[Offers]]) -> list[Section]:
         Section(kind.heading, merged([each[place] for each in stores]), kind.budget, kind.most)
         for place, kind in enumerate(_KINDS)
     ]
-
-
-def rules_for(place: str, view: View) -> list[str]:
-    """The ids of the memories that apply to a file, given by its absolute path and any lines."""
-    target = target_of(place)
-    places = _places(Roots(view.layout), [Touched(target.path)] if target else [])
-    numbers = _rules(view, list(places))
-    ids = view.catalogue.ids_of(numbers)
-    return [ids[number] for number in numbers]
 
 
 def _places(roots: Roots, touched: Iterable[Touched]) -> Iterator[_Place]:

@@ -118,13 +118,13 @@ class Audience:
 
     def rules_for(self, path: str) -> list[tuple[str, str]]:
         """The memories that apply to a file, in the form that `tell` takes."""
-        from gitmem.delivery.actions import rules_for
+        from gitmem.delivery.rules import rules_for
 
-        question = partial(rules_for, os.path.join(self._folder, path))
+        question = partial(rules_for, typed=path)
         return [
-            (gateway.layout.root, memory_id)
+            (gateway.layout.root, rule.id)
             for gateway in self.gateways
-            for memory_id in gateway.read(question)
+            for rule in gateway.read(question)
         ]
 
     def memories_for_error(self, error: str, budget: int) -> Context:

@@ -55,3 +55,5 @@ class Citers(Page[Citer]):
     """The memories that cite some code, and the latest past sessions that edited its file."""
 
     sessions: tuple[PastSession, ...] = ()
+    rules: tuple[Citer, ...] = ()
+    """The memories whose `applies_to` takes in the file. Each `resource` is the glob."""

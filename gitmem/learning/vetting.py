@@ -19,6 +19,8 @@ _REQUIRED = ("title", "text", "type", "quote")
 _MOST_MEMORIES, _MOST_LISTED, _MOST_BRACES = 30, 8, 50
 _LONGEST_TITLE, _LONGEST_LINE, _LONGEST_TEXT = 160, 300, 4000
 _FEWEST_WORDS, _FEWEST_BYTES = 2, 8
+# Two words stand in almost any session, so one of them, and a longish one, must be in the memory.
+_BYTES_OF_A_LONGISH_WORD = 4
 # An agent may edit on for a while after it has explained the code.
 _SAME_SITTING_SECONDS = 3600
 # What a model changes in copying: markdown's marks, our backslashes, and the style of punctuation.
@@ -66,7 +68,7 @@ def _candidate(item: object, sources: "_Sources") -> Candidate:
     if has_gap or any(redact(one) != one for one in (*to_commit, kind, quote, *supersedes)):
         raise _Dropped("it holds a secret")
     kind = kind.lower() if kind.lower() in SUGGESTED_TYPES else "fact"
-    speaker, turn = sources.of(quote)
+    speaker, turn = sources.of(quote, f"{title} {text}")
     if kind == "preference" and speaker != PERSON:
         raise _Dropped("it is a preference that the person did not state")
     return Candidate(
@@ -93,11 +95,11 @@ class _Sources:
         ]
         self._outputs = [_plain(one.error) for turn in turns for one in turn.failures]
 
-    def of(self, quote: str) -> tuple[str, Digest]:
+    def of(self, quote: str, memory: str) -> tuple[str, Digest]:
         """Who last said these words, and in which turn. The person comes before the agent."""
         wanted = _plain(quote).strip(" .,;:!?\"'")
         is_printed = any(wanted in output for output in self._outputs)
-        if len(wanted.encode()) < _FEWEST_BYTES or len(list(words_in(wanted))) < _FEWEST_WORDS:
+        if _is_too_short(wanted, _plain(memory)):
             raise _Dropped("its quote is too short to show anything")
         for speaker, turn, text in self._said:
             if wanted in text and (speaker == PERSON or not is_printed):
@@ -107,6 +109,15 @@ class _Sources:
     def end_of_sitting(self, turn: Digest) -> float:
         ends = (one.ended for one in self._turns)
         return max(end for end in ends if end <= turn.ended + _SAME_SITTING_SECONDS)
+
+
+def _is_too_short(quote: str, memory: str) -> bool:
+    words = re.findall(r"\w+", quote)
+    count = len(list(words_in(quote)))
+    if len(quote.encode()) < _FEWEST_BYTES or count < _FEWEST_WORDS:
+        return True
+    longish = (word for word in words if len(word.encode()) >= _BYTES_OF_A_LONGISH_WORD)
+    return count == _FEWEST_WORDS and not any(word in memory for word in longish)
 
 
 def _plain(text: str) -> str:

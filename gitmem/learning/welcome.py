@@ -11,7 +11,7 @@ from gitmem.digests.following import Following, change_following
 from gitmem.errors import InvalidInput
 from gitmem.gateway import Gateway
 from gitmem.learning import finding
-from gitmem.learning.importable import RULES, importable, imported_sources
+from gitmem.learning.importable import RULES, RULES_FOLDER, importable, imported_sources
 from gitmem.learning.project import Project
 from gitmem.learning.results import Importable
 from gitmem.model.printable import counted
@@ -41,9 +41,11 @@ def in_words(sessions: int, found: Sequence[Importable]) -> str:
     for name, count in names.items():
         article = "an" if name[0].lower() in "aeiou" else "a"
         parts.append(f"{article} {name}" if count == 1 else f"{count} {name} files")
-    return ", ".join(
-        [*parts, *dict.fromkeys(_NAMES[one.kind] for one in found if one.kind != RULES)]
-    )
+    kinds = Counter(one.kind for one in found if one.kind != RULES)
+    if (folders := kinds[RULES_FOLDER]) > 1:
+        parts.append(counted(folders, RULES_FOLDER))
+        del kinds[RULES_FOLDER]
+    return ", ".join([*parts, *map(_NAMES.__getitem__, kinds)])
 
 
 def require_askable(host: str) -> None:

@@ -22,14 +22,17 @@ class CitationMethods(Base):
     ) -> Citers:
         """The memories that cite `PATH`, `PATH:LINE`, `PATH::symbol` or a folder, as it is now.
 
-        With them come the latest past sessions that edited that file.
+        With them come the rules for that file, and the latest past sessions that edited it.
         """
+        from gitmem.delivery.rules import rules_for
         from gitmem.digests.edits import sessions_that_edited
         from gitmem.digests.results import Citers
 
         page = self._citers(place, inactive, limit, offset)
         sessions = sessions_that_edited(self._gateway.layout, str(place))
-        return Citers(page.results, page.total, page.truncated, sessions)
+        rules = self._gateway.read(lambda view: rules_for(view, str(place)))
+        wanted = tuple(rule for rule in rules if inactive or not rule.inactive)
+        return Citers(page.results, page.total, page.truncated, sessions, wanted)
 
     def _citers(
         self, place: Folder, inactive: bool = False, limit: int = 0, offset: int = 0

@@ -22,6 +22,7 @@ from gitmem.writes.draft import Draft
 from gitmem.writes.header_edits import header_key, header_value, with_tags
 from gitmem.writes.link import relation_named, with_link
 from gitmem.writes.placement import Placement, checked_id, require_available
+from gitmem.writes.rule_paths import from_the_root
 from gitmem.writes.self_memory import linked_to_self
 
 _LONGEST_TITLE = 120
@@ -40,7 +41,10 @@ def add(
     draft: Draft, new: NewMemory, placement: Placement | None = None, may_share_title: bool = False
 ) -> None:
     """An operation that adds several memories gives each the same `placement`."""
-    given = {header_key(key): header_value(key, value) for key, value in new.fields}
+    given = {
+        header_key(key): from_the_root(draft, key, header_value(key, value))
+        for key, value in new.fields
+    }
     stated_title = " ".join(str(given.get("title", "")).split())
     body = _body_of(new.text) or stated_title
     if not body:

@@ -16,6 +16,7 @@ from gitmem.model.vocabulary import FOR_CHANGED_CODE
 from gitmem.writes import header_edits
 from gitmem.writes.add import title_from
 from gitmem.writes.draft import Draft
+from gitmem.writes.rule_paths import from_the_root
 
 
 class EditRequest(NamedTuple):
@@ -62,7 +63,7 @@ def _apply(draft: Draft, row: Row, change: EditRequest) -> None:
         for key in change.unset:
             document = editing.unset_field(document, key)
         for key, value in change.set:
-            typed = header_edits.header_value(key, value)
+            typed = from_the_root(draft, key, header_edits.header_value(key, value))
             if isinstance(typed, list):
                 document = set_items(document, header_edits.header_key(key), typed)
             else:

@@ -21,9 +21,7 @@ MEMORIES = {
     "cache": "Le cache des factures est vidé chaque nuit\nIl ne faut pas le faire pendant le jour.",
     "lager": "Der Lagerbestand wird nachts abgeglichen\nDas ist nicht zu ändern, bitte so lassen.",
 }
-PLAN = "".join(
-    f"{n}. Move widget{n} under the sidebar; restyle its tooltip.\n" for n in range(200)
-)
+PLAN = "".join(f"{n}. Move widget{n} under the sidebar; restyle its tooltip.\n" for n in range(200))
 
 
 @pytest.fixture

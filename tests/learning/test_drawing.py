@@ -88,6 +88,7 @@ def test_what_the_session_does_not_bear_out_is_dropped_and_counted(store, draw):
             {**PNPM, "quote": "I like tabs", "type": "preference"},
             {**PNPM, "text": "Log in with DB_PASSWORD=tiger77x"},
             {**PNPM, "title": None},
+            {**OTHER, "quote": "the command"},
             "a text",
             {**OTHER, "quote": "i like  tabs", "type": "../../x", "verified": "yes", "cite": 7},
             OTHER,
@@ -95,7 +96,7 @@ def test_what_the_session_does_not_bear_out_is_dropped_and_counted(store, draw):
     )
     assert reasons(drawn.dropped) == {
         "its quote was not said": 1,
-        "its quote is too short to show anything": 1,
+        "its quote is too short to show anything": 2,
         "its quote is a tool's output": 1,
         "it is a preference that the person did not state": 1,
         "it holds a secret": 1,

@@ -48,7 +48,11 @@ def why(app: App, place: str, **options: Any) -> None:
     """
     page = app.store.why(place, **options)
     app.show(page, _print_citers)
-    report_page(app, page, options["offset"], f"No memory cites {place}.")
+    if page.total or not page.rules:
+        report_page(app, page, options["offset"], f"No memory cites {place}.")
+    for rule in () if app.json else page.rules:
+        say((rule.id, "id"), "  ", (rule.title, "strong"))
+        say(("  applies to " + rule.resource, "faint"))
     if page.sessions and not app.json:
         terminal.heading("Past sessions that edited it, the latest first:")
         print_past_sessions(page.sessions)
@@ -84,8 +88,8 @@ def why(app: App, place: str, **options: Any) -> None:
 def verify(app: App, form: str, **options: Any) -> None:
     """Check whether cited code is still what was cited.
 
-    Layout and plain comments do not count. It exits 1 if any code has changed or is gone: read those
-    memories again, then edit, retire or accept them with `gitmem review`.
+    Layout and plain comments do not count. It exits 1 if any code has changed or is gone: read
+    those memories again, then edit, retire or accept them with `gitmem review`.
     """
     clone = Clone(app.store)
     if clone.origin == "ci" or form == "github":

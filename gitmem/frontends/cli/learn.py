@@ -135,7 +135,7 @@ def _print_what_is_next(learned: "Learned") -> None:
     if learned.total_sessions and not learned.dry_run:
         host = next((one for one in learned.hosts if one != "cursor"), "HOST")
         terminal.hint(
-            "They stay in this clone. `gitmem search --sessions WORDS` searches them.",
+            "The sessions stay in this clone. `gitmem search --sessions WORDS` searches them.",
             f"`gitmem learn --with {host}` turns them into memories.",
         )
 

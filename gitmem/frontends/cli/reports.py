@@ -86,15 +86,22 @@ def report_nothing(app: App, message: str, types: Sequence[str] = ()) -> None:
     """Say that nothing was found or, in an empty store, how to begin."""
     if asks_for_source(types):
         terminal.hint("No indexed source matches. `gitmem ingest` indexes it.")
-    elif app.store.list(limit=1, inactive=True).total:
+    elif app.store.list(limit=1, inactive=True).total or has_learned(app):
         terminal.hint(message)
     else:
         offer_first_step(str(app.store.path))
 
 
+def has_learned(app: App) -> bool:
+    from gitmem.store.clone import Clone
+
+    return Clone(app.store).following.since is not None
+
+
 def offer_first_step(store: str) -> None:
     terminal.hint(f"There are no memories in {short_path(store)} yet. To begin:")
     terminal.hint('  gitmem add "CI runs Python 3.13"    save one')
+    terminal.hint("  gitmem learn                        start from your past sessions")
     terminal.hint("  gitmem init FOLDER                  adopt a folder of notes")
     terminal.hint("  gitmem init --sample demo           explore a sample")
 

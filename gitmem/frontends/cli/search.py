@@ -7,7 +7,13 @@ import click
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, TextCommand, command
 from gitmem.frontends.cli.options import filter_options, page_options
-from gitmem.frontends.cli.reports import caveats_of, print_snippet, report_page, trust_piece
+from gitmem.frontends.cli.reports import (
+    caveats_of,
+    has_learned,
+    print_snippet,
+    report_page,
+    trust_piece,
+)
 from gitmem.frontends.cli.terminal import Piece, highlighted, say
 from gitmem.model.printable import counted, day
 from gitmem.reads.search import Hits
@@ -55,6 +61,8 @@ def search(app: App, words: tuple[str, ...], sessions: bool, **options: Any) -> 
     app.show(hits, lambda _: _print_hits(hits, str(app.store.path)))
     when_empty = "No active memory matches." if hits.hidden else "No memory matches."
     report_page(app, hits, options["offset"], when_empty, options["type"])
+    if not (hits.total or app.json) and has_learned(app):
+        terminal.hint("`--sessions` searches your past sessions.")
     if hits.hidden and not app.json:
         terminal.hint(f"{counted(hits.hidden, 'inactive memory')} matched: see `--inactive`.")
 

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import ClassVar
 from gitmem.errors import GitmemError
 from gitmem.learning import OWN_RUN_VARIABLE
 from gitmem.learning.models.base import ModelFailure, Unavailable
+from gitmem.scratch import scratch_folder
 
 _CANNOT_GO_ON = re.compile(
     r"(?i)\b(?:401|403|429)\b|(?:rate|usage|weekly|your).limit|limit reached|quota|credit balance"
@@ -48,9 +48,7 @@ class Program(ABC):
     def answer_in(self, output: str, folder: Path) -> str: ...
 
     def answer(self, request: str) -> str:
-        with tempfile.TemporaryDirectory(
-            prefix="gitmem-learn-", ignore_cleanup_errors=True
-        ) as name:
+        with scratch_folder() as name:
             folder = Path(name).resolve()
             try:
                 output = self._run(_MENTION.sub(r"\\@", request), folder)

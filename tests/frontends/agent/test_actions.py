@@ -4,7 +4,7 @@ import json
 import time
 
 import pytest
-from support import write
+from support import Cli, write
 
 from gitmem import Store
 
@@ -146,3 +146,13 @@ def test_a_file_that_held_no_cited_code_is_looked_at_again(store, project, after
     assert told_of("src/z.py") == []
     write(project, {"src/z.py": CODE})
     assert told_of("src/z.py") == ["alpha"]
+
+
+def test_why_gives_a_rule_whose_glob_was_typed_with_the_projects_path(store, project):
+    rule = store.add("No floats for money", applies_to=f"{project}/src/*.py").id
+    assert [(one.id, one.resource) for one in store.why("src/pay.py:1").rules] == [
+        (rule, "/src/*.py")
+    ]
+    assert Cli(project)("why", "src/pay.py").stdout.split("\n")[1] == "  applies to /src/*.py"
+    store.retire(rule, reason="Decimals came")
+    assert store.why("src/pay.py").rules == ()

@@ -50,7 +50,9 @@ def test_every_flag_of_add_reaches_the_memory(cli, store):
         {"rel": "supersedes", "text": "old", "target": "old"},
     ]
     assert memory["backlinks"] == [{"rel": "links_to", "source": "user"}]
-    assert memory["sources"] == [{"resource": "src/db.py", "state": "unpinned", "now": None}]
+    assert memory["sources"] == [
+        {"resource": "src/db.py", "state": "unpinned", "now": None, "minor": False}
+    ]
 
 
 def test_pages(cli, store):

@@ -70,7 +70,7 @@ def erased(file: SourceFile, first: int, last: int) -> Erased | None:
 
 
 def _nodes(root: Node, rows: range) -> Iterator[Node]:
-    """The nodes on these rows in order, and the decorators of those around them. Types are leaves."""
+    """The nodes on these rows, and the decorators of those around them. Types are leaves."""
     waiting = [root]
     while waiting:
         node = waiting.pop()
