@@ -157,9 +157,11 @@ def test_the_header_keeps_the_latest_runs_and_what_people_wrote_there(store, mon
         store.prove("kiln", ["true", number])
     runs = [node.run for node in store.sessions().nodes if node.type == "execution"]
     assert [(run.command, bool(run.output)) for run in runs] == [
+        ("true 1", False),
         ("true 2", False),
         ("true 3", True),
     ]
+    assert b"true 1" not in store.raw("kiln") and b"true 2" in store.raw("kiln")
     assert store.raw("kiln").startswith(start.encode())
 
 
