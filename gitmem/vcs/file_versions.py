@@ -56,6 +56,14 @@ class Branch:
         """Whether the history at hand shows where this branch and that commit parted."""
         return self._git.ask("merge-base", "HEAD", commit) is not None
 
+    def fork_from(self, commit: str | None, time: float) -> str | None:
+        """Where this branch parted from that commit. If git lacks it, where it stood at `time`."""
+        if commit:
+            return self._git.ask("merge-base", "HEAD", commit)
+        last = ("rev-list", "-1", "--first-parent")
+        before = self._git.ask(*last, f"--min-age={max(int(time) - 1, 0)}", "HEAD", "--")
+        return before or self._git.ask(*last, "--max-parents=0", "HEAD", "--")
+
     def changes_since(self, commit: str | None, paths: Sequence[str]) -> list[FileChange]:
         """What this branch did to these files, other than in `commit` and before it."""
         return self._changes([*self._tips, *([f"^{commit}"] if commit else [])], paths)

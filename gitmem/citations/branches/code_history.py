@@ -6,10 +6,12 @@ when it was cited, and it may be unknown here.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
+from gitmem.citations.branches.gains import has_gained
 from gitmem.citations.digests import word_checksums
 from gitmem.citations.matching import in_cited_file
 from gitmem.citations.pins import Pin, pin_of
@@ -21,8 +23,11 @@ from gitmem.index.catalogue import Citation
 from gitmem.vcs.file_versions import Branch, FileChange, blobs_named
 from gitmem.vcs.program import Git
 
-Owner: TypeAlias = Literal["this", "other"] | None
-"""The branch that has had some code: `this` one, only some `other`, or None if it is in doubt."""
+Owner: TypeAlias = Literal["this", "edited", "other"] | None
+"""The branch that has had some code: `this` one, only some `other`, or None if it is in doubt.
+
+With `edited`, this one has gained it in another form, which may not be committed yet.
+"""
 
 _MOST_VERSIONS = 200
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
@@ -32,11 +37,13 @@ class Sought(NamedTuple):
     pin: Pin
     paths: list[str]
     """The cited file, and the one that the code seems to have gone to."""
+    since: float = 0
+    """When its memory was made, which is no later than when it was pinned."""
 
     @staticmethod
-    def of(citation: Citation, likely: str | None) -> "Sought":
+    def of(citation: Citation, likely: str | None, since: float = 0) -> "Sought":
         paths = dict.fromkeys(filter(None, [cited_path(citation), likely]))
-        return Sought(pin_of(citation.entry), list(paths))
+        return Sought(pin_of(citation.entry), list(paths), since)
 
     def is_in(self, data: bytes | None) -> bool:
         if data is None:
@@ -63,12 +70,16 @@ class CodeHistory:
 
     def __init__(self, root: CodeRoot, first_commits: Sequence[str]) -> None:
         self._git, self._branch = Git(root.folder), Branch(root.folder, root.repository)
+        self._root, self._fork_from = root, cache(self._branch.fork_from)
         self._is_shallow = root.repository.depth_stamp() != "-"
         self._first_commits = first_commits
         self._blobs: dict[str, bytes | None] = {}
 
-    def owners(self, stale: Sequence[tuple[Citation, CitationVerdict]]) -> list[Owner]:
-        every = [Sought.of(citation, verdict.path) for citation, verdict in stale]
+    def owners(
+        self, stale: Sequence[tuple[Citation, CitationVerdict]], made: Mapping[int, float]
+    ) -> list[Owner]:
+        """`made` has the time at which each memory was made, by its number."""
+        every = [Sought.of(one, verdict.path, made[one.number]) for one, verdict in stale]
         sought = {at: one for at, one in enumerate(every) if _can_be_asked_for(one.paths)}
         owners: dict[int, Owner] = {}
         with suppress(GitmemError):  # There is no commit yet, or a partial clone lacks a file.
@@ -102,11 +113,16 @@ class CodeHistory:
             is_whole = not self._is_shallow or bool(commit and self._branch.meets(commit))
             for position, one in group.items():
                 is_from_afar = bool(one.pin.commit) and commit not in own and is_intact
-                owner = self._owner(one, one.among(ours), one.among(theirs), is_from_afar)
-                owners[position] = owner if is_whole or owner == "this" else None
+                owner = self._owner(one, commit, one.among(ours), one.among(theirs), is_from_afar)
+                owners[position] = owner if is_whole or owner != "other" else None
 
     def _owner(
-        self, sought: Sought, ours: list[FileChange], theirs: list[FileChange], is_from_afar: bool
+        self,
+        sought: Sought,
+        commit: str | None,
+        ours: list[FileChange],
+        theirs: list[FileChange],
+        is_from_afar: bool,
     ) -> Owner:
         had = list(dict.fromkeys(blob for one in ours for blob in (one.after, one.before) if blob))
         if self._has(sought, had[:_MOST_VERSIONS]):
@@ -120,7 +136,31 @@ class CodeHistory:
         later = _reached(holding, forward) - _reached(holding, [(b, a) for a, b in forward])
         if not later.isdisjoint(had):
             return "this"  # That branch changed the code again, and was then squashed into this.
+        if self._has_gained(sought, commit, min(holding, default=""), ours):
+            return "edited"
         return "other" if holding or is_from_afar else None
+
+    def _has_gained(
+        self, sought: Sought, commit: str | None, pinned: str, ours: list[FileChange]
+    ) -> bool:
+        paths = sought.paths
+        now = [SourceFile(one, data) for one in paths if (data := self._root.read_if_text(one))]
+        if not (ours or now):
+            return False
+        fork = self._fork_from(commit, 0 if commit else sought.since)
+        if not commit:  # Nothing bounded `ours`, so it also has what came before the fork.
+            ours = self._branch.changes_since(fork, paths)
+        at_fork = self._files(zip(paths, sought.at(fork), strict=True)) if fork else []
+        since = [*now, *self._files((change.path, change.after) for change in ours)]
+        holder = next(iter(self._files([(paths[0], pinned)])), None)
+        return has_gained(sought.pin, paths[0], holder, at_fork, since)
+
+    def _files(self, named: Iterable[tuple[str, str]]) -> list[SourceFile]:
+        """A file for each path and name of a blob, if git has that."""
+        pairs = [pair for pair in dict.fromkeys(named) if pair[1]]
+        self._read(name for _, name in pairs)
+        found = ((path, self._blobs[name]) for path, name in pairs)
+        return [SourceFile(path, data) for path, data in found if data is not None]
 
     def _has(self, sought: Sought, names: Sequence[str]) -> bool:
         self._read(names)

@@ -104,7 +104,7 @@ class Lineages:
         if here:
             return Difference(self._told(here), True)
         self._trace(candidates)
-        had = _nearest(one for one in candidates if "this" in self._owners_of(one))
+        had = _nearest(one for one in candidates if self._owners_of(one) & {"this", "edited"})
         told = self._told(had)
         return Difference(told, not told)
 

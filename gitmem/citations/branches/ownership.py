@@ -1,7 +1,7 @@
 """Whether code that is missing from a checkout belongs to another branch, or was changed here.
 
 Git is asked once, and its answer kept. That a branch has had some code stays true as the branch
-moves on; any other answer holds only until a commit, a checkout or a fetch.
+moves on; any other answer holds only until a commit, a checkout, a fetch or an edit of the code.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.citations.cache_file import keep_findings, kept_findings
 from gitmem.citations.roots import CodeRoot
-from gitmem.citations.verdicts import CitationVerdict
+from gitmem.citations.verdicts import CitationVerdict, cited_path
 from gitmem.files import file_stamp
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Citation
@@ -43,8 +43,12 @@ def _in_root(
         f"owner {root.folder} {branch} {one.resource} {one.entry['pin']} {one.entry.get('commit')}"
         for one, _ in stale
     ]
-    kept = kept_findings(view, keys)
-    owners = {key: owner for key, (owner, until) in kept.items() if until in (_FOR_GOOD, stamp)}
+    stamps = {
+        key: f"{stamp} {os.path.lexists(root.file(cited_path(one)))} {verdict.path} {verdict.code}"
+        for key, (one, verdict) in zip(keys, stale, strict=True)
+    }
+    kept = kept_findings(view, keys).items()
+    owners = {key: owner for key, (owner, until) in kept if until in (_FOR_GOOD, stamps[key])}
     if unknown := {key: one for key, one in zip(keys, stale, strict=True) if key not in owners}:
         from gitmem.citations.branches.code_history import CodeHistory
 
@@ -52,9 +56,11 @@ def _in_root(
         projects = load_settings(view.layout).projects.values()
         # With a tracked store, a memory came with the commits that it was written on.
         first_commits = [] if is_tracked else [one for known in projects for one in known.roots]
-        found = CodeHistory(root, first_commits).owners(list(unknown.values()))
+        rows = view.catalogue.numbered({citation.number for citation, _ in unknown.values()})
+        made = {number: row.created for number, row in rows.items()}
+        found = CodeHistory(root, first_commits).owners(list(unknown.values()), made)
         owners |= zip(unknown, found, strict=True)
-        lasting = {key: _FOR_GOOD if owners[key] == "this" else stamp for key in unknown}
+        lasting = {key: _FOR_GOOD if owners[key] == "this" else stamps[key] for key in unknown}
         keep_findings(view, {key: (owners[key], lasting[key]) for key in unknown})
     others = _other_checkouts(root) if None in owners.values() else []
     return [
