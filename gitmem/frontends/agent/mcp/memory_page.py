@@ -105,7 +105,8 @@ def _lines(details: dict[str, list[str]]) -> list[str]:
 
 
 def _joined(items: list[str]) -> str:
-    shown = "; ".join(shortened(item, _LONGEST_ITEM) for item in items[:_MOST_ITEMS])
+    parts = [shortened(item, _LONGEST_ITEM) for item in items[:_MOST_ITEMS]]
+    shown = (" " if all(item.endswith(".") for item in items) else "; ").join(parts)
     rest = len(items) - _MOST_ITEMS
     return f"{shown}; and {rest} more" if rest > 0 else shown
 
