@@ -52,10 +52,22 @@ def retire(draft: Draft, name: str, superseded_by: str | None) -> None:
         document = memory.document
         if not memory.fields.retired:
             document = editing.set_field(document, "retired", mark)
+            _note_other_branches(draft, row)
         if superseded_by is not None:
             successor = find(draft.view, superseded_by, writing=True)
             document = with_link(draft, document, row.path, "superseded_by", successor)
         draft.save(row.path, document)
+
+
+def _note_other_branches(draft: Draft, row: Row) -> None:
+    from gitmem.citations.branches.other_tips import branches_that_fit
+
+    if branches := branches_that_fit(draft.view, row):
+        draft.notes += [
+            f"It is retired everywhere, but its code is still as cited on {some_of(branches, 4)}.",
+            f"If it is true there, `gitmem restore {for_shell(row.id)}` undoes this. Then update "
+            "or supersede it instead: each branch is told what fits its code.",
+        ]
 
 
 def restore(draft: Draft, name: str, at: str | None) -> None:

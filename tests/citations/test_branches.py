@@ -251,6 +251,102 @@ def test_code_that_a_branch_changed_again_before_its_squash_is_stale(only_on_a_b
     assert code.states() == ["changed cache.py#L1-L2"]
 
 
+def squash_revised(code, branch, old, new, path):
+    code.git("checkout", "-q", "main")
+    assert code.states() == ["elsewhere"]
+    code.git("merge", "-q", "--squash", branch)
+    code.change(old, new, path)
+
+
+def test_a_new_file_that_was_squashed_in_an_edited_form_is_stale(only_on_a_branch):
+    code = only_on_a_branch
+    squash_revised(code, "cache", "oldest", "newest", "cache.py")
+    assert code.states() == ["changed cache.py#L1-L2"]
+    code.commit()
+    assert code.states() == ["changed cache.py#L1-L2"]
+    code.git("branch", "-D", "cache")
+    assert not code.store.verify().ok and "Warning" in told(code.store)
+
+
+@pytest.mark.long
+def test_a_dropped_squash_leaves_the_code_to_its_branch(only_on_a_branch):
+    code = only_on_a_branch
+    squash_revised(code, "cache", "oldest", "newest", "cache.py")
+    assert not code.store.verify().ok
+    code.git("rm", "-qf", "cache.py")
+    assert code.states() == ["elsewhere"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("cite", "added"),
+    [
+        ("client.py::retry", "\n\ndef retry(pool):\n    return pool.again(3)\n"),
+        ("client.py::close", "    pool.flush(all)\n    pool.again(3)\n"),
+    ],
+)
+def test_a_revised_squash_into_an_old_file_is_stale(code, tmp_path, cite, added):
+    code.store.retire(code.old, reason="Not needed")
+    code.git("worktree", "add", "-q", "-b", "pr", str(tmp_path / "pr"))
+    write(tmp_path / "pr", {"client.py": CLIENT + added})
+    git(tmp_path / "pr", "commit", "-qam", "Try again")
+    with working_in(tmp_path / "pr"):
+        Store.open().add("It tries three times", cite=cite)
+    code.set(5, 7)  # Other work in that file gains nothing.
+    code.commit()
+    squash_revised(code, "pr", "again(3)", "again(5)", "client.py")
+    code.commit()
+    assert code.states()[0].startswith("changed")
+
+
+@pytest.mark.long
+def test_a_revised_squash_is_stale_in_a_clone_that_never_had_the_branch(only_on_a_branch, tmp_path):
+    code = only_on_a_branch
+    code.store.edit(ids(code.store.list())[0], cite="cache.py", uncite="cache.py::evict")
+    squash_revised(code, "cache", "oldest", "newest", "cache.py")
+    code.commit()
+    git(tmp_path, "clone", "-q", "--single-branch", "-b", "main", f"file://{code.folder}", "mate")
+    git(tmp_path / "mate", "clone", "-q", str(code.store.path), ".gitmem")
+    with working_in(tmp_path / "mate"):
+        assert code.states(Store.open()) == ["changed cache.py#L1-L2"]
+
+
+@pytest.mark.long
+def test_a_branchs_form_of_code_that_main_changed_in_its_own_way_is_withheld(code, branched):
+    code.store.retire(code.old, reason="Not needed")
+    branched(lambda store, _: store.add(THIRTY, cite=CITE)).set(5, 7)
+    code.commit()
+    assert code.states() == ["elsewhere"]
+
+
+@pytest.mark.parametrize(("here", "there"), [("main", "slow"), ("slow", "main")])
+def test_retiring_names_the_branch_that_a_version_still_fits(branched, here, there):
+    code = branched(edit_and_cite)
+    code.git("checkout", "-q", here)
+    where, way_back = code.store.retire(code.old, reason="Not here").notes
+    assert where.endswith(f"still as cited on {there}.")
+    assert f"gitmem restore {code.old}" in way_back and "supersede" in way_back
+    code.git("checkout", "-q", there)
+    assert told(code.store) == ""
+    code.store.restore(code.old)
+    assert (THIRTY if there == "slow" else FIVE) in told(code.store)
+
+
+@pytest.mark.long
+def test_retiring_names_the_default_branch_first_and_never_this_one(code):
+    code.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert not code.store.retire(code.old, reason="Untrue").notes
+    code.store.restore(code.old)
+    code.git("update-ref", "refs/remotes/origin/trunk", "HEAD")
+    code.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
+    code.git("checkout", "-qb", "slow")
+    code.set(5, 30)
+    code.commit()
+    code.git("branch", "changed-too")
+    note = code.store.retire(code.old, reason="It is 30").notes[0]
+    assert re.search(r"cited on trunk(,| and) main\.$", note)
+
+
 @pytest.mark.long
 def test_code_that_was_amended_away_or_never_committed_is_stale(only_on_a_branch):
     code = only_on_a_branch

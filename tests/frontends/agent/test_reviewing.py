@@ -148,7 +148,8 @@ async def test_tools_and_hooks_follow_the_checkout(session, project, store, conn
         git(project, "checkout", "-qb", "nonce")
         session.change("order.key", "new_key()")
         if supersedes:
-            await agent("remember", text=new, cite=CITE, supersedes=session.memory)
+            saved = await agent("remember", text=new, cite=CITE, supersedes=session.memory)
+            successor = re.search(r"Saved (\S+)", saved)[1]
         else:
             revision = revision_in(await agent("read", id=session.memory))
             await agent("update", id=session.memory, revision=revision, text=new, cite=CITE)
@@ -166,6 +167,9 @@ async def test_tools_and_hooks_follow_the_checkout(session, project, store, conn
         ):
             assert TEXT in told and "nother branch differs" in told
             assert new not in told and "half done" not in told
+        if supersedes:
+            page = await agent("read", id=successor)
+            assert f"on another branch. What holds here is {session.memory}." in page
         notice = session.edit("order.total", "order.sum")
         assert TEXT in notice and CHOICES in notice and session.memory in session.stop()
         await agent("still_holds", id=session.memory)
@@ -173,6 +177,8 @@ async def test_tools_and_hooks_follow_the_checkout(session, project, store, conn
         git(project, "commit", "-qam", "Sum")
         git(project, "checkout", "-q", "nonce")
         assert store.verify().ok and new in await agent("why", path="src/pay.py")
+        said = await agent("mark_outdated", id=session.memory, reason="Not on this branch")
+        assert "still as cited on main." in said and "gitmem restore" in said
         git(project, "checkout", "-q", "--detach")
         assert "no branch" in await agent("remember", text="Later", scope="branch", fails=True)
 

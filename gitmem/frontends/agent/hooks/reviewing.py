@@ -11,8 +11,8 @@ _NOTICE_BUDGET, _REMINDER_BUDGET = 600, 300  # In tokens.
 CHOICES = (
     "Each of these memories stays flagged until it is settled in one of three ways. It still "
     "holds: `still_holds` pins the new code. To correct it: `update` with the right text and the "
-    "same `cite`, or `remember` with `supersedes`. To retire it: `mark_outdated`. `read` gives "
-    "the diff."
+    "same `cite`, or `remember` with `supersedes`; branches with the old code keep the old text. "
+    "To retire it, only if it is untrue on every branch: `mark_outdated`. `read` gives the diff."
 )
 
 

@@ -80,7 +80,7 @@ class Remember(Tool):
             yield "If this replaces it, `link` this with relation supersedes."
             yield recorded([f"Conflicts with {some_of(conflicts)}."])
         if similar := [one for one in readable if one not in conflicts]:
-            yield "`mark_outdated` any of these that this replaces."
+            yield "If this replaces any of these, `link` this with relation supersedes."
             yield recorded([f"Similar: {some_of(similar)}."])
         memory = store.show(written.id or "")
         if self.scope == "branch":
@@ -92,8 +92,8 @@ class Remember(Tool):
 
 
 class MarkOutdated(Tool):
-    """Mark a memory as no longer true. It stops being recalled; its text and history stay, and
-    the user can restore it.
+    """Mark a memory as untrue on every branch. It stops being recalled, and the user can restore
+    it. If only this branch differs, `update` or supersede it.
     """
 
     name = "mark_outdated"
