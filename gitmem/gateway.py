@@ -128,18 +128,20 @@ class Gateway:
             from gitmem.local_state.auto_sync import start_if_on
 
             start_if_on(self.location)
-        return self._with_missed_store(written) if action == "add" else written
+        if action in ("add", "import") and (notes := self.notes_on_missed_store(dry_run)):
+            from dataclasses import replace
 
-    def _with_missed_store(self, written: Written) -> Written:
-        """Say so if a memory went to the personal store although the project has its own."""
-        from dataclasses import replace
+            return replace(written, notes=(*notes, *written.notes))
+        return written
 
+    def notes_on_missed_store(self, dry_run: bool) -> tuple[str, ...]:
+        """Say so if a memory goes to the personal store although the project has its own."""
         from gitmem.reads.placement import missed_store
 
         if (missed := missed_store(self.location)) is None:
-            return written
-        note = f"It is in the personal store, unshared: {missed.message}. Run `{missed.fix}`."
-        return replace(written, notes=(note, *written.notes))
+            return ()
+        where = f"It {'would be' if dry_run else 'is'} in the personal store, unshared"
+        return (f"{where}: {missed.message}. Run `{missed.fix}`.",)
 
     def intent(self, options: WriteOptions, default_actor: str | None = None) -> Intent:
         from gitmem.writes.intent import intent_of

@@ -19,7 +19,7 @@ from gitmem.settings.projects import code_repository
 
 _DEEPEST_INCLUDE = 4
 # An import points links elsewhere, so they are compared without their destinations.
-_DESTINATION = r"""(?<=\]\()[^)\n]*|(?<=\]:).*|(?:href|src)=\S*"""
+_DESTINATION = r"""(?<=\]\()(?:[^()\n]|\([^()\n]*\))*|(?<=\]:).*|(?:href|src)=\S*"""
 # Cursor and Copilot load such a file only if its header says when.
 _SAYS_WHEN = (
     r"(?m)^(?:alwaysApply: *true|(?:globs|applyTo):[ \t\"'\[\]]*+(?!null)(?:\S|\r?\n\s*- ))"
@@ -61,14 +61,14 @@ class HostRules:
 
     def has(self, rule: Contents) -> bool:
         """Whether each line of the rule's text is in a file that the host loads."""
-        habits, missing = self._habits, _lines_of(rule.body)
+        habits, missing = self._habits, lines_of(rule.body)
         if habits is None or not missing:
             return False
         places = [(folder, habits.in_project) for folder in self._folders(habits, rule)]
         for folder, patterns in [*places, (os.path.expanduser("~"), habits.in_home)]:
             if folder not in self._lines:
                 texts = _texts(habits, _files_in(folder, patterns), folder, set())
-                self._lines[folder] = {line for text in texts for line in _lines_of(text)}
+                self._lines[folder] = {line for text in texts for line in lines_of(text)}
             missing -= self._lines[folder]
         return not missing
 
@@ -102,9 +102,7 @@ def _texts(
         if file in seen or not os.path.isfile(file):
             continue
         seen.add(file)
-        text = ""
-        with suppress(OSError), open(file, "rb") as stream:
-            text = stream.read(habits.most_bytes).decode("utf-8-sig", errors="replace")
+        text = text_of(file, habits.most_bytes)
         if not file.endswith((".mdc", ".instructions.md")) or depth or re.search(_SAYS_WHEN, text):
             yield text
         if habits.follows_includes and depth < _DEEPEST_INCLUDE:
@@ -113,7 +111,13 @@ def _texts(
             yield from _texts(habits, inside, top, seen, depth + 1)
 
 
-def _lines_of(text: str) -> set[str]:
+def text_of(file: str, most_bytes: int = MAX_MEMORY_BYTES) -> str:
+    with suppress(OSError), open(file, "rb") as stream:
+        return stream.read(most_bytes).decode("utf-8-sig", errors="replace")
+    return ""
+
+
+def lines_of(text: str) -> set[str]:
     """The words of each line that has any. Marks are left out, so a heading's text is a line."""
     lines = (line.lstrip("# \t").split() for line in re.sub(_DESTINATION, "", text).splitlines())
     return {" ".join(words) for words in lines if words}

@@ -78,6 +78,8 @@ def searched(request: SearchRequest, view: View, visibility: Visibility) -> Offe
         rows = ((hit, view.catalogue.get(hit.id)) for hit in older.results if not older.corrected)
         pairs += [(hit, row) for hit, row in rows if row and visibility.revived(row)]
     permitted = [(hit, row) for hit, row in pairs if visibility.permits(row)]
+    if not request.inactive:
+        permitted = [(hit, row) for hit, row in permitted if not visibility.is_outdated(row)]
     standing = as_they_hold(view, visibility, permitted, in_full=True)
     best = [_offer(view, one, "matches the query") for one in standing]
     return Offers(best, found.total - len(found.results), found.notes)

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gitmem.delivery.host_rules import HostRules
+from gitmem.delivery.rule_sources import RuleSources
 from gitmem.files import is_within, read_bytes
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
@@ -29,6 +30,7 @@ _REVIEWED = "human-reviewed"
 class Visibility:
     def __init__(self, view: View, *scopes: str, host: HostRules | None = None) -> None:
         self._view, self._host = view, host
+        self._sources = RuleSources(view)
         self._scopes = [fold(one) for scope in scopes for one in scopes_around(scope)]
         is_strict = load_local_settings(view.layout).get("reviewed_only") is True
         self._trust = _REVIEWED if is_strict else None
@@ -63,12 +65,18 @@ class Visibility:
         is_archival = row.tier == "archival" or self._view.fading.is_faded(row)
         is_wanted = asked or not (is_archival or self._host_loads(row))
         is_active = not row.inactive or self.revived(row) is not None
-        return is_active and is_wanted and self.permits(row)
+        return is_active and is_wanted and self.permits(row) and not self.is_outdated(row)
 
     def offerable(self) -> Selection:
         """The memories that could be told unasked. `may_offer` has the last word on each."""
         trusted = selection_of({"trust": self._trust})
         return trusted.with_any_value("scope", self._scopes).active().unarchived()
+
+    def is_outdated(self, row: Row) -> bool:
+        """Whether this is an imported rule that its file has stopped saying."""
+        if row.type != "rule":
+            return False
+        return self._sources.is_outdated(row, self._view.catalogue.contents(row.number))
 
     def _host_loads(self, row: Row) -> bool:
         if self._host is None or row.type != "rule":

@@ -1,13 +1,18 @@
 """Fills the draft of an import, which adds what is new and leaves every later edit alone."""
 
+import os
 from collections import defaultdict
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
+from gitmem.delivery.rule_sources import RULES_FORMAT, RuleSources
 from gitmem.exchange import composing
-from gitmem.exchange.earlier_imports import EarlierImports, ImportStamp, was_undone
+from gitmem.exchange.earlier_imports import EarlierImports, was_undone
 from gitmem.exchange.records import Damage, ImportRecord, ImportSource
+from gitmem.index.catalogue import Row
+from gitmem.model import editing
 from gitmem.model.dates import iso
 from gitmem.model.document import Document
 from gitmem.model.fields import as_list
@@ -19,6 +24,7 @@ from gitmem.model.printable import counted, printable
 from gitmem.model.relinking import Move, relink
 from gitmem.model.secrets import find_secrets
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES, STAMP_KEY
+from gitmem.reads.imported import ImportStamp, is_as_imported
 from gitmem.settings.locations import short_path
 from gitmem.writes import projects
 from gitmem.writes.draft import Draft
@@ -32,20 +38,22 @@ class Drafting:
         self.skips = deepcopy(source.skips)
         self.new: list[str] = []
         self.updated: list[str] = []
+        self.retired: list[str] = []
+        self.kept: list[str] = []
         self._draft, self._format, self._source, self._scope = draft, format, source, scope
         self._project_of = cache(lambda folder: projects.project_here(draft, folder))
         self._ids: dict[str, str] = {}
         """For each record's key, the id of the memory that it became or will become."""
         self._with_problems = 0
-        self._stamps = {}
-        shown = cache(lambda path: printable(short_path(str(path))))
-        for key, record in source.records.items():
-            file, name = record.origin or (source.path, key)
-            self._stamps[key] = ImportStamp(format, shown(file), printable(name), record.digest())
+        self._rule_sources = RuleSources(draft.view)
+        self._stamp_of_file = cache(self._new_stamp)
+        self._stamps = {key: self._stamp_of(record) for key, record in source.records.items()}
 
     def fill(self) -> None:
         draft = self._draft
-        paths = self._choose_paths()
+        earlier_imports = EarlierImports(draft.view, self._format, self._stamps)
+        paths = self._choose_paths(earlier_imports)
+        self._retire_dropped(earlier_imports)
         move = self._link_changes()
         for done, (key, path) in enumerate(paths.items(), 1):
             record = self._source.records[key]
@@ -61,24 +69,40 @@ class Drafting:
                 projects.enter_project(draft, name, project)
         count = counted(len(self.new) + len(self.updated), "memory")
         draft.subject = f"Import {count} from {printable(self._source.path.name)} ({self._format})"
+        if self.retired:
+            draft.subject += f", and retire {len(self.retired):,}"
         if self._with_problems:
             warned = counted(self._with_problems, "memory")
             draft.notes.append(f"`gitmem check` names the values that cannot be read in {warned}.")
 
-    def _choose_paths(self) -> dict[str, str]:
+    def _new_stamp(self, file: Path) -> ImportStamp:
+        name = self._rule_sources.name_in_project(str(file)) if self._format == RULES_FORMAT else ""
+        return ImportStamp(self._format, printable(short_path(str(file))), "", "", printable(name))
+
+    def _stamp_of(self, record: ImportRecord) -> ImportStamp:
+        file, name = record.origin or (self._source.path, record.key)
+        via = (Path(os.path.relpath(one, file.parent)).as_posix() for one in record.via)
+        return self._stamp_of_file(file)._replace(
+            id=printable(name), digest=record.digest(), via=tuple(map(printable, via))
+        )
+
+    def _choose_paths(self, earlier_imports: EarlierImports) -> dict[str, str]:
         """The path of each record that is to be written, by key. The others count as skipped."""
-        view, records = self._draft.view, self._source.records
-        earlier_imports, paths = EarlierImports(view, self._stamps), {}
-        for key, record in records.items():
-            if (earlier := earlier_imports.find(record)) is None:
-                continue
+        view, records, paths = self._draft.view, self._source.records, {}
+        found = {key: one for key in records if (one := earlier_imports.find(records[key]))}
+        changing = {one.id for one in found.values() if one.source_changed}
+        for key, earlier in found.items():
+            record, row = records[key], earlier.row
+            is_left_behind = earlier.id in changing and not earlier.source_changed
+            if is_left_behind and row and is_as_imported(view, row):
+                continue  # Two files shared this text, and its memory follows the other one.
             self._ids[key] = earlier.id
-            if earlier.row is None:
+            if row is None:
                 self.skips.add("imported before, and deleted since", earlier.id)
-            elif not earlier.source_changed:
+            elif not (earlier.source_changed or self._needs_renewal(record, row)):
                 self.skips.add("already in the store", earlier.id)
-            elif earlier_imports.is_as_imported(earlier.row):
-                paths[key], record.date = earlier.row.path, earlier.row.created
+            elif is_as_imported(view, row):
+                paths[key], record.date = row.path, row.created
             else:
                 self.skips.add("edited in the store, whose text is kept", earlier.id)
         placement = Placement(view, self._draft.now)
@@ -92,6 +116,32 @@ class Drafting:
                 path = placement.new_path(kind, record.name or title)
             paths[key], self._ids[key] = path, id_of(path)
         return paths
+
+    def _needs_renewal(self, record: ImportRecord, row: Row) -> bool:
+        """Whether a rule with the same text has come back, become core, or moved to this file."""
+        view = self._draft.view
+        if self._format != RULES_FORMAT or not is_as_imported(view, row):
+            return False
+        return (
+            ("retired" in row.inactive and "retired" not in record.fields)
+            or (record.is_core and row.tier != "core")
+            or self._rule_sources.is_outdated(row, view.catalogue.contents(row.number))
+        )
+
+    def _retire_dropped(self, earlier_imports: EarlierImports) -> None:
+        """Retire the rules that their files no longer have, unless someone has edited them."""
+        draft, in_use = self._draft, set(self._ids.values())
+        files = [self._stamp_of_file(file) for file in self._source.rules_files]
+        dropped = {row.id: row for row in earlier_imports.dropped_from(files)}
+        for memory_id in sorted(dropped.keys() - in_use):
+            row = dropped[memory_id]
+            if not is_as_imported(draft.view, row):
+                self.kept.append(memory_id)
+                continue
+            mark: Value = {**draft.signature(), "reason": "Its rules file no longer has it."}
+            with draft.editing(row.path) as memory:
+                draft.save(row.path, editing.set_field(memory.document, "retired", mark))
+            self.retired.append(memory_id)
 
     def _link_changes(self) -> Move | None:
         """How to rewrite the notes' links so that they reach the same notes after the import."""
@@ -109,7 +159,7 @@ class Drafting:
     def _file_bytes(self, record: ImportRecord, path: str, move: Move | None) -> bytes:
         note = record.note
         added = {**self._defaults(record), **composing.links_of(record, self._ids)}
-        stamp: dict[str, Value] = {STAMP_KEY: dict(self._stamps[record.key]._asdict())}
+        stamp: dict[str, Value] = {STAMP_KEY: self._stamps[record.key].as_value()}
         if note is None:
             body = composing.relinked(record, self._ids, self._draft.view.layout.file(path))
             return _encoded(composing.new_text(replace(record, body=body), added, stamp))
@@ -137,6 +187,8 @@ class Drafting:
             defaults["scope"] = self._scope
         elif record.checkout and (project := self._project_of(record.checkout)):
             defaults["scope"] = project
+        if record.is_core:
+            defaults["tier"] = "core"
         if record.date is not None and lacks("created"):
             defaults["created"] = iso(record.date)
         return defaults

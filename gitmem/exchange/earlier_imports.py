@@ -4,7 +4,8 @@ Nothing is kept outside the files, so a teammate's clone gives the same answer.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from gitmem.exchange.records import ImportRecord
@@ -16,16 +17,8 @@ from gitmem.model.document import Document
 from gitmem.model.ids import fold, id_of
 from gitmem.model.vocabulary import STAMP_KEY
 from gitmem.reads.deleted import deleted_histories
+from gitmem.reads.imported import ImportStamp, stamp_in
 from gitmem.vcs.blobs import blob_id
-
-
-class ImportStamp(NamedTuple):
-    """A memory's `imported_from` header. `digest` is that of the record when it was imported."""
-
-    format: str
-    source: str
-    id: str
-    digest: str
 
 
 class EarlierImport(NamedTuple):
@@ -37,7 +30,7 @@ class EarlierImport(NamedTuple):
 
 
 class EarlierImports:
-    def __init__(self, view: View, stamps: Mapping[str, ImportStamp]) -> None:
+    def __init__(self, view: View, format: str, stamps: Mapping[str, ImportStamp]) -> None:
         self._view = view
         self._stamps = stamps
         """The stamps of the records that are being imported, by key."""
@@ -46,7 +39,7 @@ class EarlierImports:
         for stamp in stamps.values():
             sources_with[stamp.id, stamp.digest].add(stamp.source)
         total, unchanged = Counter[str](), Counter[tuple[str, str]]()
-        for stamp, memory_id in self._stamped(next(iter(stamps.values())).format) if stamps else ():
+        for stamp, memory_id in self._stamped(format):
             self._by_key[stamp.id].append((stamp, memory_id))
             total[stamp.source] += 1
             unchanged.update((stamp.source, now) for now in sources_with[stamp.id, stamp.digest])
@@ -64,17 +57,23 @@ class EarlierImports:
         candidates = sorted(self._by_key[now.id], key=lambda one: one[0].digest != now.digest)
         for then, memory_id in candidates:
             changed = then.digest != now.digest
-            is_same_source = then.source == now.source or (then.source, now.source) in self._copies
+            is_same_source = self._is_same_source(then, now)
             if not changed or is_same_source or record.key_is_unique:
                 return EarlierImport(memory_id, self._view.catalogue.get(memory_id), changed)
         return self._find_by_id(record)
 
-    def is_as_imported(self, row: Row) -> bool:
-        """Whether nothing has touched the file since an import wrote it."""
-        steps = self._view.history.steps(row.id)
-        if not steps or steps[0].after != row.revision:
-            return False
-        return self._view.history.event_at(steps[0].position).action == "import"
+    def dropped_from(self, files: Collection[ImportStamp]) -> Iterator[Row]:
+        """The active memories that came from these files, and whose records they no longer have."""
+        present = {(stamp.source, stamp.id) for stamp in self._stamps.values()}
+        for then, memory_id in chain.from_iterable(self._by_key.values()):
+            now = next((file for file in files if then.has_source_of(file)), None)
+            if now and (now.source, then.id) not in present:
+                row = self._view.catalogue.get(memory_id)
+                if row and not row.inactive:
+                    yield row
+
+    def _is_same_source(self, then: ImportStamp, now: ImportStamp) -> bool:
+        return then.has_source_of(now) or (then.source, now.source) in self._copies
 
     def _find_by_id(self, record: ImportRecord) -> EarlierImport | None:
         """Find an exported memory, which has no stamp, by its id and its text, title or date."""
@@ -104,10 +103,8 @@ class EarlierImports:
             if STAMP_KEY.encode() in data:
                 headers[id_of(path)] = Document(data.decode(errors="replace")).fields
         for memory_id, header in headers.items():
-            if isinstance(value := header.get(STAMP_KEY), dict):
-                stamp = ImportStamp(*(str(value.get(key, "")) for key in ImportStamp._fields))
-                if stamp.format == format:
-                    yield stamp, memory_id
+            if (stamp := stamp_in(header)) and stamp.format == format:
+                yield stamp, memory_id
 
     def _lost_stamps(self) -> Iterator[tuple[str, str]]:
         """Paths and blobs that may have a stamp which a deletion or an edit has since removed."""

@@ -59,4 +59,6 @@ class Import:
             dry_run=dry_run,
             store=self._source.store_root,
             notes=written.notes if written else (),
+            retired=tuple(drafting.retired if drafting else ()),
+            kept=tuple(drafting.kept if drafting else ()),
         )

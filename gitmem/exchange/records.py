@@ -54,6 +54,10 @@ class ImportRecord:
     """What to name its file after, if not its title."""
     targets: dict[str, str | Path] = field(default_factory=dict)
     """For a link's destination in `body`, the key of the record or the file that it meant."""
+    via: tuple[Path, ...] = ()
+    """The files that included its file, outermost first."""
+    is_core: bool = False
+    """Whether its host always loads it. Its place tells that, so the digest leaves it out."""
 
     def digest(self) -> str:
         text = self.note.document.text if self.note else self.body
@@ -68,6 +72,8 @@ class ImportSource:
         self.path = path
         self.store_root = store_root
         self.records: dict[str, ImportRecord] = {}
+        self.rules_files: list[Path] = []
+        """Those that were read whole, so that a rule which is not among the records has gone."""
         self.projects: dict[str, Project] = {}
         self.skips = Skips()
         self._skip_damaged = skip_damaged

@@ -31,6 +31,10 @@ class Imported:
     dry_run: bool
     store: str
     notes: tuple[str, ...]
+    retired: tuple[str, ...] = ()
+    """The rules that their files no longer have."""
+    kept: tuple[str, ...] = ()
+    """Such rules that stay active, as they were edited in the store."""
 
 
 @dataclass(frozen=True)

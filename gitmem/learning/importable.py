@@ -1,18 +1,23 @@
 """Finds the notes that a project has already, and that `import` could bring in."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from gitmem.delivery.host_rules import text_of
+from gitmem.delivery.rule_sources import RuleSources
 from gitmem.exchange.claude_slugs import slug_of
 from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES, chosen_folder, claude_folder
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning.project import Project
 from gitmem.learning.results import Importable
+from gitmem.model.includes import includes_in
 from gitmem.model.printable import for_shell
 from gitmem.model.vocabulary import STAMP_KEY
+from gitmem.reads.imported import stamp_in
 from gitmem.settings.finding import is_store
 from gitmem.settings.locations import short_path
 from gitmem.settings.projects import working_folder
@@ -23,16 +28,22 @@ _FORMATS = ("rules", "markdown", "claude-auto-memory")
 _DEEPEST = 3
 _DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
 _TOOL_FOLDERS = (".claude", ".gemini", ".github")
+# The block that `export` wrote, comments, and headings too short to be a rule.
+_NO_RULE = (
+    r"(?ms)<!-- gitmem:begin -->.*?<!-- gitmem:end -->|<!--.*?-->|^#+(?:[ \t]+\S+){0,2}[ \t\r]*$"
+)
 _OTHERS_CODE = ("node_modules", "vendor", "third_party", "venv", "target", "build", "dist")
 
 
 def imported_sources(view: View, formats: Collection[str] = _FORMATS) -> set[str]:
     """The places that the store's memories were imported from, as `short_path` spells them."""
-    sources = set()
+    sources, rules = set(), RuleSources(view)
     for format in formats:
         headers = view.catalogue.headers(EVERYTHING.with_value(f"{STAMP_KEY}.format", format))
-        stamps = (header.get(STAMP_KEY) for header in headers.values())
-        sources |= {str(stamp.get("source")) for stamp in stamps if isinstance(stamp, dict)}
+        for stamp in filter(None, map(stamp_in, headers.values())):
+            sources.add(stamp.source)
+            if stamp.file:
+                sources.add(short_path(rules.files_of(stamp)[-1]))
     return sources
 
 
@@ -47,11 +58,30 @@ def importable(project: Project, imported: Collection[str]) -> tuple[Importable,
     by_file: dict[str, Importable] = {}  # CLAUDE.md is often a link to AGENTS.md.
     for kind, path in sorted(found, key=lambda one: os.path.islink(one[1])):
         by_file.setdefault(os.path.realpath(path), Importable(kind, path, _command(kind, path)))
+
+    def is_new(path: str) -> bool:
+        return not any(_overlap(Path(short_path(path)), Path(source)) for source in imported)
+
     return tuple(
         one
         for one in by_file.values()
-        if not any(_overlap(Path(short_path(one.path)), Path(source)) for source in imported)
+        if is_new(one.path)
+        and (one.kind != RULES or any(map(is_new, _with_text(one.path, top, set()))))
     )
+
+
+def _with_text(file: str, top: str, seen: set[str]) -> Iterator[str]:
+    """A rules file or, if it only includes others, those of them that say something."""
+    if file in seen or not (os.path.isfile(file) and Path(file).is_relative_to(top)):
+        return
+    seen.add(file)
+    text = re.sub(_NO_RULE, "", text_of(file))
+    includes = [one for one in includes_in(text) if one.stands_alone]
+    if sum(bool(line.strip()) for line in text.split("\n")) > len(includes):
+        yield file
+        return
+    for one in includes:
+        yield from _with_text(os.path.normpath(Path(file).parent / one.path), top, seen)
 
 
 def _overlap(place: Path, source: Path) -> bool:

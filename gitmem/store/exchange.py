@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
+from gitmem.errors import some_of
 from gitmem.settings.locations import absolute
 from gitmem.store.base import Base, Folder, Words
 
@@ -36,10 +38,27 @@ class ExchangeMethods(Base):
 
         if dry_run and not self._gateway.location.exists:  # Even the personal store is not made.
             self._gateway.read(lambda view: job.rehearse(view, options))
-            return job.result(None, dry_run)
+            notes = self._gateway.notes_on_missed_store(dry_run)
+            return replace(job.result(None, dry_run), notes=notes)
         request = {"source": absolute(source), "format": from_, "scope": scope}
         written = self._gateway.write("import", fill, options, dry_run, **request)
-        return follow(self._gateway.layout, job.result(written, dry_run), scope)
+        imported = follow(self._gateway.layout, job.result(written, dry_run), scope)
+        return self._with_core_left_out(imported)
+
+    def _with_core_left_out(self, imported: Imported) -> Imported:
+        """Say so if rules were written that a session's start has no room for."""
+        from gitmem.delivery.audience import Audience
+        from gitmem.delivery.rule_sources import RULES_FORMAT
+
+        if imported.format != RULES_FORMAT or imported.dry_run or not imported.ids:
+            return imported
+        if not (cut := Audience(self._gateway, None).cost_of_opening().core_left_out):
+            return imported
+        note = (
+            f"Core that did not fit in `core_budget`: {some_of(cut)}. Raise that setting, or run"
+            " `gitmem edit ID --set tier=working` on what need not always be told."
+        )
+        return replace(imported, notes=(*imported.notes, note))
 
     def export(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from gitmem.delivery.opening import SessionStart
+from gitmem.delivery.rule_sources import outdated_rules
 from gitmem.index.cache import View
 from gitmem.local_state.servers import running_servers
 from gitmem.local_state.sightings import Sighting, sightings
@@ -66,6 +67,7 @@ def status(view: View, location: StoreLocation, start: SessionStart) -> Status:
         sharing_faults,
         coverage.faults_of(source),
         _recall_faults(counts, embeddings),
+        outdated_rules(view),
     )
     branch = layout.repository.branch_ref
     return Status(

@@ -16,7 +16,7 @@ from gitmem.frontends.cli.options import (
     write_options,
 )
 from gitmem.frontends.cli.past_sessions import print_past_sessions
-from gitmem.frontends.cli.reports import report_commit, report_page
+from gitmem.frontends.cli.reports import report_commit, report_missed_store, report_page
 from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.vocabulary import STALE
@@ -96,6 +96,7 @@ def verify(app: App, form: str, **options: Any) -> None:
         clone.require_project_store()
     elif clone.is_fallback and not app.json:
         terminal.hint("No store was found from here, so the personal one is checked.")
+    report_missed_store(app)
     found, base = app.store.verify(**options), options["base"]
     if form == "github" and not app.json:
         print_annotations(found.results, options["ignore_minor"])

@@ -34,7 +34,8 @@ _MOST_SHOWN_IDS = 20
 def import_(app: App, **options: Any) -> None:
     """Bring in another tool's memories, with one commit.
 
-    Importing again brings only what is new, and never overwrites a later edit.
+    Importing again brings only what is new, and never overwrites a later edit. It retires
+    a rule that has left its rules file.
 
     \b
     Formats:
@@ -59,7 +60,12 @@ def _print_import(result: Imported) -> None:
         verb = ("Would import", "warning") if result.dry_run else ("Imported", "good")
         say(verb, " ", (counted(len(result.ids), "memory"), "strong"), origin)
     else:
-        say("Nothing new to import" if result.skipped else "No memories to import", origin)
+        say(
+            "Nothing new to import"
+            if result.skipped or result.retired
+            else "No memories to import",
+            origin,
+        )
     if result.updated:
         say(f"  {result.updated:,} of them imported before, and changed in the source since")
     if result.dry_run:
@@ -67,9 +73,19 @@ def _print_import(result: Imported) -> None:
             say("  ", (memory_id, "id"))
         if len(result.ids) > _MOST_SHOWN_IDS:
             say((f"  and {len(result.ids) - _MOST_SHOWN_IDS:,} more; --json lists all", "faint"))
-    elif result.changed:
+    retired = "Would retire" if result.dry_run else "Retired"
+    _print_dropped(retired, result.retired, "")
+    if result.changed and not result.dry_run:
         report_commit(result.commit, result.store)
+    _print_dropped("Kept", result.kept, ", but edited in the store (`gitmem retire` ends one)")
     _print_skipped(result.skipped, result.reasons)
+
+
+def _print_dropped(verb: str, ids: tuple[str, ...], remark: str) -> None:
+    if ids:
+        say((verb, "warning"), f" {counted(len(ids), 'rule')} gone from the source{remark}:")
+        for memory_id in ids:
+            say("  ", (memory_id, "id"))
 
 
 @command(

@@ -10,6 +10,7 @@ from gitmem.frontends.agent.hosts import HOSTS
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.options import count_option, default_actor
+from gitmem.frontends.cli.reports import report_missed_store
 from gitmem.frontends.cli.terminal import say, short_path
 from gitmem.model.printable import counted
 
@@ -56,6 +57,7 @@ def learn(app: App, yes: bool, **options: Any) -> None:
     turn, with secrets redacted, stays in this clone and can be searched; hooks keep it current.
     Only --with sends anything anywhere: a model then turns the digests into memories to review.
     """
+    report_missed_store(app)
     talk = _Talk(app, yes)
     learned = app.store.learn(
         yes=talk.agree, on_session=talk.report, actor=default_actor(), **options

@@ -98,6 +98,15 @@ def has_learned(app: App) -> bool:
     return Clone(app.store).following.since is not None
 
 
+def report_missed_store(app: App) -> None:
+    """Say so if the personal store stands in for one that the project has."""
+    from gitmem.store.clone import Clone
+
+    if (clone := Clone(app.store)).is_fallback:
+        for missed in clone.faults_of_place():
+            terminal.warn(f"The personal store is in use: {missed.message}. Run `{missed.fix}`.")
+
+
 def offer_first_step(store: str) -> None:
     terminal.hint(f"There are no memories in {short_path(store)} yet. To begin:")
     terminal.hint('  gitmem add "CI runs Python 3.13"    save one')

@@ -1,10 +1,14 @@
 """A team shares without remembering to: by the code's fetches, and by `auto_sync`."""
 
 import pytest
+from click.testing import CliRunner
 from support import git, ids, until, write
 
 from gitmem import GitmemError, Store
 from gitmem.frontends.agent.connect import connect
+from gitmem.frontends.cli.app import App
+from gitmem.frontends.cli.citations import verify
+from gitmem.frontends.cli.learn import learn
 from gitmem.vcs.locks import exclusive, is_held
 
 KILN = "The glaze kiln cools for eleven hours"
@@ -59,6 +63,14 @@ async def test_a_teammate_is_told_to_run_init_and_nothing_of_the_branch(theirs, 
         assert "init" not in await agent("remember", text="I like tabs", personal=True)
     Store.init()
     assert "eleven" in session("joined") and not faults()
+
+
+def test_import_learn_and_verify_tell_a_teammate_to_run_init(theirs):
+    write(theirs, {"CLAUDE.md": "Be brief.\n"})
+    for dry_run in (True, False):
+        assert "`gitmem init`" in Store.open().import_("CLAUDE.md", dry_run=dry_run).notes[0]
+    for command in (learn, verify):
+        assert "`gitmem init`" in CliRunner().invoke(command, obj=App()).output
 
 
 def test_a_bare_clone_joins_the_branch_too(remote, tmp_path, monkeypatch):

@@ -41,6 +41,11 @@ def says_when(document: Document) -> bool:
     return bool(re.search(r"(?m)^(?:alwaysApply|applyTo|globs):", document.header))
 
 
+def has_a_trigger(document: Document) -> bool:
+    """Whether a header chooses between always, on request and the like."""
+    return any(canonical_key(key) in _ALWAYS.keys() - {"type"} for key in document.fields)
+
+
 def fields_of(document: Document) -> dict[str, Value]:
     """The header in gitmem's keys."""
     fields: dict[str, Value] = {"type": "rule"}

@@ -1,6 +1,5 @@
 """Where each host keeps its rules, and so which files are rules and which folder they govern."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES
@@ -11,6 +10,9 @@ from gitmem.settings.projects import code_repository
 _ENDINGS = (".mdc", ".instructions.md")
 _HOST_FOLDERS = {".codex", ".gemini", *(folder.partition("/")[0] for folder in RULES_FOLDERS)}
 HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in RULES_NAMES if name.startswith("."))})
+# The folders whose host loads a file always, unless its header says otherwise.
+_ALWAYS_LOADED = (".claude/rules", ".clinerules", ".roo/rules", ".kiro/steering", ".continue/rules")
+_OWN_SKILL = "/skills/remembering/SKILL.md"
 _TEXTS = (".md", ".mdc", ".markdown", ".txt")
 
 
@@ -25,17 +27,30 @@ def is_rules_file(file: Path) -> bool:
     )
 
 
-def rules_files(source: ImportSource, folder: Path) -> Iterator[Path]:
-    """The rules under a folder. If none has a name or place that tells so, every text is one."""
+def is_loaded_by_default(file: Path, folder: Path) -> bool:
+    """Whether its host loads it for all work in `folder`, where no header says when."""
+    if _is_among_rules(file):
+        return _is_among_rules(file, _ALWAYS_LOADED)
+    is_at_the_top = file.parent == folder or file.parent.name in _HOST_FOLDERS
+    return is_at_the_top and file.name.lower() in RULES_NAMES
+
+
+def rules_files(source: ImportSource, folder: Path) -> tuple[list[Path], dict[str, Path]]:
+    """The rules under a folder, and the other texts by name.
+
+    If none has a name or place that tells so, every text is one.
+    """
     files = list(files_under(source, folder, hidden=HIDDEN_NAMES, obeys_ignores=True))
     is_mixed = any(is_rules_file(file) for _, file in files)
+    rules, others = [], {}
     for name, file in files:
-        if ".claude/worktrees/" in name:
-            continue  # Other checkouts of the same project.
+        if ".claude/worktrees/" in name or file.as_posix().endswith(_OWN_SKILL):
+            continue  # Other checkouts of the same project, and what `connect` wrote.
         if is_rules_file(file) or (is_text(file) and not is_mixed):
-            yield file
+            rules.append(file)
         elif is_text(file) or _is_among_rules(file):
-            source.skips.add("not a rules file", name)
+            others[name] = file
+    return rules, others
 
 
 def holds_rules(place: Path) -> bool:
@@ -73,6 +88,6 @@ def project_of(folder: Path, without_git: Path) -> Path:
     return Path(repository.work_tree) if repository else without_git
 
 
-def _is_among_rules(file: Path) -> bool:
+def _is_among_rules(file: Path, folders: tuple[str, ...] = RULES_FOLDERS) -> bool:
     path = file.as_posix()
-    return any(f"/{folder}/" in path for folder in RULES_FOLDERS)
+    return any(f"/{folder}/" in path for folder in folders)

@@ -38,11 +38,13 @@ class _Waiting(NamedTuple):
     fields: dict[str, Value]
     trail: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()
+    via: tuple[Path, ...] = ()
+    is_core: bool = False
 
 
 def read(source: ImportSource) -> None:
     given = source.path
-    files = places.rules_files(source, given) if given.is_dir() else [given]
+    files, others = places.rules_files(source, given) if given.is_dir() else ([given], {})
     top = given if given.is_dir() else given.parent
     waiting = [_Waiting(file, places.governed_folder(file, top), {}) for file in files]
     reader = _RulesReader(source)
@@ -50,6 +52,10 @@ def read(source: ImportSource) -> None:
         if (real := one.file.resolve()) not in reader.files:
             with source.reading(str(one.file)):
                 waiting += reader.read(one, real)
+                source.rules_files.append(one.file)
+    for name, file in others.items():
+        if file.resolve() not in reader.files:
+            source.skips.add("not a rules file", name)
     find_targets(reader.files)
 
 
@@ -66,12 +72,13 @@ class _RulesReader:
         note = self._without_block(headers.read_rules(file), file)
         note, includes = self._without_includes(note, waiting, root)
         fields = self._fields(note, waiting, root)
+        is_core = _is_always_loaded(note, waiting) and fields.keys().isdisjoint(_PASSED_ON)
         sections, date = list(sections_of(note)), date_of(note, file)
         rules = self.files[real] = RulesFile(file, root, note, sections, [])
         for section in sections:
             record = self._record(rules, section, waiting, fields, is_alone=not includes)
             if record:
-                record.date = date
+                record.date, record.via, record.is_core = date, waiting.via, is_core
                 if self.source.store_root == personal_folder():
                     record.checkout = str(waiting.folder)
                 record = self._add(record)
@@ -79,7 +86,9 @@ class _RulesReader:
         passed_on = {key: value for key, value in fields.items() if key in _PASSED_ON}
         found = []
         for include, target in includes:
-            included = _Waiting(target, waiting.folder, passed_on)
+            included = _Waiting(
+                target, waiting.folder, passed_on, via=(*waiting.via, file), is_core=is_core
+            )
             if include.stands_alone:
                 at = sections[section_at(sections, include.start)]
                 trail = (*waiting.trail, *_named(at.trail, file))
@@ -177,8 +186,16 @@ class _RulesReader:
         if first is record:
             self.source.add(record)
         else:
+            first.is_core |= record.is_core
             self.source.skips.add("a repeat of an earlier record", record.where)
         return first
+
+
+def _is_always_loaded(note: Parsed, waiting: _Waiting) -> bool:
+    if waiting.via:
+        return waiting.is_core
+    is_default = places.is_loaded_by_default(waiting.file, waiting.folder)
+    return is_default and not headers.has_a_trigger(note.document)
 
 
 def _why_not_followed(written: str, target: Path | None, root: Path) -> str:
