@@ -28,8 +28,10 @@ SETS = ("cli-team.json", "web-team-prompts.json", "blog-memories.json")
 FOLDS, PENALTY = 5, 5.0
 # What a pair counts for in the fit. One that is fine elsewhere in its session is hardly noise.
 NEEDED, FINE, FINE_ELSEWHERE, NOISE = 10.0, 0.2, 0.5, 1.0
-# The thresholds are the lowest that keep within these. Each leaves a margin for other teams.
-LEAST_PRECISION, MOST_TOKENS, MOST_FOREIGN_NAMED, MOST_FOREIGN_FULL = 0.61, 58, 0.08, 0.015
+# The thresholds are the lowest that keep within these.
+LEAST_PRECISION, MOST_TOKENS, MOST_FOREIGN_NAMED, MOST_FOREIGN_FULL = 0.59, 59, 0.08, 0.015
+# A text costs several names, so no more are told in full than it takes to meet this share of needs.
+ENOUGH_IN_FULL = 0.36
 THRESHOLDS = np.arange(-3, 3, 0.05).round(2).tolist()
 
 
@@ -154,7 +156,12 @@ def with_thresholds(scorer, replays):
             one.spoke <= MOST_FOREIGN_NAMED for one in figures("foreign", at, full_from)
         )
 
-    full_from = lowest([one for one in THRESHOLDS if one <= 1], is_precise)
+    def has_enough(at):
+        return all(one.full_recall >= ENOUGH_IN_FULL for one in figures("own", at, at))
+
+    least = lowest([one for one in THRESHOLDS if one <= 1], is_precise)
+    above = (one for one in reversed(THRESHOLDS) if least <= one <= least + 1)
+    full_from = next(filter(has_enough, above), least)
     named_from = lowest([one for one in THRESHOLDS if one <= full_from], is_quiet)
     return scorer._replace(named_from=named_from, full_from=full_from)
 

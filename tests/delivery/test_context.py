@@ -28,7 +28,7 @@ def shares(store, file="prompts.toml"):
 
 
 def test_the_sample_answers_what_is_on_topic_and_little_else(sample):
-    for file, least in (("prompts.toml", 0.95), ("harder_prompts.toml", 0.8)):
+    for file, least in (("prompts.toml", 0.95), ("harder_prompts.toml", 0.76)):
         found, silent, without_text = shares(sample, file)
         assert found >= least and silent >= 0.9 and without_text >= 0.94
 

@@ -10,7 +10,6 @@ from gitmem.delivery.relevance.prompts import Prompt
 from gitmem.delivery.visibility import Visibility
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.index.text import stems
 
 if TYPE_CHECKING:
     from gitmem.search.embeddings.nearness import Nearness
@@ -46,7 +45,7 @@ def candidates_for(
         view.fading.prepare(rows)
         return [*islice((row for row in rows if visibility.may_offer(row, asked=False)), most)]
 
-    found = view.text.search(prompt.clauses, among, _READ_FOR_EACH * MOST_BY_WORDS)
+    found = view.text.search([*prompt.clauses.values()], among, _READ_FOR_EACH * MOST_BY_WORDS)
     quoting, naming = prompt.errors.quoted_by(among), prompt.errors.named_by(among)
     rows = offerable(found.scores, MOST_BY_WORDS)
     rows += offerable(dict.fromkeys(naming, 0.0) | dict.fromkeys(quoting, 1.0), _MOST_BY_MEANING)
@@ -78,9 +77,8 @@ def _passages(text: str, prompt: Prompt) -> str:
     if len(text) <= _READ_WHOLE_UP_TO:
         return text
     lowered = text.lower()
-    starts = ("".join(clause.words) for clause in prompt.clauses)
     # A stem may end otherwise than its words, as `retri` does.
-    found = (lowered.find(stems(word)[0].removesuffix("i"), _OPENING) for word in starts)
+    found = (lowered.find(stem.removesuffix("i"), _OPENING) for stem in prompt.clauses)
     spans = [[0, _OPENING]]
     for place in sorted(islice((place for place in found if place >= 0), _MOST_PLACES)):
         if place - _AROUND_A_WORD > spans[-1][1]:

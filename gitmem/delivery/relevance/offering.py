@@ -1,5 +1,6 @@
 """Offers the memories that bear on a prompt or hold a command's error, each with its cause."""
 
+from itertools import islice
 from math import log
 
 from gitmem.delivery.failures import Errors, failure_lines
@@ -13,9 +14,10 @@ from gitmem.delivery.relevance.scorer import Verdict, chosen, scorer_for, verdic
 from gitmem.delivery.relevance.signals import MEANING, Signals, signals_of
 from gitmem.delivery.visibility import Visibility
 from gitmem.index.cache import View
+from gitmem.index.query import Clause
 from gitmem.search.embeddings.optional import nearness_to
 
-_MOST_WORDS_SHOWN = 6
+_MOST_WORDS_SHOWN, _MOST_WORDS_MARKED = 6, 10
 _CLOSE_IN_MEANING = 0.35
 _PER_IRRELEVANT = log(0.5)
 
@@ -38,9 +40,9 @@ def for_prompt(text: str, before: Conversation, view: View, visibility: Visibili
     }
     likely = sum(verdict.is_likely for verdict in verdicts)
     total = max(matching, likely) if likely >= MOST_BY_WORDS else likely
-    return Offers(
-        of_causes(view, visibility, causes, prompt.clauses), max(total - len(causes), 0), notes
-    )
+    told = [one.whole for one in candidates if one.row.number in causes]
+    offers = of_causes(view, visibility, causes, _shared_clauses(prompt, told))
+    return Offers(offers, max(total - len(causes), 0), notes)
 
 
 def for_failure(output: str, view: View, visibility: Visibility) -> Offers:
@@ -54,6 +56,12 @@ def for_failure(output: str, view: View, visibility: Visibility) -> Offers:
         if visibility.may_offer(row, asked=False)
     }
     return Offers(of_causes(view, visibility, causes, errors.clauses))
+
+
+def _shared_clauses(prompt: Prompt, memories: list[Bag]) -> list[Clause]:
+    """The few words by which to choose a passage. Each takes time to mark."""
+    held = (stem for stem in prompt.clauses if any(stem in one.rarities for one in memories))
+    return [prompt.clauses[stem] for stem in islice(held, _MOST_WORDS_MARKED)]
 
 
 def _verdict(view: View, candidate: Candidate, signals: Signals) -> Verdict:

@@ -59,14 +59,14 @@ class Prompt:
         return worths
 
     @cached_property
-    def clauses(self) -> list[Clause]:
-        """What to search for: the words that say most, of the prompt and of what came before."""
+    def clauses(self) -> dict[str, Clause]:
+        """By stem, what to search for: the best words of the prompt and of what came before."""
         own = {stem: self.words.weights[stem] * worth for stem, worth in self.worths.items()}
         clauses = self._best(self.words, own, _PROMPT_TERMS, 1)
         for bag in (self.proposal, self.context):
             others = {stem: weight for stem, weight in bag.weights.items() if stem not in clauses}
             clauses |= self._best(bag, others, _CONTEXT_TERMS, _CONTEXT_WEIGHT)
-        return list(clauses.values())
+        return clauses
 
     def likeness_of_best_part(self, memory: Bag) -> float:
         """How like a memory the closest sentence or line is. A long prompt would drown it."""
