@@ -1,6 +1,7 @@
 """Compares imported rules with the files that they came from, as those are now.
 
-While its file exists and nobody has touched the memory, the file has the last word on a rule.
+While a file has a rule's section and nobody has touched the memory, the file has the last word. A
+section that was taken out may have been moved into the store, so its rule is told.
 """
 
 import os
@@ -29,6 +30,13 @@ class RuleSources:
         self._lines = cache(lambda file: lines_of(text_of(file)))
 
     def is_outdated(self, row: Row, rule: Contents) -> bool:
+        """Whether this is an untouched import of a section that now says something else."""
+        stamp = stamp_in(rule.fields)
+        if stamp is None or not self.has_left_its_file(row, rule):
+            return False
+        return self._has_section(self.files_of(stamp)[-1], stamp.id)
+
+    def has_left_its_file(self, row: Row, rule: Contents) -> bool:
         """Whether this is an untouched import of what its file no longer says."""
         stamp = stamp_in(rule.fields)
         if stamp is None or stamp.format != RULES_FORMAT:
@@ -42,6 +50,13 @@ class RuleSources:
         if not missing or _is_heading_or_description(rule, stamp, files[-1]):
             return False
         return is_as_imported(self._view, row)
+
+    def _has_section(self, file: str, key: str) -> bool:
+        """A section's key is its heading, or its file's name if it has none."""
+        if key.endswith(os.path.basename(file)):
+            return bool(self._lines(file))
+        heading = re.sub(r" \(\d+\)$", "", key).rpartition(" > ")[2]
+        return _words(heading).casefold() in {_words(line).casefold() for line in self._lines(file)}
 
     def files_of(self, stamp: ImportStamp) -> list[str]:
         """The files that included a rule's file, outermost first, and then that file."""

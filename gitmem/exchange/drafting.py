@@ -125,7 +125,7 @@ class Drafting:
         return (
             ("retired" in row.inactive and "retired" not in record.fields)
             or (record.is_core and row.tier != "core")
-            or self._rule_sources.is_outdated(row, view.catalogue.contents(row.number))
+            or self._rule_sources.has_left_its_file(row, view.catalogue.contents(row.number))
         )
 
     def _retire_dropped(self, earlier_imports: EarlierImports) -> None:

@@ -77,7 +77,8 @@ MINOR_SCRIPTS = [
     "function f(a«|: number», b«|: string» = 'x')«|: void» { g(a, b) }",
     "const f = «a|(a: Row)» => a.id",
     "function f(«a: A|¶ a: {¶  b: B¶ },¶») { const x«|: X» = a; return x }",
-    "function f(a) { let «n|count» = 0; for (const «x|item» of a) «n|count» += «x|item»; return `${«n|count»}` }",
+    "function f(a) { let «n|count» = 0; for (const «x|item» of a) «n|count» += «x|item»;"
+    " return `${«n|count»}` }",
     "function f() { try { g() } catch («e|error») { log({ cause: «e|error» }) } }",
     "function f() { const [«a|b», { k: «c|d» }] = g(); return «a|b».a + «c|d» }",
     "class C { size«|: number» = 1; g(a«|: A») {} }",

@@ -45,6 +45,12 @@ def test_a_rule_is_not_told_once_its_file_says_otherwise(shop):
     assert (told(shop, "claude-code"), fixes(shop)) == (["rule/indent"], [])
 
 
+def test_a_section_that_is_taken_out_of_its_file_is_told_from_the_store(shop):
+    imported(shop, {"CLAUDE.md": TWO})
+    write(shop.path.parent, {"CLAUDE.md": "## Build\nRun make.\n"})
+    assert (told(shop, "claude-code"), fixes(shop)) == (["rule/indent"], [])
+
+
 def test_what_an_import_rewords_is_not_taken_for_a_change(shop):
     files = {
         "CLAUDE.md": "Avoid these:\r\n## Never use `eval` **here**\r\n## Old\r\n@docs/old.md\r\n"
@@ -64,7 +70,7 @@ def test_another_checkout_is_judged_by_its_own_file(shop, tmp_path, monkeypatch)
     git(shop.path.parent, "worktree", "add", str(tmp_path / "other"))
     monkeypatch.chdir(tmp_path / "other")
     write(tmp_path / "other", {"CLAUDE.md": "## Indent\nUse spaces.\n"})
-    assert told(shop) == []
+    assert told(shop) == ["rule/build"]
     result = shop.import_(shlex.split(fixes(shop)[0])[2])
     assert (result.imported, result.updated, result.retired) == (0, 1, ("rule/build",))
 
