@@ -98,7 +98,7 @@ class Replay:
         for session, needed, scored in self._steps:
             candidates = [one for one, _ in scored]
             verdicts = [
-                verdict_on(scorer, score, one.quotes_error, one.names_error)
+                verdict_on(scorer, score, one.signals, one.quotes_error, one.names_error)
                 for one, score in scored
             ]
             told = [

@@ -52,9 +52,9 @@ def tokens_in(text: str) -> int:
 def escaped(text: str) -> str:
     text = printable(text, lines=True)
     # Most texts are spared the long patterns, which take milliseconds to compile.
-    if not text.isascii() or "gitmem" in text.lower():
+    if "gitmem" in text.casefold().encode("ascii", "ignore").decode():
         text = re.sub(_OUR_TAG, "(a tag was here)", text)
-    return re.sub(_TAG, "&lt;", text) if "<" in text or not text.isascii() else text
+    return re.sub(_TAG, "&lt;", text) if any(sign in text for sign in _LESS_THAN) else text
 
 
 def quoted(text: str) -> str:

@@ -70,7 +70,9 @@ _rarity = lru_cache(maxsize=8)(Rarity)
 class _Table:
     def __init__(self, folder: str, language: str) -> None:
         *bands, (_, self._rare) = _kept(folder, language, partial(_bands_of, language))
-        self.common = {word: float(rarity) for rarity, band in bands for word in band.split(",")}
+        self.common: dict[str, float] = {}
+        for rarity, band in bands:
+            self.common |= dict.fromkeys(band.split(","), float(rarity))
 
     def has(self, word: str) -> bool:
         return word in self.common or f",{word}," in self._rare

@@ -79,12 +79,20 @@ def test_other_languages_are_told_and_their_small_talk_is_not(told):
     assert told("danke, das ist gut so, bitte nicht weiter") == {}
 
 
+def test_a_rare_name_alone_names_its_long_memory_in_a_large_store(store_with):
+    texts = (" ".join(f"item{n}x{word}" for word in range(100)) for n in range(60))
+    store = store_with(
+        {f"m{n}.md": f"# Lot {n}\n{text} zorblax{'ian' * n}" for n, text in enumerate(texts)}
+    )
+    assert ids(store.context("what about zorblax?")) == ["m0"]
+
+
 def test_a_memory_that_was_marked_irrelevant_needs_more(told, store):
     for _ in range(12):
         store.used("kafka", irrelevant=True)
-    assert told("what about the heartbeat?") == {}
+    assert "full" not in told("how slowly do consumers rebalance?").values()
     store.used("kafka")
-    assert "kafka" in told("what about the heartbeat?")
+    assert told("how slowly do consumers rebalance?") == {"kafka": "full"}
 
 
 def test_wordfreq_is_loaded_once_and_again_only_after_damage(store, cli):

@@ -69,7 +69,7 @@ def _verdict(view: View, candidate: Candidate, signals: Signals) -> Verdict:
     scorer = scorer_for(signals)
     marks = view.fading.use(candidate.row).irrelevant
     log_odds = scorer.log_odds(signals) + _PER_IRRELEVANT * marks
-    return verdict_on(scorer, log_odds, bool(candidate.error), candidate.has_error_name)
+    return verdict_on(scorer, log_odds, signals, bool(candidate.error), candidate.has_error_name)
 
 
 def _why(prompt: Prompt, candidate: Candidate, signals: Signals) -> str:

@@ -17,6 +17,7 @@ WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
 # The best few may be told at either depth. A few more are named, if they are as likely as that.
 _BEST, MOST = 3, 5
 _AHEAD_OF_OTHERS = 2.0
+_A_RARE_NAME, _HALF = 0.95, 0.5
 
 
 class Scorer(NamedTuple):
@@ -51,14 +52,18 @@ def scorer_for(signals: Signals) -> Scorer:
     return scorers()["meaning" if MEANING in signals else "words"]
 
 
-def verdict_on(scorer: Scorer, log_odds: float, quotes_error: bool, names_error: bool) -> Verdict:
-    """A memory that quotes a pasted error is told, and one that has its name is at least named.
+def verdict_on(
+    scorer: Scorer, log_odds: float, signals: Signals, quotes_error: bool, names_error: bool
+) -> Verdict:
+    """A memory that quotes a pasted error is told. One that has the error's name is at least named,
+    as is one with a rare name that is most of the prompt.
 
-    That is a rule, since labelled sessions have too few pasted errors to fit a weight to.
+    These are rules, since labelled sessions have too few such prompts to fit weights to.
     """
+    is_looked_up = signals["best_word"] >= _A_RARE_NAME and signals["share_of_prompt"] >= _HALF
     if quotes_error:
         log_odds = max(log_odds, scorer.full_from) + _AHEAD_OF_OTHERS
-    elif names_error:
+    elif names_error or is_looked_up:
         log_odds = max(log_odds, scorer.named_from)
     return Verdict(log_odds, log_odds >= scorer.named_from, log_odds >= scorer.full_from)
 
