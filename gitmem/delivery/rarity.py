@@ -17,7 +17,7 @@ ENGLISH = "en"
 
 # On the Zipf scale, where 6 is once in a thousand words and each step down is ten times rarer.
 _SAYS_NOTHING, _SAYS_MOST, _MARKS_A_LANGUAGE = 6.0, 4.0, 5.2
-_FOREIGN_SHARE, _WORDS_JUDGED = 0.4, 200
+_FOREIGN_SHARE, _FEWEST_JUDGED, _WORDS_JUDGED = 0.4, 3, 200
 _A_SIGN, _A_NUMBER, _TWO_CHARACTERS = 0.05, 0.5, 0.7
 
 
@@ -56,7 +56,8 @@ def rarity_for(view: View, words: Sequence[str]) -> Rarity:
     folder = view.cache.folder + ".words"
     english = _rarity(folder, ENGLISH)
     judged = [word for word in words[:_WORDS_JUDGED] if word.isalpha()]
-    if sum(english[word] == 1 for word in judged) <= _FOREIGN_SHARE * len(judged):
+    unknown = sum(english[word] == 1 for word in judged)
+    if len(judged) < _FEWEST_JUDGED or unknown <= _FOREIGN_SHARE * len(judged):
         return english
     distinct = set(judged)
     marks = {name: len(distinct.intersection(some)) for name, some in _markers(folder).items()}

@@ -25,6 +25,7 @@ def test_a_bare_file_gets_the_defaults(dated, commit_on):
         "trust": "unverified",
         "references": 0,
         "stale": False,
+        "minor": False,
         "retrievability": 1.0,
         "fields": {},
         "body": "Twenty.",

@@ -210,7 +210,8 @@ def test_a_path_that_leaves_the_work_tree_does_not_come_in(team, pair, folder):
 def test_an_empty_remote_gets_the_branch_that_its_clones_check_out(store, team, branch):
     git(team.remote, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
     result = store.sync(to=team.remote)
-    assert (result.branch, result.notes) == (branch, ())
+    (only_note,) = result.notes
+    assert result.branch == branch and "auto_sync" in only_note
     team.clone("other").add("From the clone")
     meet(store, Store.open(team.folder / "other"))
 
