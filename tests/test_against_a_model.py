@@ -261,7 +261,7 @@ class Machine(RuleBasedStateMachine):
         ]
 
 
-@pytest.mark.parametrize("mode", ["auto", "manual"])
+@pytest.mark.parametrize("mode", ["auto", pytest.param("manual", marks=pytest.mark.long)])
 def test_any_sequence_of_operations_agrees_with_the_model(tmp_path, mode):
     folders = (tmp_path / f"store-{number}" for number in count())
     run_state_machine_as_test(

@@ -4,7 +4,7 @@ import difflib
 import shutil
 
 import pytest
-from support import git, ids, shared
+from support import LONG, git, ids, shared
 
 from gitmem import Store
 from gitmem.model.document import Document
@@ -17,7 +17,7 @@ def texts_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.md")}
 
 
-@pytest.fixture(scope="module", params=COLLECTIONS)
+@pytest.fixture(scope="module", params=[name for name in COLLECTIONS if LONG or "cncf" not in name])
 def adopted(request, tmp_path_factory):
     source = shared(f"data/notes/{request.param}")
     copy = tmp_path_factory.mktemp("notes") / request.param

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from gitmem.delivery.host_rules import lines_of, text_of
 from gitmem.index.cache import View
@@ -17,9 +18,11 @@ from gitmem.index.filters import EVERYTHING
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.vocabulary import STAMP_KEY
 from gitmem.reads.imported import ImportStamp, is_as_imported, stamp_in
-from gitmem.reads.status import Fault
 from gitmem.settings.locations import personal_folder
 from gitmem.settings.projects import code_repository, working_folder
+
+if TYPE_CHECKING:
+    from gitmem.reads.status import Fault
 
 RULES_FORMAT = "rules"
 
@@ -83,8 +86,10 @@ class RuleSources:
         return (here if here and here.common_dir == own.common_dir else own).work_tree
 
 
-def outdated_rules(view: View) -> Iterator[Fault]:
+def outdated_rules(view: View) -> Iterator["Fault"]:
     """A fault for each file that should be imported again."""
+    from gitmem.reads.status import Fault
+
     sources, catalogue, counts = RuleSources(view), view.catalogue, Counter[str]()
     imported = EVERYTHING.with_value(f"{STAMP_KEY}.format", RULES_FORMAT).active()
     for memory_id, header in catalogue.headers(imported).items():

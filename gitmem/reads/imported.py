@@ -1,12 +1,14 @@
 """What an imported memory says of where it came from, and whether it has been touched since."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
-from gitmem.model.header import Value
 from gitmem.model.vocabulary import STAMP_KEY
+
+if TYPE_CHECKING:
+    from gitmem.model.header import Value
 
 
 class ImportStamp(NamedTuple):
@@ -21,7 +23,7 @@ class ImportStamp(NamedTuple):
     via: tuple[str, ...] = ()
     """The rules files that included it, outermost first, as paths from its folder."""
 
-    def as_value(self) -> Value:
+    def as_value(self) -> "Value":
         parts = {**self._asdict(), "via": list(self.via)}
         return {key: part for key, part in parts.items() if part}
 

@@ -33,6 +33,7 @@ def test_the_sample_answers_what_is_on_topic_and_little_else(sample):
         assert found >= least and silent >= 0.9 and without_text >= 0.94
 
 
+@pytest.mark.long
 def test_that_holds_among_real_notes_on_other_subjects(sample, tmp_path):
     shutil.copytree(sample.path, tmp_path / "mixed")
     for folder in ("foam-docs", "madr-decisions", "cncf-glossary/en"):

@@ -86,6 +86,7 @@ def test_damaged_local_settings_are_named_and_tell_agents_nothing(store, how):
     assert "Mondays" in store.context("when does the kiln fire?").text
 
 
+@pytest.mark.long
 def test_running_servers_answer_rightly_after_any_damage(used):
     with servers.http(used) as ask, servers.mcp(used) as call, servers.lsp(used) as editor:
         editor.open("draft.md", "Never saved: [[$0latest]]")

@@ -4,7 +4,7 @@ import pytest
 from sharing.three_clones import Run
 from support import LONG
 
-SEEDS = range(100) if LONG else (0, 3)
+SEEDS = range(100) if LONG else (3,)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -53,6 +53,7 @@ def test_codex_lists_the_server(project, home):
     assert re.search(r"gitmem +gitmem +mcp .* enabled", run("codex", "mcp", "list"))
 
 
+@pytest.mark.long
 def test_gemini_lists_the_server(project, home):
     settings = {
         "settings.json": {"privacy": {"usageStatisticsEnabled": False}},

@@ -97,7 +97,8 @@ def test_a_projects_own_store_counts_as_that_project(stores):
 
     @browse(*stores)
     async def _(user):
-        assert user.title_bar == "gitmem · 2" and "is left out" in user.screen
+        # Where the notice wraps depends on the length of the store's path.
+        assert user.title_bar == "gitmem · 2" and {"left", "out:"} <= set(user.screen.split())
         write(stores[2].path, {"gitmem.toml": "format = 1\n"})
         await user.press("r", "p", "down", "enter", "/", *"tests", "enter")
         assert user.title_bar == "gitmem · pans · 1/2 match"
