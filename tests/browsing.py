@@ -87,6 +87,12 @@ class Session:
             await self.pilot.pause(0.02)
         await self.pilot.pause(0)
 
+    async def wait_until(self, condition):
+        """For what Textual draws a few frames later, such as the footer."""
+        async with asyncio.timeout(30):
+            while not condition():
+                await self.pilot.pause(0.02)
+
     @property
     def focus(self):
         return type(self.app.focused).__name__

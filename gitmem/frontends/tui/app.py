@@ -198,7 +198,7 @@ class Browser(App[None]):
 
     def action_stale(self) -> None:
         self._memories.only_stale = not self._memories.only_stale
-        self._tree.stale = self._memories.stale()
+        self._mark_stale()
         self._refill(keep=True)
 
     def action_stale_unlisted(self) -> None:

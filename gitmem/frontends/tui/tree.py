@@ -43,7 +43,7 @@ class ItemTree(ScrollView, can_focus=True):
         """The row under the cursor may have changed."""
 
     class Marked(Message):
-        """Another thread has set `stale`."""
+        """`stale` was set, perhaps by another thread."""
 
     @dataclass
     class Entered(Message):

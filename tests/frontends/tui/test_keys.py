@@ -247,7 +247,8 @@ def test_s_shows_only_the_stale_which_are_marked(tmp_path, monkeypatch):
     @browse(store)
     async def _(user):
         await user.press("s")
-        assert user.title_bar == "gitmem · 1 · stale" and "Stale" in user.footer
+        assert user.title_bar == "gitmem · 1 · stale"
+        await user.wait_until(lambda: "Stale" in user.footer)
         await user.press("s")
         marks = {row[13:]: row[0] for row in user.tree[1:]}
         assert user.title_bar == "gitmem · 2" and marks["It prints"] == "~"
