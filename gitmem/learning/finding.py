@@ -4,7 +4,6 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from gitmem.learning.transcripts.codex import CodexReader
 from gitmem.learning.transcripts.cursor import CursorReader
 from gitmem.learning.transcripts.gemini import GeminiReader
 from gitmem.learning.transcripts.reader import Heading, Reader
-from gitmem.learning.transcripts.rows import lines_in, open_rows, row_in
+from gitmem.learning.transcripts.rows import early_rows
 from gitmem.settings.locations import absolute
 
 READERS: tuple[type[Reader], ...] = (ClaudeCodeReader, CodexReader, GeminiReader, CursorReader)
@@ -24,7 +23,6 @@ WRONG_SHAPE = (AttributeError, LookupError, TypeError)
 UNREADABLE = (OSError, EOFError, zlib.error)
 
 _SUFFIXES = (".jsonl", ".jsonl.gz")
-_EARLY_ROWS = 500
 _LONGEST_SESSION = 200
 
 
@@ -56,12 +54,11 @@ def named(places: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
 
 def recognise(path: str) -> Transcript | None:
     """Which host wrote a file, and of which session. None if it has no talk of a known host."""
-    with open_rows(path) as file:
-        for row in filter(None, (row_in(line) for _, line in islice(lines_in(file), _EARLY_ROWS))):
-            for reader in READERS:
-                with suppress(*WRONG_SHAPE):
-                    if heading := reader.heading(row, Path(path)):
-                        return Transcript(reader, _as_recordable(heading))
+    for row in early_rows(path):
+        for reader in READERS:
+            with suppress(*WRONG_SHAPE):
+                if heading := reader.heading(row, Path(path)):
+                    return Transcript(reader, _as_recordable(heading))
     return None
 
 
@@ -71,10 +68,9 @@ def sessions_in(paths: Iterable[str], project: Project | None = None) -> set[str
     for path in paths:
         with suppress(*UNREADABLE):
             if transcript := recognise(path):
-                session, folder, is_subagent = transcript.heading
-                is_foreign = project and folder and not project.has_session_in(folder)
-                if not (is_subagent or is_foreign):
-                    found.add(session)
+                heading = transcript.heading
+                if not heading.is_subagent and (project is None or project.held(heading, path)):
+                    found.add(heading.session)
     return found
 
 

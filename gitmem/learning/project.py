@@ -7,6 +7,8 @@ from functools import cache
 
 from gitmem.citations.roots import Roots
 from gitmem.files import is_within
+from gitmem.learning.removed import RemovedWorktrees
+from gitmem.learning.transcripts.reader import Heading
 from gitmem.settings.finding import PROJECT_STORE
 from gitmem.settings.projects import code_repository, project_folders, working_folder
 from gitmem.vcs.layout import Layout
@@ -17,6 +19,7 @@ class Project:
         self.folders = project_folders(folder)
         """The top of each worktree, the current one first."""
         self._repository = code_repository(folder)
+        self._removed = self._repository and RemovedWorktrees(self._repository)
         self.has_session_in = cache(self._has_session_in)
         self.path_of = cache(self._path_of)
 
@@ -26,6 +29,12 @@ class Project:
             return Project(root.repository.work_tree)
         above, name = os.path.split(layout.root)
         return Project(above if name == PROJECT_STORE else working_folder())
+
+    def held(self, heading: Heading, transcript: str) -> bool:
+        """Whether a session is this project's. One with no folder was found under its slug."""
+        if not heading.folder or self.has_session_in(heading.folder):
+            return True
+        return self._removed is not None and self._removed.held(heading, transcript)
 
     def _has_session_in(self, folder: str) -> bool:
         """Whether a folder is in a worktree, and not in another project that is nested there."""

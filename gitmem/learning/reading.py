@@ -88,11 +88,11 @@ class Reading:
             if not must_belong:  # A host's own folder has many sessions in which nothing was said.
                 self._skips.add("a file that is no known host's transcript in UTF-8", path)
             return
-        session, folder, is_subagent = transcript.heading
+        session, folder, is_subagent, *_ = transcript.heading
         bookmark = Bookmark(stamp, folder)
         if is_subagent or keeping.is_forgotten(self._database, session):
             bookmark = bookmark._replace(offset=0)
-        elif not (must_belong and folder) or self._project.has_session_in(folder):
+        elif not must_belong or self._project.held(transcript.heading, path):
             bookmark = Bookmark(stamp, folder, *self._read_turns(path, transcript, modified))
         keeping.set_bookmark(self._database, path, bookmark)
         self._bookmarks[path] = bookmark

@@ -12,6 +12,7 @@ from transcripts import LONG_AGO, agent, claude_session, person, save, tool
 
 from gitmem import CommandFailure, GitmemError, NotFound, Store
 from gitmem.frontends.agent.hooks.answers import REMINDER
+from gitmem.frontends.agent.hooks.reviewing import CHOICES
 from gitmem.frontends.cli.app import App
 from gitmem.frontends.cli.root import gitmem
 from gitmem.learning.transcripts import rows
@@ -118,6 +119,65 @@ def test_worktrees_and_subfolders_count_and_neighbours_do_not(store, project, tm
     assert store.learn().hosts == {"claude-code": 4}
     editors = {one.session for one in store.why("src/app.py").sessions}
     assert editors == {"top", "below", "tree", "removed"}
+
+
+def test_a_removed_worktree_counts_only_on_evidence(store, project, home, tmp_path):
+    write(project, {"src/pay.py": ""})
+    git(
+        project, "update-ref", "refs/remotes/origin/fix/pay", head := git(project, "rev-parse", "@")
+    )
+    ours, others = ("src/app.py", "src/pay.py"), ("src/app.py", "src/a.py", "src/b.py")
+    for name, folder, branch, files in [
+        ("by-branch", tmp_path / "trees/one", "fix/pay", ours),
+        ("by-name", tmp_path / "shop-tax", "deleted", ours),
+        ("other-files", tmp_path / "shop-admin", "fix/pay", others),
+        ("no-sign", tmp_path / "shopping", "deleted", ours),
+        ("own-clone", tmp_path / "shop-v2", "main", ours),
+        ("in-another", code_repository(tmp_path / "blog") / "shop", "fix/pay", ours),
+    ]:
+        edits = (row for one in files for row in tool("Edit", {"file_path": f"{folder}/{one}"}))
+        claude_session(name, person(name, gitBranch=branch), *edits, folder=folder)
+    for name, commit in (("by-commit", head.strip()), ("other-commit", "f" * 40)):
+        about = {"id": name, "cwd": str(tmp_path / "gone"), "git": {"commit_hash": commit}}
+        said = {"type": "event_msg", "payload": {"type": "user_message", "message": name}}
+        save(
+            home / f".codex/sessions/{name}.jsonl",
+            [{"type": "session_meta", "payload": about}, said],
+        )
+    store.learn()
+    assert {one.session for one in store.past_sessions().results} == {
+        "by-branch",
+        "by-name",
+        "by-commit",
+    }
+    assert {one.session for one in store.why("src/pay.py").sessions} == {"by-branch", "by-name"}
+
+
+def test_cursor_has_times_in_words_and_prompts_of_its_own(store, project, home):
+    def row(role, text, *calls):
+        return {"role": role, "message": {"content": [{"type": "text", "text": text}, *calls]}}
+
+    def typed(text, time="Monday, Aug 24, 2026, 12:01 AM (UTC+5:30)"):
+        return row("user", f"<timestamp>{time}</timestamp>\n<user_query>\n{text}\n</user_query>")
+
+    patch = {"patch": f"*** Begin Patch\n*** Update File: {project}/src/app.py\n"}
+    plan = "Implement the plan as specified"
+    rows = [
+        row("user", "<available_subagent_types>\nexplore\n</available_subagent_types>"),
+        typed(f"{plan}, it is attached for your reference. Do NOT edit the plan file itself. Go."),
+        row("assistant", "[REDACTED]", {"type": "tool_use", "name": "ApplyPatch", "input": patch}),
+        row("assistant", "Started.\n\n[REDACTED]"),
+        typed("Briefly inform the user about the task result and perform any follow-up actions."),
+        row("assistant", "Built."),
+        typed(f"<gitmem-notes>\nA stale note\n</gitmem-notes>\n{CHOICES}"),
+        row("assistant", "It still holds."),
+    ]
+    folder = home / ".cursor/projects/a-slug"
+    write(folder, {".workspace-trusted": json.dumps({"workspacePath": str(project / "src")})})
+    save(folder / "agent-transcripts/cur/cur.jsonl", rows)
+    assert store.learn().skipped == 0
+    assert talk(store, "cur") == [(plan, "Started.\n\nBuilt.")]
+    assert [one.time for one in store.why("src/app.py").sessions] == ["2026-08-23T18:31:00Z"]
 
 
 def test_cursor_older_codex_and_a_rewound_gemini_session(store, project, home):

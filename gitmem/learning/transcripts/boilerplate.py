@@ -4,7 +4,10 @@ import re
 
 OWN_RUN = "gitmem learn: draw lasting memories from a past session."
 """The first line of what `learn` asks a model, by which it knows its own runs."""
-_OWN_REMINDER = "This session edited code and saved nothing in gitmem."
+_OWN_REMINDERS = (
+    "This session edited code and saved nothing in gitmem.",
+    "Each of these memories stays flagged until it is settled",
+)
 
 _WRAPPERS = (
     *("gitmem-notes", "hook_context", "hook_prompt", "user-prompt-submit-hook"),
@@ -12,7 +15,7 @@ _WRAPPERS = (
     *("local-command-caveat", "local-command-stdout", "local-command-stderr", "command-message"),
     *("bash-input", "bash-stdout", "bash-stderr", "ide_opened_file", "ide_selection"),
     *("ide_diagnostics", "environment_context", "user_instructions", "turn_aborted"),
-    "agent-notification",
+    *("agent-notification", "system_notification"),
     *("session_context", "state_snapshot", "user_info", "attached_files", "timestamp"),
 )
 _OPENING = re.compile(f"<({'|'.join(_WRAPPERS)})(?: [^<>]{{0,200}})?>")
@@ -25,22 +28,30 @@ _NOTICES = (
     "Stop hook feedback:",
     "# AGENTS.md instructions for ",
     "System: Please continue.",
-    _OWN_REMINDER,
+    "Briefly inform the user about the task result",
+    "Perform any necessary follow-up actions",
+    *_OWN_REMINDERS,
 )
 # What follows one of these in a prompt was put there by the host, and what precedes the other.
-_ATTACHMENTS = "--- Content from referenced files ---"
+_ATTACHMENTS = (
+    "--- Content from referenced files ---",
+    ", it is attached for your reference. Do NOT edit the plan file itself.",
+)
 _REQUEST = "## My request for Codex:"
 
 
 def words_of_person(prompt: str) -> str:
-    text = without_wrappers(prompt).partition(_ATTACHMENTS)[0].rpartition(_REQUEST)[2].strip()
+    text = without_wrappers(prompt)
+    for start in _ATTACHMENTS:
+        text = text.partition(start)[0]
+    text = text.rpartition(_REQUEST)[2].strip()
     if command := _COMMAND.match(text):
         return f"{command[1]} {command[2]}" if (command[2] or "").strip() else ""
     return "" if text.startswith(_NOTICES) else text
 
 
 def is_own_reminder(prompt: str) -> bool:
-    return _OWN_REMINDER in prompt[:200]
+    return any(one in prompt for one in _OWN_REMINDERS)
 
 
 def without_wrappers(text: str) -> str:

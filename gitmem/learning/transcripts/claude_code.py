@@ -1,5 +1,6 @@
 """Claude Code: `~/.claude/projects/SLUG/SESSION.jsonl`."""
 
+import os
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -9,8 +10,8 @@ from pathlib import Path
 from gitmem.exchange.claude_slugs import may_be_within
 from gitmem.exchange.host_places import claude_folder
 from gitmem.files import names_in
-from gitmem.learning.transcripts.reader import Heading, Reader, Row, stem_of
-from gitmem.learning.transcripts.rows import lines_in, open_rows, row_in
+from gitmem.learning.transcripts.reader import Heading, Reader, Row, is_gone, stem_of
+from gitmem.learning.transcripts.rows import early_rows, lines_in, open_rows, row_in
 from gitmem.learning.transcripts.texts import text_of
 from gitmem.learning.transcripts.turns import Turns
 
@@ -40,10 +41,11 @@ class ClaudeCodeReader(Reader):
     def transcripts(folders: Sequence[str]) -> Iterator[str]:
         projects = claude_folder() / "projects"
         for slug in names_in(str(projects)):
-            if any(may_be_within(slug, folder) for folder in folders):
-                with suppress(OSError):
-                    names = names_in(folder := str(projects / slug))
-                    yield from (f"{folder}/{name}" for name in names if name.endswith(".jsonl"))
+            with suppress(OSError):
+                names = names_in(place := str(projects / slug))
+                paths = [f"{place}/{name}" for name in names if name.endswith(".jsonl")]
+                if any(may_be_within(slug, one) for one in folders) or is_gone(_folder_of(paths)):
+                    yield from paths
 
     @staticmethod
     def heading(row: Row, path: Path) -> Heading | None:
@@ -53,7 +55,7 @@ class ClaudeCodeReader(Reader):
         is_named = re.fullmatch(_UUID, stem_of(path)) or path.parent.parent.name == "projects"
         session = stem_of(path) if is_named else row.get("sessionId") or stem_of(path)
         is_subagent = path.parent.name == "subagents" or path.name.startswith("agent-")
-        return Heading(session, row.get("cwd") or "", is_subagent)
+        return Heading(session, row.get("cwd") or "", is_subagent, row.get("gitBranch") or "")
 
     def read(self, row: Row) -> bool:
         kind = row.get("type")
@@ -135,3 +137,9 @@ class ClaudeCodeReader(Reader):
                     row = row_in(line) if line and b'"tool_' in line else None
                     if row and row.get("type") in ("user", "assistant"):
                         self.read({**row, "isSidechain": True, "toolUseResult": None})
+
+
+def _folder_of(paths: Sequence[str]) -> str:
+    """Where the sessions under one slug started. The slug itself has lost its punctuation."""
+    folders = (row.get("cwd") for path in filter(os.path.isfile, paths) for row in early_rows(path))
+    return next((folder for folder in folders if isinstance(folder, str)), "")

@@ -37,7 +37,9 @@ class CodexReader(Reader):
         about = row["payload"]
         is_subagent = isinstance(source := about.get("source"), dict) and "subagent" in source
         session = about.get("id") or about.get("session_id") or stem_of(path)
-        return Heading(session, about.get("cwd") or "", is_subagent)
+        git = about.get("git") or {}
+        checked_out = git.get("branch") or "", git.get("commit_hash") or ""
+        return Heading(session, about.get("cwd") or "", is_subagent, *checked_out)
 
     def read(self, row: Row) -> bool:
         kind = row.get("type")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from gitmem.files import is_within, names_in, read_small
 from gitmem.learning.transcripts.failures import excerpt_of
-from gitmem.learning.transcripts.reader import Heading, Reader, Row
+from gitmem.learning.transcripts.reader import Heading, Reader, Row, is_gone
 from gitmem.learning.transcripts.texts import text_of
 from gitmem.learning.transcripts.turns import Turns
 
@@ -46,7 +46,9 @@ class GeminiReader(Reader):
     def transcripts(folders: Sequence[str]) -> Iterator[str]:
         home = _home()
         for name, project in _projects(home).items():
-            if any(is_within(os.path.realpath(project), folder) for folder in folders):
+            if is_gone(project) or any(
+                is_within(os.path.realpath(project), one) for one in folders
+            ):
                 yield from map(str, (home / "tmp" / name / "chats").glob("*.jsonl"))
 
     @staticmethod

@@ -1,5 +1,6 @@
 """What each host's reader must do."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,6 +17,9 @@ class Heading(NamedTuple):
     session: str
     folder: str = ""
     is_subagent: bool = False
+    branch: str = ""
+    commit: str = ""
+    """What was checked out when it started, as far as the host records that."""
 
 
 class Reader(ABC):
@@ -31,7 +35,7 @@ class Reader(ABC):
     @staticmethod
     @abstractmethod
     def transcripts(folders: Sequence[str]) -> Iterator[str]:
-        """The host's transcripts that may be of sessions in or below these folders."""
+        """The host's transcripts that may be of these folders, of one below, or of one now gone."""
 
     @staticmethod
     @abstractmethod
@@ -44,6 +48,10 @@ class Reader(ABC):
 
     def finish(self) -> None:
         self.turns.finish()
+
+
+def is_gone(folder: str) -> bool:
+    return os.path.isabs(folder) and not os.path.lexists(folder)
 
 
 def stem_of(path: Path) -> str:

@@ -5,9 +5,11 @@ import json
 import os
 from collections.abc import Iterator
 from io import BufferedReader
+from itertools import islice
 from typing import Any, BinaryIO, cast
 
 LONGEST_ROW = 24 << 20
+_EARLY_ROWS = 500
 _BUFFER = 1 << 18
 _decode = json.JSONDecoder(strict=False).decode
 
@@ -29,6 +31,12 @@ def lines_in(file: BinaryIO) -> Iterator[tuple[int, bytes | None]]:
             yield start, None
         elif not line.isspace():
             yield start, line
+
+
+def early_rows(path: str) -> Iterator[dict[str, Any]]:
+    """The rows at a file's start, where a host says whose and what it is."""
+    with open_rows(path) as file:
+        yield from filter(None, (row_in(line) for _, line in islice(lines_in(file), _EARLY_ROWS)))
 
 
 def row_in(line: bytes | None) -> dict[str, Any] | None:
