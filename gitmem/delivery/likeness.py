@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from gitmem.index.catalogue import Row
@@ -23,6 +23,8 @@ _NEGATION = "not"
 _NEGATIONS = frozenset(("no", "not", "never", "cannot", "without", "avoid", "longer"))
 _FILLERS = (STOP_WORDS - {"before", "after", "on"}) | {"always", "now", "still"}
 _WORTH_ALIGNING, _SAME = 0.3, 0.75
+# Shares of each text's words. Distinct memories of one project reached 0.59 of the first.
+_COVERED, _COVERING, _FEWEST_COVERED = 0.65, 0.4, 7
 _LONGEST_VALUE, _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 2, 2, 25
 
 
@@ -71,6 +73,26 @@ class Wording:
         # In a short statement, one word in place of another makes another statement.
         is_short = min(len(self.stems), len(other.stems)) <= _LONGEST_STATEMENT // 2
         return is_close and not (is_short and self.set - other.set and other.set - self.set)
+
+    def is_covered_by(self, other: "Wording") -> bool:
+        """Whether this says, in other words, little that the other does not."""
+        shared, new = self.set & other.set, self.set - other.set
+        is_close = len(shared) >= max(_COVERED * len(self.set), _COVERING * len(other.set))
+        # As in `repeats`, a short statement turns on each of its words.
+        is_enough = len(shared) >= _FEWEST_COVERED
+        return is_close and is_enough and not any(map(_is_number, new))
+
+    def may_oppose(self, other: "Wording") -> bool:
+        """Whether either states a word that the other denies, in whatever order."""
+        disputed = (self.denied() ^ other.denied()) & self.set & other.set
+        return bool(disputed or self.contradiction(other))
+
+    def denied(self) -> set[str]:
+        """The words that follow a negation, as `npm` does in `pnpm rather than npm`."""
+        pairs = pairwise(
+            stems(" ".join(_NEGATION if _denies(one) else one for one in self.written))
+        )
+        return {word for before, word in pairs if before == _NEGATION}
 
     def contradiction(self, other: "Wording") -> Difference | None:
         if self.set == other.set:
@@ -130,6 +152,10 @@ def _opposes(ours: Sequence[str], theirs: Sequence[str], is_first: bool, kept: i
 
 def _is_number(stem: str) -> bool:
     return stem[-1].isdigit()
+
+
+def _denies(token: str) -> bool:
+    return _is_negation(token) or token in ("instead", "rather")
 
 
 def _is_negation(token: str) -> bool:

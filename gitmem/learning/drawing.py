@@ -18,11 +18,12 @@ from gitmem.digests.results import Digest, PastSession
 from gitmem.errors import Conflict
 from gitmem.exchange.results import Skips
 from gitmem.gateway import Gateway
+from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning import prompt
 from gitmem.learning.models.base import BadAnswer, Model, ModelFailure, Unavailable
 from gitmem.learning.nearest import LONGEST_KNOWN, MOST_KNOWN, nearest
-from gitmem.learning.novelty import rejected_lessons
+from gitmem.learning.novelty import named_by, rejected_lessons, why_not_new
 from gitmem.learning.results import Drawn, Sending
 from gitmem.learning.saving import Saving
 from gitmem.learning.vetting import candidates_in
@@ -171,9 +172,21 @@ class Drawing:
                 self._write(
                     self._gateway, session, [one for one in candidates if one not in personal]
                 )
-                if personal:
+                if personal := [one for one in personal if self._is_new_to_project(one)]:
                     self._write(Gateway.open(None, True, self._gateway.origin), session, personal)
                 lessons.drop_candidates(self._database, session)
+
+    def _is_new_to_project(self, candidate: Candidate) -> bool:
+        """A model may call personal what the project has already, or has rejected."""
+        saved = lessons.saved_lessons(self._database)
+
+        def why_not(view: View) -> str | None:
+            replaced = list(named_by(view, candidate))
+            return why_not_new(view, candidate, rejected_lessons(view, saved), replaced)
+
+        if reason := self._gateway.read(why_not, words=True):
+            self._dropped.add(reason, candidate.title)
+        return not reason
 
     def _write(self, gateway: Gateway, session: str, candidates: Sequence[Candidate]) -> None:
         if not candidates:

@@ -1,6 +1,7 @@
 """Finds the active memories that share most of their words with a text."""
 
 from gitmem.index.cache import View
+from gitmem.index.catalogue import Row
 from gitmem.index.query import STOP_WORDS, Clause
 from gitmem.index.words import index_texts
 
@@ -15,7 +16,21 @@ _SHARED_ENOUGH = 0.5
 
 
 def similar_to(view: View, text: str) -> list[str]:
-    from gitmem.index.text import SearchFilter, stems  # Other writes have no use for Tantivy.
+    from gitmem.index.text import stems  # Other writes have no use for Tantivy.
+
+    ours = set(stems(" ".join(_words(text))))
+    shares = {}
+    for row in sharing_words(view, text):
+        texts = (row.title, view.catalogue.contents(row.number).body)
+        others = [set(stems(" ".join(_words(other)))) for other in texts]
+        shares[row.id] = max(2 * len(ours & other) / (len(ours) + len(other)) for other in others)
+    close = [memory_id for memory_id, share in shares.items() if share > _SHARED_ENOUGH]
+    return sorted(close, key=lambda memory_id: -shares[memory_id])[:_MOST]
+
+
+def sharing_words(view: View, text: str) -> list[Row]:
+    """The few that are worth comparing: those with its rarest words, and any not yet indexed."""
+    from gitmem.index.text import SearchFilter
 
     words = _words(text)
     if not words:
@@ -24,15 +39,8 @@ def similar_to(view: View, text: str) -> list[str]:
     rarest = sorted(known, key=known.__getitem__)[:_SEARCHED_WORDS] or words[:_SEARCHED_WORDS]
     among = SearchFilter(without=view.catalogue.inactive_numbers())
     found = view.text.search([Clause((word,)) for word in rarest], among, _CANDIDATES)
-    ours = set(stems(" ".join(words)))
-    shares = {}
     candidates = view.catalogue.numbered([*found.scores, *view.catalogue.unindexed()])
-    for row in (row for row in candidates.values() if not row.inactive):
-        texts = (row.title, view.catalogue.contents(row.number).body)
-        others = [set(stems(" ".join(_words(other)))) for other in texts]
-        shares[row.id] = max(2 * len(ours & other) / (len(ours) + len(other)) for other in others)
-    close = [memory_id for memory_id, share in shares.items() if share > _SHARED_ENOUGH]
-    return sorted(close, key=lambda memory_id: -shares[memory_id])[:_MOST]
+    return [row for row in candidates.values() if not row.inactive]
 
 
 def _words(text: str) -> list[str]:

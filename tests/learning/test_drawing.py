@@ -106,6 +106,25 @@ def test_what_the_session_does_not_bear_out_is_dropped_and_counted(store, draw):
     assert ids(store.list(trust="unverified")) == ["fact/lockfiles-are-committed"]
 
 
+def test_a_rewording_adds_nothing_but_a_correction_does(store, draw):
+    text = "Hoisting by {} breaks the workspace links between packages when CI installs them."
+    store.add(text.format("npm"), title="Install with pnpm, not npm")
+    reworded = "In CI the links between workspace packages break, because {} hoists."
+    same = {**PNPM, "title": "Use pnpm rather than npm to install", "text": reworded.format("npm")}
+    claude_session("old", (SAID, "Noted."))
+    drawn = draw(answer(same, {**same, "personal": True}))
+    assert reasons(drawn.dropped) == {"a memory says it already": 2}
+    claude_session("new", (SAID, "Noted again."), time=TOMORROW)
+    opposite = {"title": "Install with npm instead of pnpm", "text": reworded.format("pnpm")}
+    assert draw(answer({**PNPM, **opposite})).saved == 1
+
+
+def test_a_personal_memory_of_another_project_is_no_duplicate(store, draw):
+    Store.open(personal=True).add(PNPM["text"], title=PNPM["title"], scope="blog")
+    claude_session("one", (SAID, "Noted."))
+    assert draw(answer({**PNPM, "personal": True})).saved == 1
+
+
 def test_only_code_that_is_as_it_was_is_cited(store, project, draw):
     code = "def kept():\n    return 1\n\n\ndef changed():\n    return {}\n"
     git(project, "checkout", "-q", "--orphan", "old")
