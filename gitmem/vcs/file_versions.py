@@ -68,9 +68,10 @@ class Branch:
         """What this branch did to these files, other than in `commit` and before it."""
         return self._changes([*self._tips, *([f"^{commit}"] if commit else [])], paths)
 
-    def changes_elsewhere(self, paths: Sequence[str]) -> list[FileChange]:
-        """What only other branches did to these files, those deleted of late included."""
-        return self._changes([f"^{tip}" for tip in self._tips], paths, "--all", "--reflog")
+    def changes_elsewhere(self, paths: Sequence[str], *, deleted: bool) -> list[FileChange]:
+        """What only other branches did to these files. `deleted` adds those that a reflog has."""
+        others = ["--all", "--reflog"] if deleted else ["--all"]
+        return self._changes([f"^{tip}" for tip in self._tips], paths, *others)
 
     def _changes(self, ends: list[str], paths: Sequence[str], *more: str) -> list[FileChange]:
         output = self._git.run(*_CHANGES, *more, "--", *paths, stdin=_lines(ends))

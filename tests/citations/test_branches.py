@@ -317,6 +317,52 @@ def test_a_branchs_form_of_code_that_main_changed_in_its_own_way_is_withheld(cod
     branched(lambda store, _: store.add(THIRTY, cite=CITE)).set(5, 7)
     code.commit()
     assert code.states() == ["elsewhere"]
+    code.git("branch", "-D", "slow")  # It may as well have been squashed as 7.
+    assert code.states() == ["changed client.py#L1-L2"]
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_a_squash_with_another_value_is_stale(branched, is_retired):
+    code = branched()
+    if is_retired:
+        code.store.retire(code.old, reason="Not needed")
+    squash_revised(code, "slow", "=30", "=45", "client.py")
+    code.commit()
+    assert not code.store.verify().ok and "Warning" in told(code.store)
+    code.git("branch", "-D", "slow")
+    assert not code.store.verify().ok and THIRTY in told(code.store)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("line", "state"),
+    [("pool.again(tries=5)", "changed client.py#L5-L7"), ("log.info(pool)", "elsewhere")],
+)
+def test_a_deleted_branchs_new_line_is_known_in_another_form(code, line, state):
+    code.store.retire(code.old, reason="Not needed")
+    code.git("checkout", "-qb", "pr")
+    code.write({"client.py": f"{CLIENT}    pool.again(tries=3)\n"})
+    code.store.add("It tries three times", cite="client.py::close")
+    code.commit()
+    code.git("checkout", "-q", "main")
+    code.git("branch", "-D", "pr")
+    code.write({"client.py": f"{CLIENT}    {line}\n"})
+    assert code.states() == [state]
+
+
+@pytest.mark.long
+def test_without_the_pinned_code_any_change_in_its_place_is_doubt(branched, tmp_path):
+    code = branched(lambda store, _: None)
+    code.store.retire(code.old, reason="Not needed")
+    code.git("checkout", "-q", "slow")
+    code.store.add(THIRTY, cite=CITE)
+    git(tmp_path, "clone", "-q", "--single-branch", "-b", "main", f"file://{code.folder}", "mate")
+    git(tmp_path / "mate", "clone", "-q", str(code.store.path), ".gitmem")
+    with working_in(tmp_path / "mate"):
+        write(tmp_path / "mate", {"client.py": CLIENT.replace("drain", "empty")})
+        assert code.states(Store.open()) == ["elsewhere"]
+        write(tmp_path / "mate", {"client.py": CLIENT.replace("5", "45")})
+        assert code.states(Store.open()) == ["changed client.py#L1-L2"]
 
 
 @pytest.mark.parametrize(("here", "there"), [("main", "slow"), ("slow", "main")])

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from gitmem.citations.branches.gains import has_gained
+from gitmem.citations.branches.gains import Sides, has_gained, has_reworked
 from gitmem.citations.digests import word_checksums
 from gitmem.citations.matching import in_cited_file
 from gitmem.citations.pins import Pin, pin_of
@@ -31,19 +31,21 @@ With `edited`, this one has gained it in another form, which may not be committe
 
 _MOST_VERSIONS = 200
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_GONE = CitationVerdict("gone")
 
 
 class Sought(NamedTuple):
     pin: Pin
     paths: list[str]
     """The cited file, and the one that the code seems to have gone to."""
-    since: float = 0
+    verdict: CitationVerdict
+    since: float
     """When its memory was made, which is no later than when it was pinned."""
 
     @staticmethod
-    def of(citation: Citation, likely: str | None, since: float = 0) -> "Sought":
-        paths = dict.fromkeys(filter(None, [cited_path(citation), likely]))
-        return Sought(pin_of(citation.entry), list(paths), since)
+    def of(citation: Citation, verdict: CitationVerdict = _GONE, since: float = 0) -> "Sought":
+        paths = dict.fromkeys(filter(None, [cited_path(citation), verdict.path]))
+        return Sought(pin_of(citation.entry), list(paths), verdict, since)
 
     def is_in(self, data: bytes | None) -> bool:
         if data is None:
@@ -79,7 +81,7 @@ class CodeHistory:
         self, stale: Sequence[tuple[Citation, CitationVerdict]], made: Mapping[int, float]
     ) -> list[Owner]:
         """`made` has the time at which each memory was made, by its number."""
-        every = [Sought.of(one, verdict.path, made[one.number]) for one, verdict in stale]
+        every = [Sought.of(one, verdict, made[one.number]) for one, verdict in stale]
         sought = {at: one for at, one in enumerate(every) if _can_be_asked_for(one.paths)}
         owners: dict[int, Owner] = {}
         with suppress(GitmemError):  # There is no commit yet, or a partial clone lacks a file.
@@ -106,7 +108,7 @@ class CodeHistory:
             else:
                 by_commit[commits.get(one.pin.commit)][position] = one
         paths = sorted({path for one in sought.values() for path in one.paths})
-        theirs = self._branch.changes_elsewhere(paths) if by_commit else []
+        theirs = self._branch.changes_elsewhere(paths, deleted=True) if by_commit else []
         for commit, group in by_commit.items():
             paths = sorted({path for one in group.values() for path in one.paths})
             ours = self._branch.changes_since(commit, paths)
@@ -136,24 +138,32 @@ class CodeHistory:
         later = _reached(holding, forward) - _reached(holding, [(b, a) for a, b in forward])
         if not later.isdisjoint(had):
             return "this"  # That branch changed the code again, and was then squashed into this.
-        if self._has_gained(sought, commit, min(holding, default=""), ours):
+        sides = self._sides(sought, commit, min(holding, default=""), ours)
+        if has_gained(sought.pin, sought.paths[0], sides):
             return "edited"
-        return "other" if holding or is_from_afar else None
+        if not (holding or is_from_afar):
+            return None
+        # While the other branch lives, the same lines may just have been changed on both.
+        is_reworked = has_reworked(sought.pin, sought.verdict, sides)
+        return "edited" if is_reworked and not self._is_on_a_branch(sought, holding) else "other"
 
-    def _has_gained(
+    def _is_on_a_branch(self, sought: Sought, blobs: set[str]) -> bool:
+        changes = self._branch.changes_elsewhere(sought.paths, deleted=False) if blobs else []
+        return any(change.after in blobs for change in changes)
+
+    def _sides(
         self, sought: Sought, commit: str | None, pinned: str, ours: list[FileChange]
-    ) -> bool:
+    ) -> Sides:
         paths = sought.paths
         now = [SourceFile(one, data) for one in paths if (data := self._root.read_if_text(one))]
         if not (ours or now):
-            return False
+            return Sides([], [], [], None)
         fork = self._fork_from(commit, 0 if commit else sought.since)
         if not commit:  # Nothing bounded `ours`, so it also has what came before the fork.
             ours = self._branch.changes_since(fork, paths)
         at_fork = self._files(zip(paths, sought.at(fork), strict=True)) if fork else []
-        since = [*now, *self._files((change.path, change.after) for change in ours)]
-        holder = next(iter(self._files([(paths[0], pinned)])), None)
-        return has_gained(sought.pin, paths[0], holder, at_fork, since)
+        committed = self._files((change.path, change.after) for change in ours)
+        return Sides(at_fork, now, committed, next(iter(self._files([(paths[0], pinned)])), None))
 
     def _files(self, named: Iterable[tuple[str, str]]) -> list[SourceFile]:
         """A file for each path and name of a blob, if git has that."""

@@ -105,8 +105,11 @@ class Lineages:
             return Difference(self._told(here), True)
         self._trace(candidates)
         had = _nearest(one for one in candidates if self._owners_of(one) & {"this", "edited"})
-        told = self._told(had)
-        return Difference(told, not told)
+        if told := self._told(had):
+            return Difference(told, False)
+        # This branch changed the very code of a hidden predecessor, and no memory tells how.
+        is_open = any(_is_at(one, memory) and not self._has_other_successor(one) for one in had)
+        return None if is_open else Difference([], True)
 
     def _told(self, holders: list[Holder]) -> list[Holder]:
         """Those that nothing else hides, as active memories."""
@@ -155,6 +158,12 @@ def _nearest(holders: Iterable[Holder]) -> list[Holder]:
         if all(holder.line[: len(one.line)] != one.line for one in kept):
             kept.append(holder)
     return kept
+
+
+def _is_at(one: Holder, other: Holder) -> bool:
+    """Whether the same changed code stands in the place of both."""
+    ours, theirs = ({verdict.now for _, verdict in holder.stale} for holder in (one, other))
+    return any(ours & theirs)
 
 
 def _rivals(holder: Holder, citation: Citation, verdict: CitationVerdict) -> bool:

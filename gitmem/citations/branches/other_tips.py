@@ -27,7 +27,7 @@ def branches_that_fit(view: View, row: Row) -> list[str]:
         cited = version.citations if version.row.inactive in ((), SUPERSEDED) else []
         for citation, verdict in zip(cited, verdicts_of(view, cited), strict=True):
             if verdict.root and verdict.state != "unchecked":
-                by_root[verdict.root][position].append(Sought.of(citation, verdict.path))
+                by_root[verdict.root][position].append(Sought.of(citation, verdict))
     names: list[str] = []
     for root, versions in by_root.items():
         # A tracked store has a copy on each branch, which a write here leaves alone.

@@ -1,7 +1,7 @@
 """Whether code that is missing from a checkout belongs to another branch, or was changed here.
 
 Git is asked once, and its answer kept. That a branch has had some code stays true as the branch
-moves on; any other answer holds only until a commit, a checkout, a fetch or an edit of the code.
+moves on; any other answer holds only until a commit, a change of branches or an edit of the code.
 """
 
 import os
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gitmem.citations.cache_file import keep_findings, kept_findings
+from gitmem.citations.digests import digest
 from gitmem.citations.roots import CodeRoot
 from gitmem.citations.verdicts import CitationVerdict, cited_path
 from gitmem.files import file_stamp
@@ -71,10 +72,12 @@ def _in_root(
 
 def _stamp_of_refs(root: CodeRoot) -> str:
     _, git_dir, common_dir = root.repository
-    names = ("logs/HEAD", "FETCH_HEAD", "worktrees")
+    names = ("logs/HEAD", "FETCH_HEAD", "worktrees", "packed-refs")
     paths = (os.path.join(folder, name) for folder in (git_dir, common_dir) for name in names)
     heads = (one.head_stamp() for one in work_trees(root.repository))
-    return " ".join([*heads, *map(file_stamp, paths)])
+    # A branch that is deleted changes only its folder.
+    refs = (folder for folder, _, _ in os.walk(os.path.join(common_dir, "refs")))
+    return digest([*heads, *map(file_stamp, (*paths, *refs))])
 
 
 def _other_checkouts(root: CodeRoot) -> list[CodeRoot]:
@@ -90,5 +93,5 @@ def _is_in_any(roots: list[CodeRoot], citation: Citation) -> bool:
         return False
     from gitmem.citations.branches.code_history import Sought
 
-    sought = Sought.of(citation, None)
+    sought = Sought.of(citation)
     return any(sought.is_in(root.read_if_text(sought.paths[0])) for root in roots)
