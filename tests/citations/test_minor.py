@@ -42,6 +42,7 @@ NOT_MINOR = [
     "def f():¶ «a|b» = 1¶ return eval(T)",
     "def f():¶ «a|b» = 1¶ return f'{«a|b»=}'",
     "def f(rows):¶ «top|most» = 1¶ return rows.query('a > @top')",
+    "def f(db):¶ «rows|frame» = load()¶ return db.sql('select a from rows')",
     "def f():¶ import «a|b»¶ return «a|b».x",
     "def f():¶ def «a|b»(): pass¶ return «a|b»",
     "def f():¶ class A: «a|b» = 1¶ return A",

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from gitmem.citations.lexing.braces import DIALECTS
+from gitmem.citations.strict.macros import Macros
 from gitmem.citations.strict.marks import Marks
 
 # Long operators, a string's prefix or suffix, a fraction, and the comma of `(a,)` or `a, {`.
@@ -15,7 +16,7 @@ _MARKED = {
     "c": r"""\\\n|\#\s*include\s*<[^>\n]*>""",
     "go": r"(?<=[\w)\]])[ \t]*\n\s*\{",  # A block, where the same line would make a literal.
     "java": "(?!)",
-    "rust": r",\ *\{|'\w+|stringify!.*?\n",
+    "rust": r",\ *\{|'\w+",
 }
 # What makes the rest of a file unsure, and then what makes the text before it foreign.
 _UNREADABLE = {
@@ -36,6 +37,7 @@ def read(marks: Marks, language: str) -> None:
     for foreign in re.finditer(_AS_TEXT[language], text) if language in _AS_TEXT else ():
         marks.as_text(*foreign.span())
     shows_docs = language == "rust" and _SHOWS_DOCS.search(text)
+    macros, quoted_until = Macros(text, language), 0
     for found in _pattern(language).finditer(text):
         piece, start = found[0], found.start()
         if found["comment"]:
@@ -51,10 +53,16 @@ def read(marks: Marks, language: str) -> None:
                 marks.give_up(start)
             elif language == "c" and _OPEN_ESCAPE.search(piece):  # `"\x1" "a"` is not `"\x1a"`.
                 marks.add(start, piece)
-        elif found["marked"]:
-            marks.add(start, piece)
         elif piece in ("'", '"'):
             marks.doubt(start)
+        elif start < quoted_until:
+            continue
+        elif found["marked"]:
+            marks.add(start, piece)
+        else:
+            for offset, run in macros.arguments_after(found):
+                marks.add_lines(offset, run.split("\n"))
+                quoted_until = offset + len(run)
 
 
 @cache

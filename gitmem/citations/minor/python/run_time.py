@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from gitmem.citations.lexing.tokens import word_set
+from gitmem.citations.minor.change import WORD
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
@@ -124,9 +125,11 @@ def private_locals(function: Function) -> set[str]:
             is_variable = not (one.is_parameter() or one.is_imported() or one.is_namespace())
             is_own = isinstance(table, symtable.Function) and is_variable and not one.is_global()
             (own if is_own else others).add(one.get_name())
-    # A string may name a variable, as in pandas' `query("a > @limit")`.
-    strings = (node.value for node in ast.walk(function) if isinstance(node, ast.Constant))
-    others.update(re.findall(r"[@$:{(]\s*(\w+)", " ".join(map(str, strings))))
+    # A string may name a variable, as in pandas' `query("a > @limit")` or DuckDB's `from frame`.
+    for string in (str(one.value) for one in ast.walk(function) if isinstance(one, ast.Constant)):
+        others.update(re.findall(r"[@$:{(]\s*(\w+)", string))
+        if re.search(r"(?is)\bselect\b.*\bfrom\b", string):
+            others.update(WORD.findall(string))
     return own - others
 
 
