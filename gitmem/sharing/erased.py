@@ -1,7 +1,7 @@
 """Refuses a sync that would bring back what someone erased from the remote, or deleted.
 
-It needs no network. What the remote once had is known from the last sync, and from git's own
-records of each clone, fetch, pull and push.
+It needs no network. What the remote once had is known from git's own records of each clone, fetch,
+pull and push. Those expire, and whoever erases a secret is told to clear them, so we keep a copy.
 """
 
 import os
@@ -10,10 +10,11 @@ from collections.abc import Collection
 
 from gitmem.errors import Conflict
 from gitmem.files import read_small
-from gitmem.vcs.layout import Repository
+from gitmem.sharing import last_transfer
+from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git, decode
 from gitmem.vcs.reflogs import moves_of
-from gitmem.vcs.remotes import Upstream, absolute_url, remote_urls
+from gitmem.vcs.remotes import Upstream, absolute_url, remote_urls, upstream_of
 from gitmem.vcs.transport import without_credentials
 
 
@@ -29,12 +30,24 @@ class Rewritten(Conflict):
         )
 
 
-def seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str]:
-    """The commits at which git has seen the remote's branch."""
+def note_remote(git: Git, layout: Layout) -> None:
+    """Record where the upstream has been, while git still knows."""
+    if not layout.prefix and (upstream := upstream_of(git, layout.repository.branch_ref)):
+        ever_seen(git, layout, upstream)
+
+
+def ever_seen(git: Git, layout: Layout, upstream: Upstream) -> set[str]:
+    """The commits at which this clone has seen the remote's branch."""
+    known_to_git = _seen_by_git(git, layout.repository, upstream)
+    return last_transfer.add_seen(layout, last_transfer.place_of(upstream), known_to_git)
+
+
+def _seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str]:
     seen = set()
     if remote_urls(git).get(upstream.remote) == upstream.url:
         moves = moves_of(repository, upstream.tracking)
         seen = {commit for move in moves for commit in (move.old, move.new) if commit.strip("0")}
+        seen.update(filter(None, [git.commit(upstream.tracking)]))
     for move in moves_of(repository, repository.branch_ref)[:1]:
         source = absolute_url(move.message.removeprefix("clone: from "), git.folder)
         if without_credentials(source) == without_credentials(upstream.url):

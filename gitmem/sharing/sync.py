@@ -84,13 +84,12 @@ class _Sync:
         self._committed = self._commit_hand_edits() if must_commit else _NOTHING_WRITTEN
         self._destination = destination_of(layout, git, request)
         self._url = without_credentials(self._destination.upstream.url)
-        self._place = f"{self._url} {self._destination.upstream.branch}"
+        self._place = last_transfer.place_of(self._destination.upstream)
 
     def run(self) -> Synced:
         upstream, transport, is_recorded = self._destination
-        known = self._last_shared()
-        tip = self._fetch(upstream.tracking if is_recorded else None, known)
-        head = self._take_in(tip, known)
+        tip = self._fetch(upstream.tracking if is_recorded else None)
+        head = self._take_in(tip)
         if not is_recorded:
             with self._writer.locked():
                 set_upstream(self._git, self._incoming.branch, upstream, tip)
@@ -99,21 +98,21 @@ class _Sync:
             if refusal is None:
                 break
             time.sleep(random.uniform(0, _PAUSE_SECONDS * attempt))
-            known, tip = tip, self._fetch(upstream.tracking, tip)
+            known, tip = tip, self._fetch(upstream.tracking)
             if attempt == _ATTEMPTS or (tip == known and "cannot lock ref" not in refusal):
                 hint = (
                     "Your memories are committed here, with all that was fetched. "
                     "Check that you may push to that branch, then sync again."
                 )
                 raise GitmemError(f"the push was rejected: {refusal}", hint, code="push-rejected")
-            head = self._take_in(tip, known)
+            head = self._take_in(tip)
         if head != tip:  # The push moved this ref only if the remote's refspec covers the branch.
             self._git.ask("update-ref", upstream.tracking, head)
         last_transfer.remember(self._layout, "sync", self._place, head)
         return self._result(head, tip)
 
     def merge(self, tip: str) -> int:
-        self._take_in(tip, self._last_shared())
+        self._take_in(tip)
         self._git.run("update-ref", self._destination.upstream.tracking, tip)
         last_transfer.remember_merged(self._layout, self._place, tip)
         return self._incoming.commits
@@ -128,34 +127,24 @@ class _Sync:
     def _commit_hand_edits(self) -> Written:
         return self._writer.write("commit", commit, self._intent._replace(actor=GIT_USER), None)
 
-    def _last_shared(self) -> str | None:
-        """The remote's commit when this clone last saw it, to detect rewritten history."""
-        record = last_transfer.last(self._layout, "sync")
-        if record and record.place == self._place:
-            return record.commit
-        upstream, _, is_recorded = self._destination
-        known = self._git.commit(upstream.tracking) if is_recorded else None
-        if known:  # The fetch is about to move that ref.
-            last_transfer.remember(self._layout, "sync", self._place, known, done=False)
-        return known
-
-    def _fetch(self, into: str | None, known: str | None) -> str | None:
+    def _fetch(self, into: str | None) -> str | None:
         """Fetch the branch, and the rest of a shallow clone's history if the checks need it."""
         git, repository = self._git, self._layout.repository
         upstream, transport, _ = self._destination
+        seen = self._seen()  # Before the fetch moves the ref that shows the latest.
         with leaving_no_broken_pack(self._layout):
             tip = transport.fetch(upstream.ref, into)
-            if tip and erased.needs_deepening(git, repository, self._seen(known), tip):
+            if tip and erased.needs_deepening(git, repository, seen, tip):
                 tip = transport.fetch(upstream.ref, into, unshallow=True)
         return tip
 
-    def _take_in(self, tip: str | None, known: str | None) -> str:
+    def _take_in(self, tip: str | None) -> str:
         """Check the fetched commit and merge it. Gives the commit to push."""
         if tip is None:
             if self._was_emptied() and not self._request.rejoin:
                 raise erased.Rewritten
             return self._incoming.head()
-        erased.require_safe_merge(self._git, self._layout.repository, self._seen(known), tip)
+        erased.require_safe_merge(self._git, self._layout.repository, self._seen(), tip)
         require_store(self._git, tip, self._url)
         with suppress(WouldOverwrite):
             return self._incoming.take(tip)
@@ -168,10 +157,10 @@ class _Sync:
         is_known = record and record.time and record.place == self._place
         return bool(record and is_known and is_ancestor(self._git, record.commit, "HEAD"))
 
-    def _seen(self, known: str | None) -> set[str]:
+    def _seen(self) -> set[str]:
         """The commits that the remote has been at, unless they may be pushed back."""
-        seen = erased.seen_by_git(self._git, self._layout.repository, self._destination.upstream)
-        return set() if self._request.rejoin else seen | ({known} if known else set())
+        seen = erased.ever_seen(self._git, self._layout, self._destination.upstream)
+        return set() if self._request.rejoin else seen
 
     def _cloning_note(self) -> Iterator[str]:
         """Say how to clone a remote with no default branch, as a plain clone would be empty."""

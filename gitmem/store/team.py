@@ -12,14 +12,17 @@ from gitmem.vcs.locks import exclusive
 
 def catch_up(store: Store) -> int:
     """Merge what came with the code's last fetch, and count its commits. Then start `auto_sync`."""
+    from gitmem.sharing.erased import note_remote
     from gitmem.sharing.fetched import newer_branch
     from gitmem.vcs.program import Git
 
     gateway, merged = store._gateway, 0
-    layout = gateway.layout
+    layout, git = gateway.layout, Git(gateway.layout.root)
     try:
         is_open = gateway.location.exists and gateway.location.is_trusted and not layout.prefix
-        if is_open and (branch := newer_branch(layout, Git(layout.root))):
+        if is_open:
+            note_remote(git, layout)
+        if is_open and (branch := newer_branch(layout, git)):
             from gitmem.sharing.routine import merge_from_code
 
             # The merge is no part of the agent's session, whose `undo` would take it back.

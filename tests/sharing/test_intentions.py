@@ -8,6 +8,7 @@ from sharing.team import commit_all, meet
 from support import git, ids, write
 
 from gitmem import GitmemError, Store
+from gitmem.store.team import catch_up
 
 SWIMMING = "The swimming baths open at nine.\n"
 
@@ -58,6 +59,22 @@ def test_an_erased_commit_stays_erased(team, pair, before, after):
     git(b.path, "reset", "-q", "--hard", "origin/main")
     b.add("Afterwards")
     assert b.sync().pushed == 1
+
+
+@pytest.mark.parametrize(("look", "reflogs"), [(Store.trust, "false"), (catch_up, "true")])
+def test_an_erased_commit_stays_erased_without_reflogs(team, pair, look, reflogs):
+    a, b = pair
+    b.trust()
+    git(b.path, "config", "core.logAllRefUpdates", reflogs)
+    a.add("The password is ERASEME")
+    a.sync()
+    git(b.path, "pull", "-q")
+    look(b)
+    erase_last_commit(a)
+    git(b.path, "fetch", "-q")
+    git(b.path, "reflog", "expire", "--expire=now", "--all")
+    git(b.path, "gc", "-q", "--prune=now")
+    assert code_of_refusal(b) == "rewritten"
 
 
 def test_a_commit_that_was_fetched_but_never_merged_is_no_obstacle(pair):
