@@ -128,20 +128,18 @@ class Gateway:
             from gitmem.local_state.auto_sync import start_if_on
 
             start_if_on(self.location)
-        if action in ("add", "import") and (notes := self.notes_on_missed_store(dry_run)):
-            from dataclasses import replace
+        return self._saying_where(written) if action == "add" else written
 
-            return replace(written, notes=(*notes, *written.notes))
-        return written
+    def _saying_where(self, written: Written) -> Written:
+        """Say so if a memory went to the personal store although the project has its own."""
+        from dataclasses import replace
 
-    def notes_on_missed_store(self, dry_run: bool) -> tuple[str, ...]:
-        """Say so if a memory goes to the personal store although the project has its own."""
         from gitmem.reads.placement import missed_store
 
         if (missed := missed_store(self.location)) is None:
-            return ()
-        where = f"It {'would be' if dry_run else 'is'} in the personal store, unshared"
-        return (f"{where}: {missed.message}. Run `{missed.fix}`.",)
+            return written
+        note = f"It is in the personal store, unshared: {missed.message}. Run `{missed.fix}`."
+        return replace(written, notes=(note, *written.notes))
 
     def intent(self, options: WriteOptions, default_actor: str | None = None) -> Intent:
         from gitmem.writes.intent import intent_of

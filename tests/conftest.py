@@ -33,7 +33,8 @@ def clean_environment(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(INHERITED)]:
             patch.delenv(name)
-        patch.delenv("CI", raising=False)
+        for name in ("CI", "TF_BUILD", "TEAMCITY_VERSION", "CODEBUILD_BUILD_ID"):
+            patch.delenv(name, raising=False)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GITMEM_DEBUG", "1")
         set_zone(patch, "UTC0")

@@ -12,7 +12,8 @@ from gitmem.model.printable import for_shell
 from gitmem.settings.config import load_local_settings
 from gitmem.settings.finding import PROJECT_STORE, is_store, only_one, store_in, stores_for
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, find_repository, own_repository
-from gitmem.vcs.worktrees import home_of, nearest_checkout
+from gitmem.vcs.tracked import stores_left_out
+from gitmem.vcs.worktrees import home_of, home_of_bare, nearest_checkout
 
 _resolved: Callable[[str], str] = cache(os.path.realpath)
 
@@ -101,11 +102,17 @@ def default_folder(here: str, tracked: bool) -> str:
     if (is_inside or found.project == checkout) and (root := only_one(found)):
         return root
     if checkout:
+        if left_out := stores_left_out(checkout):
+            message = f"this project's store, {left_out[0]}, is outside the sparse checkout"
+            hint = f"Run `git sparse-checkout add {for_shell(left_out[0])}` at its top first."
+            raise InvalidInput(message, hint)
         top = checkout.work_tree if tracked else home_of(checkout)
         if os.path.islink(folder := os.path.join(top, PROJECT_STORE)):
             hint = "Remove it, or name the folder that you mean."
             raise InvalidInput(f"{folder} is a symbolic link", hint)
         return folder
+    if home := home_of_bare(here):
+        return os.path.join(home, PROJECT_STORE)
     if here in (absolute("~"), os.path.dirname(here)):
         hint = "Name a folder: `gitmem init ~/notes`. The personal store needs no init."
         raise InvalidInput(f"{here} holds too much to become a store unasked", hint)

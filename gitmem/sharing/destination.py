@@ -1,12 +1,14 @@
 """Chooses the remote and branch of a sync, and never a remote that the user has not named."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from gitmem.errors import GitmemError, InvalidInput
-from gitmem.settings.projects import code_repository
+from gitmem.settings.projects import code_repository, working_folder
 from gitmem.vcs import remotes
 from gitmem.vcs.code_branch import shared_with
+from gitmem.vcs.identity import normalised_remote
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream
@@ -27,6 +29,21 @@ class Destination(NamedTuple):
     transport: Transport
     is_recorded: bool
     """Whether git's config has this upstream. A new one is saved after fetch and merge."""
+
+
+def is_to_the_code(request: SyncRequest) -> bool:
+    """Whether the request names a remote of the project in the working folder."""
+    if request.to is None or (code := code_repository(working_folder())) is None:
+        return request.with_code
+    urls: dict[str, str] = {}
+    with suppress(GitmemError):  # That git cannot open the code must not stop the store.
+        urls = remotes.remote_urls(Git(code.work_tree))
+    return address_of(_url_from_address(request.to)) in map(address_of, urls.values())
+
+
+def address_of(url: str) -> str:
+    """What all the ways to spell one remote have in common."""
+    return normalised_remote(url) or os.path.realpath(url.removeprefix("file://"))
 
 
 def destination_of(layout: Layout, git: Git, request: SyncRequest) -> Destination:

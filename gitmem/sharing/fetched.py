@@ -4,8 +4,8 @@ import os
 
 from gitmem.settings.projects import code_repository
 from gitmem.sharing import last_transfer
+from gitmem.sharing.destination import address_of
 from gitmem.vcs.code_branch import CodeBranch, code_branches
-from gitmem.vcs.identity import normalised_remote
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, upstream_of
@@ -23,8 +23,8 @@ def followed_branch(layout: Layout, git: Git) -> CodeBranch | None:
     upstream = upstream_of(git, layout.repository.branch_ref)
     if upstream is None or upstream.branch != CODE_BRANCH:
         return None
-    address = _address(upstream.url)
-    return next((b for b in branches_beside(layout) if _address(b.upstream.url) == address), None)
+    address = address_of(upstream.url)
+    return next((b for b in branches_beside(layout) if address_of(b.upstream.url) == address), None)
 
 
 def newer_branch(layout: Layout, git: Git) -> CodeBranch | None:
@@ -53,7 +53,3 @@ def commits_behind(layout: Layout, git: Git) -> int:
 
 def _commits(git: Git, *revisions: str) -> set[str]:
     return set((git.ask("rev-list", *revisions, "--") or "").split())
-
-
-def _address(url: str) -> str:
-    return normalised_remote(url) or os.path.realpath(url.removeprefix("file://"))

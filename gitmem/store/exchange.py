@@ -30,7 +30,9 @@ class ExchangeMethods(Base):
         """Import another tool's memories in one commit. A repeat imports only what is new."""
         from gitmem.exchange.importing import Import
         from gitmem.learning.catching_up import follow
+        from gitmem.reads.placement import refuse_stand_in
 
+        refuse_stand_in(self._gateway.location)
         job = Import(source, from_, scope, self._gateway.layout.root, skip_damaged)
 
         def fill(draft: Draft, **_: object) -> None:
@@ -38,8 +40,7 @@ class ExchangeMethods(Base):
 
         if dry_run and not self._gateway.location.exists:  # Even the personal store is not made.
             self._gateway.read(lambda view: job.rehearse(view, options))
-            notes = self._gateway.notes_on_missed_store(dry_run)
-            return replace(job.result(None, dry_run), notes=notes)
+            return job.result(None, dry_run)
         request = {"source": absolute(source), "format": from_, "scope": scope}
         written = self._gateway.write("import", fill, options, dry_run, **request)
         imported = follow(self._gateway.layout, job.result(written, dry_run), scope)

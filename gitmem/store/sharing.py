@@ -27,13 +27,16 @@ class SharingMethods(Base):
 
         `to` names the remote, and `with_code` picks the code's. Either is needed only once.
         """
-        from gitmem.sharing.destination import SyncRequest
+        from gitmem.reads.placement import refuse_stand_in
+        from gitmem.sharing.destination import SyncRequest, is_to_the_code
         from gitmem.sharing.routine import sync_and_note
 
+        request = SyncRequest(None if to is None else str(to), with_code, rejoin, interactive)
+        # Else a team could be sent what is personal.
+        refuse_stand_in(self._gateway.location, for_project=is_to_the_code(request))
         intent = self._gateway.intent(options)
         if to is not None:  # A new machine's first step may be to fetch the personal store.
             self._gateway.make_if_absent("commit", options)
-        request = SyncRequest(None if to is None else str(to), with_code, rejoin, interactive)
         writer = self._gateway.writer("sync", options)
         return sync_and_note(writer, self._gateway.layout, request, intent)
 

@@ -39,7 +39,7 @@ class Bundler:
         # `git bundle verify` reads only the header. A fetch hashes every object, and walks them.
         trial = self._new_repository("restored")
         fetch = ("fetch", "--quiet", "--no-auto-maintenance", "--update-head-ok")
-        trial.run("-c", "protocol.file.allow=always", *fetch, file, "refs/*:refs/*")
+        trial.run(*fetch, file, "refs/*:refs/*", env={"GIT_ALLOW_PROTOCOL": "file"})
         if refs_of(trial, "refs") != refs:
             raise GitmemError("the bundle does not restore the store", "`git fsck` may say why.")
         return int(trial.run("rev-list", "--count", "--all"))

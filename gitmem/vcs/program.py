@@ -19,12 +19,13 @@ NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 STATUS = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
 _OPTIONS = (
     *NO_HOOKS,
-    *("-c", "protocol.allow=never"),
     *("-c", "core.safecrlf=false"),
     *("-c", "core.fsync=objects,index"),
     *("-c", "log.follow=false"),
     "--no-optional-locks",
 )
+# A partial clone would fetch what it lacks. Unlike `protocol.allow`, this outranks all config.
+_NO_NETWORK = {"GIT_ALLOW_PROTOCOL": "none"}
 # Git sets these for hooks, and they would point a nested store at the code's repository.
 _INHERITED = re.compile(
     r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)"
@@ -150,7 +151,7 @@ class Git:
         self, arguments: Iterable[str], stdin: bytes, env: Mapping[str, str] | None
     ) -> subprocess.CompletedProcess[bytes]:
         command = self.command(*_OPTIONS, *arguments)
-        env = {**environment(), **self._env, **(env or {})}
+        env = {**environment(), **_NO_NETWORK, **self._env, **(env or {})}
         try:
             return subprocess.run(command, input=stdin, capture_output=True, env=env)
         except FileNotFoundError:

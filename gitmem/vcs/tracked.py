@@ -27,6 +27,16 @@ def tracked_stores(repository: Repository) -> list[str]:
     ]
 
 
+def stores_left_out(repository: Repository) -> list[str]:
+    """The tracked stores that a sparse checkout leaves off the disk, as git names their folders."""
+    if not os.path.isfile(os.path.join(repository.git_dir, "info", "sparse-checkout")):
+        return []
+    from gitmem.vcs.program import Git
+
+    listing = Git(repository.work_tree).ask("ls-files", "-zt", "--", f"*/{SETTINGS_FILE}") or ""
+    return [one[2:].rpartition("/")[0] for one in listing.split("\0") if one.startswith("S ")]
+
+
 @lru_cache(maxsize=16)
 def _indexed(repository: Repository, index_stamp: str) -> list[str]:
     """Each folder with a `gitmem.toml` in the index, and perhaps some that do not exist."""

@@ -55,6 +55,20 @@ def nearest_checkout(folder: str) -> Repository | None:
     return next(filter(None, map(checkout_at, folders_upward(folder))), None)
 
 
+def is_git_folder(folder: str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+
+
+def home_of_bare(start: str) -> str | None:
+    """What `home_of` will be for the bare repository here, once it has a worktree."""
+    for folder in folders_upward(start):
+        if is_git_folder(os.path.join(folder, _BARE)):
+            return folder
+        if is_git_folder(folder) and os.path.basename(folder) != _BARE:
+            return folder
+    return None
+
+
 def as_in_checkout(path: str) -> str:
     """Where a child of a repository's home would lie in a clone that is not bare."""
     parent, name = os.path.split(path)

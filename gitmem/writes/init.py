@@ -19,7 +19,7 @@ from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository
 from gitmem.vcs.locks import exclusive
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, upstream_of
-from gitmem.vcs.worktrees import checkout_at, note_main_work_tree
+from gitmem.vcs.worktrees import checkout_at, is_git_folder, note_main_work_tree
 from gitmem.writes.commit import commit
 from gitmem.writes.draft import Draft
 from gitmem.writes.intent import Intent
@@ -36,6 +36,9 @@ def prepare(root: str, tracked: bool, commit_mode: str | None, joins: bool = Fal
     """
     if os.path.exists(root) and not os.path.isdir(root):
         raise InvalidInput(f"{root} is a file", "Name a folder.")
+    if is_git_folder(root):  # Git would take the store's repository for it from then on.
+        hint = "Nothing was made. Clone it, or run `gitmem init` in it to make its project's store."
+        raise InvalidInput(f"{root} is a bare repository, and cannot become a store", hint)
     try:
         mode = READERS["commit"](commit_mode) if commit_mode else None
     except ValueError as error:

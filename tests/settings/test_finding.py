@@ -223,3 +223,24 @@ def test_the_branch_is_read_from_a_reftable(tmp_path):
         files = {f"{count - 1}.ref": bytes.fromhex(table), "tables.list": names}
         write(tmp_path / ".git/reftable", files)
         assert find_repository(str(tmp_path)).branch_ref == branch
+
+
+@pytest.mark.parametrize(("git_dir", "start"), [("shop.git", "shop.git/refs"), ("s/.bare", "s")])
+def test_a_bare_repository_with_no_worktree_yet_is_not_made_a_store(app, tmp_path, git_dir, start):
+    git(tmp_path, "clone", "-q", "--bare", app, git_dir)
+    with pytest.raises(GitmemError, match="bare repository"):
+        made(tmp_path, tmp_path / git_dir)
+    store = made(tmp_path / start)
+    git(tmp_path / git_dir, "worktree", "add", "-q", tmp_path / "work")
+    assert (tmp_path / "work/src/app.py").exists() and opened(tmp_path / "work").path == store.path
+
+
+def test_a_tracked_store_outside_a_sparse_checkout_gets_no_twin(app):
+    made(app, app / "docs/memory", tracked=True)
+    git(app, "add", "-A")
+    git(app, "commit", "-qm", "Memory")
+    git(app, "sparse-checkout", "set", "--cone", "--sparse-index", "src")
+    assert "not-checked-out" in faults(app)
+    with pytest.raises(GitmemError) as raised:
+        made(app)
+    assert "git sparse-checkout add docs/memory" in raised.value.hint

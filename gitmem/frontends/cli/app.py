@@ -14,6 +14,9 @@ from gitmem.store import Store
 
 T = TypeVar("T")
 
+# Azure Pipelines, TeamCity and CodeBuild do not set `CI`.
+_SET_IN_CI = ("CI", "TF_BUILD", "TEAMCITY_VERSION", "CODEBUILD_BUILD_ID")
+
 
 class App:
     """The options that every command takes, and the store that they choose."""
@@ -45,7 +48,9 @@ class App:
         progress = terminal.ProgressBar() if terminal.is_terminal(sys.stderr) else None
         if progress and (ctx := click.get_current_context(silent=True)):
             ctx.call_on_close(progress.close)
-        in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+        in_ci = any(
+            os.environ.get(name, "").lower() not in ("", "0", "false") for name in _SET_IN_CI
+        )
         return {"personal": self.personal, "origin": "ci" if in_ci else "cli", "progress": progress}
 
     def show(self, result: T, for_people: Callable[[T], None]) -> None:

@@ -84,7 +84,9 @@ def report_other_pages(app: App, page: "Page[Any]", offset: int) -> None:
 
 def report_nothing(app: App, message: str, types: Sequence[str] = ()) -> None:
     """Say that nothing was found or, in an empty store, how to begin."""
-    if asks_for_source(types):
+    if report_missed_store(app):
+        terminal.hint(message)
+    elif asks_for_source(types):
         terminal.hint("No indexed source matches. `gitmem ingest` indexes it.")
     elif app.store.list(limit=1, inactive=True).total or has_learned(app):
         terminal.hint(message)
@@ -98,13 +100,15 @@ def has_learned(app: App) -> bool:
     return Clone(app.store).following.since is not None
 
 
-def report_missed_store(app: App) -> None:
-    """Say so if the personal store stands in for one that the project has."""
+def report_missed_store(app: App) -> bool:
+    """Say so, and give True, if the personal store stands in for one that the project has."""
     from gitmem.store.clone import Clone
 
-    if (clone := Clone(app.store)).is_fallback:
-        for missed in clone.faults_of_place():
-            terminal.warn(f"The personal store is in use: {missed.message}. Run `{missed.fix}`.")
+    clone = Clone(app.store)
+    faults = clone.faults_of_place() if clone.is_fallback else []
+    for missed in faults:
+        terminal.warn(f"The personal store is in use: {missed.message}. Run `{missed.fix}`.")
+    return bool(faults)
 
 
 def offer_first_step(store: str) -> None:

@@ -25,7 +25,9 @@ def status(app: App) -> None:
     """Show which store this is, what it holds and what needs mending."""
     result = app.store.status()
     app.show(result, _print_status)
-    has_a_next_step = any(fault.code == "not-joined" for fault in result.faults)
+    has_a_next_step = any(
+        fault.code in ("not-joined", "not-checked-out") for fault in result.faults
+    )
     if not (result.counts.memories or has_a_next_step or app.json):
         offer_first_step(result.store)
 

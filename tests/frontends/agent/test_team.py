@@ -1,5 +1,7 @@
 """A team shares without remembering to: by the code's fetches, and by `auto_sync`."""
 
+import subprocess
+
 import pytest
 from click.testing import CliRunner
 from support import git, ids, until, write
@@ -9,6 +11,7 @@ from gitmem.frontends.agent.connect import connect
 from gitmem.frontends.cli.app import App
 from gitmem.frontends.cli.citations import verify
 from gitmem.frontends.cli.learn import learn
+from gitmem.frontends.cli.show_and_list import list_memories
 from gitmem.vcs.locks import exclusive, is_held
 
 KILN = "The glaze kiln cools for eleven hours"
@@ -65,12 +68,48 @@ async def test_a_teammate_is_told_to_run_init_and_nothing_of_the_branch(theirs, 
     assert "eleven" in session("joined") and not faults()
 
 
-def test_import_learn_and_verify_tell_a_teammate_to_run_init(theirs):
+def refusal(call, *arguments, **options):
+    with pytest.raises(GitmemError) as raised:
+        call(*arguments, **options)
+    assert raised.value.code == "no-store"
+    return raised.value.hint
+
+
+def test_a_teammates_commands_ask_for_init(theirs, remote):
     write(theirs, {"CLAUDE.md": "Be brief.\n"})
     for dry_run in (True, False):
-        assert "`gitmem init`" in Store.open().import_("CLAUDE.md", dry_run=dry_run).notes[0]
-    for command in (learn, verify):
+        assert "`gitmem init`" in refusal(Store.open().import_, "CLAUDE.md", dry_run=dry_run)
+    for command in (learn, verify, list_memories):
         assert "`gitmem init`" in CliRunner().invoke(command, obj=App()).output
+    assert Store.open(personal=True).import_("CLAUDE.md").changed
+    assert "`gitmem init`" in refusal(Store.open().sync, to=remote)
+
+
+def test_a_clone_of_one_branch_is_told_if_the_project_is_connected(
+    project, remote, tmp_path, monkeypatch, session
+):
+    git(tmp_path, "clone", "-q", "--depth=1", remote.as_uri(), "theirs")
+    monkeypatch.chdir(theirs := tmp_path / "theirs")
+    assert not faults()
+    Store.open().add("My own salary")
+    for where in ({"to": remote}, {"with_code": True}):
+        assert "`gitmem init`" in refusal(Store.open().sync, **where)
+    write(theirs, {".codex/config.toml": "[mcp_servers.gitmem]\n"})
+    git(theirs, "add", "-A")
+    fix = faults()["not-joined"]
+    assert fix in session("s")
+    subprocess.run(fix, shell=True, check=True, capture_output=True)
+    assert ids(Store.open().list()) == ["fact/kiln"]
+
+
+def test_a_clone_without_trees_is_told_and_fetches_nothing(remote, tmp_path, monkeypatch):
+    git(remote, "config", "uploadpack.allowFilter", "true")
+    options = ("--filter=tree:0", "-c", "protocol.file.allow=always")
+    git(tmp_path, "clone", "-q", *options, remote.as_uri(), "theirs")
+    monkeypatch.chdir(theirs := tmp_path / "theirs")
+    before = git(theirs, "count-objects", "-v")
+    assert faults() == {"not-joined": "gitmem init"}
+    assert git(theirs, "count-objects", "-v") == before
 
 
 def test_a_bare_clone_joins_the_branch_too(remote, tmp_path, monkeypatch):
