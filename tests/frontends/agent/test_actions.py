@@ -39,6 +39,7 @@ def test_the_memories_on_the_lines_are_told_and_the_rest_named(store, project, a
     shell = [
         "sed -n '9,11p' src/x.py",
         "cd src && nl -ba x.py | sed -n 9,+1p",
+        "/bin/bash -lc 'cd src && sed -n 9,11p x.py'",
         "cat src/x.py | awk 'NR>=9 && NR<=10'",
     ]
     for tool, given, *response in [
@@ -56,7 +57,12 @@ def test_the_memories_on_the_lines_are_told_and_the_rest_named(store, project, a
         assert in_full(text) == ["charlie"], given
         assert text.index("charlie") < text.index("On bravo") < text.index("On alpha"), given
     assert in_full(after("Read", {"file_path": file})) == list(NAMES)
-    assert in_full(after("PowerShell", {"command": r"Get-Content src\x.py -Head 2"})) == ["alpha"]
+    for command in (
+        r"Get-Content src\x.py -Head 2",
+        r'powershell.exe -NoProfile -Command "Set-Location .\src; gc x.py -Head 2"',
+        r"cmd /c type src\x.py | head -2",
+    ):
+        assert in_full(after("PowerShell", {"command": command})) == ["alpha"], command
 
     after("Read", {"file_path": file, "limit": 2}, session="one")
     assert in_full(after("Read", {"file_path": file, "offset": 12}, session="one")) == ["delta"]

@@ -17,8 +17,11 @@ _HERE_DOCUMENT = r"""(?ms)<<-?\s*(['"]?)(\w+)\1([^\n]*)\n.*?^\s*\2$"""
 _BACKSLASH_IN_A_PATH = r"\\(?=[\w.])"
 # What may stand before the program: a keyword, a variable, or a wrapper and its argument.
 _BEFORE_THE_PROGRAM = re.compile(r"\w+=.*|if|then|else|do|while|!|\{|sudo|env|time|timeout|\d+s?")
-_SEARCHERS = ("grep", "egrep", "rg", "ag", "select-string")
-_READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "awk", "get-content", "gc")
+_SEARCHERS = ("grep", "egrep", "rg", "ag", "select-string", "sls", "findstr")
+_READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "awk", "get-content", "gc", "type")
+_CHANGES_FOLDER = ("cd", "set-location", "sl")
+_SHELLS = ("sh", "bash", "zsh", "powershell", "pwsh", "cmd")
+_RUNS_WHAT_FOLLOWS = re.compile(r"(?i)-l?c|-command|/c")
 
 
 class Step(NamedTuple):
@@ -31,7 +34,7 @@ class Step(NamedTuple):
 
     @property
     def program(self) -> str:
-        return self.words[0].lower()
+        return self.words[0].rpartition("/")[2].lower().removesuffix(".exe")
 
     @property
     def searches(self) -> bool:
@@ -42,21 +45,33 @@ class Step(NamedTuple):
         return self.program in _READERS
 
     @property
+    def inner_command(self) -> str:
+        """The command line that a shell is given to run, as in `pwsh -Command ...`, or ""."""
+        flags = (at for at, word in enumerate(self.words) if _RUNS_WHAT_FOLLOWS.fullmatch(word))
+        at = next(flags, None) if self.program in _SHELLS else None
+        return " ".join(self.words[at + 1 :]) if at else ""
+
+    @property
     def files(self) -> list[str]:
         paths = (os.path.join(self.folder, word) for word in self.words[1:])
         return [os.path.normpath(path) for path in paths if os.path.isfile(path)]
 
 
-def steps_of(command: str, folder: str) -> list[Step]:
+def steps_of(command: str, folder: str, is_inner: bool = False) -> list[Step]:
     steps: list[Step] = []
     for separator, words in _split(command):
         while words and _BEFORE_THE_PROGRAM.fullmatch(words[0]):
             del words[0]
-        if words[:1] == ["cd"]:
+        if not words:
+            continue
+        step = Step(words, folder, separator.strip() == "|")
+        if step.program in _CHANGES_FOLDER:
             moved = os.path.join(folder, *words[1:2])
             folder = moved if os.path.isdir(moved) else folder
-        elif words:
-            steps.append(Step(words, folder, separator.strip() == "|"))
+        else:
+            steps.append(step)
+            if step.inner_command and not is_inner:
+                steps += steps_of(step.inner_command, folder, is_inner=True)
     return steps
 
 
