@@ -199,3 +199,10 @@ def test_a_failure_is_in_status_and_is_told_once(store, remote, session, fire):
     away.rename(remote)
     store.sync()
     assert not faults()
+
+
+def test_in_cursor_the_agent_passes_on_that_a_store_is_not_trusted(store, clone, session):
+    store.add(KILN)
+    clone()
+    told = session("s", "cursor")
+    assert "`gitmem trust`" in told and "eleven" not in told and "systemMessage" not in told

@@ -5,9 +5,15 @@ import os
 from gitmem.delivery.standing_rules import OFFER, states_a_rule
 from gitmem.frontends.agent.hooks.brief import opening_brief, owed_brief
 from gitmem.frontends.agent.hooks.compaction import is_compaction
-from gitmem.frontends.agent.hooks.events import HookEvent, for_agent, for_user
+from gitmem.frontends.agent.hooks.events import HookEvent
 from gitmem.frontends.agent.hooks.learning import keep_learning
 from gitmem.frontends.agent.hooks.listeners import listener_of
+from gitmem.frontends.agent.hooks.notices import (
+    Notice,
+    notices_of_failed_syncs,
+    notices_of_start,
+    output_of,
+)
 from gitmem.frontends.agent.hooks.places import command_folder
 from gitmem.frontends.agent.hooks.reviewing import CHOICES, after_edit, at_turns_end
 from gitmem.frontends.agent.hooks.told_line import told_line
@@ -32,25 +38,29 @@ REMINDER = (
 
 def answer(event: HookEvent, store: Store, remind: bool) -> dict[str, object]:
     """The hook's output in its host's format, or an empty dict if there is nothing to say."""
-    clone = Clone(store)
-    if not clone.exists or OWN_RUN_VARIABLE in event.process.environment:
+    if OWN_RUN_VARIABLE in event.process.environment:
         return {}
+    # First, as it merges what a teammate retired.
+    notices = list(notices_of_start(event, store))
+    text = ""
+    if Clone(store).exists:
+        agent = _agent_of(event, store)
+        text = _text(event, agent, remind) if agent.stores else ""
+        if agent.told and agent.shows_told:
+            notices.append(Notice(told_line(agent.told)))
+        notices += keep_learning(event, store)
+    notices += notices_of_failed_syncs(event, store)
+    return output_of(event, text, notices)
+
+
+def _agent_of(event: HookEvent, store: Store) -> Agent:
+    """The agent that sent the event, whose host and session are noted as seen."""
+    clone = Clone(store)
     if CHECKING not in os.environ:
         clone.note_seen(event.host.key, event.moment)
     if event.session:
         clone.note_current_session(event.host.key, event.session, event.process.parent)
-    agent = Agent(store, event.session, event.host.key, listener=listener_of(event, clone))
-    text = _text(event, agent, remind) if agent.stores else ""
-    output = for_agent(event, text) if text else {}
-    notices = [told_line(agent.told)] if agent.told and agent.shows_told else []
-    if event.moment == START and not clone.is_trusted:
-        notices.append(
-            f"gitmem: agents are told nothing of {store.path} until you run `gitmem trust`."
-        )
-    notices += keep_learning(event, store)
-    if notices:
-        output.update(for_user(event, "\n".join(notices)))
-    return output
+    return Agent(store, event.session, event.host.key, listener=listener_of(event, clone))
 
 
 def _text(event: HookEvent, agent: Agent, remind: bool) -> str:

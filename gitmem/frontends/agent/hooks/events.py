@@ -98,10 +98,6 @@ def for_agent(event: HookEvent, text: str) -> dict[str, object]:
     return {"hookSpecificOutput": {"hookEventName": event.name, **output}}
 
 
-def for_user(event: HookEvent, text: str) -> dict[str, object]:
-    return {} if event.host is hosts.CURSOR else {"systemMessage": text}
-
-
 def _sender(host: Host, payload: dict[str, Any]) -> Host:
     """The host that really sent an event: Cursor and VS Code also run Claude Code's hooks."""
     if host is hosts.CLAUDE_CODE and "cursor_version" in payload:

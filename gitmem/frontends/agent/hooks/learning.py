@@ -3,6 +3,7 @@
 import os
 
 from gitmem.frontends.agent.hooks.events import HookEvent
+from gitmem.frontends.agent.hooks.notices import Notice
 from gitmem.frontends.agent.hosts import CHECKING, COMPACT, END, START, STOP
 from gitmem.settings.projects import working_folder
 from gitmem.store import Store
@@ -12,7 +13,7 @@ from gitmem.store.clone import Clone
 _VARIABLES = {"GITMEM_ACTOR": "process:learn", "GITMEM_SESSION": ""}
 
 
-def keep_learning(event: HookEvent, store: Store) -> list[str]:
+def keep_learning(event: HookEvent, store: Store) -> list[Notice]:
     """Start catching up, if anything is followed. Gives notices for the person."""
     if event.moment not in (START, STOP, COMPACT, END) or CHECKING in os.environ:
         return []
@@ -28,5 +29,6 @@ def keep_learning(event: HookEvent, store: Store) -> list[str]:
     arguments = ["--store", str(store.path), "learn", "--catch-up", *source]
     run_detached(arguments, working_folder(), _VARIABLES)
     if event.moment == START and followed.problem:
-        return [f"gitmem: learning in the background failed: {followed.problem}"]
+        failed = "gitmem: learning in the background failed"
+        return [Notice(f"{failed}: {followed.problem}", f"{failed}. Run `gitmem learn`.")]
     return []

@@ -8,9 +8,10 @@ from queue import Empty, SimpleQueue
 from typing import BinaryIO, NamedTuple
 
 from gitmem.errors import InvalidInput
+from gitmem.frontends.agent.hooks.answers import answer
 from gitmem.frontends.agent.hooks.client import MOST_BYTES, PATIENCE_SECONDS
-from gitmem.frontends.agent.hooks.events import HookEvent, HookProcess, for_user, read_event
-from gitmem.frontends.agent.hooks.notices import answer_with_notices
+from gitmem.frontends.agent.hooks.events import HookEvent, HookProcess, read_event
+from gitmem.frontends.agent.hooks.notices import Notice, output_of
 from gitmem.frontends.agent.hooks.places import project_folder
 from gitmem.frontends.agent.hosts import END, PROMPT, START, host_named
 from gitmem.frontends.agent.opening import open_store
@@ -65,7 +66,7 @@ def answer_in_time(
     def work() -> None:
         try:
             with working_in(folder):
-                outcome.put(answer_with_notices(event, store, options.remind))
+                outcome.put(answer(event, store, options.remind))
         except Exception as error:  # noqa: BLE001 (the waiting thread raises it)
             outcome.put(error)
 
@@ -104,8 +105,8 @@ def _too_late(event: HookEvent, store: Store, folder: str) -> dict[str, object]:
     if event.moment not in (START, PROMPT):
         return {}
     run_detached(["--store", str(store.path), "search", "gitmem"], folder)
-    return for_user(
-        event,
+    line = (
         f"gitmem is still reading {store.path}, so the agent was told nothing this time. "
-        "It goes on in the background.",
+        "It goes on in the background."
     )
+    return output_of(event, "", [Notice(line)])
