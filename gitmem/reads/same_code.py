@@ -12,7 +12,8 @@ from gitmem.index.catalogue import Citation, Row
 from gitmem.index.filters import EVERYTHING
 from gitmem.model.ids import fold, last_segment
 from gitmem.model.vocabulary import is_pinned, scopes_around
-from gitmem.reads.disagreement import Claim, claims_in, disagreement
+from gitmem.reads.disagreement.claims import Claim, claims_in
+from gitmem.reads.disagreement.comparing import disagreement
 
 _NEW = 0  # The number for a memory that is not saved yet.
 _MOST_IN_A_FILE = 60

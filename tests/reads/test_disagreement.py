@@ -2,7 +2,8 @@
 
 import pytest
 
-from gitmem.reads.disagreement import claims_in, disagreement
+from gitmem.reads.disagreement.claims import claims_in
+from gitmem.reads.disagreement.comparing import disagreement
 
 FIVE = "Default timeout is 5 seconds per operation: connect, read, write and pool each get that."
 DISAGREE = [
@@ -25,6 +26,24 @@ DISAGREE = [
     ("Tokens expire after 2 hours", "A token expires after 15 minutes, so refresh it early."),
     ("verify defaults to False", "verify defaults to True"),
     ("The limit is 10 MB", "Uploads have a limit of 5 MB because of the proxy."),
+    ("Sessions last a week", "Sessions last 30 days"),
+    ("The job runs daily", "The job runs hourly"),
+    ("The job runs at 02:00", "The job runs at 02:30"),
+    ("Requires Node 18.2.0", "Needs Node 20.1.0"),
+    ("The offset starts at -1", "The offset starts at 1"),
+    ("The limit is 100 requests per minute", "The limit is 100 requests per hour"),
+    ("The batch size was raised from 100 to 500", "The batch size is 100"),
+    ("The connect timeout is 5s, the read timeout is 30s", "The read timeout is 5s"),
+    ("maxRetries is 5", "We allow at most 3 retries"),
+    ("Default timeout is 30", FIVE),
+    ("The default timeout is None", FIVE),
+    ("Prices are stored in cents", "Prices are stored in dollars"),
+    ("The bucket is in us-east-1", "The bucket is in eu-west-2"),
+    ("parse() returns None on bad input", "parse() throws on bad input"),
+    ("The config is immutable", "The config is mutable"),
+    ("The field is nullable", "The field is non-nullable"),
+    ("Compression is on", "Compression is off"),
+    ("Validation runs before the save", "Validation runs after the save"),
 ]
 AGREE = [
     ("The default timeout is 5 seconds", FIVE),
@@ -42,6 +61,20 @@ AGREE = [
     ("Reads are cached", "Reads are cached. Reads are not cached in tests."),
     ("It is 30 seconds in tests", "The pool has 10 connections"),
     ("charge returns a Receipt", "charge raises Declined"),
+    ("Default timeout is 5000", FIVE),
+    ("Backups are kept for 12 months", "Backups are kept for one year"),
+    ("The timeout was 5 seconds before v2", "The timeout is 30 seconds"),
+    ("The timeout is between 1 and 60 seconds", "The timeout is 5 seconds"),
+    ("The timeout is 30 seconds in production", "The timeout is 1 second in tests"),
+    ("Returns 200 on success", "Returns 500 on failure"),
+    ("parse() returns None on empty input", "parse() raises ValueError on bad input"),
+    ("Passwords have at least 8 characters", "Passwords have at most 64 characters"),
+    ("Signed requests are logged", "Unsigned requests are logged"),
+    ("It does not run before the save", "It runs after the save"),
+    ("It is used in billing", "It is used in the admin panel"),
+    ("Don't forget to close the client", "Close the client"),
+    ("The default page size is 50", "The maximum page size is 200"),
+    ("Retries default to 0", "It needs a default or all four parts"),
     ("", FIVE),
 ]
 
