@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from gitmem.citations.cited_files import may_be_cited
 from gitmem.citations.roots import CodeRoot, Roots
 from gitmem.citations.why import cited_at
-from gitmem.delivery.commands import Command
+from gitmem.delivery.commands import commands_in
 from gitmem.delivery.context import Section
 from gitmem.delivery.offers import ALWAYS, FULL, NAMED, Offers, merged, of_rows
 from gitmem.delivery.visibility import Visibility
@@ -141,7 +141,8 @@ def _rules(view: View, places: Sequence[_Place]) -> Reasons:
 def _procedures(view: View, commands: Iterable[Sequence[str]]) -> Reasons:
     reasons = {
         number: f"quotes `{command.name}`"
-        for command in map(Command, commands)
+        for words in commands
+        for command in commands_in(words)
         if command.may_be_quoted
         for number, text in view.catalogue.procedures_with(command.program)
         if command.is_quoted_in(text)

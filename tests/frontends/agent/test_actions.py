@@ -41,6 +41,10 @@ def test_the_memories_on_the_lines_are_told_and_the_rest_named(store, project, a
         "cd src && nl -ba x.py | sed -n 9,+1p",
         "/bin/bash -lc 'cd src && sed -n 9,11p x.py'",
         "cat src/x.py | awk 'NR>=9 && NR<=10'",
+        "head -10 src/x.py | tail -2",
+        "tail -n +9 src/x.* | head -n 2",
+        "tail -8 src/x.py | head -2",
+        "bash -lc 'sed -n 9,11p src/x.py'",
     ]
     for tool, given, *response in [
         ("Read", {"file_path": file, "offset": 9, "limit": 3}),
@@ -51,6 +55,7 @@ def test_the_memories_on_the_lines_are_told_and_the_rest_named(store, project, a
         *(("Bash", {"command": command}) for command in shell),
         ("Bash", {"command": "grep -n charlie src/x.py"}, {"stdout": f"10:    {edit}"}),
         ("Bash", {"command": "grep value src/x.py | head -3"}, f"    {edit}\n"),
+        ("Bash", {"command": "cat src/x.py | grep charlie"}, f"    {edit}\n"),
         ("Grep", {"pattern": "charlie", "path": file}, {"content": "9:def charlie():"}),
     ]:
         text = after(tool, given, *response)
@@ -75,6 +80,7 @@ def test_a_search_of_many_files_tells_only_what_it_matched(store, project, after
     store.add("Format with ruff", applies_to="*.py")
     for tool, given, response in [
         ("Bash", {"command": "rg -n bravo"}, "src/x.py:5:def bravo():\nsrc/x.py-7-"),
+        ("Bash", {"command": "find . | xargs -r grep -n bravo"}, "./src/x.py:5:def bravo():"),
         ("Bash", {"command": "git grep bravo"}, "src/x.py:def bravo():"),
         ("Bash", {"command": "rg --heading -n bravo src"}, "src/x.py\n5:def bravo():"),
         ("Grep", {"pattern": "bravo"}, {"content": f"{project}/src/x.py:6:  x = {{1:2:3}}"}),
@@ -121,6 +127,10 @@ def test_a_procedure_is_named_when_its_command_runs(store, after):
         "git add -A\ngit push origin main",
         "./scripts/ship.sh staging",
         ".venv/bin/pytest tests",
+        "uv run pytest",
+        "python3 -m pytest -q",
+        "bash scripts/ship.sh",
+        "git -C src push",
     ]:
         text = after("Bash", {"command": command})
         assert "procedure/release-steps: Release steps" in text and "--tags" not in text, command

@@ -50,17 +50,25 @@ def patched_files(patch: str) -> Iterator[tuple[str, list[str]]]:
 
 def lines_holding(file: str, texts: Iterable[str]) -> Lines:
     """The first place of each of these texts in a file."""
-    whole, found = "", []
-    with suppress(OSError):
-        if os.path.isfile(file):
-            with open(file, encoding="utf-8", errors="replace") as opened:
-                whole = opened.read(LARGEST_FILE)
+    whole, found = _text_of(file), []
     for text in islice(texts, _MOST_TEXTS):
         text = text.replace("\r\n", "\n").strip()
         if text and (start := whole.find(text)) >= 0:
             first = whole.count("\n", 0, start) + 1
             found.append((first, first + text.count("\n")))
     return found
+
+
+def line_count(file: str) -> int:
+    return _text_of(file).removesuffix("\n").count("\n") + 1
+
+
+def _text_of(file: str) -> str:
+    with suppress(OSError):
+        if os.path.isfile(file):
+            with open(file, encoding="utf-8", errors="replace") as opened:
+                return opened.read(LARGEST_FILE)
+    return ""
 
 
 def lines_matched(output: str, folders: Sequence[str], searched: Sequence[str]) -> dict[str, Lines]:

@@ -5,18 +5,22 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from gitmem.delivery.actions import END_OF_FILE, Lines
+from gitmem.frontends.agent.hooks.lines import line_count
 
 _LONGEST_COMMAND = 4000
-_USUAL_COUNT = 10
+_USUAL_COUNT = _MOST_MATCHES = 10
 _SEPARATORS = ";&|()\n"
 _HERE_DOCUMENT = r"""(?ms)<<-?\s*(['"]?)(\w+)\1([^\n]*)\n.*?^\s*\2$"""
 # Before a name it separates folders, as on Windows. Nobody escapes a letter of a file's name.
 _BACKSLASH_IN_A_PATH = r"\\(?=[\w.])"
 # What may stand before the program: a keyword, a variable, or a wrapper and its argument.
-_BEFORE_THE_PROGRAM = re.compile(r"\w+=.*|if|then|else|do|while|!|\{|sudo|env|time|timeout|\d+s?")
+_BEFORE_THE_PROGRAM = re.compile(
+    r"\w+=.*|if|then|else|do|while|!|\{|sudo|env|time|timeout|xargs|nohup|\d+s?|-.*"
+)
 _SEARCHERS = ("grep", "egrep", "rg", "ag", "select-string", "sls", "findstr")
 _READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "awk", "get-content", "gc", "type")
 _CHANGES_FOLDER = ("cd", "set-location", "sl")
@@ -53,21 +57,33 @@ class Step(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        paths = (os.path.join(self.folder, word) for word in self.words[1:])
+        words = (one for word in self.words[1:] for one in self._expanded(word))
+        paths = (os.path.join(self.folder, word) for word in words)
         return [os.path.normpath(path) for path in paths if os.path.isfile(path)]
+
+    def _expanded(self, word: str) -> list[str]:
+        """Only a reader's globs count: a search's own pattern often looks like one."""
+        if "*" not in word or not self.reads or "\0" in word:
+            return [word]
+        from glob import iglob
+
+        return sorted(islice(iglob(word, root_dir=self.folder), _MOST_MATCHES))
 
 
 def steps_of(command: str, folder: str, is_inner: bool = False) -> list[Step]:
     steps: list[Step] = []
     for separator, words in _split(command):
+        is_piped = separator.strip() == "|" and words[:1] != ["xargs"]
         while words and _BEFORE_THE_PROGRAM.fullmatch(words[0]):
             del words[0]
         if not words:
             continue
-        step = Step(words, folder, separator.strip() == "|")
+        step = Step(words, folder, is_piped)
         if step.program in _CHANGES_FOLDER:
             moved = os.path.join(folder, *words[1:2])
             folder = moved if os.path.isdir(moved) else folder
+        elif is_piped and step.searches and steps and steps[-1].program == "cat":
+            steps[-1] = Step([*words, *steps[-1].files], folder, False)  # As `grep WORD FILE`.
         else:
             steps.append(step)
             if step.inner_command and not is_inner:
@@ -77,11 +93,22 @@ def steps_of(command: str, folder: str, is_inner: bool = False) -> list[Step]:
 
 def files_shown(steps: list[Step]) -> Iterator[tuple[str, Lines | None]]:
     """Each file that the steps print, with the lines if only some. Codex reads all files so."""
-    for step, following in zip(steps, [*steps[1:], None], strict=False):
-        lines = _lines_shown(step)
-        if lines is None and following and following.is_piped:
-            lines = _lines_shown(following)
-        yield from ((file, lines) for file in step.files if step.reads)
+    for place, step in enumerate(steps):
+        pipe = [step, *takewhile(lambda one: one.is_piped, steps[place + 1 :])]
+        yield from ((file, _lines_through(pipe, file)) for file in step.files if step.reads)
+
+
+def _lines_through(pipe: list[Step], file: str) -> Lines | None:
+    """The lines that are left when each step has taken its part of what the last one gave."""
+    lines = whole = [(1, END_OF_FILE)]
+    for step in takewhile(lambda one: one.reads, pipe):
+        if len(lines) == 1 and (taken := _lines_shown(step)):
+            ((start, end),) = lines
+            if taken[0][0] < 0:  # Counted from the end.
+                lines = [(max(start, min(end, line_count(file)) + taken[0][0] + 1), end)]
+            else:
+                lines = [(start + first - 1, min(start + last - 1, end)) for first, last in taken]
+    return None if lines is whole else lines
 
 
 def _split(command: str) -> Iterator[tuple[str, list[str]]]:
@@ -112,8 +139,9 @@ def _lines_shown(step: Step) -> Lines | None:
     count = re.search(r"(?i)(?:^| )-(?:n ?|-lines[= ]|TotalCount |Head )?(\+?)(\d{1,9})", arguments)
     if step.program == "head" or (count and step.program in ("get-content", "gc")):
         return [(1, int(count[2]) if count else _USUAL_COUNT)]
-    if step.program == "tail" and count and count[1]:
-        return [(int(count[2]), END_OF_FILE)]
+    if step.program == "tail":
+        first = int((count[1] or "-") + count[2]) if count else -_USUAL_COUNT
+        return [(first, END_OF_FILE)]
     bounds = re.search(r"NR *>=? *(\d{1,9}) *&& *NR *<=? *(\d{1,9})", arguments)
     return [(int(bounds[1]), int(bounds[2]))] if bounds else None
 
