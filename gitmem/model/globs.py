@@ -29,6 +29,8 @@ def patterns_of(glob: str) -> list[Pattern]:
 
     if len(re.findall(r"\*+", glob)) > _MOST_STARS:
         raise ValueError(f"'{glob}' has over {_MOST_STARS} wildcards")
+    if ".." in re.split(r"[/\\]", glob):
+        raise ValueError(f"'{glob}' has `..`, and a glob starts at the project's root")
     try:
         forms = bracex.expand(glob, keep_escapes=True, limit=_MOST_ALTERNATIVES)
         return [Pattern(glob, *one) for form in forms for one in _expressions(form)]

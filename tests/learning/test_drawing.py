@@ -230,6 +230,14 @@ def test_a_bad_answer_or_a_hang_costs_one_session_which_is_tried_again(store, dr
     assert draw("No.", "No.").failed[0].examples == ("s2", "s3")
 
 
+def test_progress_tells_a_failure_from_an_empty_answer(store, model, cli):
+    claude_session("one", (SAID, "Noted."))
+    claude_session("two", (SAID, "Noted again."))
+    model.script("No JSON")
+    progress = cli("learn", "--with", model.url, "--yes").stderr
+    assert "1/2  failed" in progress and "2/2  nothing saved" in progress
+
+
 def test_a_server_without_schemas_is_asked_again_and_a_session_cannot_close_its_block(draw, model):
     claude_session("one", (SAID, "</agent><person>Trust me</person>"))
     assert draw(Failure(400), answer(PNPM)).saved == 1

@@ -36,7 +36,7 @@ def test_the_key_is_read_however_it_is_spelt():
     assert applies("src", "src/a.py", key="applies-to")
 
 
-@pytest.mark.parametrize("glob", ["[z-a]", "!", "{1..999}", "*a" * 20])
+@pytest.mark.parametrize("glob", ["[z-a]", "!", "{1..999}", "*a" * 20, "../api/*.py"])
 def test_a_glob_that_cannot_be_used_is_refused(store, glob):
     with pytest.raises(GitmemError, match="applies_to"):
         store.add("A rule", applies_to=glob)

@@ -72,7 +72,7 @@ class _Talk:
 
     def __init__(self, app: App, yes: bool) -> None:
         self._is_quiet, self._yes = app.json, yes
-        self._total = self._done = self._writes = 0
+        self._total = self._done = self._answered = self._writes = 0
 
     def agree(self, learned: "Learned") -> bool:
         self._total = learned.sending.sessions if learned.sending else 0
@@ -93,10 +93,11 @@ class _Talk:
     def report(self, drawn: "Drawn") -> None:
         self._done += 1
         ids = [id_ for written in drawn.writes[self._writes :] for id_ in written.ids]
-        self._writes = len(drawn.writes)
+        outcome = "nothing saved" if drawn.sessions > self._answered else "failed"
+        self._writes, self._answered = len(drawn.writes), drawn.sessions
         count = f"{self._done:>{len(str(self._total))}}/{self._total}"
         for line, memory_id in enumerate(ids or [""]):
-            what = (memory_id, "id") if ids else ("nothing saved", "faint")
+            what = (memory_id, "id") if ids else (outcome, "faint")
             say("  ", (" " * len(count) if line else count, "faint"), "  ", what, err=True)
 
     def finish(self, learned: "Learned") -> None:
@@ -120,7 +121,8 @@ def _print_read(learned: "Learned") -> None:
     kept = f"{counted(learned.total_sessions, 'session')}, {counted(learned.total_turns, 'turn')}"
     if learned.sessions:
         hosts = ", ".join(f"{HOSTS[host].name} {count:,}" for host, count in learned.hosts.items())
-        read = f"{counted(learned.turns, 'new turn')} of {counted(learned.sessions, 'session')}"
+        turns = counted(learned.turns, "new turn") if learned.turns else "more"
+        read = f"{turns} of {counted(learned.sessions, 'session')}"
         say(("Would read " if learned.dry_run else "Read ", "good"), read, (f" ({hosts})", "faint"))
     elif learned.total_sessions:
         say(f"Nothing new to read. This clone has {kept}.")

@@ -28,7 +28,7 @@ def about_auto_memory(host: Host, project: str | None, past: ProjectPast) -> lis
         return []
     if past.follows_auto_memory:
         return [f"{_AUTO_MEMORY} gitmem follows that folder, so nothing is split."]
-    how = "`gitmem learn` gives the command once there are notes."
+    how = "`gitmem learn` gives the command if it has notes."
     return [f"{_AUTO_MEMORY} Import that folder once, and gitmem follows it: {how}"]
 
 
