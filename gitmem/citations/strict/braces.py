@@ -26,7 +26,10 @@ _UNREADABLE = {
 _AS_TEXT = {
     "go": r"""(?s:\A.*\bimport\s*\(?\s*"C")|//\s*(?i:(?:unordered\ )?output):(?:.*\n\s*//)*""",
 }
-_SHOWS_DOCS = re.compile(r"\b(?:clap|structopt|argh|displaydoc|schemars|utoipa|pyo3)\b")
+_SHOWS_DOCS = re.compile(
+    r"\b(?:clap|structopt|argh|displaydoc|schemars|utoipa|pyo3)\b"
+    r"|derive\([^)]*\b(?:Parser|Args|Subcommand|ValueEnum|JsonSchema|ToSchema)\b"
+)
 _OPEN_ESCAPE = re.compile(r"""\\(?:x\w+|\d{1,2})"\Z""")
 
 

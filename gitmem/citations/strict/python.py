@@ -15,6 +15,8 @@ _PLAIN_FIELDS = re.compile(
     re.VERBOSE,
 )
 _ENDS_STATEMENT = re.compile(r"[ \t]*+(?:[#;\n]|\Z)")
+_OPEN_ESCAPE = re.compile(r"\\[0-7]{1,2}\Z")
+_GOES_ON = re.compile(r"""[\s\\]*+[a-zA-Z]{0,2}["'][0-7]""")
 _HOLDS_CODE = re.compile(r">>>|```|::[ \t]*\n|\.\. code")
 _PARSES_DOCSTRINGS = re.compile(r"__doc__|import (?:ply|sly)\b|from (?:ply|sly)\b")
 
@@ -37,6 +39,8 @@ def read(marks: Marks) -> None:
             content = piece[3:-3] if piece[:3] in ('"""', "'''") else piece[1:-1]
             if kind in ("f", "t") and not _PLAIN_FIELDS.fullmatch(content):
                 marks.doubt(start)
+            if "r" not in prefix and _OPEN_ESCAPE.search(content) and _GOES_ON.match(text, end):
+                marks.add(start, content[-3:])  # `"\1" "1"` is not `"\11"`.
             if depth or not _may_start_statement(code[: len(code) - len(prefix)], start):
                 continue
             if kind or not _ENDS_STATEMENT.match(text, end):  # As in `"a  b".split()`.

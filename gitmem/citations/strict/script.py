@@ -10,7 +10,10 @@ from gitmem.citations.strict.marks import Marks
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?\*/|\#![^\n]*+", re.DOTALL)
 _HEADS = word_set("if for while with switch catch")
 _BEFORE_BLOCKS = word_set("else try catch finally do")
+# At the start of a statement or member, these qualify the next word unless something parts them.
+_QUALIFIERS = word_set("static get set async accessor readonly abstract declare type namespace")
 _CARRY_ON = word_set("( [ ` + - / <")
+_ENDS_VALUE = re.compile(r"""[\w)\]'"`]\Z""")
 _LINE_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")
 _ODD_SPACE = re.compile(r"\S(?:[ \t]{2,}|[^\S \n])(?=\S)")
 _FILLER = re.compile(r"""\{\s*(?:(["'])[ ]\1\s*\}|/\*)""")
@@ -28,6 +31,7 @@ class _Observer(script.ScriptScanner):
         super().__init__(marks.text)
         self._marks = marks
         self._previous = ""
+        self._may_qualify = False
         self._shown = ""
         """The text of an element since its last child, as React would show it."""
         self._edges: list[int] = []
@@ -60,6 +64,12 @@ class _Observer(script.ScriptScanner):
 
     def _token(self, text: str, offset: int, on_new_line: bool) -> None:
         texts, previous, self._previous = self.tokens.texts, self._previous, text
+        if self._may_qualify and (text == ";" or (on_new_line and text.isidentifier())):
+            self._marks.add(offset, f"{previous};{text}")
+        self._may_qualify = text in _QUALIFIERS and (
+            previous in ("", "{", "}", ";")
+            or (on_new_line and _ENDS_VALUE.search(previous) is not None)
+        )
         if text in ("/", "/=") and script.PATTERN.match(self.text, offset):
             if previous in ("}", "of") or (previous == ")" and self._ends_head(len(texts) - 1)):
                 self._marks.doubt(offset)  # A regular expression, read as a division.
