@@ -19,6 +19,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 INHERITED = ("GIT_", "GITMEM_", "XDG_", "NO_COLOR", "EDITOR", "VISUAL", "EMAIL", "COLUMNS")
+INHERITED += ("AI_AGENT",)
 
 
 def pytest_collection_modifyitems(config, items):

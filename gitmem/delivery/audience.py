@@ -55,11 +55,13 @@ class Audience:
         scope: str | None = None,
         actor: str = "",
         listener: str = "",
+        host_version: str = "",
     ) -> None:
         self._gateway, self._session, self._actor = gateway, session, actor
         self._folder = os.path.realpath(working_folder())
         self._scope = scope
-        self._host = HostRules(actor.partition("/")[0], self._folder)
+        host, _, version = actor.partition("/")
+        self._host = HostRules(host, version or host_version, self._folder)
         self._listener = session and f"{session} {listener}"
         self.told: list[Delivered] = []
         """All that this object has told, to show to the person."""

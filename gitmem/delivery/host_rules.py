@@ -26,6 +26,15 @@ _SAYS_WHEN = (
 )
 
 
+class _Fallback(NamedTuple):
+    """Files that a host loads only where it finds none of its own."""
+
+    files: tuple[str, ...]
+    unless: tuple[str, ...]
+    since: tuple[int, ...]
+    """The first version that does so with every provider."""
+
+
 class _Habits(NamedTuple):
     in_project: tuple[str, ...]
     """Globs of the files that it loads, from each folder between the project's root and its own."""
@@ -34,11 +43,18 @@ class _Habits(NamedTuple):
     looks_below: bool = False
     """Whether it also loads those of a lower folder, when it works on a file there."""
     most_bytes: int = MAX_MEMORY_BYTES
+    fallback: _Fallback | None = None
 
 
-_CLAUDE = (".claude/CLAUDE.md", ".claude/rules/**/*.md")
+_CLAUDE_OWN = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _HABITS = {
-    "claude-code": _Habits(("CLAUDE.md", "CLAUDE.local.md", *_CLAUDE), _CLAUDE, True, True),
+    "claude-code": _Habits(
+        (*_CLAUDE_OWN, ".claude/rules/**/*.md"),
+        (".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+        follows_includes=True,
+        looks_below=True,
+        fallback=_Fallback(("AGENTS.md", ".claude/AGENTS.md"), _CLAUDE_OWN, since=(2, 1, 281)),
+    ),
     "codex": _Habits(("AGENTS.override.md", "AGENTS.md"), (".codex/AGENTS.md",), most_bytes=32_768),
     "cursor": _Habits((".cursorrules", ".cursor/rules/**/*.mdc", "AGENTS.md"), looks_below=True),
     "gemini": _Habits(("GEMINI.md",), (".gemini/GEMINI.md",), True, True),
@@ -55,8 +71,9 @@ _HABITS = {
 class HostRules:
     """The rules of one host, at work in one folder. An unknown host has none."""
 
-    def __init__(self, host: str, folder: str) -> None:
+    def __init__(self, host: str, version: str, folder: str) -> None:
         self._habits, self._folder = _HABITS.get(host), folder
+        self._version = tuple(map(int, re.findall(r"\d{1,9}", version)))
         self._lines: dict[str, set[str]] = {}
 
     def has(self, rule: Contents) -> bool:
@@ -64,9 +81,10 @@ class HostRules:
         habits, missing = self._habits, lines_of(rule.body)
         if habits is None or not missing:
             return False
-        places = [(folder, habits.in_project) for folder in self._folders(habits, rule)]
-        for folder, patterns in [*places, (os.path.expanduser("~"), habits.in_home)]:
+        folders = self._folders(habits, rule)
+        for folder in [*folders, os.path.expanduser("~")]:
             if folder not in self._lines:
+                patterns = self._patterns(habits, folder) if folder in folders else habits.in_home
                 texts = _texts(habits, _files_in(folder, patterns), folder, set())
                 self._lines[folder] = {line for text in texts for line in lines_of(text)}
             missing -= self._lines[folder]
@@ -76,6 +94,16 @@ class HostRules:
     def _root(self) -> str:
         repository = code_repository(self._folder)
         return repository.work_tree if repository else self._folder
+
+    def _patterns(self, habits: _Habits, folder: str) -> tuple[str, ...]:
+        fallback = habits.fallback
+        if fallback is None or self._version < fallback.since:
+            return habits.in_project
+        above = {*folders_upward(folder), *folders_upward(self._folder)}
+        own = {os.path.join(one, name) for one in above for name in fallback.unless}
+        own -= {os.path.join(os.path.realpath(os.path.expanduser("~")), n) for n in habits.in_home}
+        has_own = any(os.path.isfile(file) and os.path.getsize(file) for file in own)
+        return habits.in_project if has_own else (*habits.in_project, *fallback.files)
 
     def _folders(self, habits: _Habits, rule: Contents) -> list[str]:
         globs = rule.fields.get("applies_to") if habits.looks_below else None
@@ -103,12 +131,18 @@ def _texts(
             continue
         seen.add(file)
         text = text_of(file, habits.most_bytes)
-        if not file.endswith((".mdc", ".instructions.md")) or depth or re.search(_SAYS_WHEN, text):
+        if not file.endswith((".mdc", ".instructions.md")) or depth or _says_when(text):
             yield text
         if habits.follows_includes and depth < _DEEPEST_INCLUDE:
             paths = (os.path.join(os.path.dirname(file), one.path) for one in includes_in(text))
             inside = (path for path in map(os.path.normpath, paths) if is_within(path, top))
             yield from _texts(habits, inside, top, seen, depth + 1)
+
+
+def _says_when(text: str) -> bool:
+    """Only the header counts: a rule on how to write rules has such lines in its text."""
+    header = re.match(r"(?s)\s*---.*?\n---", text)
+    return bool(header and re.search(_SAYS_WHEN, header[0]))
 
 
 def text_of(file: str, most_bytes: int = MAX_MEMORY_BYTES) -> str:

@@ -21,8 +21,11 @@ from gitmem.store import Store
 class Agent(Audience):
     """Adds to `Audience` the lookups that hooks and tools need, and the session's journal."""
 
-    def __init__(self, store: Store, session: str | None, actor: str, listener: str = "") -> None:
-        super().__init__(store._gateway, session, actor=actor, listener=listener)
+    def __init__(
+        self, store: Store, session: str | None, actor: str, listener: str = "", version: str = ""
+    ) -> None:
+        gateway = store._gateway
+        super().__init__(gateway, session, actor=actor, listener=listener, host_version=version)
 
     @cached_property
     def stores(self) -> list[Store]:

@@ -150,3 +150,28 @@ def test_a_host_is_not_told_what_it_loads_itself(shop):
     shop.edit(tone, append="And kind.")
     (shop.path.parent / "CLAUDE.md").unlink()
     assert told() == dict.fromkeys(told(), [build, tone])  # noqa: RUF024
+
+
+@pytest.mark.parametrize(
+    ("version", "files", "is_told"),
+    [
+        ("2.1.358", {}, False),
+        ("2.1.358", {"CLAUDE.md": "", ".claude/rules/a.md": "Other.", "web/CLAUDE.md": "A"}, False),
+        ("2.1.358", {"CLAUDE.local.md": "Other."}, True),
+        ("2.1.358", {"../CLAUDE.md": "Other."}, True),
+        ("2.1.99", {}, True),
+        ("unknown", {}, True),
+    ],
+)
+def test_claude_code_loads_agents_md_where_it_has_no_file_of_its_own(
+    shop, home, version, files, is_told
+):
+    write(home, {".claude/CLAUDE.md": "Mine."})
+    imported(shop, {"AGENTS.md": "Be brief.\n", **files}, "AGENTS.md")
+    assert ("Be brief" in Agent(shop, None, f"claude-code/{version}").opening().text) == is_told
+
+
+def test_an_example_of_a_header_does_not_make_cursor_load_a_file(shop):
+    text = "---\ntier: core\n---\nBegin each rule so:\n\n```\nalwaysApply: true\n```\n"
+    imported(shop, {".cursor/rules/a.mdc": text}, ".cursor")
+    assert "Begin each rule" in Agent(shop, None, "cursor").opening().text

@@ -3,7 +3,7 @@
 import pytest
 from host_programs import host_environment, needs_hosts, run_turn
 from mock_model import Call, MockModel
-from support import git
+from support import git, write
 
 from gitmem import Store
 from gitmem.frontends.agent.connect import connect
@@ -73,6 +73,16 @@ def test_a_whole_session(host, project, tmp_path, model):
     assert store.list(tag="payments").results[0].title == SAVED
     (session,) = store.past_sessions().results
     assert f"Gitmem-Session: {session.session}" in git(store.path, "log", "-1")
+
+
+def test_claude_code_hears_a_rule_of_agents_md_once(store, project, model):
+    environment = host_environment(model, project)
+    connect("claude-code", user=True)
+    write(project, {"AGENTS.md": CORE})
+    store.import_(project / "AGENTS.md")
+    store.add(SAVED, tier="core")
+    run_turn("claude-code", "Go", project, environment)
+    assert [model.requests[0].text.count(text) for text in (CORE, SAVED)] == [1, 1]
 
 
 @pytest.mark.long

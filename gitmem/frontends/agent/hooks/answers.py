@@ -60,7 +60,7 @@ def _agent_of(event: HookEvent, store: Store) -> Agent:
         clone.note_seen(event.host.key, event.moment)
     if event.session:
         clone.note_current_session(event.host.key, event.session, event.process.parent)
-    return Agent(store, event.session, event.host.key, listener=listener_of(event, clone))
+    return Agent(store, event.session, event.host.key, listener_of(event, clone), event.version)
 
 
 def _text(event: HookEvent, agent: Agent, remind: bool) -> str:

@@ -51,7 +51,9 @@ def hook_variables() -> dict[str, str]:
     return {
         name: os.environ[name]
         for name in os.environ
-        if name in ("HOME", "TZ") or name.startswith(_OUR_VARIABLES) or "_PROJECT_DIR" in name
+        if name in ("HOME", "TZ", "AI_AGENT")
+        or name.startswith(_OUR_VARIABLES)
+        or "_PROJECT_DIR" in name
     }
 
 

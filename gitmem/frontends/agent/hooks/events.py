@@ -42,6 +42,12 @@ class HookEvent(NamedTuple):
         return text_in(self.payload, *keys)
 
     @property
+    def version(self) -> str:
+        """The host's version, if it gives one. Claude Code sets `claude-code_2-1-358_harness`."""
+        name, _, rest = self.process.environment.get("AI_AGENT", "").partition("_")
+        return rest.partition("_")[0].replace("-", ".") if name == self.host.key else ""
+
+    @property
     def prompt(self) -> str:
         """The prompt, less the brief that Gemini CLI puts before a first prompt."""
         text = self.text("prompt")
