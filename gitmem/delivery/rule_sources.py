@@ -50,7 +50,7 @@ class RuleSources:
         missing = lines_of(rule.body)
         for file in filter(os.path.isfile, files):  # An includer can give the opening sentence.
             missing -= self._lines(file)
-        if not missing or _is_heading_or_description(rule, stamp, files[-1]):
+        if not missing or _is_heading_or_description(rule, missing, stamp, files[-1]):
             return False
         return is_as_imported(self._view, row)
 
@@ -106,11 +106,14 @@ def outdated_rules(view: View) -> Iterator["Fault"]:
         yield Fault("outdated-rules", message, command)
 
 
-def _is_heading_or_description(rule: Contents, stamp: ImportStamp, file: str) -> bool:
+def _is_heading_or_description(
+    rule: Contents, missing: set[str], stamp: ImportStamp, file: str
+) -> bool:
     """Such a rule has lost its quotes and marks on the way in, so only its words are compared."""
     said = _words(rule.body)
     if said == _words(str(rule.fields.get("description", ""))):
         return said in _words(text_of(file))
+    said = _words(" ".join(missing))  # A lead-in before the heading is in the file as it is.
     return said in _words(stamp.id) and said in map(_words, lines_of(text_of(file)))
 
 

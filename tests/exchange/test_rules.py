@@ -175,3 +175,38 @@ def test_an_example_of_a_header_does_not_make_cursor_load_a_file(shop):
     text = "---\ntier: core\n---\nBegin each rule so:\n\n```\nalwaysApply: true\n```\n"
     imported(shop, {".cursor/rules/a.mdc": text}, ".cursor")
     assert "Begin each rule" in Agent(shop, None, "cursor").opening().text
+
+
+def test_a_rule_keeps_the_tag_or_the_warning_that_it_stood_under(shop):
+    text = (
+        "## Patterns\nThe following are banned.\n### Singletons\nUse a global.\n\n<never>\n\n"
+        "## Deploys\nShip on Fridays.\n## Data\nDrop tables.\n\n</never>\n\n## Tone\nBe brief.\n"
+    )
+    memories, _ = imported(shop, {"AGENTS.md": text}, "AGENTS.md")
+    assert [one.body for one in memories[1:]] == [
+        "The following are banned.\n\nUse a global.",
+        "<never>\n\nShip on Fridays.",
+        "<never>\n\nDrop tables.\n\n</never>",
+        "Be brief.",
+    ]
+
+
+def test_a_bare_heading_does_not_vanish_from_a_file_with_includes(shop):
+    text = "## Style\n@style.md\n## Never use eval\n## 禁止直接推送\n## Later\n"
+    memories, skipped = imported(shop, {"CLAUDE.md": text, "style.md": "Tabs.\n"}, "CLAUDE.md")
+    assert [one.body for one in memories] == ["Never use eval", "禁止直接推送", "Tabs."]
+    assert skipped == {"a heading with no text": 1}
+
+
+@pytest.mark.parametrize(
+    ("header", "title"),
+    [
+        ("description: For queries\n  in SQL: always", "For queries in SQL: always"),
+        ("author: @ann\nnote: `a`: b", "Bind values, see the app."),
+        ("description: \nglobs: \nalwaysApply: false\n---\n---\ndescription: Queries", "Queries"),
+    ],
+)
+def test_a_header_need_not_be_yaml_and_a_title_is_plain_words(shop, header, title):
+    text = f"---\n{header}\nglobs: *.sql\n---\n<rule>\nBind values, see [the app](src/app.py).\n"
+    (rule,), _ = imported(shop, {"sql.mdc": text}, "sql.mdc")
+    assert (rule.title, rule.fields["applies_to"], rule.problems) == (title, ["*.sql"], ())

@@ -18,6 +18,11 @@ _GLOB_KEYS = ("globs", "paths", "applyto", "filematchpattern", "applies_to")
 _GLOB_ENTRY = re.compile(
     rf"(?im)^({'|'.join(_GLOB_KEYS)}):(?![ \t]*[|>])(.*(?:\n(?:[ \t\]#].*|- .*|(?=\n)))*)".encode()
 )
+_ENTRY = re.compile(rb"(?m)^([\w-]+):[ \t]+(\S.*(?:\n[ \t].*)*)")
+# Cursor puts this above the header that an agent wrote for a new rule.
+_BLANK_HEADER = re.compile(
+    rb"---\n(?:(?:description|globs|alwaysApply): *(?:false *)?\n)+---\n(?=\s*---\n[\w-]+:)"
+)
 # Each key that says when a rule applies, with the value that means always.
 _ALWAYS = {
     "alwaysapply": "true",
@@ -29,11 +34,14 @@ _NOTHING = ("", "null", "~")
 
 
 def read_rules(file: Path) -> Parsed:
-    data = note_bytes(file)
+    data = _without_blank_header(note_bytes(file))
     document = Document(data.decode(errors="replace"))
     end = len(document.text[: document.header_end].encode())
     header = _GLOB_ENTRY.sub(_as_yaml, data[:end])
-    return require_valid(parsed_with_prose("rules.md", header + data[end:]))
+    note = parsed_with_prose("rules.md", header + data[end:])
+    if note.document.error:
+        note = parsed_with_prose("rules.md", _ENTRY.sub(_as_text_unless_yaml, header) + data[end:])
+    return require_valid(note)
 
 
 def says_when(document: Document) -> bool:
@@ -76,6 +84,19 @@ def within(folder: str, globs: Value | None) -> list[Value]:
         rest = "**/" + rest if is_anywhere else rest.removeprefix("./").lstrip("/")
         found.append(f"{sign}{prefix}/{rest}")
     return found
+
+
+def _without_blank_header(data: bytes) -> bytes:
+    blank = _BLANK_HEADER.match(data)
+    return b"\n" * blank[0].count(b"\n") + data[blank.end() :] if blank else data
+
+
+def _as_text_unless_yaml(entry: re.Match[bytes]) -> bytes:
+    """A value such as `@ann` or `SQL: always`, which hosts take as it stands."""
+    if not Document(f"---\n{entry[0].decode(errors='replace')}\n---\n").error:
+        return entry[0]
+    text = json.dumps(" ".join(entry[2].decode(errors="replace").split()), ensure_ascii=False)
+    return entry[1] + f": {text}".encode() + b"\n" * entry[2].count(b"\n")
 
 
 def _as_yaml(entry: re.Match[bytes]) -> bytes:

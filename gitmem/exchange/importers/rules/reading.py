@@ -25,7 +25,11 @@ from gitmem.writes.add import title_from
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _LIKE_A_FILE = re.compile(r"(?i)~?\.{0,2}/.*|.*\.mdc?")
+# Chinese and Japanese have no spaces, and some two characters to a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _WORDS_OF_A_RULE = 3
+_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
+_NO_WORDS = re.compile(r"(?:[^\w\n<]*+(?:<[^<>\n]*> *)?\n)*+")
 _PASSED_ON = ("tier", "applies_to")
 
 
@@ -75,8 +79,9 @@ class _RulesReader:
         is_core = _is_always_loaded(note, waiting) and fields.keys().isdisjoint(_PASSED_ON)
         sections, date = list(sections_of(note)), date_of(note, file)
         rules = self.files[real] = RulesFile(file, root, note, sections, [])
-        for section in sections:
-            record = self._record(rules, section, waiting, fields, is_alone=not includes)
+        including = {section_at(sections, include.start) for include, _ in includes}
+        for number, section in enumerate(sections):
+            record = self._record(rules, section, waiting, fields, number not in including)
             if record:
                 record.date, record.via, record.is_core = date, waiting.via, is_core
                 if self.source.store_root == personal_folder():
@@ -156,7 +161,7 @@ class _RulesReader:
         if not text:
             return None
         if not section.trail and not given and not waiting.trail:
-            trail = [title_from(header.get("description") or _COMMENT.sub("", text).strip())]
+            trail = [_title_of(header.get("description") or text)]
         fields = {**fields, "title": " > ".join(_distinct(trail))}
         if len(section.trail) > 1:
             fields["section"] = " > ".join(section.trail)
@@ -176,7 +181,7 @@ class _RulesReader:
         elif is_alone and not section.has_subsections:
             # `## Never commit to main` needs no more words, and nor does a description.
             said = section.trail[-1] if section.trail else description
-            if len(said.split()) >= _WORDS_OF_A_RULE:
+            if len(_WORD.findall(said)) >= _WORDS_OF_A_RULE:
                 return said
             self.source.skips.add("a heading with no text" if section.trail else "empty", where)
         return ""
@@ -213,6 +218,12 @@ def _without(note: Parsed, spans: list[tuple[int, int]]) -> Parsed:
     text = note.document.text
     blanks = [Splice(start, end, re.sub(".", " ", text[start:end])) for start, end in spans]
     return parse(note.path, spliced(text, blanks).encode()) if spans else note
+
+
+def _title_of(text: str) -> str:
+    """The first line that has words. A link there would not lead from the store where it led."""
+    text = _COMMENT.sub("", text).strip()
+    return title_from(_LINK.sub(r"\1", _NO_WORDS.sub("", text, count=1) or text))
 
 
 def _named(trail: tuple[str, ...], file: Path) -> list[str]:
