@@ -41,10 +41,11 @@ def test_a_day_in_a_header_is_that_day_everywhere(store_with, live_in):
     assert day("2026-03-02T00:00:00Z") == stated_day("2026-03-02T01:00:00Z") == "2026-03-01"
 
 
-def test_a_typed_expiry_is_stored_in_utc(store, live_in):
+def test_a_typed_expiry_is_stored_in_utc_and_shown_as_typed(store, cli, live_in):
     live_in(EAST)
     memory = store.show(store.add("Sale", expires="2099-05-02").id)
     assert memory.fields["stale_after"] == "2099-05-01T16:00:00Z"
+    assert "2099-05-02 00:00" in cli("show", memory.id).stdout
 
 
 @pytest.mark.parametrize("zone", [EAST, WEST])

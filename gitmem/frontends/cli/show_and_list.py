@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +13,7 @@ from gitmem.frontends.cli.options import filter_options, memory_argument, page_o
 from gitmem.frontends.cli.reports import caveats_of, report_page, trust_piece
 from gitmem.frontends.cli.terminal import Piece, say
 from gitmem.model import indexed
-from gitmem.model.printable import counted, day, stated_day
+from gitmem.model.printable import counted, day, minute, stated_day
 from gitmem.model.vocabulary import STALE
 from gitmem.store.reads import SORT_ORDERS
 
@@ -210,12 +211,18 @@ def _facts(memory: "Memory", shows_evidence: bool) -> Iterator[tuple[str, Piece]
         shown.add("evidence")
     for key, value in memory.fields.items():
         if key.lower() not in shown:
-            yield key, _plain(value)
+            yield key, _plain(value, key)
 
 
-def _plain(value: object) -> str:
+def _plain(value: object, name: str = "") -> str:
     if isinstance(value, list):
         return ("; " if value and isinstance(value[0], dict) else ", ").join(map(_plain, value))
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_plain(item)}" for key, item in value.items() if key != "digest")
-    return str(value).strip()
+        return ", ".join(
+            f"{key} {_plain(item, key)}" for key, item in value.items() if key != "digest"
+        )
+    text = str(value).strip()
+    if name in ("at", "stale_after") and text.endswith("Z"):
+        with suppress(ValueError):
+            return minute(text)
+    return text
