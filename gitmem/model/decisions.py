@@ -13,7 +13,7 @@ from gitmem.model.dates import parse_date
 from gitmem.model.document import Document
 from gitmem.model.fields import Stated, as_list
 from gitmem.model.ids import fold
-from gitmem.model.lifecycle import SUPERSEDED, names_a_successor
+from gitmem.model.lifecycle import NOBODY, SUPERSEDED, names_a_successor
 from gitmem.model.links import WrittenLink, record_name
 from gitmem.model.markup import Markup
 
@@ -24,10 +24,23 @@ _RECORD_PATH = re.compile(
     r"(?i)(?:^|/)(?:(?:adrs?|decisions|decision[-_ ]records)/"
     r"|(?:adr|\d{3,5}[-_ .]+\D|\d{8}-)[^/]*$)"
 )
-_LABELLED = r"(?im)^[ \t>|]*(?:[-*+][ \t]+)?[*_]*{}[*_]*[ \t]*[:|][*_]*[ \t]*([^\r\n]+)"
+_STATUS_LABEL, _DATE_LABEL = "(?:current |decision )?status", "(?:decision )?date"
+# A label opens its line, or follows another field there. Its value may stand on the next line.
+_LABELLED = (
+    r"(?im)(?:^[ \t>|]*+(?:[-*+][ \t]+)?|[ \t][|·•][ \t])[*_]*+(?P<label>{})[*_]*+[ \t]*+"
+    r"(?:[:|][*_]*+[ \t]*+|:?[*_]*+[ \t]*+\n\s*+)"
+    r"(?P<value>\S.*?)(?=[ \t][|·•][ \t][\w *]{{1,30}}:|$)"
+)
+# What a template leaves behind: comments, boxes that are not ticked, and fields with no value.
+_UNSAID = (
+    r"(?im)<!--(?s:.*?)(?:-->|\Z)|^[ \t]*+[-*+] \[ \].*"
+    rf"|super[sc]eded[ _-]by(?:[ \t:*_(]*+{NOBODY}|\**:(?!\W*(?:\[|adr|\d))(?=[ \t*_—–-]*+$))"
+)
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
-# What may stand before a status: a bullet, emphasis, an emoji, a date, a struck-out earlier status.
-_BEFORE = rf"(?:~~[^~]*~~|{_DATE}|[\W_])*+"
+# What may stand before a status: a bullet, a tick, an emoji, a date, a struck-out earlier status.
+_BEFORE = (
+    rf"(?:~~[^~]*~~|{_DATE}|\[x\]|:\w+:|this (?:adr|decision|record) (?:is|was|has been)|[\W_])*+"
+)
 _STATUS = (
     rf"(?i){_BEFORE}(draft|proposed|accepted|approved|adopted|implemented|on hold|deprecated"
     rf"|rejected|obsolete|retracted|{SUPERSEDED})(?=[*_]*(?:\s*(?:$|[^\w\s*])|\s+"
@@ -39,7 +52,7 @@ _NUMBER = (
     r"((?:(?:adr|decision|record)[-_ #]*|#|(?=0|\d+(?:\.|$)))(\d{1,5}))(?![\d/]|-\d)"
 )
 # A line of the text, with those that only continue it.
-_STATEMENT = r"\S[^\r\n]*(?:(?<![.)\]\r])\r?\n[ \t]*[a-z\[][^\r\n]*)*"
+_STATEMENT = r"\S.*(?:(?:(?<![.)\]])(?<![.)\]] )\n[ \t]*[a-z\[]|(?:(?<=:)|(?<=: ))\s+[-*+] \[).*)*"
 
 
 class _Line(NamedTuple):
@@ -54,8 +67,13 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
     )
     if not (is_record or "tatus" in document.text or "TATUS" in document.text):
         return Stated()
-    lines = list(islice(_lines_under("status", document, markup), _MOST_LINES if is_record else 2))
+    under_status = _lines_under(_STATUS_LABEL, document, markup)
+    lines = list(islice(under_status, _MOST_LINES if is_record else 2))
     status = _latest_status(lines) if is_record else ""
+    if status:
+        # Templates have this field too, so it counts only if it names a record.
+        fields = _labelled("super[sc]eded[ -]by", document, markup, start_at="label")
+        lines += [one for one in fields if re.search(r"\d|\[\[|\.md", one.text)]
     if (entry := document.entry("status")) and entry.node.value:  # The header decides.
         start, end = (document.header_start + edge for edge in (entry.node.start, entry.node.end))
         lines = [_Line(start, document.text[start:end][:_LONGEST_LEAD])]
@@ -76,22 +94,57 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
 
 def _lines_under(label: str, document: Document, markup: Markup) -> Iterator[_Line]:
     """The value of a line such as `- Date: 2026-03-02`, then the lines under such a heading."""
-    text, headings, start = document.text, markup.headings, document.body_start
-    sections = (one.start for at, one in enumerate(headings) if at or one.level > 1)
-    lead = text[start : min(next(sections, len(text)), start + _LONGEST_LEAD)]
-    for found in re.finditer(_LABELLED.format(label), lead.replace("\r", "\n")):
-        # A template lists every choice.
-        if not markup.is_code(start + found.start(1)) and found[1].count(" | ") < 2:
-            yield _Line(start + found.start(1), found[1])
-            break
-    named = [at for at, one in enumerate(headings) if one.text.lower().partition(":")[0] == label]
+    yield from _labelled(label, document, markup)
+    text, headings = document.text, markup.headings
+    is_named = re.compile(rf"(?i)[\W\d]*+{label} *(?::|$)").match
+    named = [at for at, one in enumerate(headings) if is_named(one.text)]
     if len(named) == 1:  # A log of many decisions has no status of its own.
         heading = headings[named[0]]
         start = text.find(":", heading.start, heading.end) + 1 or heading.end
         end = next((one.start for one in headings[named[0] + 1 :]), len(text))
-        for found in re.compile(_STATEMENT).finditer(text, start, min(end, start + _LONGEST_LEAD)):
-            if not markup.is_code(found.start()):
-                yield _Line(found.start(), found[0])
+        for found in re.finditer(_STATEMENT, _said(text, start, end)):
+            if not markup.is_code(start + found.start()):
+                yield _Line(start + found.start(), found[0].rstrip())
+
+
+def _labelled(
+    label: str, document: Document, markup: Markup, start_at: str = "value"
+) -> list[_Line]:
+    """The first value with this label before the record's first section, in a line or a table."""
+    start = document.body_start
+    sections = (
+        one.start
+        for at, one in enumerate(markup.headings)
+        if (at or one.level > 1) and one.text.lower() != "metadata"
+    )
+    lead = _said(document.text, start, next(sections, len(document.text)))
+    if cell := _cell_under(label, lead):
+        found = [cell]
+    else:
+        labelled = re.finditer(_LABELLED.format(label), lead)
+        found = [
+            _Line(one.start(start_at), lead[one.start(start_at) : one.end()]) for one in labelled
+        ]
+    # A template lists every choice.
+    lines = (_Line(start + at, text.rstrip()) for at, text in found if text.count(" | ") < 2)
+    return [line for line in lines if not markup.is_code(line.start)][:1]
+
+
+def _cell_under(label: str, text: str) -> _Line | None:
+    """The cell of a table's only row that has this label above it."""
+    table = re.search(r"(?m)^\|(.*)\n\|[ :|-]+\n\|(.*)$(?!\n\|)", text)
+    if table:
+        cells = re.finditer(r"(?:\[\[[^\[\]]*\]\]|[^|])+", table[2])
+        for head, cell in zip(table[1].split("|"), cells, strict=False):
+            if re.fullmatch(label, head.strip(" *_").lower()):
+                return _Line(table.start(2) + cell.start(), cell[0])
+    return None
+
+
+def _said(text: str, start: int, end: int) -> str:
+    """A span with `\\n` line ends and with what says nothing made blank. Offsets are kept."""
+    span = text[start : min(end, start + _LONGEST_LEAD)].replace("\r\n", " \n").replace("\r", "\n")
+    return re.sub(_UNSAID, lambda found: re.sub(".", " ", found[0]), span)
 
 
 def _latest_status(lines: list[_Line]) -> str:
@@ -151,7 +204,7 @@ def _mark_predecessors(document: Document, markup: Markup, span: _Span) -> None:
 def _date(document: Document, markup: Markup) -> int | None:
     if entry := document.entry("date"):
         texts = [str(value) for value in as_list(entry.node.value)[:1]]
-    elif line := next(_lines_under("date", document, markup), None):
+    elif line := next(_lines_under(_DATE_LABEL, document, markup), None):
         texts = [line.text.strip(" |*_"), *re.findall(_DATE, line.text)[:1]]
     else:
         return None

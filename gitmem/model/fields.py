@@ -11,7 +11,7 @@ from gitmem.model.document import Document
 from gitmem.model.globs import Pattern, globs_in, patterns_of
 from gitmem.model.header import Value
 from gitmem.model.ids import fold
-from gitmem.model.lifecycle import is_obsolete, names_a_successor
+from gitmem.model.lifecycle import NOBODY, is_obsolete, names_a_successor
 from gitmem.model.problems import Problem, problem
 from gitmem.model.shapes import line_in, only_line, stand_ins_of, unlinked, without_nulls, word_in
 from gitmem.model.vocabulary import (
@@ -117,7 +117,7 @@ def read_fields(document: Document, path: str, stated: Stated) -> tuple[Fields, 
         trust=_trust(reviews, titles, document),
         retired=read("retired", _is_set, False),
         disputed=read("disputed", _is_set, False),
-        has_successor=read("superseded_by", _is_set, False) or names_one,
+        has_successor=read("superseded_by", _names_somebody, False) or names_one,
         sources=read("sources", lambda value: tuple(map(resource_of, as_list(value))), ()),
         applies_to=read("applies_to", _patterns, ()),
     )
@@ -227,8 +227,13 @@ def _is_set(value: Value) -> bool:
     return not isinstance(value, str) or fold(value) not in ("false", "no", "off", "0")
 
 
+def _names_somebody(value: Value) -> bool:
+    is_nobody = isinstance(value, str) and re.fullmatch(rf"{NOBODY}|[—–-]", fold(value))
+    return _is_set(value) and not is_nobody
+
+
 def _links(value: Value) -> None:
-    for item in as_list(value):
+    for item in as_list(value) if _names_somebody(value) else ():
         if not (isinstance(item, str) and ("[[" in item or "](" in item)):
             raise ValueError(f"'{item}' is not a link; write it as \"[[id]]\"")
 

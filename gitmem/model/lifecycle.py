@@ -14,6 +14,8 @@ Key = TypeVar("Key")
 
 SUPERSEDED = "super[sc]ee?ded"
 """A pattern for the word, which adr-tools long spelt with a `c`."""
+NOBODY = r"(?:none|n/a|nil|nothing|not applicable)(?![^\W_]|-)"
+"""A pattern for what people type where a template asks for a successor, and there is none."""
 _IN_PART = r"\W*(?:in part|partly|partially)"
 
 

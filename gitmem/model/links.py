@@ -7,13 +7,14 @@ from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from gitmem.model.ids import fold, folder_of, last_segment, name_key, without_extension
-from gitmem.model.logseq import page_name
+from gitmem.model.logseq import page_names
 from gitmem.model.vocabulary import SUPERSESSION
 
 _FOLDER_NOTES = ("index", "_index", "readme")
 _ATTACHMENT = (
     r"(?i).*\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|tiff?|heic|pdf|mp[34]|m4a|wav|ogg|flac|webm"
-    r"|mov|mkv|canvas|base|drawio|csv|tsv|json|ya?ml|txt|html?|zip|docx?|xlsx?|pptx?|epub)"
+    r"|mov|mkv|canvas|base|drawio|excalidraw|csv|tsv|json|ya?ml|txt|html?|zip|docx?|xlsx?|pptx?"
+    r"|epub)"
 )
 _ANY_EXTENSION = r"(?i).*\.(?!md$)[a-z][a-z0-9]{0,9}"
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})(?:$|[-_ .]+\D)")
@@ -68,8 +69,8 @@ def names_of(memory_id: str, title: str, aliases: Iterable[str]) -> set[tuple[st
     names.update((name_key(alias), Rule.ALIAS) for alias in aliases)
     if segments[-1] in _FOLDER_NOTES:
         names.add(("/".join(segments[:-1]), Rule.FOLDER))
-    if (page := page_name(memory_id)) != last_segment(memory_id):
-        names.add((name_key(page), Rule.PAGE))
+    pages = (page for page in page_names(memory_id) if page != last_segment(memory_id))
+    names.update((name_key(page), Rule.PAGE) for page in pages)
     if numbered := _NUMBERED.match(segments[-1]):
         names.add(("/".join([*segments[:-1], record_name(int(numbered[1]))]), Rule.NUMBER))
     return names

@@ -11,7 +11,12 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _PROPERTY = r"[ \t]*(?:-[ \t]+)?([\w-]+)::(?:[ \t]+([^\r\n]*))?(?:\r\n?|\n|\Z)"
 _LISTED = r"#?\[\[([^\[\]]+)\]\]|([^,，\s](?:(?!#?\[\[)[^,，])*)"
 # Logseq puts no dash before a top-level heading, so markdown takes the blocks under it for code.
-_OUTLINE_UNDER_HEADING = r"(?m)^(#{1,6} .*\n(?:[ \t]*[\w-]+:: .*\n)*)(\t- .*(?:\n\t.*)*)"
+# The same goes for those under a page's properties.
+_OUTLINE = (
+    r"(?m)(^#{1,6} .*\n(?:[ \t]*[\w-]+:: .*\n)*+|\A(?:[\w-]+:: .*\n)++\r?\n)"
+    r"(\t-(?!\S).*(?:\n\t.*)*)"
+)
+_QUERY = r"(?is)#\+BEGIN_(QUERY|SRC|EXAMPLE|EXPORT)\b(?:(?!#\+BEGIN_).)*?#\+END_\1"
 
 
 def name_of_file(memory_id: str) -> str:
@@ -25,16 +30,21 @@ def name_of_file(memory_id: str) -> str:
 
 
 def page_name(memory_id: str) -> str:
-    """The name that Logseq's links use for a file. A journal's is like `Mar 14th, 2024`."""
+    """The name that Logseq's links use for a file, unless a graph is set up otherwise."""
+    return page_names(memory_id)[0]
+
+
+def page_names(memory_id: str) -> list[str]:
+    """A journal's are like `Mar 14th, 2024` and `2024-03-14`."""
     if "journals/" in memory_id and (found := re.search(_JOURNAL + r"\Z", memory_id)):
         try:
             day = date(*map(int, found.groups()))
         except ValueError:
-            return name_of_file(memory_id)
+            return [name_of_file(memory_id)]
         endings = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
         month = _MONTHS.split()[day.month - 1]
-        return f"{month} {day.day}{endings.get(day.day, 'th')}, {day.year}"
-    return name_of_file(memory_id)
+        return [f"{month} {day.day}{endings.get(day.day, 'th')}, {day.year}", day.isoformat()]
+    return [name_of_file(memory_id)]
 
 
 def page_properties(text: str, start: int) -> dict[str, str]:
@@ -56,8 +66,11 @@ def pages_listed(value: str) -> list[str]:
 
 def with_outlines_as_lists(body: str) -> str:
     """The same text for a markdown parser, with every offset kept."""
-    if "\n\t- " not in body:
+    if "\n\t-" not in body:
         return body
-    return re.sub(
-        _OUTLINE_UNDER_HEADING, lambda found: found[1] + re.sub(r"(?m)^\t", " ", found[2]), body
-    )
+    return re.sub(_OUTLINE, lambda found: found[1] + re.sub(r"(?m)^\t", " ", found[2]), body)
+
+
+def with_queries_masked(body: str) -> str:
+    """The same text without the brackets in `#+BEGIN_QUERY` and its like, which hold code."""
+    return re.sub(_QUERY, lambda found: found[0].replace("[", "("), body) if "#+" in body else body

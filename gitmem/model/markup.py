@@ -12,7 +12,8 @@ from gitmem.model.destinations import DEFINITION, IN_HTML, INLINE, URL, markdown
 from gitmem.model.document import Document
 from gitmem.model.header_links import header_links, is_in_copied_title
 from gitmem.model.links import WrittenLink, anchor_key
-from gitmem.model.logseq import with_outlines_as_lists
+from gitmem.model.logseq import with_outlines_as_lists, with_queries_masked
+from gitmem.model.tables import with_bars_masked
 from gitmem.model.vocabulary import PLAIN_RELATION, SUGGESTED_RELATIONS, canonical_key
 from gitmem.model.wikilinks import WIKILINK, WIKILINK_IN_TEXT, wikilink
 
@@ -27,9 +28,6 @@ _TYPED_LINE = re.compile(
     rf"(?P<links>(?:{WIKILINK.pattern}[ \t,]*)+)",
     re.MULTILINE,
 )
-# In a table, the bar of `[[name|label]]` would end the cell.
-_LABEL_BAR_IN_ROW = re.compile(r"(\[\[[^\[\]|\r\n]*)\|(?=[^\[\]\r\n]*\]\])")
-_TABLE_RULE = re.compile(r"(?m)^[ \t>]*+\|?[ \t:]*+-++[ \t:]*+\|")
 _HTML_VERBATIM = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)")
 _BLOCK_ID = re.compile(r"(?:^|[ \t])(\^[\w-]+)[ \t]*\r?$", re.MULTILINE)
 _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
@@ -140,12 +138,7 @@ class _BodyReader:
 
     def _events(self) -> Any:
         """The parser's events, for a text that has the body's offsets and means what it meant."""
-        text = with_outlines_as_lists(self.body)
-        if "[[" in text and "|" in text and _TABLE_RULE.search(text):
-            text = "\n".join(
-                line if line.startswith("#") else _LABEL_BAR_IN_ROW.sub(r"\1!", line)
-                for line in text.split("\n")
-            )
+        text = with_bars_masked(with_queries_masked(with_outlines_as_lists(self.body)))
         return pyromark.events_with_range(text, options=_OPTIONS)
 
     def _add_places(self, pattern: re.Pattern[str], start: int, end: int) -> None:

@@ -37,8 +37,14 @@ def with_hiding_salvaged(
             if not re.fullmatch(_UNSET, value):
                 salvaged[key if key in _MARKS else "has_successor"] = True
         elif document.error and key in _LIMITS:
-            alone = Document(f"---\n{key}: {value.splitlines()[0] if value else ''}\n---\n")
-            salvaged.setdefault(key, getattr(read_fields(alone, path, Stated(""))[0], key))
+            line = value.splitlines()[0] if value else ""
+            alone = Document(f"---\n{key}: {line}\n---\n")
+            if alone.error and key == "status":  # As in `Superseded by ADR 3: Postgres`.
+                alone = Document(f"---\n{key}: |\n  {line.strip()}\n---\n")
+            read, _ = read_fields(alone, path, Stated(""))
+            salvaged.setdefault(key, getattr(read, key))
+            if read.has_successor:
+                salvaged["has_successor"] = True
         elif (mark := _mark_meant(key, value)) and not document.entry(mark):
             salvaged[mark] = True
             message = f"{key}: this counts as `{mark}`; write it so, unindented, in the header"

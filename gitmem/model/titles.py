@@ -7,6 +7,8 @@ from gitmem.model.markup import Markup
 
 _LONGEST_LEAD = 8000
 _MOST_LETTERS = 12
+_MOST_LINES = 10
+"""More lines of quotations or wikilinks than this are the note itself."""
 # What people put above a title: comments, badges, banners, breadcrumbs, tags and properties.
 _HIDDEN = r"(?s)<!--.*?-->|%%.*?%%|\{\{.*?\}\}|\{%.*?%\}|<(p|div|a|picture|style)\b.*?</\1>"
 _DECORATION = (
@@ -14,7 +16,8 @@ _DECORATION = (
     r"|<[^<>]*>|\[\[[^\[\]]*\]\]|#[\w/-]+"
     r"|\[(?:[^\[\]]|\[[^\[\]]*\])*\](?:\([^()]*\)|\[[^\[\]]*\])"
 )
-_CONTENT = r"(?m)^[ \t]*(?:[-*+] |\d+\. |```|~~~)|\w[.!?。！？]"
+_CONTENT = r"(?m)^[ \t]*(?:[-*+] |\d+\. |```|~~~|\||\$\$)|\w[.!?。！？]"
+_ONLY_WORDS = r"^[^\W_][\w ,'’，、]*$"
 
 
 def opening_heading(document: Document, markup: Markup) -> str:
@@ -28,6 +31,11 @@ def opening_heading(document: Document, markup: Markup) -> str:
         return first.text
     if len(lead) > _LONGEST_LEAD:
         return ""
-    rest = re.sub(_DECORATION, "", re.sub(_HIDDEN, "", lead))
-    is_content = re.search(_CONTENT, rest) or sum(map(str.isalpha, rest)) > _MOST_LETTERS
+    # A mark stays for each decoration: a few words beside one are its label, and alone are text.
+    rest = re.sub(_DECORATION, "\0", re.sub(_HIDDEN, "\0", lead))
+    is_content = (
+        re.search(f"{_CONTENT}|{_ONLY_WORDS}", rest)
+        or sum(map(str.isalpha, rest)) > _MOST_LETTERS
+        or len(re.findall(r"(?m)^[ \t]*(?:>|!?\[\[)", lead)) > _MOST_LINES
+    )
     return "" if is_content else first.text

@@ -91,13 +91,14 @@ class _Checker:
 
 
 def _is_other_file(view: View, edge: Edge) -> bool:
-    """Whether the link finds a folder, an attachment or an ignored note."""
+    """Whether the link finds a folder, an attachment, an ignored note or a page in Org mode."""
     name = edge.link.name
     files = [view.layout.file(relative_path(name, edge.source))]
     if edge.link.wiki or name.startswith("/"):
         files.append(view.layout.file(relative_path(name.lstrip("/"), "")))
     is_there = os.path.isfile if edge.link.wiki else os.path.exists
-    return any(is_there(file) or os.path.isfile(file + EXTENSION) for file in files)
+    notes = (file + ending for file in files for ending in (EXTENSION, ".org"))
+    return any(map(is_there, files)) or any(map(os.path.isfile, notes))
 
 
 def _what_became_of(view: View, name: str) -> str:

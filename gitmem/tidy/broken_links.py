@@ -41,9 +41,10 @@ def broken(view: View) -> Iterator[Finding]:
     repairs: dict[str, list[Repair]] = defaultdict(list)
     for edge, problem in faulty_links(view, view.catalogue.edges_to_check()):
         if problem.code == "broken-link" and edge.link.start < edge.link.end:
-            target = edge.target or guess(edge.link.name)
             # In Logseq a page needs no file: it is the list of the blocks that link to it.
-            if target or not (edge.link.wiki and is_logseq(folder_of(edge.source_path))):
+            is_page = edge.link.wiki and is_logseq(folder_of(edge.source_path))
+            target = edge.target or guess(edge.link.name, not is_page)
+            if target or not is_page:
                 repairs[edge.source].append(Repair(edge, problem.message, target))
     for source, found in repairs.items():
         if (row := view.catalogue.get(source)) and not row.inactive:
@@ -53,7 +54,9 @@ def broken(view: View) -> Iterator[Finding]:
 
 
 def _is_in_logseq_graph(view: View, folder: str) -> bool:
-    if os.path.isfile(view.layout.file(posixpath.join(folder, "logseq/config.edn"))):
+    """An import brings only the notes, so then their folders must tell."""
+    config = view.layout.file(posixpath.join(folder, "logseq/config.edn"))
+    if last_segment(folder) in ("pages", "journals") or os.path.isfile(config):
         return True
     return bool(folder) and _is_in_logseq_graph(view, folder_of(folder))
 
@@ -67,10 +70,12 @@ class _TargetGuesser:
             for key in _keys(leaf):
                 self._filed[key][leaf].append(memory_id)
 
-    def guess(self, name: str) -> str | None:
+    def guess(self, name: str, may_be_typo: bool) -> str | None:
         """The memory that once had this name, or else the only one that it is a typo for."""
         if latest := last_known_id(self._view, name):
             return latest if self._view.catalogue.get(latest) else None
+        if not may_be_typo:
+            return None
         leaf = leaf_of(name)
         near = {one: ids for key in _keys(leaf) for one, ids in self._filed[key].items()}
         close = get_close_matches(leaf, near, 2, _TYPO_SIMILARITY)

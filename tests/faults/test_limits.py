@@ -159,6 +159,8 @@ REPEATED += [
     "\n<p>[[a]]<pre ",
     "\na:: ",
     "%%{{",
+    "#+BEGIN_SRC [",
+    "\nStatus: a | ",
 ]
 
 

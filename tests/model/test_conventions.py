@@ -1,6 +1,7 @@
 """Files that other tools wrote mean here what they meant there."""
 
 import pytest
+from support import write
 
 from gitmem.model.dates import iso
 from gitmem.model.fields import content_digest
@@ -36,6 +37,20 @@ def test_a_value_as_obsidian_or_claude_code_writes_it(header, field, value):
     assert (getattr(memory.fields, field), memory.problems) == (value, [])
 
 
+@pytest.mark.parametrize(
+    ("lead", "title"),
+    [
+        ("Buy milk", "note"),
+        ("今天下雨了", "note"),
+        ("| a | b |\n|-|-|\n| 1 | 2 |", "note"),
+        ("[[a]]\n" * 11, "note"),
+        ("Up [[a]] | [[b]]\n![](c.png)", "Late"),
+    ],
+)
+def test_even_a_little_content_before_a_heading_makes_it_a_section(lead, title):
+    assert read(f"{lead}\n\n# Late\n").fields.title == title
+
+
 def test_a_review_of_a_note_with_a_late_heading_still_counts():
     body = "Two so far.\n\n# Clippings"
     review = f"{{by: 'human:ada', digest: '{content_digest('Clippings', body)}'}}"
@@ -65,6 +80,22 @@ def test_a_review_of_a_note_with_a_late_heading_still_counts():
         ("* Status: superseded by [C](c.md) <!-- optional -->", "superseded", ["c.md"]),
         ("| Status | ❌ Rejected |\n|---|---|", "rejected", []),
         ("- Status: [draft | rejected | … | superseded by [C](c.md)]", "", []),
+        ("**Date:** 2024-05-24 · **Status:** Superseded by [[c]]", "superseded", ["c"]),
+        ("Status: Superseded by [[c]] | Date: 2024-05-24 | By: Ada", "superseded", ["c"]),
+        ("| Date | Status |\n|---|---|\n| May | Superseded by [[c|C]] |", "superseded", ["c"]),
+        ("| ADR | Status |\n|---|---|\n| 1 | Rejected |\n| 2 | Accepted |", "", []),
+        ("**Status**\n\nSuperseded by [[c]]", "superseded", ["c"]),
+        ("## Metadata\n\n- Status: Accepted\n- Superseded by: [[c]]", "superseded", ["c"]),
+        ("## 1. Current status\n\nThis ADR has been superseded by [[c]].", "superseded", ["c"]),
+        ("## 📌 Status\n\n:no_entry: Superseded by:\n\n- [[c]]", "superseded", ["c"]),
+        ("## Status\n\n- [ ] Proposed\n- [x] Superseded by [[c]]", "superseded", ["c"]),
+        ("## Status\n\n- [ ] Rejected\n- [x] Accepted\n- [ ] Superseded by 3", "accepted", []),
+        ("## Status\n\n<!--\nSuperseded by ADR-0003\n-->\nAccepted", "accepted", []),
+        ("## Status\n\nAccepted\n\n**Superseded by:** N/A", "accepted", []),
+        ("## Status\n\nAccepted\n\nSuperseded by:", "accepted", []),
+        ("- Status: Accepted\n- Superseded by: —\n- By: Ada", "accepted", []),
+        ("- Status: Accepted\n- Superseded by:\n- By: [[ada]]", "accepted", []),
+        ("- Status: Accepted\n- Superseded by: (fill in later)", "accepted", []),
         ("```\nStatus: rejected\n```", "", []),
         ("## One\n\n### Status\n\nRejected\n\n## Two\n\n### Status\n\nAccepted", "", []),
     ],
@@ -74,6 +105,19 @@ def test_the_status_of_a_decision_record(text, status, successors, newline):
     named = [link.name for link in memory.markup.links if link.rel == "superseded_by"]
     assert (memory.fields.status, named) == (status, successors)
     assert memory.fields.has_successor == bool(successors)
+
+
+@pytest.mark.parametrize(
+    ("header", "has_successor"),
+    [
+        ("superseded_by: N/A\nsupersedes: none", False),
+        ("superseded_by: none-of-the-above", True),
+        ("status: Superseded by ADR 3: Postgres", True),
+    ],
+)
+def test_a_successor_as_people_type_it_in_a_header(header, has_successor):
+    memory = read(f"---\n{header}\n---\nText")
+    assert (memory.fields.has_successor, bool(memory.problems)) == (has_successor, has_successor)
 
 
 def test_another_note_has_no_status_or_date_in_its_text():
@@ -88,6 +132,8 @@ def test_another_note_has_no_status_or_date_in_its_text():
         "- Date: 4 March 2019",
         "**Date**: 2019-03-04 (revised)",
         "## Date\n2019-03-04",
+        "Status: Accepted | Decision date: 4 March 2019 | By: Ada",
+        "| Status | Date |\n|---|---|\n| Accepted | 2019-03-04 |",
     ],
 )
 def test_the_date_of_a_decision_record(text):
@@ -154,6 +200,24 @@ def test_logseq_pages_are_found_by_their_names_and_follow_a_move(store_with):
     store.mv("pages/Kiln", "pages/Oven")
     assert store.show("tools/pliers").title == "tools/pliers"
     assert "[[tools/pliers]] [[Mar 22nd, 2024]]\n- [here]([[Oven]])" in store.show("Tour").body
+
+
+def test_the_rest_of_what_a_logseq_graph_holds(store_with):
+    page = (
+        "icon:: x\n\n\t- [[Kiln]] [[2024-03-22]] [[Glaze]] [[draws/a.excalidraw]]\n"
+        "## Empty first\n\t-\n\t- [[Kiln]]\n"
+        "- #+BEGIN_QUERY\n  {:where [[?b :block/marker]]}\n  #+END_QUERY\n"
+    )
+    store = store_with({**LOGSEQ, "pages/Glaze.org": "* Wet", "pages/Plan.md": page})
+    assert store.check().problems == ()
+    store.mv("pages/Kiln", "pages/Oven")
+    assert store.show("Plan").body == page.replace("Kiln", "Oven").strip()
+
+
+def test_tidy_leaves_the_pages_of_an_imported_graph(store, tmp_path):
+    write(tmp_path / "graph", {**LOGSEQ, "pages/Plan.md": "- Read a [[book]] on [[Kilns]].\n"})
+    store.import_(tmp_path / "graph")
+    assert store.tidy().results == ()
 
 
 def test_tidy_leaves_a_link_to_a_logseq_page_that_has_no_file(store_with):

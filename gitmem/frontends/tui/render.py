@@ -13,6 +13,7 @@ from rich.text import Text
 
 from gitmem.frontends.tui.text import plain
 from gitmem.model.printable import printable
+from gitmem.model.tables import with_bars_escaped
 
 # Rendering a longer text would delay the response to keys.
 _MOST_CHARACTERS = 30_000
@@ -43,7 +44,7 @@ class _Markdown(Markdown):
 
     def __init__(self, text: str) -> None:
         super().__init__("", hyperlinks=False)
-        self.parsed = _PARSER.parse(printable(text, lines=True))
+        self.parsed = _PARSER.parse(with_bars_escaped(printable(text, lines=True)))
         _prepare(self.parsed)
 
 

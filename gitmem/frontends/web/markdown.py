@@ -12,6 +12,9 @@ from typing import Any, TypeAlias
 import pyromark
 
 from gitmem.model.links import anchor_key
+from gitmem.model.logseq import with_outlines_as_lists
+from gitmem.model.tables import with_bars_escaped
+from gitmem.model.wikilinks import WIKILINK
 
 _OPTIONS = (
     pyromark.Options.ENABLE_WIKILINKS
@@ -60,7 +63,7 @@ class Element:
 
 def tree_of(body: str, targets: Targets) -> list[Element | str]:
     open_elements = [Element("body")]
-    events: Any = pyromark.events(body, options=_OPTIONS)
+    events: Any = pyromark.events(with_bars_escaped(with_outlines_as_lists(body)), options=_OPTIONS)
     for event in events:
         name, detail = _named(event)
         siblings = open_elements[-1].children
@@ -108,7 +111,10 @@ def _opened(tag: Any, targets: Targets) -> Element:
 
 def _link(link: dict[str, Any], is_image: bool, targets: Targets) -> Element:
     address = ("mailto:" if link["link_type"] == "Email" else "") + link["dest_url"]
-    if found := targets(address, isinstance(link["link_type"], dict)):
+    page = WIKILINK.fullmatch(address)  # Logseq's `[label]([[page]])`.
+    if found := targets(
+        page[1] if page else address, bool(page) or isinstance(link["link_type"], dict)
+    ):
         return Element("memory-link", value=found[0], anchor=anchor_key(found[1]))
     if is_image:
         return Element("image", value=address)

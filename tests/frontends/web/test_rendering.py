@@ -66,6 +66,23 @@ def test_links_resolve_as_they_do_in_the_store(store):
     assert [link.target for link in read.links] == ["pool", "api/old one", None]
 
 
+@pytest.mark.parametrize(
+    ("text", "tree"),
+    [
+        (
+            "é `[[a|b]]`\n\n|[[pool|P]]|b|\n|-|-|\n|[[pool\\|Q]]|`[[a|b]]`|",
+            "paragraph(é code([[a|b]]))table(head(cell(memory-link=pool(P))cell(b))"
+            "row(cell(memory-link=pool(Q))cell(code([[a|b]]))))",
+        ),
+        ("## A\n\t- [P]([[pool]])", "heading=2(A)bullets(item(memory-link=pool(P)))"),
+    ],
+)
+def test_links_of_obsidian_and_logseq_are_drawn_as_links(store, text, tree):
+    write(store.path, {"pool.md": "x"})
+    read = rendering.rendered(*typed_text(store, "new", text, whole_file=False))
+    assert outline(read.tree) == tree
+
+
 def test_a_body_that_looks_like_a_header_is_previewed_as_a_body(store):
     def preview(whole_file):
         text = "---\ntype: task\n---\nx"
