@@ -85,7 +85,9 @@ class HostRules:
         for folder in [*folders, os.path.expanduser("~")]:
             if folder not in self._lines:
                 patterns = self._patterns(habits, folder) if folder in folders else habits.in_home
-                texts = _texts(habits, _files_in(folder, patterns), folder, set())
+                # A lower folder's file may include any file under the folder of the work.
+                top = self._folder if is_within(folder, self._folder) else folder
+                texts = _texts(habits, _files_in(folder, patterns), top, set())
                 self._lines[folder] = {line for text in texts for line in lines_of(text)}
             missing -= self._lines[folder]
         return not missing

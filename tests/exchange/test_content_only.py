@@ -45,6 +45,7 @@ def test_a_colour_is_no_tag_and_a_null_no_line(store, tmp_path):
         ("MEMORY.md", "Index\n=====\n\n1. **[Vat](vat.md)**: drain\n   it\n---\n"),
         ("memory.md", "<!-- Short. -->\nThis is the index.\n\n**Work**\n+ `vat.md` — drain it\n"),
         ("MEMORY.md", "| File | About |\n|---|---|\n| [Vat](./vat.md) | drain it |\n"),
+        ("MEMORY.md", "_Last updated: 2026-01-02_\n\n- [Vat](vat.md) — drain it\n"),
         ("MEMORY.md", "Dyeing: [[vat]] - drain it\n"),
     ],
 )

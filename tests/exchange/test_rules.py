@@ -210,3 +210,9 @@ def test_a_header_need_not_be_yaml_and_a_title_is_plain_words(shop, header, titl
     text = f"---\n{header}\nglobs: *.sql\n---\n<rule>\nBind values, see [the app](src/app.py).\n"
     (rule,), _ = imported(shop, {"sql.mdc": text}, "sql.mdc")
     assert (rule.title, rule.fields["applies_to"], rule.problems) == (title, ["*.sql"], ())
+
+
+def test_a_lower_folder_may_include_a_file_from_above(shop):
+    imported(shop, {"api/CLAUDE.md": "@../go.md\n", "go.md": "Wrap errors.\n"}, "api/CLAUDE.md")
+    told = [Agent(shop, None, host).opening().text for host in ("claude-code", "codex")]
+    assert ["Wrap errors" in text for text in told] == [False, True]

@@ -26,10 +26,10 @@ _ENTRY = re.compile(
     r"(?:\[[^\]]*\]\(<?(?:\./)?([^)>#]+\.md)[^)]*\)|\[\[([^\]|#]+)[^\]]*\]\]|([\w./-]+\.md)\b)"
     r"[\s*_`|:–—-]*(.*)"
 )
-# What else an index has: headings, comments, rules, a table's head, a sentence about itself.
+# What else an index has: headings, comments, rules, a table's head, its date, words about itself.
 _FRAME = re.compile(
     r"(?ms)<!--.*?(?:-->|\Z)|^#[^\n]*|^\S[^\n]*\n[ \t|:=-]{3,}$|^[ \t*_=-]+$"
-    r"|^\*\*[^\n*]{1,40}\*\*:?$"
+    r"|^\*\*[^\n*]{1,40}\*\*:?$|^[>*_ ]*(?i:(?:last )?updated)[:*_ ]+[\d/.-]+[*_ ]*$"
     r"|^(?![ \t]*[-*+] |[^\n]*\.md)(?=[^\n]*\b(?i:index|memories|memory files)\b)[^\n]{1,200}$"
 )
 
