@@ -8,7 +8,7 @@ from gitmem.errors import GitmemError, InvalidInput
 from gitmem.settings.projects import code_repository, working_folder
 from gitmem.vcs import remotes
 from gitmem.vcs.code_branch import shared_with
-from gitmem.vcs.identity import normalised_remote
+from gitmem.vcs.identity import address_of
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, Upstream
@@ -39,11 +39,6 @@ def is_to_the_code(request: SyncRequest) -> bool:
     with suppress(GitmemError):  # That git cannot open the code must not stop the store.
         urls = remotes.remote_urls(Git(code.work_tree))
     return address_of(_url_from_address(request.to)) in map(address_of, urls.values())
-
-
-def address_of(url: str) -> str:
-    """What all the ways to spell one remote have in common."""
-    return normalised_remote(url) or os.path.realpath(url.removeprefix("file://"))
 
 
 def destination_of(layout: Layout, git: Git, request: SyncRequest) -> Destination:

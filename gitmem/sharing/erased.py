@@ -11,11 +11,11 @@ from collections.abc import Collection
 from gitmem.errors import Conflict
 from gitmem.files import read_small
 from gitmem.sharing import last_transfer
+from gitmem.vcs.identity import address_of
 from gitmem.vcs.layout import Layout, Repository
 from gitmem.vcs.program import Git, decode
 from gitmem.vcs.reflogs import moves_of
 from gitmem.vcs.remotes import Upstream, absolute_url, remote_urls, upstream_of
-from gitmem.vcs.transport import without_credentials
 
 
 class Rewritten(Conflict):
@@ -37,20 +37,22 @@ def note_remote(git: Git, layout: Layout) -> None:
 
 
 def ever_seen(git: Git, layout: Layout, upstream: Upstream) -> set[str]:
-    """The commits at which this clone has seen the remote's branch."""
+    """The commits at which this clone has seen the remote's branch, by any of its URLs."""
     known_to_git = _seen_by_git(git, layout.repository, upstream)
-    return last_transfer.add_seen(layout, last_transfer.place_of(upstream), known_to_git)
+    return last_transfer.add_seen(layout, upstream, known_to_git)
 
 
 def _seen_by_git(git: Git, repository: Repository, upstream: Upstream) -> set[str]:
-    seen = set()
-    if remote_urls(git).get(upstream.remote) == upstream.url:
-        moves = moves_of(repository, upstream.tracking)
-        seen = {commit for move in moves for commit in (move.old, move.new) if commit.strip("0")}
-        seen.update(filter(None, [git.commit(upstream.tracking)]))
+    address, seen = address_of(upstream.url), set[str]()
+    for name, url in remote_urls(git).items():
+        if address_of(url) == address:
+            tracking = upstream._replace(remote=name).tracking
+            moves = moves_of(repository, tracking)
+            seen.update(one for move in moves for one in (move.old, move.new) if one.strip("0"))
+            seen.update(filter(None, [git.commit(tracking)]))
     for move in moves_of(repository, repository.branch_ref)[:1]:
         source = absolute_url(move.message.removeprefix("clone: from "), git.folder)
-        if without_credentials(source) == without_credentials(upstream.url):
+        if address_of(source) == address:
             seen.add(move.new)
     return seen
 

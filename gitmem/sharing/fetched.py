@@ -4,8 +4,8 @@ import os
 
 from gitmem.settings.projects import code_repository
 from gitmem.sharing import last_transfer
-from gitmem.sharing.destination import address_of
 from gitmem.vcs.code_branch import CodeBranch, code_branches
+from gitmem.vcs.identity import address_of
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.program import Git
 from gitmem.vcs.remotes import CODE_BRANCH, upstream_of

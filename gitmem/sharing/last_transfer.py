@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from gitmem.files import read_bytes, replace_file
 from gitmem.model.dates import iso
 from gitmem.vcs.blobs import blob_id
+from gitmem.vcs.identity import address_of
 from gitmem.vcs.layout import Layout
 from gitmem.vcs.remotes import Upstream
 from gitmem.vcs.transport import without_credentials
@@ -49,11 +50,12 @@ def remember_merged(layout: Layout, place: str, commit: str) -> None:
     _save(layout, "sync", Transfer(place, commit, earlier.time if earlier else ""))
 
 
-def add_seen(layout: Layout, place: str, commits: set[str]) -> set[str]:
+def add_seen(layout: Layout, upstream: Upstream, commits: set[str]) -> set[str]:
     """Record that a remote's branch has been at these commits, and give all that it has been at."""
-    path = os.path.join(layout.local, "sync", f"seen-{blob_id(place.encode())}")
+    key = blob_id(os.fsencode(f"{address_of(upstream.url)} {upstream.branch}"))
+    path = os.path.join(layout.local, "sync", f"seen-{key}")
     recorded = set(re.findall(r"(?m)^[0-9a-f]{40}$", (read_bytes(path) or b"").decode("latin-1")))
-    if (synced := last(layout, "sync")) and synced.place == place:
+    if (synced := last(layout, "sync")) and synced.place == place_of(upstream):
         commits = {*commits, synced.commit}
     if new := commits - recorded:
         with suppress(OSError):  # Appended, as a hook may do so during a sync.

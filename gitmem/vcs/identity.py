@@ -21,6 +21,11 @@ def roots_of(repository: Repository) -> tuple[str, ...]:
     return tuple(sorted((roots or "").split()))
 
 
+def address_of(url: str) -> str:
+    """What all the ways to spell one remote have in common."""
+    return normalised_remote(url) or os.path.realpath(url.removeprefix("file://"))
+
+
 def normalised_remote(url: str) -> str | None:
     """A URL as `host/path`, alike for SSH and HTTPS. None for a local folder."""
     found = re.fullmatch(

@@ -77,6 +77,15 @@ def test_an_erased_commit_stays_erased_without_reflogs(team, pair, look, reflogs
     assert code_of_refusal(b) == "rewritten"
 
 
+def test_an_erased_commit_stays_erased_under_another_url_of_the_remote(team, pair):
+    a, b = pair
+    a.add("The password is ERASEME")
+    meet(a, b)
+    erase_last_commit(a)
+    with pytest.raises(GitmemError, match="rewritten"):
+        b.sync(to=team.remote.as_uri())
+
+
 def test_a_commit_that_was_fetched_but_never_merged_is_no_obstacle(pair):
     a, b = pair
     a.add("The password is ERASEME")
