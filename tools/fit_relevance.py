@@ -21,7 +21,7 @@ import numpy as np
 from labelled import ROOT, derived_trials, real_trials
 from replaying import Replay, measured
 
-from gitmem.delivery.relevance.scorer import WEIGHTS_FILE, Scorer
+from gitmem.delivery.relevance.scorer import WEIGHTS_FILE, Scorer, scorers
 
 DATA = ROOT.parent / "shared" / "data"
 SETS = ("cli-team.json", "web-team-prompts.json", "blog-memories.json")
@@ -86,31 +86,38 @@ def measure(given):
 def fit(trials):
     """The scorer that is fitted to all, and for each trial, case and candidate a held-out score."""
     pairs = [
-        (one.signals, *label(one.name, case, useful), trial.weight, case.session)
+        (one.signals, *label(one, case, useful), trial.weight, case.session)
         for trial, cases in trials
         for useful in [trial.useful()]
         for case, candidates in zip(trial.cases, cases, strict=True)
         for one in candidates
     ]
     signals, bears, counts, weights, sessions = zip(*pairs, strict=True)
-    names = list(signals[0])
-    x = np.array([[one[name] for name in names] for one in signals], float)
-    y, w = np.array(bears), np.array(counts) * weights
+    names = list(max(signals, key=len))
+    x = np.array([[one.get(name, 0) for name in names] for one in signals], float)
+    # The model is not asked about a prompt that says nothing. The weights for words score those.
+    lacks_meaning = np.array([len(one) < len(names) for one in signals])
+    y, w = np.array(bears), np.array(counts) * weights * ~lacks_meaning
     folds = np.array([zlib.crc32(session.encode()) % FOLDS for session in sessions])
     slopes, bias = regression(x, y, w)
     scores = x @ slopes + bias
     for fold in range(FOLDS):
         fold_slopes, fold_bias = regression(x, y, w * (folds != fold))
-        held = (folds == fold) & (w > 0)
+        held = (folds == fold) & (np.array(weights) > 0)
         scores[held] = x[held] @ fold_slopes + fold_bias
+    for place in np.flatnonzero(lacks_meaning):
+        scores[place] = scorers()["words"].log_odds(signals[place])
     each = iter(scores.tolist())
     held_out = [[[next(each) for _ in some] for some in cases] for _, cases in trials]
     by_name = dict(zip(names, slopes.round(3).tolist(), strict=True))
     return Scorer(by_name, round(float(bias), 3), 0, 0), held_out
 
 
-def label(name, case, useful):
+def label(candidate, case, useful):
     """Whether the memory bears on the case, and how much that counts."""
+    name = candidate.name
+    if candidate.is_of_a_line:  # The labels are of whole prompts.
+        return False, 0.0
     if name in case.needed or name in case.fine:
         return True, NEEDED if name in case.needed else FINE
     return False, FINE_ELSEWHERE if name in useful[case.session] else NOISE

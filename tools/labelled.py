@@ -106,6 +106,10 @@ def derived_trials(own: Trial, notes: Path) -> Iterator[Trial]:
     pasted = [one.text for one in own.cases if len(one.text) > 1000]
     buried = [_within_text(one, chance.choice(pasted)) for one in questions + harder]
     yield Trial("questions, in pasted text", sample, buried, _MADE_UP / 2)
+    beside = [
+        _beside_text(one, pasted[at % len(pasted)], at) for at, one in enumerate(questions + harder)
+    ]
+    yield Trial("questions, beside pasted text", sample, beside, 0)
     yield Trial("assents", sample, [_assent(one, chance) for one in questions + harder], _MADE_UP)
     yield Trial("generic, assents", sample, [_assent(one, chance) for one in generic], 0.5)
     for size in _TINY_SIZES:
@@ -149,6 +153,11 @@ def _assent(case: Case, chance: random.Random) -> Case:
 
 def _within_text(case: Case, pasted: str) -> Case:
     return case._replace(text=f"{pasted[:750]}\n{case.text}\n{pasted[750:1500]}")
+
+
+def _beside_text(case: Case, pasted: str, place: int) -> Case:
+    parts = [case.text, pasted[:1500]]
+    return case._replace(text="\n\n".join(parts if place % 2 else reversed(parts)))
 
 
 def _split(files: Files, size: int, chance: random.Random) -> Iterator[Files]:

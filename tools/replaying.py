@@ -10,12 +10,9 @@ from gitmem import Store
 from gitmem.delivery.audience import BY_NAME
 from gitmem.delivery.framing import framed
 from gitmem.delivery.offers import FULL, of_rows
-from gitmem.delivery.relevance.candidates import candidates_for
-from gitmem.delivery.relevance.prompts import Prompt
-from gitmem.delivery.relevance.scorer import MOST, chosen, verdict_on
-from gitmem.delivery.relevance.signals import signals_of
+from gitmem.delivery.relevance.evidence import gathered
+from gitmem.delivery.relevance.scorer import FOR_A_LINE, MOST, chosen, verdict_on
 from gitmem.delivery.visibility import Visibility
-from gitmem.search.embeddings.optional import nearness_to
 
 _CHARACTERS_PER_TOKEN = 3.5
 
@@ -25,6 +22,7 @@ class Measured(NamedTuple):
 
     name: str
     signals: dict[str, float]
+    is_of_a_line: bool
     quotes_error: bool
     names_error: bool
     lengths: tuple[int, int]
@@ -61,18 +59,18 @@ def measured(trial, folder, embed):
 
 
 def _candidates(view, visibility, case, lengths):
-    prompt = Prompt(view, case.text, case.before)
-    nearness = nearness_to(view, prompt.text)[0]
-    candidates, _ = candidates_for(view, visibility, prompt, nearness)
     return [
         Measured(
             Path(one.row.path).stem,
             signals,
+            is_of_a_line,
             bool(one.error),
             one.has_error_name,
             lengths[one.row.number],
         )
-        for one, signals in zip(candidates, signals_of(prompt, candidates, nearness), strict=True)
+        for one, signals, _, is_of_a_line in gathered(
+            view, visibility, case.text, case.before
+        ).evidence
     ]
 
 
@@ -87,7 +85,7 @@ class Replay:
         self.is_fitted, store = trial.weight > 0, len(self._steps)
         self._useful |= {(store, session): names for session, names in trial.useful().items()}
         for case, candidates, some in zip(trial.cases, cases, scores, strict=True):
-            ranked = sorted(zip(candidates, some, strict=True), key=lambda pair: -pair[1])
+            ranked = _best_of_each(candidates, some)
             erring = [pair for pair in ranked[MOST:] if pair[0].quotes_error or pair[0].names_error]
             self._steps.append(((store, case.session), case.needed, ranked[:MOST] + erring))
 
@@ -125,6 +123,16 @@ class Replay:
             full_spoke=full_spoke / count,
             tokens=characters / _CHARACTERS_PER_TOKEN / count,
         )
+
+
+def _best_of_each(candidates, scores):
+    """Each memory once, with its highest score. The best come first."""
+    pairs = zip(candidates, scores, strict=True)
+    scored = [(one, score + FOR_A_LINE * one.is_of_a_line) for one, score in pairs]
+    best = {}
+    for one, score in sorted(scored, key=lambda pair: -pair[1]):
+        best.setdefault(one.name, (one, score))
+    return list(best.values())
 
 
 def _share(truths):

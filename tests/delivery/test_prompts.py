@@ -18,6 +18,7 @@ MEMORIES = {
     "replica": "The replica lags after a deploy\nThen `ledger checksum mismatch in shard` shows.",
     "kafka": "Kafka consumers rebalance slowly\nRaise the heartbeat interval before scaling them.",
     "fonts": "Invoices embed their fonts\nThe printer in the depot has none of its own.",
+    "plans": "Plan mode writes a transcript\nImplement the following plan from its details.",
     "cache": "Le cache des factures est vidé chaque nuit\nIl ne faut pas le faire pendant le jour.",
     "lager": "Der Lagerbestand wird nachts abgeglichen\nDas ist nicht zu ändern, bitte so lassen.",
 }
@@ -59,6 +60,18 @@ def test_one_line_of_a_pasted_plan_is_enough(told):
     lines = PLAN.splitlines(keepends=True)[:30]
     lines.insert(15, "Scale up the Kafka consumers, which will make them rebalance.\n")
     assert list(told("".join(lines))) == ["kafka"]
+
+
+def test_a_question_before_or_after_a_pasted_text_is_not_drowned(told):
+    question = "whats the default timout"
+    for prompt in (f"{question}\n\n{PLAN}", f"{PLAN}\r\n{question}\r\n"):
+        assert list(told(prompt)) == ["timeout"]
+
+
+def test_the_lines_that_a_host_puts_around_a_plan_are_no_question(told):
+    pointer = "If you need specific details from before exiting plan mode, read the full transcript"
+    assert "plans" in told("where is the transcript of plan mode?")
+    assert told(f"Implement the following plan:\n\n{PLAN}\n\n{pointer} at: /x.jsonl") == {}
 
 
 def test_an_assent_is_about_what_the_agent_proposed(told):

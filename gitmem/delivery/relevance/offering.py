@@ -1,21 +1,19 @@
 """Offers the memories that bear on a prompt or hold a command's error, each with its cause."""
 
-from itertools import islice
 from math import log
 
 from gitmem.delivery.failures import Errors, failure_lines
 from gitmem.delivery.offers import FULL, NAMED, Cause, Offers, of_causes
 from gitmem.delivery.rarity import rarity_for
 from gitmem.delivery.relevance.bags import Bag, words_of
-from gitmem.delivery.relevance.candidates import MOST_BY_WORDS, Candidate, candidates_for
+from gitmem.delivery.relevance.candidates import MOST_BY_WORDS
 from gitmem.delivery.relevance.conversation import Conversation
-from gitmem.delivery.relevance.prompts import Prompt
-from gitmem.delivery.relevance.scorer import Verdict, chosen, scorer_for, verdict_on
-from gitmem.delivery.relevance.signals import MEANING, Signals, signals_of
+from gitmem.delivery.relevance.evidence import Evidence, gathered
+from gitmem.delivery.relevance.scorer import FOR_A_LINE, Verdict, chosen, scorer_for, verdict_on
+from gitmem.delivery.relevance.signals import MEANING
 from gitmem.delivery.visibility import Visibility
 from gitmem.index.cache import View
 from gitmem.index.query import Clause
-from gitmem.search.embeddings.optional import nearness_to
 
 _MOST_WORDS_SHOWN, _MOST_WORDS_MARKED = 6, 10
 _CLOSE_IN_MEANING = 0.35
@@ -25,23 +23,21 @@ _PER_IRRELEVANT = log(0.5)
 def for_prompt(text: str, before: Conversation, view: View, visibility: Visibility) -> Offers:
     if not view.text.size:
         return Offers([])
-    prompt = Prompt(view, text, before)
-    nearness, notes = nearness_to(view, prompt.text) if prompt.words.rarities else (None, ())
-    candidates, matching = candidates_for(view, visibility, prompt, nearness)
-    signals = signals_of(prompt, candidates, nearness)
-    verdicts = [_verdict(view, *pair) for pair in zip(candidates, signals, strict=True)]
+    evidence, matching, notes = gathered(view, visibility, text, before)
+    judged = sorted(((_verdict(view, one), one) for one in evidence), key=lambda j: -j[0].log_odds)
+    best_of_each: dict[int, tuple[Verdict, Evidence]] = {}
+    for verdict, one in judged:
+        best_of_each.setdefault(one.candidate.row.number, (verdict, one))
+    judged = list(best_of_each.values())
+    verdicts = [verdict for verdict, _ in judged]
+    told = [(*judged[place], in_full) for place, in_full in chosen(verdicts).items()]
     causes = {
-        candidates[place].row.number: Cause(
-            verdicts[place].chance,
-            FULL if in_full else NAMED,
-            _why(prompt, candidates[place], signals[place]),
-        )
-        for place, in_full in chosen(verdicts).items()
+        one.candidate.row.number: Cause(verdict.chance, FULL if in_full else NAMED, _why(one))
+        for verdict, one, in_full in told
     }
     likely = sum(verdict.is_likely for verdict in verdicts)
     total = max(matching, likely) if likely >= MOST_BY_WORDS else likely
-    told = [one.whole for one in candidates if one.row.number in causes]
-    offers = of_causes(view, visibility, causes, _shared_clauses(prompt, told))
+    offers = of_causes(view, visibility, causes, _shared_clauses([one for _, one, _ in told]))
     return Offers(offers, max(total - len(causes), 0), notes)
 
 
@@ -58,21 +54,28 @@ def for_failure(output: str, view: View, visibility: Visibility) -> Offers:
     return Offers(of_causes(view, visibility, causes, errors.clauses))
 
 
-def _shared_clauses(prompt: Prompt, memories: list[Bag]) -> list[Clause]:
+def _shared_clauses(told: list[Evidence]) -> list[Clause]:
     """The few words by which to choose a passage. Each takes time to mark."""
-    held = (stem for stem in prompt.clauses if any(stem in one.rarities for one in memories))
-    return [prompt.clauses[stem] for stem in islice(held, _MOST_WORDS_MARKED)]
+    held = {
+        stem: clause
+        for prompt in dict.fromkeys(one.prompt for one in told)
+        for stem, clause in prompt.clauses.items()
+        if any(stem in one.candidate.whole.rarities for one in told)
+    }
+    return list(held.values())[:_MOST_WORDS_MARKED]
 
 
-def _verdict(view: View, candidate: Candidate, signals: Signals) -> Verdict:
+def _verdict(view: View, evidence: Evidence) -> Verdict:
     """Each time that a memory was marked as irrelevant since it last helped halves its odds."""
+    candidate, signals, _, is_of_a_line = evidence
     scorer = scorer_for(signals)
     marks = view.fading.use(candidate.row).irrelevant
-    log_odds = scorer.log_odds(signals) + _PER_IRRELEVANT * marks
+    log_odds = scorer.log_odds(signals) + FOR_A_LINE * is_of_a_line + _PER_IRRELEVANT * marks
     return verdict_on(scorer, log_odds, signals, bool(candidate.error), candidate.has_error_name)
 
 
-def _why(prompt: Prompt, candidate: Candidate, signals: Signals) -> str:
+def _why(evidence: Evidence) -> str:
+    candidate, signals, prompt, _ = evidence
     if candidate.error:
         return _holding(candidate.error)
     reasons = []

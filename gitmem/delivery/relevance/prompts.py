@@ -14,9 +14,14 @@ from gitmem.index.query import Clause
 from gitmem.index.text import stems
 from gitmem.index.words import is_unspaced
 
-_SLASH_COMMAND = r"\A/[\w:-]+(?!\S)"
+# A slash command's name, and the two lines that Claude Code puts around every accepted plan.
+_HOSTS_WORDS = (
+    r"\A/[\w:-]+(?!\S)|\AImplement the following plan:"
+    r"|\nIf you need specific details from before .*"
+)
 # In characters.
 _PROMPT_READ, _REPLY_READ, _EARLIER_READ, _PROPOSAL_READ = 6000, 2000, 1000, 400
+_PASTED_FROM, _LONGEST_TYPED_LINE = 400, 300
 _WORDS_IN_A_PART = 8
 _TYPED_UP_TO, _SHORTEST_TYPO, _MOST_TYPOS, _LONGEST_PARTICLE = 60, 5, 3, 4
 _PROMPT_TERMS, _CONTEXT_TERMS, _CONTEXT_WEIGHT = 32, 8, 0.3
@@ -32,7 +37,6 @@ class Prompt:
         self._view = view
         self.store_size = view.text.size
         self._counts: dict[str, int] = {}
-        text = re.sub(_SLASH_COMMAND, "", text)
         self.text = _ends_of(text, _PROMPT_READ)
         parts = [words_of(part) for part in _parts_of(self.text)]
         words = [word for part in parts for word in part]
@@ -124,6 +128,15 @@ class Prompt:
             meant = corrections(text, self._view.catalogue, suspects)
         compounds = (word for word in joined if self.rarity[word] == 1 and text.frequency(word))
         return [*(meant.get(word, word) for word in words), *compounds]
+
+
+def readings_of(prompt: str) -> list[str]:
+    """The whole prompt, then what may be a question beside pasted text: its first and last line."""
+    text = re.sub(_HOSTS_WORDS, "", prompt).strip()
+    lines = text.split("\n")
+    ends = (lines[0], lines[-1]) if len(text) > _PASTED_FROM else ()
+    # A heading, an item of a list or an indented line belongs to what was pasted.
+    return [text, *(one for one in ends if len(one) <= _LONGEST_TYPED_LINE and one[0].isalpha())]
 
 
 def _ends_of(text: str, most: int) -> str:

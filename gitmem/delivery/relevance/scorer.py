@@ -7,7 +7,7 @@ import json
 import os
 from collections.abc import Sequence
 from functools import cache
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from gitmem.delivery.relevance.signals import MEANING, Signals
@@ -18,6 +18,9 @@ WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
 _BEST, MOST = 3, 5
 _AHEAD_OF_OTHERS = 2.0
 _A_RARE_NAME, _HALF = 0.95, 0.5
+
+FOR_A_LINE = log(0.5)
+"""Added to the log-odds from one line of a long prompt, which may be pasted and not typed."""
 
 
 class Scorer(NamedTuple):

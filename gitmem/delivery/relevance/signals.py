@@ -41,6 +41,7 @@ def signals_of(
     found = []
     for candidate, likeness in zip(candidates, in_session, strict=True):
         signals = occasion | _of_words(prompt, candidate, worth) | {"fits_session": likeness / best}
+        signals["routine_fits_session"] = signals["is_routine"] * signals["fits_session"]
         if (cosine := cosines.get(candidate.row.number)) is not None:
             signals |= {MEANING: cosine, "meaning_below_best": closest - cosine}
         found.append(signals)
