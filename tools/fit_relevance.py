@@ -30,6 +30,7 @@ FOLDS, PENALTY = 5, 5.0
 NEEDED, FINE, FINE_ELSEWHERE, NOISE = 10.0, 0.2, 0.5, 1.0
 # The thresholds are the lowest that keep within these.
 LEAST_PRECISION, MOST_TOKENS, MOST_FOREIGN_NAMED, MOST_FOREIGN_FULL = 0.59, 59, 0.08, 0.015
+MOST_GENERIC_NAMED = 0.095
 # A text costs several names, so no more are told in full than it takes to meet this share of needs.
 ENOUGH_IN_FULL = 0.36
 THRESHOLDS = np.arange(-3, 3, 0.05).round(2).tolist()
@@ -159,8 +160,10 @@ def with_thresholds(scorer, replays):
         )
 
     def is_quiet(at):
-        return all(one.tokens <= MOST_TOKENS for one in figures("own", at, full_from)) and all(
-            one.spoke <= MOST_FOREIGN_NAMED for one in figures("foreign", at, full_from)
+        return (
+            all(one.tokens <= MOST_TOKENS for one in figures("own", at, full_from))
+            and all(one.spoke <= MOST_FOREIGN_NAMED for one in figures("foreign", at, full_from))
+            and all(one.spoke <= MOST_GENERIC_NAMED for one in figures("generic", at, full_from))
         )
 
     def has_enough(at):
