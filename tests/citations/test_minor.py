@@ -73,6 +73,16 @@ NOT_MINOR = [
     "def f(a«|: int»): return cast(«A|B», a)",
     "«|@cache¶»def f(a«|: int»): return a",
     "«|async »def f(a«|: int»): return a",
+    "class C:¶ def g(self):¶  «k|__class__» = B¶  return super().g()",
+    "class C:¶ def g(self):¶  __a = 1¶  «b|_C__a» = 2¶  return __a",
+    "def f(a):¶ «b|c» = 1¶ match a:¶  case [*b]: pass¶ return «b|c»",
+    "def f():¶ «T|U» = int¶ def g(a: T): pass",
+    "def f(a):¶ «x|y» = a¶ return evaluate('x + 1')",
+    "def f(a):¶ «x|y» = a¶ return builtins.locals()",
+    "def f(a: «int|str»): pass¶run(f if b else g)",
+    "def f(a: «int|str»): pass¶for h in (f, g): run(h)",
+    "def f(): '```\\nassert «a|b»\\n```'",
+    "from app import cache¶@cache¶def f(a: «int|str»): pass",
 ]
 MINOR_SCRIPTS = [
     "function f(a«|: number», b«|: string» = 'x')«|: void» { g(a, b) }",
@@ -105,6 +115,9 @@ NOT_MINOR_SCRIPTS = [
     "class C { constructor(@Inject() a: «A|B») {} }",
     "@Injectable()¶export class C { constructor(a: «A|B») {} }",
     "class C { constructor(«|private »a«|: A») {} }",
+    "function f() { const «a|b» = (() => 1) as F; return «a|b».name }",
+    "function f() { var «a|arguments»; return «a|arguments» }",
+    "import { h } from 'p'¶function f() { const «a|h» = g(); return <p>{«a|h»}</p> }",
 ]
 
 

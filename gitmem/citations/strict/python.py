@@ -17,13 +17,16 @@ _PLAIN_FIELDS = re.compile(
 _ENDS_STATEMENT = re.compile(r"[ \t]*+(?:[#;\n]|\Z)")
 _OPEN_ESCAPE = re.compile(r"\\[0-7]{1,2}\Z")
 _GOES_ON = re.compile(r"""[\s\\]*+[a-zA-Z]{0,2}["'][0-7]""")
-_HOLDS_CODE = re.compile(r">>>|```|::[ \t]*\n|\.\. code")
+HOLDS_CODE = re.compile(r">>>|```|::[ \t]*\n|\.\. code")
+_NO_FIELD = re.compile(r"^[ \t]*\( *\w+ *\) *:", re.MULTILINE)  # `(a): int` records no annotation.
 _PARSES_DOCSTRINGS = re.compile(r"__doc__|import (?:ply|sly)\b|from (?:ply|sly)\b")
 
 
 def read(marks: Marks) -> None:
     text, depth, done = marks.text, 0, 0
     all_matter = _PARSES_DOCSTRINGS.search(text) is not None
+    for found in _NO_FIELD.finditer(text):
+        marks.add(found.start(), "():")
     for found in _PIECE.finditer(text):
         piece, (start, end) = found[0], found.span()
         code, done = text[done:start], end
@@ -45,7 +48,7 @@ def read(marks: Marks) -> None:
                 continue
             if kind or not _ENDS_STATEMENT.match(text, end):  # As in `"a  b".split()`.
                 marks.add_lines(start, f"{kind}:{content}".split("\n"))
-            elif all_matter or _HOLDS_CODE.search(content):
+            elif all_matter or HOLDS_CODE.search(content):
                 _add_docstring(marks, start, content)
 
 

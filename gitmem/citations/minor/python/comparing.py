@@ -12,8 +12,9 @@ from gitmem.citations.minor.python.run_time import (
     Module,
     has_marker_defaults,
     is_inert,
-    private_locals,
+    variables_of,
 )
+from gitmem.citations.strict.python import HOLDS_CODE
 from gitmem.index.query import STOP_WORDS
 
 _VARIABLES = {(ast.Name, "id"), (ast.ExceptHandler, "name"), (ast.MatchAs, "name")}
@@ -78,8 +79,10 @@ class Comparison:
         if not len(renames) == len(dict(renames)) == len({now for _, now in renames}):
             raise Differs  # Two variables became one, or one two.
         if renamed := {was: now for was, now in renames if was != now}:
+            (before, was_private), (after, is_private) = variables_of(old), variables_of(new)
+            # A name that is on both sides was left behind somewhere, or has captured another.
             if not (
-                {*renamed} <= private_locals(old) and {*renamed.values()} <= private_locals(new)
+                {*renamed} <= was_private - after and {*renamed.values()} <= is_private - before
             ):
                 raise Differs
             self.words.update(renamed, renamed.values())
@@ -110,7 +113,7 @@ class Comparison:
             self.pairs.append((old.body[0], new.body[0]))
         if was == now:
             return
-        has_tests = ">>>" in was + now and was.partition(">>>")[2] != now.partition(">>>")[2]
+        has_tests = HOLDS_CODE.split(was, 1)[1:] != HOLDS_CODE.split(now, 1)[1:]
         if has_tests or any(map(Module.may_read_docstring, self._modules, scopes)):
             raise Differs
         words = differing(WORD.findall(was), WORD.findall(now))
@@ -119,9 +122,9 @@ class Comparison:
 
 def _assignment(node: ast.AST) -> list[Any]:
     if isinstance(node, ast.AnnAssign):
-        return [[node.target], node.value]
+        return [[node.target], node.value, bool(node.simple)]
     if isinstance(node, ast.Assign):
-        return [node.targets, node.value]
+        return [node.targets, node.value, isinstance(node.targets[0], ast.Name)]
     raise Differs
 
 

@@ -1,5 +1,6 @@
 """Takes the annotations out of some lines, and numbers their local variables."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -9,6 +10,7 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser, Tree
 
 from gitmem.citations.lexing.tokens import word_set
+from gitmem.citations.minor.change import WORD
 from gitmem.citations.source_file import SourceFile
 
 _ANNOTATIONS = word_set("type_annotation type_predicate_annotation asserts_annotation")
@@ -20,11 +22,15 @@ _FUNCTIONS = word_set(
     generator_function generator_function_declaration"""
 )
 _TAKE_NAMES = _FUNCTIONS | {"class"}
+_WRAPPERS = word_set(
+    "parenthesized_expression as_expression satisfies_expression non_null_expression type_assertion"
+)
 _DECLARATIONS = {
     "variable_declarator": "name",
     "for_in_statement": "left",
     "catch_clause": "parameter",
 }
+_IMPORT = re.compile(r"""\bimport\b[^"';(]*|.*\brequire\(|@jsx.*""")
 _PATTERNS = word_set("array_pattern object_pattern pair_pattern rest_pattern")
 _VARIABLE_USES = word_set(
     """arguments array array_pattern assignment_expression augmented_assignment_expression
@@ -60,7 +66,7 @@ def erased(file: SourceFile, first: int, last: int) -> Erased | None:
             owner = node.prev_named_sibling
             name = _text(owner) if owner and not owner.children else ""
             annotations.append(name + "".join(f"{one} " for one in _text(node).split()))
-    variables = _private_locals(nodes)
+    variables = _private_locals(nodes, _used_unseen(file, nodes))
     for number, uses in enumerate(variables.values()):
         edits |= dict.fromkeys(uses, f"ĺocal{number}".encode())
     data = bytearray(file.data)
@@ -81,7 +87,14 @@ def _nodes(root: Node, rows: range) -> Iterator[Node]:
             waiting += reversed(node.named_children)
 
 
-def _private_locals(nodes: list[Node]) -> dict[str, list[Node]]:
+def _used_unseen(file: SourceFile, nodes: list[Node]) -> set[str]:
+    """The names that this code may use without writing them. JSX calls an imported factory."""
+    has_elements = any(node.type.startswith("jsx_") for node in nodes)
+    imports = _IMPORT.findall(file.text) if has_elements else ()
+    return {"arguments", "React", *WORD.findall(" ".join(imports))}
+
+
+def _private_locals(nodes: list[Node], unseen: set[str]) -> dict[str, list[Node]]:
     """The uses of each variable of a function that nothing else can know by its name."""
     uses: dict[str, list[Node]] = defaultdict(list)
     for node in nodes:
@@ -92,6 +105,8 @@ def _private_locals(nodes: list[Node]) -> dict[str, list[Node]]:
     functions = [node for node in nodes if node.type in _FUNCTIONS]
     found = {}
     for name, own in uses.items():
+        if name in unseen:
+            continue
         scopes = [one for one in map(_scope, own) if one and any(_holds(f, one) for f in functions)]
         if all(_is_variable(use) and any(_holds(one, use) for one in scopes) for use in own):
             found[name] = own
@@ -117,7 +132,7 @@ def _is_variable(use: Node) -> bool:
         return False
     values = (parent.child_by_field_name(field) for field in ("value", "right"))
     is_target = use in (parent.child_by_field_name("name"), parent.child_by_field_name("left"))
-    if is_target and any(value and value.type in _TAKE_NAMES for value in values):
+    if is_target and any(value and _takes_name(value) for value in values):
         return False
     while parent.parent and parent.type in _PATTERNS:
         parent = parent.parent
@@ -125,6 +140,12 @@ def _is_variable(use: Node) -> bool:
         parent.type == "arrow_function" and parent.child_by_field_name("parameter") == use
     )
     return not is_parameter and parent.type in _VARIABLE_USES
+
+
+def _takes_name(value: Node) -> bool:
+    if value.type in _WRAPPERS:
+        return any(map(_takes_name, value.named_children))
+    return value.type in _TAKE_NAMES
 
 
 def _holds(outer: Node, inner: Node) -> bool:
