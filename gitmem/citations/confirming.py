@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import takewhile
 
 from gitmem.citations.digests import digest
 from gitmem.citations.lexing.lines import width_of
@@ -59,8 +58,12 @@ def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
     """The digest of what belongs to a symbol but lies outside its lines, if anything does."""
     found: list[str] = []
     for top, bottom in _parts(pin, file, first, last) if pin.kind == SYMBOL else ():
-        comments = takewhile(_COMMENT.match, reversed(file.lines[: top - 1]))
-        found += [line.strip() for line in comments if is_directive(line)]
+        above = _top_of_comments(file.lines, top)
+        if pin.language == "rust":  # Its comments also hold tests, and the program's help.
+            found += file.marks(pin.language).between(above, top - 1) if above < top else ()
+        else:
+            comments = reversed(file.lines[above - 1 : top - 1])
+            found += [line.strip() for line in comments if is_directive(line)]
         if pin.language not in _WELL_OUTLINED:
             end = _true_end(file.lines, top, bottom)
             if pin.language in ("shell", "toml"):  # The marks of their plain lines are empty.
@@ -68,6 +71,19 @@ def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
             elif end > bottom:
                 found += file.marks(pin.language).between(bottom + 1, end)
     return digest(found)[:_DIGITS] if found else ""
+
+
+def _top_of_comments(lines: list[str], top: int) -> int:
+    """The first line of the comments that stand just above this one."""
+    in_block = False
+    for number in range(top - 1, 0, -1):
+        line = lines[number - 1]
+        in_block = (in_block or line.rstrip().endswith("*/")) and "/*" not in line
+        if not in_block:
+            if not _COMMENT.match(line):
+                break
+            top = number
+    return top
 
 
 def _parts(pin: Pin, file: SourceFile, first: int, last: int) -> list[tuple[int, int]]:

@@ -150,6 +150,41 @@ EDITS = [
     ("a.rs", "if (a«,|») == b {}"),
     ("a.kt", "val u = f« |¶»{ 1 }"),
     ("a.swift", "let u = a« |»?? b"),
+    ("a.c", 'char *u = "?«" "|»?!";'),
+    ("a.c", "int a«| »\\¶b;"),
+    ("a.c", "#define V 1«| »-rc"),
+    ("a.c", "#define A «/*¶*/|¶» b¶int u;"),
+    ("a.cpp", "auto u = a.«| »*b;"),
+    ("a.go", "type T[P *C«,|»] struct{}"),
+    ("a.go", "// +build linux¶«¶|»package a"),
+    ("a.rs", "fn f() { g([if a {1} else {2}«,|» -1]) }"),
+    ("a.rs", "fn f() { if (a«,|»¶) == b {} }"),
+    ("a.rs", "macro_rules! m { [$a:expr«,|»¶] => { 1 }; }"),
+    ("a.rs", "/// Use:¶///¶///     assert!(«a|b»);¶fn f() {}"),
+    ("a.rs", "/**¶~~~¶assert!(«a|b»);¶~~~¶*/¶fn f() {}"),
+    ("A.java", "/** Old.¶ *«| @deprecated» */¶class A {}"),
+    ("a.ts", "/** Old. «|@internal» */¶export const u = 1"),
+    ("a.css", "a { --x:« |»; }"),
+    ("a.css", ".\\31 «| »a { b: c }"),
+    ("a.css", "a«/**/| »* { b: c }"),
+    ("a.toml", "«[[a]]|[ [a] ]»¶b = 1"),
+    ("a.toml", "a = 1«¶| »b = 2"),
+    ("a.sh", "[[ a =~ (b«  | »c) ]]"),
+    ("a.sh", "u[a«  | »b]=1"),
+    ("a.py", "class A:¶ «(a)|a»: int = 1"),
+    ("a.md", "- a¶¶«  | »b"),
+    # Parentheses and semicolons that precedence does not explain
+    ("a.js", "«'use strict'|('use strict')»"),
+    ("a.js", "«|;»'use strict'"),
+    ("a.js", "«function f(){}|(function f(){})»"),
+    ("a.js", "export default «class A {}|(class A {})»"),
+    ("a.js", "switch (a) { case 1: «{b}|({b})» }"),
+    ("a.js", "[«a|(a)» = () => {}] = b"),
+    ("a.js", "if (a) {} while (b)«;|» f()"),
+    ("a.js", "class A { a = 1«;|»¶in() {} }"),
+    ("a.js", "u = async« |¶»a => a"),
+    ("a.ts", "type U = «(readonly A[])|readonly A[]»[]"),
+    ("a.ts", "f(«(a < b)|a < b», c > (d || e))"),
 ]
 PROSE = [
     ("a.py", "u = 1  # «One|Two: a note»"),
@@ -188,6 +223,8 @@ def test_prose_in_comments_is_still_layout(fate, versions, path, case):
     [
         ("a.go::u", "package a¶// The page.¶//go:embed «a|b».txt¶var u = 1"),
         ("a.go::f", "package a¶«//go:noinline¶|»func f() {}"),
+        ("A.java::f", "class A {¶/**¶«Old.|@deprecated»¶*/¶void f() {}¶}"),
+        ("a.rs::f", "/// ```¶/// assert!(«a|b»);¶/// ```¶fn f() {}"),
         ("a.sh::f", "f() {¶  cat <<END¶a¶END¶  rm «a|b»¶}"),
         ("a.kt::f", 'fun f() {¶  g("${h("}")}")¶  g(«1|2»)¶}'),
         ("a.kt::f", 'fun f() {¶  g("${h("https://a")}/«1|2»")¶}'),
@@ -200,6 +237,12 @@ def test_all_of_a_symbol_is_watched(fate, versions, cite, case):
     before, after = versions(case)
     assert fate(cite, before, after).startswith("changed")
     assert fate(cite, before, f"\n{before}").startswith("fresh")
+
+
+@pytest.mark.parametrize("line", ["#!/usr/bin/python", "# coding: latin-1"])
+def test_a_first_line_acts_only_at_the_top(fate, line):
+    after = {"a.py": f"\n\n{line}\nu = 1\n"}
+    assert fate("a.py", f"{line}\nu = 1\n", after).startswith("changed")
 
 
 def test_a_hidden_edit_does_not_pass_in_another_file(fate, versions):

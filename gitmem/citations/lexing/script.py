@@ -32,7 +32,7 @@ CHILD = re.compile(
     r"""([^<{]*+)(\{\s*(?:"[ ]"|'[ ]'|/\*(?:(?!\*/).)*+\*/)\s*\}|</[^>]*+>|.)""", _FLAGS
 )
 _NO_OPERANDS = ScriptBrackets.no_operands
-_CARRY_ON = word_set("in instanceof as satisfies extends implements from")
+WORDS_THAT_CARRY_ON = word_set("in instanceof as satisfies extends implements from")
 _SIGNS_THAT_START = ("++", "--", "!", "@")
 
 
@@ -96,7 +96,7 @@ class ScriptScanner:
         if previous in BEFORE_LINE_END or (previous, text) == ("}", "("):
             tokens.add(END, self.line)
         elif (ends_type or previous not in _NO_OPERANDS) and (
-            text in _SIGNS_THAT_START if kind == "mark" else text not in _CARRY_ON
+            text in _SIGNS_THAT_START if kind == "mark" else text not in WORDS_THAT_CARRY_ON
         ):
             tokens.breaks.add(len(tokens.texts))
 

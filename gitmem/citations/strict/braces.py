@@ -7,29 +7,37 @@ from gitmem.citations.lexing.braces import DIALECTS
 from gitmem.citations.strict.macros import Macros
 from gitmem.citations.strict.marks import Marks
 
-# Long operators, a string's prefix or suffix, a fraction, and the comma of `(a,)` or `a, {`.
+# Signs that touch, a string's prefix or suffix, a fraction, and a last comma that ends no line.
 _JOINED = (
-    r"""<<=?|>>>?=?|\#\#|->\*|<=>|&\^=?|\.\.=|\w++(?=["'])|(?<=")\w++"""
-    r"|(?:\d\w*+)?\.\d\w*+(?:(?<=[eEpP])[-+]\w++)?|\d\w*+(?:\.\w*+|(?<=[eEpP])[-+]\w++)|,\ *\)"
+    r"""(?:(?!/[/*]|\.\d)[-+*/%&|^<>=!?:.\#]){2,}|\w++(?=["'])|(?<=")\w++"""
+    r"|(?:\d\w*+)?\.\d\w*+(?:(?<=[eEpP])[-+]\w++)?|\d\w*+(?:\.\w*+|(?<=[eEpP])[-+]\w++)"
+    r"|,\ *[)\]}]"
 )
 _MARKED = {
-    "c": r"""\\\n|\#\s*include\s*<[^>\n]*>""",
+    "c": r"\\\n",
     "go": r"(?<=[\w)\]])[ \t]*\n\s*\{",  # A block, where the same line would make a literal.
     "java": "(?!)",
-    "rust": r",\ *\{|'\w+",
+    # The commas that keep a block from its neighbours or make a tuple of one, and lifetimes.
+    "rust": r",\s*\{|\},(?=\s*[-(\[*&|<])|(?<!\w)(?<!\w[!>])\((?=(?:[^(),]|\([^()]*\))*+,\s*\))"
+    r"|'\w+",
 }
-# What makes the rest of a file unsure, and then what makes the text before it foreign.
+# What makes the rest of a file unsure, and then what is not in the language itself.
 _UNREADABLE = {
-    "c": r"""R"\w*[^\w\s()\\"][^\s()\\"]*\(|//[^\n]*\\[ \t]*\n""",
+    "c": r"""R"\w*[^\w\s()\\"][^\s()\\"]*\(|//[^\n]*\\[ \t]*\n"""
+    r"|\?\?[=/'()!<>-]|\S\\\n\S",  # Trigraphs and joined lines are replaced before all else.
     "java": r"\\u+00(?i:0[ad]|2[27af]|5c)",
 }
 _AS_TEXT = {
-    "go": r"""(?s:\A.*\bimport\s*\(?\s*"C")|//\s*(?i:(?:unordered\ )?output):(?:.*\n\s*//)*""",
+    "c": r"(?m)^[ \t]*(?:\#|%:|(?:export\s+)?import\b)(?:.*\\\n)*.*",
+    "go": r"""(?s:\A.*\bimport\s*\(?\s*"C")|//\s*(?i:(?:unordered\ )?output):(?:.*\n\s*//)*"""
+    r"|//\s*\+build.*\n",  # It acts only before a blank line.
 }
 _SHOWS_DOCS = re.compile(
     r"\b(?:clap|structopt|argh|displaydoc|schemars|utoipa|pyo3)\b"
     r"|derive\([^)]*\b(?:Parser|Args|Subcommand|ValueEnum|JsonSchema|ToSchema)\b"
 )
+_FENCE = re.compile(r"```|~~~")
+_INDENTED_CODE = re.compile(r"(?m)^\s*(?://[/!]|\*)(?: {5}|\s?\t)")
 _OPEN_ESCAPE = re.compile(r"""\\(?:x\w+|\d{1,2})"\Z""")
 
 
@@ -45,11 +53,12 @@ def read(marks: Marks, language: str) -> None:
         piece, start = found[0], found.start()
         if found["comment"]:
             marks.comment(*found.span())
-            if language == "rust" and piece.startswith(("///", "//!")):
-                in_fence ^= "```" in piece
-                if in_fence or shows_docs:  # A test, or the program's help.
-                    marks.add(start, piece.rstrip())
-            elif language == "rust" and piece.startswith("/*") and "/*" in piece[2:]:
+            if language == "rust" and piece.startswith(("///", "//!", "/**", "/*!")):
+                fences = len(_FENCE.findall(piece))
+                in_fence ^= fences % 2 == 1
+                if in_fence or fences or shows_docs or _INDENTED_CODE.search(piece):
+                    marks.add_lines(start, piece.rstrip().split("\n"))  # A test, or help.
+            if language == "rust" and piece.startswith("/*") and "/*" in piece[2:]:
                 marks.give_up(start)
         elif found["string"]:
             if piece.startswith('"""') and '\\"' in piece:

@@ -6,9 +6,9 @@ formatter or a coverage report leave the program as it is.
 
 import re
 
-_DOC_TAGS = """param|arg|tparam|returns?|retval|throws|exception|yields|see|link|code|example|author
-    |since|version|api|public|private|protected|brief|details|note|remarks|todo|deprecated|type
-    |typedef|template|property|name|class|method|function|description|apiNote|implNote|implSpec"""
+# The tags that only documents show. Compilers act on the likes of `@deprecated` and `@type`.
+_PROSE_TAGS = """param|arg|tparam|returns?|retval|throws|exception|yields|see|link|code|example
+    |author|since|version|brief|details|note|remarks|todo|description|apiNote|implNote|implSpec"""
 _QUIETENS = r"""(?:noqa|nosec|nolint|lint:|type:\s*ignore|pragma:\s*no|(?:pylint|pyright|ruff|flake8
     |mypy|fmt|isort|tslint|yamllint|ty):|eslint|prettier-|stylelint-|NOLINT|NOSONAR|NOQA|LCOV_
     |FALLS?[ -]?THR|NOTREACHED)"""
@@ -17,9 +17,11 @@ _LABELS = """(?i:todo|fixme|note|nb|xxx|hack|bug|warning|important|caution|safet
 _END = r"\s*(?:\*/)?$"
 _DIRECTIVE = re.compile(
     rf"""\s*(?:\#!|/\*!|\#:schema|//(?:line|export|extern|sys\w*)\s|/\*line\s
+    |(?:.*[\s*/\#])?@(?!(?:{_PROSE_TAGS})\b)[A-Za-z_]           # @jsx, @ts-nocheck
+    |.*(?:\{{%|<%|\{{\{{-?\ *(?:if|else|end|range|with)\b)      # Templates know no comments.
+    |.*coding[:=]
     |(?:/[/*]++|\*++|\#++|--)?\s*+(?!{_QUIETENS}|{_LABELS})(?:
-        @(?!(?:{_DOC_TAGS})\b)[A-Za-z_]         # @jsx, @ts-nocheck
-        |\#(?:[A-Za-z_]|\ source)               # #__PURE__, # sourceMappingURL
+        \#(?:[A-Za-z_]|\ source)                # #__PURE__, # sourceMappingURL
         |\+[a-z]                                # +build
         |<(?:reference|amd-)
         |[a-z][\w-]*:[a-z]                      # go:build
@@ -32,13 +34,12 @@ _DIRECTIVE = re.compile(
         |\$\ -|%[%a-z]                          # #$ -cwd, # %%
         |(?<=\*)(?::|-\{{|\[)|\[\[\[            # /*: number */, /*[clinic input], [[[cog
         |\{{\ ?(?:"|dg-)|\[[a-z][^\],]*\]{_END} # {{"$imagepolicy": "a"}}, [linux]
-        |.*(?:\{{%|<%|\{{\{{-?\ *(?:if|else|end|range|with)\b)      # Templates know no comments.
         |(?:import|want)\ ["`]                  # package a // import "b"
         |(?<=/\*\ )(?i:graphql|html|css|sql|glsl)\ \*/
         |MAGIC\s|COMMAND\ -|BEGIN\ INIT|Provides:|purgecss\s|x-release-|(?<=///)usr/bin/
         |(?:type|pragma|cython|distutils|pythran|swagger|renovate):
         |(?:syntax|escape|language)=
-        |-\*-|.*coding[:=]|Code\ generated\ .*DO\ NOT\ EDIT
+        |-\*-|Code\ generated\ .*DO\ NOT\ EDIT
     ))""",
     re.VERBOSE | re.ASCII,
 )

@@ -10,7 +10,7 @@ from functools import cache
 from gitmem.citations.lexing.braces import DIALECTS
 from gitmem.citations.lexing.tokens import word_set
 
-_OPENS = {"c": re.compile(r"[ \t]*\("), "rust": re.compile(r"!\s*[(\[{]")}
+_OPENS = {"c": re.compile(r"[ \t]*\("), "rust": re.compile(r"!\s*(?:\w+\s*)?[(\[{]")}
 _DEFINED = re.compile(r"\#[ \t]*define[ \t]+(\w+)\(")
 # These take expressions, and show one at most in a message for developers.
 _PLAIN_IN_RUST = word_set(

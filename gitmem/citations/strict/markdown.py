@@ -18,11 +18,11 @@ _STRUCTURE = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
         r"^[ \t]*(?:(?:[-+*>]|\d+[.)])(?:[ \t]+|$))+\S*",  # An item or a quotation.
-        r"^[ \t]*(?:[-=]{2,}|>|\#|\[.*\]:).*|^.*\|.*",  # What only its own line makes it.
+        r"^[ \t]*(?:-{2,}|=|>|\#|\[.*\]:).*|^.*\|.*",  # What only its own line makes it.
         r"(?<!\S)\S++(?:(?:[ \t]{2,}|[^\S \n])\n?|(?<=\\)\n)",  # A wide space, or a hard break.
     )
 ]
-_PARAGRAPH = re.compile(r"\S[ \t]*+\n[ \t]*+\n\s*+(?=(\S+))")
+_PARAGRAPH = re.compile(r"\S[ \t]*+\n[ \t]*+\n(?:[ \t]*+\n)*+(?=([ \t]*+\S+))")
 
 
 def read(marks: Marks) -> None:

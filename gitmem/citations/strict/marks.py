@@ -28,7 +28,10 @@ class Marks:
         return found + self.lines[max(first, self._text_from) - 1 : last]
 
     def add(self, offset: int, mark: str) -> None:
-        self._by_line[self._line(offset)].append(mark)
+        self.add_to_line(self._line(offset), mark)
+
+    def add_to_line(self, number: int, mark: str) -> None:
+        self._by_line[number].append(mark)
 
     def add_lines(self, offset: int, marks: list[str]) -> None:
         """Add a mark to each line from this one on."""
@@ -56,6 +59,8 @@ class Marks:
         if not any(map(is_directive, lines)):
             return
         self.add_lines(start, [" ".join(line.split()) for line in lines])
+        if lines[0][0] == "#" and self._line(start) <= 2:  # `#!` and `coding:` act only there.
+            self.add(start, str(self._line(start)))
         starts_line = not self.text[self._starts[self._line(start) - 1] : start].strip()
         is_inline = self.text[end : end + 1] not in ("\n", "")
         if (starts_line or is_inline) and (following := _NEXT_WORD.match(self.text, end)):

@@ -4,7 +4,7 @@ import re
 
 from gitmem.citations.lexing import script
 from gitmem.citations.lexing.script_brackets import ScriptBrackets
-from gitmem.citations.lexing.tokens import END, word_set
+from gitmem.citations.lexing.tokens import END, Tokens, word_set
 from gitmem.citations.strict.marks import Marks
 
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?\*/|\#![^\n]*+", re.DOTALL)
@@ -12,7 +12,12 @@ _HEADS = word_set("if for while with switch catch")
 _BEFORE_BLOCKS = word_set("else try catch finally do")
 # At the start of a statement or member, these qualify the next word unless something parts them.
 _QUALIFIERS = word_set("static get set async accessor readonly abstract declare type namespace")
+_NEEDS_SAME_LINE = word_set("async throw let")
 _CARRY_ON = word_set("( [ ` + - / <")
+_BEFORE_STATEMENTS = word_set("{ } ) else do default") | {END}
+_DECLARES = word_set("{ function class async")
+# Before these, parentheses keep a function from being named, or part a type from what follows.
+_AFTER_TARGETS_OR_TYPES = word_set("= &&= ||= ??= [ < > & |")
 _ENDS_VALUE = re.compile(r"""[\w)\]'"`]\Z""")
 _LINE_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")
 _ODD_SPACE = re.compile(r"\S(?:[ \t]{2,}|[^\S \n])(?=\S)")
@@ -21,7 +26,41 @@ _TAG_NAME = re.compile(r"<\s*([\w$.:-]*)")
 
 
 def read(marks: Marks) -> None:
-    _Observer(marks).scan()
+    _mark_dropped(marks, _Observer(marks).scan())
+
+
+def _mark_dropped(marks: Marks, tokens: Tokens) -> None:
+    """Mark the parentheses and semicolons that the tokeniser drops, unless they are layout.
+
+    It goes by precedence, which decides only within an expression.
+    """
+    written = Tokens()
+    written.texts = tokens.texts.copy()
+    brackets = ScriptBrackets(tokens)
+    brackets.tidy()
+    at = written.at
+    for opener, closer in brackets.closers.items():
+        if tokens.texts[opener] or at(opener) != "(":
+            continue
+        left, first, right = at(opener - 1), at(opener + 1), at(closer + 1)
+        # `(function f() {})` declares nothing, and `("use strict")` is no directive.
+        starts_statement = left in _BEFORE_STATEMENTS or (
+            left in (":", "=>") and first in _DECLARES
+        )
+        may_be_generic = right == "," and "<" in written.texts[opener:closer]
+        if starts_statement or may_be_generic or right in _AFTER_TARGETS_OR_TYPES:
+            marks.add_to_line(tokens.firsts[opener], f"({first}")
+    for position, text in enumerate(written.texts):
+        if text != END or tokens.texts[position]:
+            continue
+        left, right = at(position - 1), at(position + 1)
+        head = brackets.openers.get(position - 1, -1)
+        is_loop_body = (
+            at(head - 1) == "while" and at(brackets.openers.get(head - 2, -1) - 1) != "do"
+        )
+        ends_prologue = left in ("{", END) and right.startswith('"')
+        if is_loop_body or ends_prologue or right in script.WORDS_THAT_CARRY_ON:
+            marks.add_to_line(tokens.firsts[position], f";{right}")
 
 
 class _Observer(script.ScriptScanner):
@@ -77,8 +116,10 @@ class _Observer(script.ScriptScanner):
             self._marks.add(offset, "else;")
         elif text == "[" and on_new_line and texts and texts[-1] not in ScriptBrackets.no_operands:
             self._marks.add(offset, "\n[")  # A line end parts it from a type.
-        elif text == "function" and previous == "async" and not on_new_line:
-            self._marks.add(offset, "async function")
+        elif self.text.startswith("<!--", offset):  # A comment, outside modules.
+            self._marks.doubt(offset)
+        if previous in _NEEDS_SAME_LINE and (on_new_line or text == ";"):
+            self._marks.add(offset, f"{previous};")
         if previous == ";" and text in _CARRY_ON and texts[-2:] == ["}", END]:
             before = self._opener(len(texts) - 2, "{", "}") - 1
             if not (self.tokens.at(before) in _BEFORE_BLOCKS or self._ends_head(before)):

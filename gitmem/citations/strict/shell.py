@@ -17,6 +17,8 @@ _CLOSED_LINE = re.compile(
     (?:\#.*)?""",
     re.VERBOSE,
 )
+# Within a pattern or a subscript, spaces part no words.
+_KEEPS_SPACES = re.compile(r"[?*+@!]\(|=~|[\w(]\[|\]\+?=")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<(?!<)(-?)\s*(?:\\|(['"]))?(\w*)(?(2)\2)(?![^\s;|&)>])""")
 
 
@@ -24,7 +26,7 @@ def read(marks: Marks) -> None:
     offset, ending, is_continued = 0, None, False
     for line in marks.lines:
         plain = None if ending or is_continued else _PLAIN_LINE.fullmatch(line)
-        if plain is None or line.count("(") != line.count(")") or re.search(r"[?*+@!]\(", line):
+        if plain is None or line.count("(") != line.count(")") or _KEEPS_SPACES.search(line):
             marks.as_text(offset, offset)
         elif plain["comment"]:
             marks.comment(offset + plain.start("comment"), offset + len(line))
