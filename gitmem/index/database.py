@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 # Raise this with any change to the tables, or to what parsing or analysis makes of a file.
-VERSION = 17
+VERSION = 18
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """A callback for a long task, given its name, the steps done and the steps in all."""

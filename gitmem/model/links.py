@@ -10,6 +10,8 @@ from gitmem.model.ids import fold, folder_of, last_segment, name_key, without_ex
 from gitmem.model.logseq import page_names
 from gitmem.model.vocabulary import SUPERSESSION
 
+PLACEHOLDER = r"\{\{[^{}]*\}\}|<%.*?(?:%>|\Z)"
+"""A pattern for what Obsidian's templates and Templater fill in."""
 _FOLDER_NOTES = ("index", "_index", "readme")
 _ATTACHMENT = (
     r"(?i).*\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|tiff?|heic|pdf|mp[34]|m4a|wav|ogg|flac|webm"
@@ -158,7 +160,9 @@ def names_after(before: Names, renamed: Mapping[str, tuple[str, str, Sequence[st
 
 
 def points_elsewhere(link: WrittenLink, source: str) -> bool:
-    """Whether a link that finds no memory means an attachment or a file outside the store."""
+    """Whether a link that finds no memory means an attachment, an outside file, or none yet."""
+    if re.search(PLACEHOLDER, link.text):
+        return True
     if link.start == link.end and link.name.startswith(_RECORD):
         return True  # `Superseded by ADR-12` may mean a record that is kept elsewhere.
     if re.fullmatch(_ATTACHMENT if link.wiki else _ANY_EXTENSION, last_segment(link.name)):

@@ -21,7 +21,7 @@ from gitmem.model.vocabulary import TIERS, TRUST_LEVELS
 from gitmem.search.embeddings.optional import similar_pairs
 from gitmem.tidy.finding import Finding, finding
 from gitmem.tidy.merge import merge
-from gitmem.tidy.subjects import are_of_different_days, has_prose
+from gitmem.tidy.subjects import Subject, has_prose, is_template, lines_of, subject_of
 from gitmem.writes.link import link
 
 _RAREST = 5
@@ -32,13 +32,12 @@ _SAME_MEANING = 0.92
 def alike(view: View) -> Iterator[Finding]:
     rows: dict[int, Row] = {}
     wordings: dict[int, Wording] = {}
+    subjects: dict[int, Subject] = {}
     stubs: set[int] = set()
-    for row in view.catalogue.select(EVERYTHING.active(), "created", 0, 0):
-        body = view.catalogue.contents(row.number).body
-        if not has_prose(body):
-            continue
-        rows[row.number], wordings[row.number] = row, Wording(statement_of(row, body))
-        if is_stub(body):
+    for row, subject in _with_prose(view):
+        rows[row.number], subjects[row.number] = row, subject
+        wordings[row.number] = Wording(statement_of(row, subject.text))
+        if is_stub(subject.text):
             stubs.add(row.number)
     cosines = {(a, b): cosine for a, b, cosine in similar_pairs(view, rows, _SAME_MEANING)}
     merged: set[int] = set()
@@ -46,7 +45,7 @@ def alike(view: View) -> Iterator[Finding]:
         older, newer = sorted((rows[number] for number in pair), key=_age)
         # A stub is compared by its title, where another word or number is another subject.
         has_other_subject = not stubs.isdisjoint(pair) and fold(older.title) != fold(newer.title)
-        if has_other_subject or are_of_different_days(older, newer):
+        if has_other_subject or subjects[older.number].is_other_than(subjects[newer.number]):
             continue
         old, new = wordings[older.number], wordings[newer.number]
         if old.repeats(new) or (pair in cosines and not old.differs_decisively(new)):
@@ -60,6 +59,17 @@ def alike(view: View) -> Iterator[Finding]:
             action = f"Let the newer, {newer.id}, supersede {older.id}."
             supersede = partial(link, name=newer.id, relation="supersedes", other=older.id)
             yield finding("conflict", [newer, older], reason, action, supersede)
+
+
+def _with_prose(view: View) -> Iterator[tuple[Row, Subject]]:
+    """The active memories that say something of their own."""
+    catalogue = view.catalogue
+    rows = catalogue.select(EVERYTHING.active(), "created", 0, 0)
+    given = lines_of(catalogue.contents(row.number).body for row in rows if is_template(row))
+    for row in rows:
+        subject = subject_of(row, catalogue.contents(row.number).body, given)
+        if has_prose(subject.text):
+            yield row, subject
 
 
 def _candidates(wordings: Mapping[int, Wording]) -> set[tuple[int, int]]:

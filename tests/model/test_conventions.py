@@ -237,3 +237,40 @@ def test_tidy_pairs_no_notes_that_only_share_a_template(store_with):
     files |= {f"2024-04-0{day}.md": f"Slept {day} hours, then fired the kiln." for day in (6, 7)}
     files |= {f"ch{n}.md": f"# The story of chapter {n}\n\nTODO" for n in (1, 2)}
     assert store_with({**files, "Porto.md": place, "Ghent.md": place}).tidy().results == ()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("02-03-2026", "03-03-2026"),
+        ("March 2nd, 2026", "April 3rd, 2026"),
+        ("2026/03/02", "2026/03/03"),
+        ("03-March/2026-03-02-Monday", "04-April/2026-04-07-Tuesday"),
+        ("Review 2026-W09", "Review 2026-W10"),
+        ("2026年3月2日", "2026年3月3日"),
+    ],
+)
+def test_tidy_pairs_no_days_however_they_are_named(store_with, names):
+    files = {
+        f"{name}.md": f"Slept {n} hours, then fired the kiln." for n, name in enumerate(names, 6)
+    }
+    assert store_with(files).tidy().results == ()
+
+
+def test_tidy_compares_only_what_a_person_filled_in(store_with):
+    form = "Fill in the glaze, the cone and the place in the kiln after each firing.\n"
+    card = "| Field | Value |\n|---|---|\n| Phone | |\n\n> [!note] How we met\n\nWhat next?\n1.\n"
+    files = {"_Templates/Pot.md": form + "[[{{date}}]] [[<% tp.date.now() %>]]"}
+    files |= {"Jug.md": form, "Mug.md": form + "Cracked.", "Ann.md": card, "Bo.md": card}
+    files |= {f"Sprint {n}.md": f"# Sprint {n}\n\nList the goals of the team here." for n in (1, 2)}
+    store = store_with(files)
+    assert (store.tidy().results, store.check().problems) == ((), ())
+    for day in ("2026-03-02", "2026-03-09"):
+        store.add(f"The spring sale opens on {day}")
+    assert [one.kind for one in store.tidy().results] == ["conflict"]
+
+
+def test_a_template_does_not_stop_the_import_of_a_vault(store, tmp_path):
+    write(tmp_path / "vault", {"a.md": "Text", "Day.md": '---\nweek: "<% tp.now("w") %>"\n---\n'})
+    result = store.import_(tmp_path / "vault")
+    assert (result.ids, [one.examples for one in result.reasons]) == (("a",), [("Day.md",)])

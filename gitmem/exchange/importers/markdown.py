@@ -1,9 +1,13 @@
 """A folder of markdown, or one file: a vault, a wiki, decision records, an OKF bundle."""
 
+import re
+
 from gitmem.exchange.importers.rules.places import HIDDEN_NAMES, holds_rules
-from gitmem.exchange.notes import note_files, read_note, record_of
+from gitmem.exchange.notes import note_bytes, note_files, record_of, require_valid
 from gitmem.exchange.records import ImportSource
 from gitmem.model.ids import last_segment
+from gitmem.model.links import PLACEHOLDER
+from gitmem.model.parsing import parse
 
 _INDEX = "index.md"
 
@@ -17,7 +21,11 @@ def read(source: ImportSource) -> None:
     is_bundle = False
     for path, file in files:
         with source.reading(str(file)):
-            note = read_note(path, file)
+            note = parse(path, note_bytes(file))
+            if note.document.error and re.search(PLACEHOLDER, note.document.header):
+                source.skips.add("a template, whose header is not filled in", path)
+                continue
+            require_valid(note)
             is_bundle = is_bundle or (
                 path.lower() == _INDEX and note.document.entry("okf_version") is not None
             )
