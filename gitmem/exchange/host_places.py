@@ -8,11 +8,21 @@ from pathlib import Path
 RULES_NAMES = (
     *("agents.md", "agent.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"),
     *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
+    *(".roorules", ".goosehints", ".rules"),
 )
+RULES_PATHS = (".junie/guidelines.md", ".junie/playbook.md", ".idx/airules.md")
+"""Files whose name means rules only in their host's folder."""
 RULES_FOLDERS = (
     *(".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules"),
     *(".kiro/steering", ".roo/rules", ".continue/rules", ".augment/rules", ".agent/rules"),
+    *(".agents/rules", ".junie/rules", ".aiassistant/rules", ".amazonq/rules", ".trae/rules"),
+    ".kilocode/rules",
 )
+
+
+def has_a_rules_name(file: Path) -> bool:
+    name = file.name.lower()
+    return name in RULES_NAMES or f"{file.parent.name}/{name}" in RULES_PATHS
 
 
 def claude_folder() -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from gitmem.delivery.host_rules import text_of
 from gitmem.delivery.rule_sources import RuleSources
 from gitmem.exchange.claude_slugs import slug_of
-from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES, chosen_folder, claude_folder
+from gitmem.exchange.host_places import RULES_FOLDERS, chosen_folder, claude_folder, has_a_rules_name
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning.project import Project
@@ -27,7 +27,7 @@ RULES, RULES_FOLDER, DECISIONS, AUTO_MEMORY = "rules", "rules folder", "decision
 _FORMATS = ("rules", "markdown", "claude-auto-memory")
 _DEEPEST = 3
 _DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
-_TOOL_FOLDERS = (".claude", ".gemini", ".github")
+_TOOL_FOLDERS = (".claude", ".gemini", ".github", ".junie", ".idx")
 # The block that `export` wrote, comments, and headings too short to be a rule.
 _NO_RULE = (
     r"(?ms)<!-- gitmem:begin -->.*?<!-- gitmem:end -->|<!--.*?-->|^#+(?:[ \t]+\S+){0,2}[ \t\r]*$"
@@ -101,7 +101,7 @@ def _below(folder: str, depth: int) -> Iterator[tuple[str, str]]:
         for entry in sorted(os.scandir(folder), key=lambda one: (one.is_dir(), one.name)):
             name = entry.name.lower()
             if not entry.is_dir(follow_symlinks=False):
-                if name in RULES_NAMES and entry.is_file() and entry.stat().st_size:
+                if has_a_rules_name(Path(entry.path)) and entry.is_file() and entry.stat().st_size:
                     yield RULES, entry.path
             elif name in _DECISION_FOLDERS and _has_notes(entry.path) and not is_store(entry.path):
                 yield DECISIONS, entry.path

@@ -16,6 +16,7 @@ from gitmem.model.ids import fold
 from gitmem.model.lifecycle import NOBODY, SUPERSEDED, names_a_successor
 from gitmem.model.links import WrittenLink, record_name
 from gitmem.model.markup import Markup
+from gitmem.model.vocabulary import OBSOLETE_STATUSES
 
 _Span: TypeAlias = tuple[int, int]
 
@@ -34,7 +35,7 @@ _LABELLED = (
 # What a template leaves behind: comments, boxes that are not ticked, and fields with no value.
 _UNSAID = (
     r"(?im)<!--(?s:.*?)(?:-->|\Z)|^[ \t]*+[-*+] \[ \].*"
-    rf"|super[sc]eded[ _-]by(?:[ \t:*_(]*+{NOBODY}|\**:(?!\W*(?:\[|adr|\d))(?=[ \t*_—–-]*+$))"
+    rf"|{SUPERSEDED}[ _-]by(?:[ \t:*_(]*+{NOBODY}|\**:(?!\W*(?:\[|adr|\d))(?=[ \t*_—–-]*+$))"
 )
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
 # What may stand before a status: a bullet, a tick, an emoji, a date, a struck-out earlier status.
@@ -42,8 +43,8 @@ _BEFORE = (
     rf"(?:~~[^~]*~~|{_DATE}|\[x\]|:\w+:|this (?:adr|decision|record) (?:is|was|has been)|[\W_])*+"
 )
 _STATUS = (
-    rf"(?i){_BEFORE}(draft|proposed|accepted|approved|adopted|implemented|on hold|deprecated"
-    rf"|rejected|obsolete|retracted|{SUPERSEDED})(?=[*_]*(?:\s*(?:$|[^\w\s*])|\s+"
+    rf"(?i){_BEFORE}(draft|proposed|accepted|approved|adopted|implemented|on hold|{SUPERSEDED}"
+    rf"|{'|'.join(OBSOLETE_STATUSES)})(?=[*_]*(?:\s*(?:$|[^\w\s*])|\s+"
     r"(?:\d|(?:on|by|in|as|at|since|because|with|for|after|see)\b)))"
 )
 _CLAUSE = rf"(?i)(?:^|[;,.(—–→]|\s-+>?\s){_BEFORE}(?={SUPERSEDED})"
@@ -72,18 +73,21 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
     status = _latest_status(lines) if is_record else ""
     if status:
         # Templates have this field too, so it counts only if it names a record.
-        fields = _labelled("super[sc]eded[ -]by", document, markup, start_at="label")
+        fields = _labelled(f"{SUPERSEDED}[ -]by", document, markup, start_at="label")
         lines += [one for one in fields if re.search(r"\d|\[\[|\.md", one.text)]
     if (entry := document.entry("status")) and entry.node.value:  # The header decides.
         start, end = (document.header_start + edge for edge in (entry.node.start, entry.node.end))
         lines = [_Line(start, document.text[start:end][:_LONGEST_LEAD])]
     successions = list(islice(_after_superseded_by(lines), _MOST_LINES))
+    if not (is_record or entry or any("super" in line.text.lower() for line in lines)):
+        # A status page may say who rewrote it: `Replaced by Ann on Monday`.
+        successions = [span for span in successions if _links_from(document, markup, span)]
     has_successor = bool(successions)
     for span in successions:
         _mark_successors(document, markup, span)
     if not has_successor and fold(status) == "accepted":
         for line in lines:
-            if found := re.match(rf"(?i){_BEFORE}super[sc]edes\b", line.text):
+            if found := re.match(rf"(?i){_BEFORE}(?:super[sc]edes|replaces|obsoletes)\b", line.text):
                 span = line.start + found.end(), line.start + len(line.text)
                 _mark_predecessors(document, markup, span)
     created = _date(document, markup) if is_record or has_successor else None

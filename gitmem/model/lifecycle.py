@@ -12,8 +12,8 @@ from gitmem.model.vocabulary import OBSOLETE_STATUSES, scopes_around
 
 Key = TypeVar("Key")
 
-SUPERSEDED = "super[sc]ee?ded"
-"""A pattern for the word, which adr-tools long spelt with a `c`."""
+SUPERSEDED = r"(?:super[sc]ee?ded|obsoleted|replaced(?! +(?!(?:by|on|in|as)\b)[^\W\d]))"
+"""A pattern for the word, which adr-tools long spelt with a `c`, but not `Replaced the pump`."""
 NOBODY = r"(?:none|n/a|nil|nothing|not applicable)(?![^\W_]|-)"
 """A pattern for what people type where a template asks for a successor, and there is none."""
 _IN_PART = r"\W*(?:in part|partly|partially)"

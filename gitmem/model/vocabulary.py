@@ -26,7 +26,7 @@ SUPERSESSION = ("supersedes", "superseded_by")
 OPEN_STATUSES = (
     *("", "open", "todo", "pending", "ready", "active", "in_progress", "in-progress", "blocked"),
 )
-OBSOLETE_STATUSES = ("deprecated", "superseded", "obsolete", "retracted", "rejected")
+OBSOLETE_STATUSES = ("deprecated", "superseded", "obsolete", "retracted", "rejected", "withdrawn")
 STALE = ("changed", "gone")
 """A memory is stale if one of its citations is in one of these states."""
 ELSEWHERE = "elsewhere"

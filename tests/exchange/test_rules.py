@@ -216,3 +216,19 @@ def test_a_lower_folder_may_include_a_file_from_above(shop):
     imported(shop, {"api/CLAUDE.md": "@../go.md\n", "go.md": "Wrap errors.\n"}, "api/CLAUDE.md")
     told = [Agent(shop, None, host).opening().text for host in ("claude-code", "codex")]
     assert ["Wrap errors" in text for text in told] == [False, True]
+
+
+def test_each_hosts_rules_are_imported_or_listed(shop):
+    files = {
+        ".junie/guidelines.md": "Use tabs.\n",
+        ".junie/plans/a.md": "Step one.\n",
+        ".trae/rules/a.md": "Be brief.\n",
+        ".newcomer/advice/a.md": "Be kind.\n",
+        ".vscode/settings.json": "{}",
+    }
+    memories, skipped = imported(shop, files, ".", from_="rules")
+    assert [(one.body, one.tier) for one in memories] == [
+        ("Use tabs.", "core"),
+        ("Be brief.", "working"),
+    ]
+    assert skipped["a hidden folder of no known host; import it by name"] == 1

@@ -74,6 +74,12 @@ def test_a_review_of_a_note_with_a_late_heading_still_counts():
         ("## Status\n\nAccepted; item 2 is\nsuperseded by [C](c.md)", "accepted", []),
         ("## Status\n\nAccepted\n\nRejected options are below.", "accepted", []),
         ("## Status\n\nAccepted\n\nThe old job, superseded by [C](c.md), is gone.", "accepted", []),
+        ("## Status\n\nReplaced by [C](c.md) and [[d]].", "superseded", ["c.md", "d"]),
+        ("> **Status: obsoleted by ADR 12.**", "superseded", ["adr-12"]),
+        ("- Status: Accepted\n- Replaced by: [[c]]", "superseded", ["c"]),
+        ("- Status: Accepted\n- Replaced by: none", "accepted", []),
+        ("## Status\n\nAccepted. Replaced the queue that was run by Ada.", "accepted", []),
+        ("**Status:** Withdrawn", "withdrawn", []),
         ("## Status: SUPERSEDED BY ADR-0002", "superseded", ["adr-2"]),
         ("## Status\n\nSuperseded in part by [C](c.md)", "", []),
         ("- **Status:** Partially superseded by [C](c.md)", "", []),
@@ -118,6 +124,19 @@ def test_the_status_of_a_decision_record(text, status, successors, newline):
 def test_a_successor_as_people_type_it_in_a_header(header, has_successor):
     memory = read(f"---\n{header}\n---\nText")
     assert (memory.fields.has_successor, bool(memory.problems)) == (has_successor, has_successor)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_active"),
+    [
+        ("# Status\n\nReplaced by Ada on Monday, after the audit.", True),
+        ("# Plan\n\nStatus: replaced by [[other]]", False),
+        ("---\nstatus: Replaced the pump\n---\nText", True),
+        ("---\nstatus: replaced\n---\nText", False),
+    ],
+)
+def test_replaced_ends_another_note_only_where_it_means_that(store_with, text, is_active):
+    assert (not store_with({"note.md": text}).show("note").inactive) == is_active
 
 
 def test_another_note_has_no_status_or_date_in_its_text():

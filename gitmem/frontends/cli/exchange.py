@@ -134,6 +134,7 @@ def _print_skipped(count: int, reasons: tuple[Skipped, ...]) -> None:
     rows: list[list[Piece]] = []
     for one in reasons:
         rows.append([f"{one.count:>{width},}", one.reason])
-        if one.count == len(one.examples) or one.reason == "damaged":
-            rows += [["", (f"  {short_path(name)}", "faint")] for name in one.examples]
+        rows += [["", (f"  {short_path(name)}", "faint")] for name in one.examples]
+        if more := one.count - len(one.examples):
+            rows.append(["", (f"  and {more:,} more", "faint")])
     terminal.table(rows, indent="  ")

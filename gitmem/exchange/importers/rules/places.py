@@ -1,30 +1,33 @@
 """Where each host keeps its rules, and so which files are rules and which folder they govern."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES
+from gitmem.exchange.host_places import RULES_FOLDERS, RULES_NAMES, RULES_PATHS, has_a_rules_name
 from gitmem.exchange.notes import files_under
 from gitmem.exchange.records import ImportSource
 from gitmem.settings.projects import code_repository
+from gitmem.vcs.ignores import is_ignored
 
 _ENDINGS = (".mdc", ".instructions.md")
-_HOST_FOLDERS = {".codex", ".gemini", *(folder.partition("/")[0] for folder in RULES_FOLDERS)}
+_HOST_FOLDERS = {".codex", ".gemini", *(place.partition("/")[0] for place in RULES_FOLDERS + RULES_PATHS)}
 HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in RULES_NAMES if name.startswith("."))})
 # The folders whose host loads a file always, unless its header says otherwise.
-_ALWAYS_LOADED = (".claude/rules", ".clinerules", ".roo/rules", ".kiro/steering", ".continue/rules")
+_ALWAYS_LOADED = (
+    *(".claude/rules", ".clinerules", ".roo/rules", ".kiro/steering", ".continue/rules"),
+    *(".junie/rules", ".amazonq/rules", ".kilocode/rules"),
+)
 _OWN_SKILL = "/skills/remembering/SKILL.md"
 _TEXTS = (".md", ".mdc", ".markdown", ".txt")
 
 
 def is_text(file: Path) -> bool:
-    return file.suffix.lower() in _TEXTS or file.name.lower() in RULES_NAMES
+    return file.suffix.lower() in _TEXTS or has_a_rules_name(file)
 
 
 def is_rules_file(file: Path) -> bool:
-    name = file.name.lower()
-    return (
-        name in RULES_NAMES or name.endswith(_ENDINGS) or (is_text(file) and _is_among_rules(file))
-    )
+    is_named_so = has_a_rules_name(file) or file.name.lower().endswith(_ENDINGS)
+    return is_named_so or (is_text(file) and _is_among_rules(file))
 
 
 def is_loaded_by_default(file: Path, folder: Path) -> bool:
@@ -32,7 +35,7 @@ def is_loaded_by_default(file: Path, folder: Path) -> bool:
     if _is_among_rules(file):
         return _is_among_rules(file, _ALWAYS_LOADED)
     is_at_the_top = file.parent == folder or file.parent.name in _HOST_FOLDERS
-    return is_at_the_top and file.name.lower() in RULES_NAMES
+    return is_at_the_top and has_a_rules_name(file)
 
 
 def rules_files(source: ImportSource, folder: Path) -> tuple[list[Path], dict[str, Path]]:
@@ -50,7 +53,20 @@ def rules_files(source: ImportSource, folder: Path) -> tuple[list[Path], dict[st
             rules.append(file)
         elif is_text(file) or _is_among_rules(file):
             others[name] = file
+    for name in _other_tools_folders(source, folder):
+        source.skips.add("a hidden folder of no known host; import it by name", name)
     return rules, others
+
+
+def _other_tools_folders(source: ImportSource, folder: Path) -> Iterator[str]:
+    """New hosts keep appearing, and their rules must not be passed over in silence."""
+    for place in sorted(folder.glob(".*")):
+        if place.name in (".git", *HIDDEN_NAMES) or place.is_symlink() or not place.is_dir():
+            continue
+        if str(place) != source.store_root and not is_ignored(str(place)):
+            files = files_under(ImportSource(place, "", True), place, (), obeys_ignores=True)
+            if any(file.suffix.lower() in (".md", ".mdc") for _, file in files):
+                yield place.name
 
 
 def holds_rules(place: Path) -> bool:
@@ -66,7 +82,7 @@ def holds_mostly_rules(folder: Path) -> bool:
         return holds_rules(folder)
     files = files_under(ImportSource(folder, "", True), folder, HIDDEN_NAMES, obeys_ignores=True)
     kinds = [
-        (is_rules_file(file), file.name.lower() in RULES_NAMES)
+        (is_rules_file(file), has_a_rules_name(file))
         for _, file in files
         if is_text(file)
     ]
@@ -80,7 +96,7 @@ def governed_folder(file: Path, top: Path) -> Path:
     host = next((one for one in file.parents[:4] if one.name in _HOST_FOLDERS), None)
     if host and is_rules_file(file):
         return host.parent
-    return file.parent if file.name.lower() in RULES_NAMES else project_of(file.parent, top)
+    return file.parent if has_a_rules_name(file) else project_of(file.parent, top)
 
 
 def project_of(folder: Path, without_git: Path) -> Path:
