@@ -3,7 +3,8 @@
 import pytest
 from support import git, ids, write
 
-from gitmem.model.dates import iso, parse_bound
+from gitmem.delivery.offers import _age
+from gitmem.model.dates import iso, parse_bound, parse_date
 from gitmem.model.printable import day, minute, stated_day
 from gitmem.search.query_dates import periods_in
 
@@ -53,3 +54,8 @@ def test_the_first_and_last_years(live_in, zone):
     live_in(zone)
     assert parse_bound("0001-01-01", end=False) < 0 < parse_bound("9999-12-31", end=True)
     assert minute("9999-12-31T23:59:59Z")[:10] == "9999-12-31"
+
+
+def test_a_day_in_a_header_is_today_until_it_ends_here(live_in):
+    live_in(WEST)
+    assert _age(parse_date("2026-03-02"), parse_date("2026-03-02T23:00-05:00")) == "from today"

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from gitmem.errors import InvalidInput
-from gitmem.exchange.records import Damage, ImportRecord
+from gitmem.exchange.records import Damage, ImportRecord, target_key
 from gitmem.model import editing
 from gitmem.model.dates import iso, parse_date
 from gitmem.model.document import Document, tidy_body
@@ -22,6 +22,7 @@ from gitmem.model.relinking import Splice, spliced
 from gitmem.model.rendering import render_header
 from gitmem.model.slugs import slugify
 from gitmem.model.vocabulary import DEFAULTS, FIELD_KEYS, MAX_HEADER_BYTES, canonical_key
+from gitmem.model.wikilinks import label_of
 from gitmem.writes.add import title_from
 from gitmem.writes.link import relation_named
 
@@ -48,19 +49,39 @@ def links_of(record: ImportRecord, ids: Mapping[str, str]) -> dict[str, Value]:
 
 def relinked(record: ImportRecord, ids: Mapping[str, str], file: str) -> str:
     """A record's body, with each link that has a target leading there from this file."""
+    if not record.targets:
+        return record.body
     body, splices = record.body, set()
-    for link in read_markup(Document(body)).links if record.targets else ():
-        target = None if link.wiki else record.targets.get(link.text)
+    markup = read_markup(Document(body))
+    for link, (start, end) in zip(markup.links, markup.extents, strict=True):
+        target = record.targets.get(target_key(link))
+        if target is None:
+            continue
         if isinstance(target, Path):
-            address = target.as_uri()
-            with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-                address = quote(Path(os.path.relpath(target, os.path.dirname(file))).as_posix())
-            splices.add(Splice(link.start, link.end, address))
-        elif target and (anchor := _ANCHOR.match(body, link.end)):
+            address = _address_of(target, file)
+        else:
             here = "/" + folder_of(ids[record.key])
             address = quote(posixpath.relpath(f"/{ids[target]}{EXTENSION}", here))
+        if link.wiki:  # It could only name a memory, and not a file outside the store.
+            address += f"#{quote(link.anchor)}" if link.anchor and isinstance(target, Path) else ""
+            text = (
+                address
+                if body.endswith("](", 0, start)
+                else f"[{label_of(body[start:end])}]({address})"
+            )
+            splices.add(Splice(start, end, text))
+        elif isinstance(target, Path):
+            splices.add(Splice(link.start, link.end, address))
+        elif anchor := _ANCHOR.match(body, link.end):
             splices.add(Splice(link.start, anchor.end(), address))
     return spliced(body, splices)
+
+
+def _address_of(target: Path, file: str) -> str:
+    try:
+        return quote(Path(os.path.relpath(target, os.path.dirname(file))).as_posix())
+    except ValueError:  # On Windows, no relative path leads to another drive.
+        return target.as_uri()
 
 
 def new_text(record: ImportRecord, added: dict[str, Value], last: dict[str, Value]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from gitmem.errors import GitmemError
 from gitmem.exchange.results import Skips
 from gitmem.model.header import Value
+from gitmem.model.links import WrittenLink
 from gitmem.model.parsing import Parsed
 from gitmem.model.vocabulary import MAX_HEADER_DEPTH
 from gitmem.settings.config import Project
@@ -53,7 +54,7 @@ class ImportRecord:
     name: str = ""
     """What to name its file after, if not its title."""
     targets: dict[str, str | Path] = field(default_factory=dict)
-    """For a link's destination in `body`, the key of the record or the file that it meant."""
+    """For each link in `body`, by `target_key`, the key of the record or the file that it meant."""
     via: tuple[Path, ...] = ()
     """The files that included its file, outermost first."""
     is_core: bool = False
@@ -63,6 +64,10 @@ class ImportRecord:
         text = self.note.document.text if self.note else self.body
         content = json.dumps([self.fields, text, self.relations, self.checkout], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def target_key(link: WrittenLink) -> str:
+    return f"[[{link.text}]]" if link.wiki else link.text
 
 
 class ImportSource:

@@ -9,7 +9,12 @@ from pathlib import Path
 from gitmem.delivery.host_rules import text_of
 from gitmem.delivery.rule_sources import RuleSources
 from gitmem.exchange.claude_slugs import slug_of
-from gitmem.exchange.host_places import RULES_FOLDERS, chosen_folder, claude_folder, has_a_rules_name
+from gitmem.exchange.host_places import (
+    RULES_FOLDERS,
+    chosen_folder,
+    claude_folder,
+    has_a_rules_name,
+)
 from gitmem.index.cache import View
 from gitmem.index.filters import EVERYTHING
 from gitmem.learning.project import Project

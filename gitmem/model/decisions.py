@@ -87,7 +87,9 @@ def read_decision(path: str, document: Document, markup: Markup) -> Stated:
         _mark_successors(document, markup, span)
     if not has_successor and fold(status) == "accepted":
         for line in lines:
-            if found := re.match(rf"(?i){_BEFORE}(?:super[sc]edes|replaces|obsoletes)\b", line.text):
+            if found := re.match(
+                rf"(?i){_BEFORE}(?:super[sc]edes|replaces|obsoletes)\b", line.text
+            ):
                 span = line.start + found.end(), line.start + len(line.text)
                 _mark_predecessors(document, markup, span)
     created = _date(document, markup) if is_record or has_successor else None

@@ -8,18 +8,22 @@ from gitmem.model.header import Node, Value
 from gitmem.model.vocabulary import canonical_key
 
 _NULLS = ("", "~", "null", "Null", "NULL")
-_OLDER_KEYS = {"alias": "aliases", "tag": "tags"}
+_OTHER_KEYS = {
+    "alias": "aliases",
+    "tag": "tags",
+    **dict.fromkeys(("date created", "date_created", "creation date", "creation_date"), "created"),
+}
 _ONLY_AT_THE_TOP = ("verified", "generated", "sources")
 _ONE_LINK = r"\[\[(?:[^\[\]|]*/)?([^\[\]|#]+)[^\[\]]*\]\]|\[([^\[\]]+)\]\([^()]*\)"
 
 
 def stand_ins_of(entries: Mapping[str, HeaderEntry]) -> dict[str, HeaderEntry]:
-    """Obsidian's older keys, and those that Claude Code moves under `metadata` when it saves."""
+    """Obsidian's older keys and its plugins', and those that Claude Code moves to `metadata`."""
     nested = entries["metadata"].node if "metadata" in entries else None
     pairs = nested.pairs if nested and isinstance(nested.value, dict) else []
     moved = (HeaderEntry(canonical_key(str(key.value)), key, node) for key, node in pairs)
     found = {entry.name: entry for entry in moved if entry.name not in _ONLY_AT_THE_TOP}
-    return found | {key: entries[old] for old, key in _OLDER_KEYS.items() if old in entries}
+    return found | {key: entries[old] for old, key in _OTHER_KEYS.items() if old in entries}
 
 
 def without_nulls(node: Node, is_prose: bool) -> Value:

@@ -4,6 +4,7 @@ import pytest
 from support import code_repository, write
 
 from gitmem import Store
+from gitmem.delivery.host_rules import lines_of
 from gitmem.store.agents import Agent
 
 
@@ -232,3 +233,16 @@ def test_each_hosts_rules_are_imported_or_listed(shop):
         ("Be brief.", "working"),
     ]
     assert skipped["a hidden folder of no known host; import it by name"] == 1
+
+
+def test_wikilinks_lead_where_they_led(shop):
+    text = "## Build\n[[docs/map]] [[map#Two parts|parts]] [[src/app.py]] [[#Tests]] [[kiln]]\n"
+    files = {"CLAUDE.md": text + "## Tests\nFast.\n", "docs/map.md": "# Two parts\n"}
+    write(shop.path, {"kiln.md": "Hot."})
+    (build, _), _ = imported(shop, files, "CLAUDE.md")
+    assert build.body == (
+        "[docs/map](../../docs/map.md) [parts](../../docs/map.md#Two%20parts)"
+        " [src/app.py](../../src/app.py) [#Tests](tests.md) [[kiln]]"
+    )
+    assert shop.check().problems == ()
+    assert lines_of(build.body) <= lines_of(text)  # So the host's own file is still known in it.

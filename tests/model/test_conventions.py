@@ -22,6 +22,7 @@ def read(text, path="note.md"):
         ("scope:\n  - shop", "scope", "shop"),
         ('importance:\n  - "7"', "importance", 7),
         ('created: "[[1970-01-02]]"', "created", 86400),
+        ("date created: Friday, January 2nd 1970, 12:01 am", "created", 86460),
         ("tags:\n  -\n  - null\n  - a", "tags", ("a",)),
         ("sources:\n  -\n  - a.py", "sources", ("a.py",)),
         ("alias: Oven\ntag: a", "aliases", ("Oven",)),
@@ -293,3 +294,10 @@ def test_a_template_does_not_stop_the_import_of_a_vault(store, tmp_path):
     write(tmp_path / "vault", {"a.md": "Text", "Day.md": '---\nweek: "<% tp.now("w") %>"\n---\n'})
     result = store.import_(tmp_path / "vault")
     assert (result.ids, [one.examples for one in result.reasons]) == (("a",), [("Day.md",)])
+
+
+def test_claude_code_links_to_a_file_with_hyphens_for_its_underscores(store, tmp_path):
+    files = {"user_role.md": "---\nname: Role\n---\nA potter.", "kiln.md": "See [[user-role]]."}
+    write(tmp_path / "memory", files)
+    store.import_(tmp_path / "memory", from_="claude-auto-memory")
+    assert store.check().problems == ()

@@ -1,6 +1,7 @@
 """Claude Code's auto memory: for each project an index, and a markdown file for each topic."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,7 +12,7 @@ from gitmem.exchange.notes import record_of, require_valid
 from gitmem.exchange.records import ImportRecord, ImportSource, values_of
 from gitmem.model.dates import parse_date
 from gitmem.model.fields import keyed
-from gitmem.model.ids import EXTENSION
+from gitmem.model.ids import EXTENSION, folder_of, last_segment, name_key
 from gitmem.model.parsing import Parsed
 from gitmem.model.slugs import slugify
 
@@ -43,6 +44,24 @@ def read(source: ImportSource) -> None:
         for path, file in project.files:
             with source.reading(str(file)):
                 _read_file(source, project, path, file, summaries)
+    _add_aliases(source.records.values())
+
+
+def _add_aliases(records: Iterable[ImportRecord]) -> None:
+    """Claude Code writes `[[user-role]]` for `user_role.md`, so that name becomes an alias."""
+    notes = [(record, record.note) for record in records if record.note]
+    linked = {
+        (folder_of(note.path), name_key(link.name))
+        for _, note in notes
+        for link in note.markup.links
+        if link.wiki
+    }
+    for record, note in notes:
+        stem = name_key(last_segment(note.path))
+        title = name_key(str(record.fields.get("title", note.fields.title)))
+        spellings = sorted({stem.replace("_", "-"), stem.replace("-", "_")} - {stem, title})
+        if names := [one for one in spellings if (folder_of(note.path), one) in linked]:
+            record.fields["aliases"] = list(dict.fromkeys([*note.fields.aliases, *names]))
 
 
 def _read_file(

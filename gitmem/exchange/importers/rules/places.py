@@ -10,7 +10,11 @@ from gitmem.settings.projects import code_repository
 from gitmem.vcs.ignores import is_ignored
 
 _ENDINGS = (".mdc", ".instructions.md")
-_HOST_FOLDERS = {".codex", ".gemini", *(place.partition("/")[0] for place in RULES_FOLDERS + RULES_PATHS)}
+_HOST_FOLDERS = {
+    ".codex",
+    ".gemini",
+    *(place.partition("/")[0] for place in RULES_FOLDERS + RULES_PATHS),
+}
 HIDDEN_NAMES = sorted({*_HOST_FOLDERS, *(name for name in RULES_NAMES if name.startswith("."))})
 # The folders whose host loads a file always, unless its header says otherwise.
 _ALWAYS_LOADED = (
@@ -81,11 +85,7 @@ def holds_mostly_rules(folder: Path) -> bool:
     if folder.name in _HOST_FOLDERS or _is_among_rules(folder / "file"):
         return holds_rules(folder)
     files = files_under(ImportSource(folder, "", True), folder, HIDDEN_NAMES, obeys_ignores=True)
-    kinds = [
-        (is_rules_file(file), has_a_rules_name(file))
-        for _, file in files
-        if is_text(file)
-    ]
+    kinds = [(is_rules_file(file), has_a_rules_name(file)) for _, file in files if is_text(file)]
     rules, others = sum(is_rule for is_rule, _ in kinds), kinds.count((False, False))
     # A vault may have a `CLAUDE.md` in each folder, and is still a vault.
     return rules > 0 and (not others or kinds.count((True, False)) >= 3 * others)

@@ -60,7 +60,7 @@ def read(source: ImportSource) -> None:
     for name, file in others.items():
         if file.resolve() not in reader.files:
             source.skips.add("not a rules file", name)
-    find_targets(reader.files)
+    find_targets(reader.files, source.store_root)
 
 
 class _RulesReader:
