@@ -12,6 +12,7 @@ from gitmem.model.logseq import name_of_file, page_properties, pages_listed
 from gitmem.model.markup import Markup, read_markup
 from gitmem.model.problems import Problem, problem
 from gitmem.model.salvage import salvaged_links, with_hiding_salvaged
+from gitmem.model.shapes import name_in
 from gitmem.model.titles import opening_heading
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
 
@@ -72,8 +73,9 @@ def without_text(cause: Problem) -> Parsed:
 
 def _stated(path: str, document: Document, markup: Markup) -> Stated:
     page, memory_id = page_properties(document.text, document.body_span[0]), id_of(path)
+    title = page.get("title") or opening_heading(document, markup) or name_in(document)
     return read_decision(path, document, markup)._replace(
-        title=page.get("title") or opening_heading(document, markup) or name_of_file(memory_id),
+        title=title or name_of_file(memory_id),
         aliases=tuple(pages_listed(page.get("alias") or page.get("aliases", ""))),
         tags=tags_of([*pages_listed(page["tags"])]) if "tags" in page else (),
         former_title=markup.first_heading or last_segment(memory_id),

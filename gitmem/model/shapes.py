@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from gitmem.model.document import HeaderEntry
+from gitmem.model.document import Document, HeaderEntry
 from gitmem.model.header import Node, Value
 from gitmem.model.vocabulary import canonical_key
 
@@ -31,6 +31,13 @@ def without_nulls(node: Node, is_prose: bool) -> Value:
     if isinstance(node.value, list) and node.children:
         return [value for child in node.children if (value := without_nulls(child, is_prose))]
     return "" if node.style == "plain" and node.value in _NULLS and not is_prose else node.value
+
+
+def name_in(document: Document) -> str:
+    """The `name` by which Claude Code knows a memory, and links to it."""
+    entry = document.entry("name")
+    name = without_nulls(entry.node, is_prose=False) if entry else ""
+    return " ".join(unlinked(name).split()) if isinstance(name, str) else ""
 
 
 def line_in(value: Value) -> str:

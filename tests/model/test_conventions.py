@@ -29,6 +29,8 @@ def read(text, path="note.md"):
         ("verified: true", "trust", "unverified"),
         ("description: Follows #41 and more # a comment", "description", "Follows #41 and more"),
         ("name: Vat\nmetadata:\n  type: project\n  tier: odd", "type", "project"),
+        ("name: Dye vat", "title", "Dye vat"),
+        ("name: [a, b]", "title", "note"),
         ("type: fact\nmetadata:\n  type: project", "type", "fact"),
         ("metadata:\n  verified: {by: 'human:ada'}", "trust", "unverified"),
     ],
