@@ -170,6 +170,31 @@ def test_verify_in_ci_fails_when_the_project_has_no_store(app):
     cli("--personal", "verify", env={"CI": "true"})
 
 
+def test_check_in_ci_fails_as_verify_does(app):
+    cli = Cli(app)
+    assert "No store was found" in cli("check").stderr
+    assert cli.error("check", status=1, env={"CI": "true"})["code"] == "no-store"
+    cli("--personal", "check", env={"CI": "true"})
+    Store.init(app / ".gitmem")
+    assert cli("check", env={"CI": "true"}).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "status"),
+    [
+        ("CI", "woodpecker", 1),
+        ("TF_BUILD", "True", 1),
+        ("TEAMCITY_VERSION", "2026.1 (build 1)", 1),
+        ("CODEBUILD_BUILD_ID", "shop:1f2e", 1),
+        ("CI", "False", 0),
+        ("CI", "0", 0),
+        ("CI", "", 0),
+    ],
+)
+def test_ci_is_known_by_each_services_variable(app, variable, value, status):
+    Cli(app)("verify", status=status, env={variable: value})
+
+
 def test_a_store_that_has_gone_is_neither_empty_nor_made_again(store):
     store.add("Amber")
     shutil.move(store.path, store.path.with_name("moved"))

@@ -16,12 +16,11 @@ from gitmem.frontends.cli.options import (
     write_options,
 )
 from gitmem.frontends.cli.past_sessions import print_past_sessions
-from gitmem.frontends.cli.reports import report_commit, report_missed_store, report_page
+from gitmem.frontends.cli.reports import report_commit, report_page, require_store_to_check
 from gitmem.frontends.cli.terminal import DIFF_STYLES, Piece, say
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.vocabulary import STALE
 from gitmem.reads.pages import Page
-from gitmem.store.clone import Clone
 
 _STYLES = {"fresh": "good", "moved": "warning", **dict.fromkeys(STALE, "error")}
 _MOST_DIFF_LINES = 24
@@ -91,12 +90,7 @@ def verify(app: App, form: str, **options: Any) -> None:
     Layout and plain comments do not count. It exits 1 if any code has changed or is gone: read
     those memories again, then edit, retire or accept them with `gitmem review`.
     """
-    clone = Clone(app.store)
-    if clone.origin == "ci" or form == "github":
-        clone.require_project_store()
-    elif clone.is_fallback and not app.json:
-        terminal.hint("No store was found from here, so the personal one is checked.")
-    report_missed_store(app)
+    require_store_to_check(app, in_ci=form == "github")
     found, base = app.store.verify(**options), options["base"]
     if form == "github" and not app.json:
         print_annotations(found.results, options["ignore_minor"])

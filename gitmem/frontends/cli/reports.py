@@ -111,6 +111,18 @@ def report_missed_store(app: App) -> bool:
     return bool(faults)
 
 
+def require_store_to_check(app: App, in_ci: bool = False) -> None:
+    """If the personal store would be checked for lack of the project's, say so, or in CI fail."""
+    from gitmem.store.clone import Clone
+
+    clone = Clone(app.store)
+    if in_ci or clone.origin == "ci":
+        clone.require_project_store()
+    elif clone.is_fallback and not app.json:
+        terminal.hint("No store was found from here, so the personal one is checked.")
+    report_missed_store(app)
+
+
 def offer_first_step(store: str) -> None:
     terminal.hint(f"There are no memories in {short_path(store)} yet. To begin:")
     terminal.hint('  gitmem add "CI runs Python 3.13"    save one')

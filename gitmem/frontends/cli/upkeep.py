@@ -10,7 +10,7 @@ from gitmem.errors import GitmemError
 from gitmem.frontends.cli import terminal
 from gitmem.frontends.cli.app import App, command
 from gitmem.frontends.cli.options import write_options
-from gitmem.frontends.cli.reports import report_commit, report_write
+from gitmem.frontends.cli.reports import report_commit, report_write, require_store_to_check
 from gitmem.frontends.cli.terminal import Piece, say, short_path
 from gitmem.model.printable import counted
 from gitmem.settings.config import COMMIT_MODES
@@ -83,8 +83,9 @@ def _is_found_from_here(store: Store) -> bool:
 def check(app: App, strict: bool) -> None:
     """Report broken headers, bad values and links that lead nowhere.
 
-    Exits 1 if there are errors.
+    Exits 1 if there are errors, or in CI if the project has no store.
     """
+    require_store_to_check(app)
     report = app.store.check(strict=strict)
     app.show(report, _print_report)
     if not report.ok:

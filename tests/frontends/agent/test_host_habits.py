@@ -86,6 +86,21 @@ def test_connecting_again_brings_an_earlier_releases_settings_up_to_date(store, 
     assert passed <= set(table["mcp_servers"]["gitmem"]["env_vars"])
 
 
+def test_codex_passes_on_what_a_server_needs_to_answer_hooks_and_to_sync(store, project):
+    """A server that lacked one of a hook's settings would decline all of its events."""
+    connect("codex")
+    table = tomllib.loads((project / ".codex/config.toml").read_text())
+    passed = set(table["mcp_servers"]["gitmem"]["env_vars"])
+    of_hooks = {"GITMEM_STORE", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"}
+    of_hooks |= {f"XDG_{kind}_HOME" for kind in ("DATA", "CONFIG", "CACHE")}
+    to_sign = {"SSH_AUTH_SOCK", "GNUPGHOME", "GIT_AUTHOR_NAME", "GIT_COMMITTER_EMAIL"}
+    to_push = {"GIT_SSH", "GIT_SSH_COMMAND", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"}
+    proxies = {"HTTPS_PROXY", "https_proxy", "http_proxy", "ALL_PROXY", "NO_PROXY", "no_proxy"}
+    certificates = {"GIT_SSL_CAINFO", "SSL_CERT_FILE"}
+    assert of_hooks | to_sign | to_push | proxies | certificates <= passed
+    assert not [name for name in passed if "KEY" in name or "TOKEN" in name]
+
+
 @pytest.mark.anyio
 async def test_lists_as_text_blanks_and_unknown_tools(store, connected):
     blanks = {"title": " ", "type": "", "scope": "", "importance": "", "personal": "", "when": []}

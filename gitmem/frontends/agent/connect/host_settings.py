@@ -21,8 +21,9 @@ _VARIABLES = [
     *("GITMEM_STORE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HF_HOME"),
     *("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL"),
     *("GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL", "GIT_SSH_COMMAND", "SSH_AUTH_SOCK", "GNUPGHOME"),
-    # `auto_sync` starts from the server, and needs the user's proxy and keyring.
+    # `auto_sync` starts from the server, and needs the user's proxy, certificates and keyring.
     *("GIT_SSH", "HTTPS_PROXY", "https_proxy", "http_proxy", "NO_PROXY", "no_proxy"),
+    *("ALL_PROXY", "all_proxy", "GIT_SSL_CAINFO", "SSL_CERT_FILE"),
     *("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"),
 ]
 
