@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import NamedTuple, TypeVar
 
-from gitmem.errors import InvalidInput, NotFound
+from gitmem.errors import Conflict, InvalidInput, NotFound
 from gitmem.index import history_writer
 from gitmem.index.cache import (
     PAST_SUFFIX,
@@ -54,7 +54,15 @@ def moment_named(view: View, name: str) -> Moment:
     except ValueError as error:
         hint = "Give a commit from `gitmem log`, a date like 2026-03-02, or a span like 7d."
         raise InvalidInput(f"there is no such commit, and {error}", hint) from None
-    return Moment(name, commit_at(view.git, view.layout.repository, time), time)
+    commit = commit_at(view.git, view.layout.repository, time)
+    if commit is None and view.layout.repository.shallow_ends():
+        raise history_cut_before(name)
+    return Moment(name, commit, time)
+
+
+def history_cut_before(what: str) -> Conflict:
+    hint = "`git fetch --unshallow` in the store fetches the rest."
+    return Conflict(f"this shallow clone has no history from before {what}", hint, code="shallow")
 
 
 def texts_of(view: View, blobs: Mapping[str, str]) -> dict[str, bytes]:

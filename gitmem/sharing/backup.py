@@ -9,7 +9,6 @@ from gitmem.files import flush_path, is_within, mode_of, rename_over
 from gitmem.index.cache import View
 from gitmem.scratch import scratch_folder
 from gitmem.sharing import last_transfer
-from gitmem.sharing.erased import is_shallow
 from gitmem.sharing.results import Backup
 from gitmem.sharing.side_commit import is_bundle, side_commit
 from gitmem.sharing.snapshots import NAMESPACE, namespace_of
@@ -88,7 +87,7 @@ def _check_target(layout: Layout, file: str) -> None:
 
 
 def _require_whole_history(view: View) -> None:
-    if is_shallow(view.layout.repository):
+    if view.layout.repository.shallow_ends():
         hint = "`git fetch --unshallow` fetches the rest."
         message = "this is a shallow clone, and a bundle needs all of history"
         raise Conflict(message, hint, code="unsupported-repository")

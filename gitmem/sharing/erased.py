@@ -4,12 +4,10 @@ It needs no network. What the remote once had is known from git's own records of
 pull and push. Those expire, and whoever erases a secret is told to clear them, so we keep a copy.
 """
 
-import os
 import re
 from collections.abc import Collection
 
 from gitmem.errors import Conflict
-from gitmem.files import read_small
 from gitmem.sharing import last_transfer
 from gitmem.vcs.identity import address_of
 from gitmem.vcs.layout import Layout, Repository
@@ -67,13 +65,9 @@ def _would_push_back(git: Git, seen: Collection[str], tip: str) -> bool:
     return bool(dropped and unpushed and _marks(git, dropped) & _marks(git, unpushed))
 
 
-def is_shallow(repository: Repository) -> bool:
-    return bool(_shallow_ends(repository))
-
-
 def _is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...") -> bool:
     """Whether history ends before HEAD and `tip` meet: on either side, or with `..` on theirs."""
-    ends = _shallow_ends(repository)
+    ends = repository.shallow_ends()
     if not ends or git.ask("merge-base", "HEAD", tip) in (tip, git.head()):
         return False
     return not ends.isdisjoint(decode(git.run("rev-list", f"HEAD{dots}{tip}", "--")).split())
@@ -81,7 +75,7 @@ def _is_cut_short(git: Git, repository: Repository, tip: str, dots: str = "...")
 
 def needs_deepening(git: Git, repository: Repository, seen: Collection[str], tip: str) -> bool:
     """Whether a shallow clone must fetch the rest of its history before it can be judged."""
-    return is_shallow(repository) and (
+    return bool(repository.shallow_ends()) and (
         _is_cut_short(git, repository, tip) or _would_push_back(git, seen, tip)
     )
 
@@ -97,10 +91,6 @@ def require_safe_merge(git: Git, repository: Repository, seen: Collection[str], 
             "with `git fetch --unshallow` in the store, then sync again."
         )
         raise Conflict("this clone is too shallow to merge", hint, code="shallow")
-
-
-def _shallow_ends(repository: Repository) -> set[str]:
-    return set(read_small(os.path.join(repository.common_dir, "shallow")).split())
 
 
 def _reachable(git: Git, tips: Collection[str]) -> set[str]:

@@ -15,7 +15,7 @@ def remotes_of(repository: Repository) -> tuple[str, ...]:
 
 def roots_of(repository: Repository) -> tuple[str, ...]:
     """The commits that have no parent. A shallow clone gives none, as it lacks the true ones."""
-    if os.path.exists(os.path.join(repository.common_dir, "shallow")):
+    if repository.shallow_ends():
         return ()
     roots = Git(repository.work_tree).ask("rev-list", "--max-parents=0", "HEAD", "--")
     return tuple(sorted((roots or "").split()))

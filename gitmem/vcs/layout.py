@@ -65,6 +65,10 @@ class Repository(NamedTuple):
         """Text that changes whenever a shallow clone's history is deepened or cut."""
         return file_stamp(os.path.join(self.common_dir, "shallow"))
 
+    def shallow_ends(self) -> set[str]:
+        """The commits whose parents a shallow clone lacks. Each seems to have added every file."""
+        return set(read_small(os.path.join(self.common_dir, "shallow")).split())
+
 
 class Layout(NamedTuple):
     root: str

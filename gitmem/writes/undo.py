@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 from gitmem.errors import Conflict, GitmemError, InvalidInput
 from gitmem.index.cache import View
 from gitmem.index.history import Event, History, Step, in_session
-from gitmem.index.past import commit_named, texts_of
+from gitmem.index.past import commit_named, history_cut_before, texts_of
 from gitmem.model.ids import EXTENSION, id_of
 from gitmem.model.printable import counted, for_shell
 from gitmem.model.reverting import revert
 from gitmem.writes.draft import Draft
+
+_COLLISION = "undo-conflict"
 
 
 def undo(draft: Draft, commit: str | None) -> None:
@@ -50,7 +52,8 @@ def undo_operations_of(draft: Draft, session: str) -> None:
     try:
         _revert(draft, *standing, skip_deleted=True)
     except Conflict as collision:
-        collision.hint += " Or undo that later change, or `rm` the memory, and try again."
+        if collision.code == _COLLISION:
+            collision.hint += " Or undo that later change, or `rm` the memory, and try again."
         raise
     draft.subject = f"Undo {counted(len(standing), 'operation')} of session {session}"
     draft.former_ids = {
@@ -97,6 +100,10 @@ def _own_operations(draft: Draft) -> Iterator[Event]:
 
 
 def _revert(draft: Draft, *events: Event, skip_deleted: bool = False) -> None:
+    ends = draft.view.layout.repository.shallow_ends()
+    # Such a commit seems to have added every memory, so its undo would delete them all.
+    if cut := next((event for event in events if event.commit in ends), None):
+        raise history_cut_before(f"'{cut.subject}'")
     steps = [(event, step) for event in events for step in _revertible_steps(draft, event)]
     texts = _texts(draft.view, (step for _, step in steps))
     draft.path = None
@@ -168,4 +175,4 @@ def _collision(event: Event, path: str) -> Conflict:
     message = f"'{event.subject}' cannot be undone: {path} has since changed in the same place"
     name = for_shell(path)
     hint = f"Nothing was saved. See `gitmem log {name}`, then `gitmem restore {name} --at COMMIT`."
-    return Conflict(message, hint, code="undo-conflict")
+    return Conflict(message, hint, code=_COLLISION)

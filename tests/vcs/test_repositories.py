@@ -106,6 +106,29 @@ def test_a_shallow_clone_gains_its_history_when_deepened(store, tmp_path):
     assert [entry.action for entry in clone.log("one").results] == ["edit", "edit", "add"]
 
 
+def test_a_shallow_clone_does_not_take_its_first_commit_for_the_start(store, tmp_path):
+    store.add("One")
+    last = store.add("Two", session="s").commit
+    git(tmp_path, "clone", "-q", "--depth=1", store.path.as_uri(), "clone")
+    clone = Store.open(tmp_path / "clone")
+    clone.add("Three")
+    clone.undo()
+    for beyond_the_cut in (
+        clone.undo,
+        lambda: clone.undo(last),
+        lambda: clone.undo(session="s"),
+        lambda: clone.list(as_of="2020-01-01"),
+        lambda: clone.restore("one", at="2020-01-01"),
+    ):
+        with pytest.raises(Conflict, match="shallow clone") as raised:
+            beyond_the_cut()
+        assert "--unshallow" in raised.value.hint
+    assert clone.list().total == 2
+    git(clone.path, "fetch", "-q", "--unshallow")
+    clone.undo()
+    assert ids(clone.list()) == ["fact/one"]
+
+
 def test_a_sha256_repository_is_refused_by_name(tmp_path):
     git(tmp_path, "init", "-q", "--object-format=sha256", "notes")
     with pytest.raises(Conflict, match="sha256"):
