@@ -109,10 +109,17 @@ async def test_lists_as_text_blanks_and_unknown_tools(store, connected):
         await agent("remember", text="The vat is blue", **lists, **blanks)
         assert "blue" in await agent("recall", query="vat", limit=0, budget=0, type=" ", tags="")
         await agent("remember", text="A page", applies_to="[slug]/page.tsx")
+        saved = await agent("remember", text="Null", tags="['wet', 'dye']", supersedes="null")
+        revision = saved.partition("revision ")[2].partition(",")[0]
+        spaces = {"old_text": " ", "new_text": "", "applies_to": "None"}
+        await agent("update", id="null", revision=revision, append="Is kept", **spaces)
+        assert "Is kept" in await agent("recall", query="null", limit="0", tags="null")
         with pytest.raises(MCPError, match="Unknown tool") as raised:
             await agent("forget")
     assert raised.value.code == -32602
     assert store.show("the-vat-is-blue").tags == ("dye", "vat")
+    assert store.show("null").tags == ("wet", "dye")
+    assert "applies_to" not in store.show("null").fields
     assert store.show("a-page").fields["applies_to"] == ["[slug]/page.tsx"]
 
 

@@ -1,5 +1,6 @@
 """What all tools share: checked arguments, the caller's view of the stores, and errors."""
 
+import ast
 import json
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -21,6 +22,7 @@ from gitmem.writes.intent import WriteOptions
 
 _LONGEST_ERROR = 600
 _SPACES_COUNT = ("old_text", "new_text")
+_NOTHING_AS_TEXT = ("null", "None", "0", "{}")
 # These errors repeat only what the agent sent. Any other may name or quote a memory.
 _WITHOUT_STORE_TEXT = ("usage", "untrusted", "unknown-id")
 _UNTRUSTED = (
@@ -36,10 +38,11 @@ _HINTS = {
 
 
 def _as_list(value: object) -> object:
-    """Models also send a list as one item or as JSON text, and pad it with blanks."""
-    if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value) if value.lstrip().startswith("[") else value
+    """Models also send a list as one item or as JSON or Python text, and pad it with blanks."""
+    if isinstance(value, str) and (text := value.strip()).startswith("["):
+        read = ast.literal_eval if text[1:].lstrip().startswith("'") else json.loads
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = read(text)
     items = [value] if isinstance(value, str) else value
     return [one for one in items if not _is_blank(one)] if isinstance(items, list) else items
 
@@ -137,7 +140,9 @@ class Tool(BaseModel):
 
     @classmethod
     def checked(cls, arguments: dict[str, Any]) -> Self:
-        given = {key: value for key, value in arguments.items() if not cls._is_filler(key, value)}
+        given = {
+            key: value for key, value in arguments.items() if not cls._is_filler(key, arguments)
+        }
         try:
             return cls.model_validate(given)
         except ValidationError as error:
@@ -151,15 +156,19 @@ class Tool(BaseModel):
             raise InvalidInput("; ".join(faults), hint, code="usage") from None
 
     @classmethod
-    def _is_filler(cls, key: str, value: object) -> bool:
-        """Some models send null, a blank or 0 for each argument that they mean to leave out."""
-        if key not in cls.model_fields:
+    def _is_filler(cls, key: str, arguments: dict[str, Any]) -> bool:
+        """Some models send null, a blank or 0, even as text, for what they mean to leave out."""
+        value = arguments[key]
+        if (field := cls.model_fields.get(key)) is None:
             return False
-        if key in _SPACES_COUNT:
-            return value is None
-        return _is_blank(value) or (
-            value in (0, [], {}) and not cls.model_fields[key].is_required()
+        if key in _SPACES_COUNT:  # Beside a real passage, a space is meant.
+            return value is None or all(
+                arguments.get(one) in (None, "", " ") for one in _SPACES_COUNT
+            )
+        is_nothing = value in (0, [], {}) or (
+            field.annotation is not str and value in _NOTHING_AS_TEXT
         )
+        return _is_blank(value) or (is_nothing and not field.is_required())
 
 
 def is_personal(store: Store) -> bool:
