@@ -66,6 +66,10 @@ def test_the_memories_on_the_lines_are_told_and_the_rest_named(store, project, a
         r"Get-Content src\x.py -Head 2",
         r'powershell.exe -NoProfile -Command "Set-Location .\src; gc x.py -Head 2"',
         r"cmd /c type src\x.py | head -2",
+        r"Set-Location -Path .\src\; Get-Content x.py | Select-Object -First 2",
+        r"cd /d src && type x.py -TotalCount 2",
+        r"pushd src; gc ..\src\*.py -Head 3 | select -Skip 1",
+        r"gc src\x.py -Head 3 | Select-Object -Last 2",
     ):
         assert in_full(after("PowerShell", {"command": command})) == ["alpha"], command
 

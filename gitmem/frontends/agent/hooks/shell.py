@@ -15,15 +15,17 @@ _LONGEST_COMMAND = 4000
 _USUAL_COUNT = _MOST_MATCHES = 10
 _SEPARATORS = ";&|()\n"
 _HERE_DOCUMENT = r"""(?ms)<<-?\s*(['"]?)(\w+)\1([^\n]*)\n.*?^\s*\2$"""
-# Before a name it separates folders, as on Windows. Nobody escapes a letter of a file's name.
-_BACKSLASH_IN_A_PATH = r"\\(?=[\w.])"
+# It separates folders, as on Windows, before a name, or after one and before a glob or a `;`.
+# Nobody escapes a letter of a file's name, and the `\;` that ends a `find` follows a space.
+_BACKSLASH_IN_A_PATH = r"\\(?=[\w.])|(?<=\w)\\(?=[*;]|$)"
 # What may stand before the program: a keyword, a variable, or a wrapper and its argument.
 _BEFORE_THE_PROGRAM = re.compile(
     r"\w+=.*|if|then|else|do|while|!|\{|sudo|env|time|timeout|xargs|nohup|\d+s?|-.*"
 )
 _SEARCHERS = ("grep", "egrep", "rg", "ag", "select-string", "sls", "findstr")
 _READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "awk", "get-content", "gc", "type")
-_CHANGES_FOLDER = ("cd", "set-location", "sl")
+_SELECTORS = ("select-object", "select")
+_CHANGES_FOLDER = ("cd", "chdir", "pushd", "set-location", "sl", "push-location")
 _SHELLS = ("sh", "bash", "zsh", "powershell", "pwsh", "cmd")
 _RUNS_WHAT_FOLLOWS = re.compile(r"(?i)-l?c|-command|/c")
 
@@ -46,7 +48,7 @@ class Step(NamedTuple):
 
     @property
     def reads(self) -> bool:
-        return self.program in _READERS
+        return self.program in _READERS or (self.is_piped and self.program in _SELECTORS)
 
     @property
     def inner_command(self) -> str:
@@ -80,8 +82,9 @@ def steps_of(command: str, folder: str, is_inner: bool = False) -> list[Step]:
             continue
         step = Step(words, folder, is_piped)
         if step.program in _CHANGES_FOLDER:
-            moved = os.path.join(folder, *words[1:2])
-            folder = moved if os.path.isdir(moved) else folder
+            # From the end, as flags such as `-Path` and `/d` come first.
+            places = (os.path.join(folder, word) for word in words[:0:-1])
+            folder = next(filter(os.path.isdir, places), folder)
         elif is_piped and step.searches and steps and steps[-1].program == "cat":
             steps[-1] = Step([*words, *steps[-1].files], folder, False)  # As `grep WORD FILE`.
         else:
@@ -136,14 +139,27 @@ def _lines_shown(step: Step) -> Lines | None:
     if step.program == "sed" and "-n" in step.words:
         ranges = re.findall(r"(?:^|[ ;])(\d{1,9})(?:,(\+?)(\d{1,9}|\$))?p\b", arguments)
         return [_sed_range(*one) for one in ranges] or None
-    count = re.search(r"(?i)(?:^| )-(?:n ?|-lines[= ]|TotalCount |Head )?(\+?)(\d{1,9})", arguments)
-    if step.program == "head" or (count and step.program in ("get-content", "gc")):
+    if step.program in ("get-content", "gc", "cat", "type", *_SELECTORS):
+        return _lines_in_powershell(arguments)
+    count = re.search(r"(?i)(?:^| )-(?:n ?|-lines[= ])?(\+?)(\d{1,9})", arguments)
+    if step.program == "head":
         return [(1, int(count[2]) if count else _USUAL_COUNT)]
     if step.program == "tail":
         first = int((count[1] or "-") + count[2]) if count else -_USUAL_COUNT
         return [(first, END_OF_FILE)]
     bounds = re.search(r"NR *>=? *(\d{1,9}) *&& *NR *<=? *(\d{1,9})", arguments)
     return [(int(bounds[1]), int(bounds[2]))] if bounds else None
+
+
+def _lines_in_powershell(arguments: str) -> Lines | None:
+    counts = {
+        flag: int(count) for flag, count in re.findall(r"-(\w+) (\d{1,9})", arguments.lower())
+    }
+    if last := counts.get("tail") or counts.get("last"):
+        return [(-last, END_OF_FILE)]
+    skipped = counts.get("skip", 0)
+    count = counts.get("first") or counts.get("head") or counts.get("totalcount")
+    return [(skipped + 1, skipped + count if count else END_OF_FILE)] if count or skipped else None
 
 
 def _sed_range(first: str, plus: str, last: str) -> tuple[int, int]:
