@@ -6,7 +6,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from gitmem.errors import GitmemError
-from gitmem.files import names_in, read_small
+from gitmem.files import is_within, names_in, read_small
 from gitmem.settings.finding import stores_for
 from gitmem.settings.locations import data_folder, locate_store
 from gitmem.settings.projects import code_repository
@@ -33,6 +33,16 @@ def folder_to_answer_for(here: str, project: str) -> str:
     if has_same_store:
         return project if ours else here
     return here if _has_trusted_store(here) else project
+
+
+def worktree_holding(path: str, here: str) -> str:
+    """The other worktree of the project at `here` that a path lies in, or else `here`."""
+    with suppress(OSError, ValueError):  # A model may give any text as a path.
+        path = os.path.realpath(path)
+        ours, theirs = code_repository(here), code_repository(os.path.dirname(path))
+        if ours and theirs and theirs != ours and theirs.common_dir == ours.common_dir:
+            return theirs.work_tree if is_within(path, theirs.work_tree) else here
+    return here
 
 
 def note_folder(session: str, folder: str) -> None:

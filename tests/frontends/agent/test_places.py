@@ -28,6 +28,27 @@ def shell(folder, command):
     return {**event, "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": ""}
 
 
+@pytest.mark.parametrize("place", ["../other", ".claude/worktrees/other"])
+def test_a_file_of_another_worktree_is_told_what_holds_there(
+    fire, store, project, monkeypatch, place
+):
+    old = store.add("Charges carry the order's key", cite="src/pay.py::charge").id
+    git(project, "worktree", "add", "-q", "-b", "other", other := project / place)
+    write(other, {"src/pay.py": "def charge(order):\n    return provider.charge(order.total)\n"})
+    git(other, "commit", "-qam", "Drop the key")
+    monkeypatch.chdir(other)
+    Store.open().add("Charges are sent bare", cite="src/pay.py::charge", supersedes=old)
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
+    for folder, told, untold in (
+        (other, "> Charges are", "> Charges carry"),
+        (project, "> Charges carry", "> Charges are"),
+    ):
+        read = {"tool_name": "Read", "tool_input": {"file_path": str(folder / "src/pay.py")}}
+        output = str(fire("claude-code", shell(project, "") | read))
+        assert told in output and untold not in output
+
+
 @pytest.fixture
 def lib(project, tmp_path):
     source = code_repository(tmp_path / "lib")

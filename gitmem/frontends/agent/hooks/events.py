@@ -4,6 +4,7 @@ import json
 import os
 from codecs import BOM_UTF8
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gitmem.delivery.framing import without_angle_brackets
@@ -16,6 +17,10 @@ _MOMENTS = {
 }
 _MOMENTS["postcompact"] = hosts.COMPACT
 _LONGEST_SESSION = 200
+_PATH_KEYS = (
+    *("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"),
+    *("files", "paths", "include", "replacements"),
+)
 
 
 class HookProcess(NamedTuple):
@@ -59,6 +64,17 @@ class HookEvent(NamedTuple):
         return self.prompt.lstrip().startswith(("<task-notification>", "<subagent_notification>"))
 
     @property
+    def arguments(self) -> dict[str, Any]:
+        """What a tool was called with."""
+        given = unpacked(self.payload.get("tool_input"))
+        return given if isinstance(given, dict) else {"command": given}
+
+    @property
+    def paths(self) -> list[str]:
+        """The files and folders that a tool's arguments name, as they spell them."""
+        return _paths_in(self.arguments)
+
+    @property
     def folders(self) -> list[object]:
         """Where the agent may be working, the likeliest first."""
         roots = self.payload.get("workspace_roots")
@@ -82,6 +98,22 @@ def read_event(host: Host, data: bytes, process: HookProcess) -> HookEvent | Non
 def text_in(payload: dict[str, Any], *keys: str) -> str:
     """The text under the first of these keys that has any."""
     return next((text for key in keys if isinstance(text := payload.get(key), str) and text), "")
+
+
+def unpacked(value: Any) -> Any:
+    """Decode an object that came as JSON text, as some do from Cursor."""
+    if isinstance(value, str) and value.startswith("{"):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
+
+
+def _paths_in(value: object) -> list[str]:
+    if isinstance(value, dict):
+        value = [value[key] for key in _PATH_KEYS if key in value]
+    if isinstance(value, list):
+        return [path for item in value for path in _paths_in(item)]
+    return [value] if isinstance(value, str) and value and "\0" not in value else []
 
 
 def session_id(text: str) -> str:

@@ -1,13 +1,14 @@
 """Chooses the folder whose project and store a hook answers for."""
 
 from gitmem.frontends.agent.hooks.events import HookEvent
-from gitmem.frontends.agent.hosts import CODEX, PROMPT, START
-from gitmem.frontends.agent.opening import agent_folder
+from gitmem.frontends.agent.hosts import CODEX, PROMPT, START, TOOL
+from gitmem.frontends.agent.opening import agent_folder, native_path
 from gitmem.settings.session_folders import (
     folder_to_answer_for,
     is_in_a_project,
     note_folder,
     noted_folder,
+    worktree_holding,
 )
 
 _PROJECT_VARIABLES = ("CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
@@ -19,7 +20,7 @@ def command_folder(event: HookEvent) -> str:
 
 
 def project_folder(event: HookEvent) -> str:
-    here = command_folder(event)
+    here = _tools_folder(event) if event.moment == TOOL else command_folder(event)
     is_between_commands = event.moment in (START, PROMPT)
     named: list[object]
     if event.host is not CODEX:
@@ -33,3 +34,9 @@ def project_folder(event: HookEvent) -> str:
         named = [noted_folder(event.session)]
     last_resort = here if is_between_commands else event.process.folder
     return folder_to_answer_for(here, agent_folder(named, last_resort))
+
+
+def _tools_folder(event: HookEvent) -> str:
+    """A file of another worktree is on another branch, where other memories may hold."""
+    here, paths = command_folder(event), event.paths
+    return worktree_holding(native_path(paths[0], here), here) if paths else here

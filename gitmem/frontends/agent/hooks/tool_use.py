@@ -1,15 +1,13 @@
 """Works out what a tool call did: the lines that it touched, what it ran, and its error."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from gitmem.delivery.actions import Lines, Touched
-from gitmem.frontends.agent.hooks.events import HookEvent, text_in
+from gitmem.frontends.agent.hooks.events import HookEvent, text_in, unpacked
 from gitmem.frontends.agent.hooks.lines import (
     lines_holding,
     lines_matched,
@@ -31,10 +29,6 @@ _SHELL_TOOL = re.compile(r"bash|shell|terminal|exec_command", re.I)
 _SEARCHING_TOOL = re.compile(r"grep|search_file_content", re.I)
 _EDITING_TOOL = re.compile(r"edit|write|replace|patch|create_?file", re.I)
 _READING_TOOL = re.compile(r"read|^view$", re.I)
-_PATH_KEYS = (
-    *("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"),
-    *("files", "paths", "include", "replacements"),
-)
 _OUTPUT_KEYS = ("llmContent", "output", "content", "stdout", "stderr", "error")
 # With `|` or `;`, the exit status is only the last program's: `pytest | tail`, `make; echo done`.
 _MASKING = re.compile("[|;]")
@@ -64,8 +58,7 @@ class ToolUse(NamedTuple):
 
 def tool_use(event: HookEvent) -> ToolUse:
     tool = event.text("tool_name", "toolName")
-    given = _unpacked(event.payload.get("tool_input"))
-    arguments = given if isinstance(given, dict) else {"command": given}
+    arguments = event.arguments
     command = text_in(arguments, "command", "cmd", "input", "patch")
     if tool.lower().startswith("mcp"):
         return ToolUse()
@@ -75,7 +68,7 @@ def tool_use(event: HookEvent) -> ToolUse:
     if event.moment == FAILURE or _SHELL_TOOL.search(tool):
         folder = text_in(arguments, "workdir", "working_directory", "dir_path")
         return _shell_use(event, command, _absolute(folder))
-    paths = list(map(_absolute, _paths_in(arguments)))
+    paths = list(map(_absolute, event.paths))
     if _SEARCHING_TOOL.search(tool):
         folders = [working_folder(), *paths, _absolute(text_in(arguments, "dir_path"))]
         return ToolUse(_matched(event, folders, list(filter(os.path.isfile, paths))))
@@ -113,20 +106,12 @@ def _matched(event: HookEvent, folders: Sequence[str], searched: Sequence[str]) 
     return [Touched(path, found[path], path in searched) for path in islice(found, _MOST_FILES)]
 
 
-def _paths_in(value: object) -> list[str]:
-    if isinstance(value, dict):
-        value = [value[key] for key in _PATH_KEYS if key in value]
-    if isinstance(value, list):
-        return [path for item in value for path in _paths_in(item)]
-    return [value] if isinstance(value, str) and value and "\0" not in value else []
-
-
 def _absolute(path: str) -> str:
     return os.path.normpath(native_path(path, working_folder()))
 
 
 def _response(event: HookEvent) -> dict[str, Any]:
-    response = _unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
+    response = unpacked(event.payload.get("tool_response", event.payload.get("tool_output")))
     return response if isinstance(response, dict) else {"output": response}
 
 
@@ -150,11 +135,3 @@ def _error_in(event: HookEvent, guess: bool, is_masked: bool) -> str:
     unjudged = text_in(fields, "output", "stderr") if status is None else ""
     shown = output if is_masked else unjudged
     return output if guess and _SIGN_OF_FAILURE.search(shown[-_LONGEST_ERROR:]) else ""
-
-
-def _unpacked(value: Any) -> Any:
-    """Decode an object that came as JSON text, as some do from Cursor."""
-    if isinstance(value, str) and value.startswith("{"):
-        with suppress(ValueError):
-            return json.loads(value)
-    return value
