@@ -159,6 +159,7 @@ def test_a_memory_whose_code_changed_comes_with_a_warning(tmp_path, monkeypatch)
 
 def test_last_shows_what_was_told_and_why(store, cli):
     assert cli.json("context", "--last")["results"] == []
+    assert "No agent has been told" in cli("context", "--last").stderr
     kiln = store.add(TEXT).id
     text = store.context(PROMPT, session="s1").text
     store.context("thanks")

@@ -45,7 +45,7 @@ def context(app: App, words: tuple[str, ...], last: bool, **options: Any) -> Non
     told = app.store.context(prompt, last=last, **options)
     app.show(told, _print_last if last else _print_text)
     terminal.warn(*told.notes)
-    if not told.text and not app.json and terminal.is_terminal(sys.stderr):
+    if not told.text and not app.json and (last or terminal.is_terminal(sys.stderr)):
         why_nothing = "Nothing fits in that budget." if told.total else "Nothing to tell."
         terminal.hint("No agent has been told anything." if last else why_nothing)
 

@@ -1,5 +1,6 @@
 """A team shares without remembering to: by the code's fetches, and by `auto_sync`."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -7,7 +8,7 @@ from click.testing import CliRunner
 from support import git, ids, until, write
 
 from gitmem import GitmemError, Store
-from gitmem.frontends.agent.connect import connect
+from gitmem.frontends.agent.connect import check, connect, hosts
 from gitmem.frontends.cli.app import App
 from gitmem.frontends.cli.citations import verify
 from gitmem.frontends.cli.learn import learn
@@ -66,6 +67,15 @@ async def test_a_teammate_is_told_to_run_init_and_nothing_of_the_branch(theirs, 
         assert "init" not in await agent("remember", text="I like tabs", personal=True)
     Store.init()
     assert "eleven" in session("joined") and not faults()
+
+
+def test_a_teams_settings_are_incomplete_until_its_store_is_joined(theirs, project):
+    connect("cursor", Store.open(project / ".gitmem"))
+    shutil.copytree(project / ".cursor", theirs / ".cursor")
+    (probe,) = check("cursor").results
+    assert (probe.ok, probe.state) == (False, "incomplete") and "branch gitmem" in probe.detail
+    connect("cursor")
+    assert hosts().results[2].state == "configured" and ids(Store.open().list()) == ["fact/kiln"]
 
 
 def refusal(call, *arguments, **options):

@@ -10,8 +10,9 @@ from gitmem.frontends.agent.connect.host_settings import Paths, project_files, u
 from gitmem.frontends.agent.hosts import Host
 from gitmem.settings.finding import PROJECT_STORE, is_store, stores_for
 from gitmem.settings.locations import absolute, default_folder, personal_folder
-from gitmem.settings.projects import code_repository
+from gitmem.settings.projects import code_repository, working_in
 from gitmem.store import Store
+from gitmem.store.clone import Clone
 
 
 class ConnectedProject(NamedTuple):
@@ -44,6 +45,14 @@ class ConnectedProject(NamedTuple):
 
     def open(self) -> Store | None:
         return Store.open(self.store) if is_store(self.store) else None
+
+    def why_unjoined(self) -> str | None:
+        """What keeps agents from a team's memories, if this clone has not joined their store."""
+        if self.folder is None:
+            return None
+        with working_in(self.folder):
+            faults = Clone(Store.open()).faults_of_place()
+        return next((one.message for one in faults if one.code == "not-joined"), None)
 
 
 def project_for(store: Store | None, start: str | None, user: bool = False) -> ConnectedProject:

@@ -46,6 +46,10 @@ def state_of(host: Host, project: ConnectedProject) -> HostState:
         problem = _fault(next(iter(found.values()))) or problem
     if found and store and not Clone(store).is_trusted:
         problem = problem or "the store is not trusted, so agents are told nothing"
+    if not store and any(
+        {"--store", "--personal"}.isdisjoint(one.server) for one in found.values()
+    ):
+        problem = problem or project.why_unjoined()
     working = SEEN_WORKING if last_seen else CONFIGURED
     state = NOT_CONNECTED if not found else INCOMPLETE if problem else working
     detected = bool(found) or is_detected(host, project.folder)
