@@ -1,5 +1,6 @@
 """What two sides of a merge disagreed on, and the memory as it would be had one of them won."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from gitmem.model import editing
@@ -8,7 +9,7 @@ from gitmem.model.document import Document, with_line_ends
 from gitmem.model.header import Value
 from gitmem.model.header_merge import merge_headers
 from gitmem.model.line_merge import SideName
-from gitmem.model.merging import merge_memory, without_conflicts
+from gitmem.model.merging import merge_memory, with_conflicts, without_conflicts
 from gitmem.model.rendering import inline
 
 SIDES: tuple[SideName, SideName] = ("ours", "theirs")
@@ -23,27 +24,30 @@ class Disagreement(NamedTuple):
 
 
 class TwoSides:
+    """A later edit wins over both sides: a part that was edited since is no longer a choice."""
+
     def __init__(self, base: str, ours: str, theirs: str) -> None:
         merged = merge_memory(base, ours, theirs)
         self.conflicts = merged.conflicts
-        self._merged = without_conflicts(Document(merged.text), merged.conflicts)
+        self.merged = without_conflicts(Document(merged.text), merged.conflicts)
         old, mine, other = (Document(with_line_ends(text, "\n")) for text in (base, ours, theirs))
         _, clashes = merge_headers(Document("") if old.error else old, mine, other)
         self._clashing = [clash.keys for clash in clashes]
-        self._settled: dict[SideName, Document] = {}
-        for name, side in zip(SIDES, (mine, other), strict=True):
-            document = Document(merge_memory(base, ours, theirs, keep=name).text)
-            for keys in self._clashing:
-                document = _with_value(document, keys, _value_at(side, keys))
-            self._settled[name] = document
+        self._written = dict(zip(SIDES, (mine, other), strict=True))
+        self._kept = {
+            name: Document(merge_memory(base, ours, theirs, keep=name).text) for name in SIDES
+        }
+        lines = _lines(self.merged)
+        self._choices = {name: line_differences(lines, _lines(self._kept[name])) for name in SIDES}
 
-    def disagreements(self) -> list[Disagreement]:
-        documents = [self._settled[name] for name in SIDES]
+    def disagreements(self, now: Document) -> list[Disagreement]:
+        """What is left to choose in the memory as it is `now`."""
+        documents = [self._written[name] for name in SIDES]
         found = [
             Disagreement(".".join(keys), *(_as_typed(_value_at(one, keys)) for one in documents))
-            for keys in self._clashing
+            for keys in self._open_keys(now)
         ]
-        ours, theirs = map(_lines, documents)
+        ours, theirs = (self._lines_for(name, now) for name in SIDES)
         for start, end, first, last in line_differences(ours, theirs):
             texts = (
                 "\n".join(lines).strip("\n") for lines in (ours[start:end], theirs[first:last])
@@ -51,24 +55,45 @@ class TwoSides:
             found.append(Disagreement("text", *(text or None for text in texts)))
         return found
 
-    def were_edited_in(self, now: Document) -> bool:
-        """Whether someone has since changed what is in conflict, so that a choice would undo it."""
-        merged = self._merged
-        if any(_value_at(now, keys) != _value_at(merged, keys) for keys in self._clashing):
-            return True
-        later = line_differences(_lines(merged), _lines(now))
-        return any(
-            edit.start < choice.end and choice.start < edit.end
-            for settled in self._settled.values()
-            for choice in line_differences(_lines(merged), _lines(settled))
-            for edit in later
-        )
-
     def settled_for(self, side: SideName, now: Document) -> Document:
-        """The memory with one side's part of each conflict, and all that merged or came later."""
-        rest = without_conflicts(now, self.conflicts)
-        settled = merge_memory(self._merged.text, rest.text, self._settled[side].text)
-        return Document(settled.text)
+        """The memory with one side's part of each conflict, and all that merged or came later.
+
+        `now` is without this merge's notes.
+        """
+        chosen = editing.set_body(self._kept[side], "\n".join(self._lines_for(side, now)))
+        for keys in self._open_keys(now):
+            chosen = _with_value(chosen, keys, _value_at(self._written[side], keys))
+        settled = merge_memory(self.merged.text, now.text, chosen.text).text
+        # Edited lines may still hold both versions, so a person has yet to say that they are right.
+        about_lines = self.conflicts[len(self._clashing) :]
+        return Document(with_conflicts(settled, about_lines if self._edited_spans(now) else ()))
+
+    def _open_keys(self, now: Document) -> list[tuple[str, ...]]:
+        return [one for one in self._clashing if _value_at(now, one) == _value_at(self.merged, one)]
+
+    def _lines_for(self, side: SideName, now: Document) -> list[str]:
+        """The merged lines, with this side's version of each conflict that was not edited."""
+        lines, edited = _lines(self.merged), self._edited_spans(now)
+        for start, end, first, last in reversed(self._choices[side]):
+            if not any(begin <= start and end <= stop for begin, stop in edited):
+                lines[start:end] = _lines(self._kept[side])[first:last]
+        return lines
+
+    def _edited_spans(self, now: Document) -> list[tuple[int, int]]:
+        """Where the merged lines hold a conflict, with both its versions, that was edited since."""
+        lines = _lines(self.merged)
+        spans: list[tuple[int, int]] = []
+        for start, end, _, _ in sorted(chain(*self._choices.values())):
+            if spans and not "".join(lines[spans[-1][1] : start]).strip():
+                spans[-1] = spans[-1][0], max(end, spans[-1][1])
+            else:
+                spans.append((start, end))
+        later = line_differences(lines, _lines(now))
+        return [
+            (start, end)
+            for start, end in spans
+            if any(edit.start < end and start < edit.end for edit in later)
+        ]
 
 
 def _lines(document: Document) -> list[str]:

@@ -52,7 +52,10 @@ class Side:
 
 @dataclass(frozen=True)
 class Sides:
-    """`results` is empty if history does not tell. Once `edited`, neither can be chosen."""
+    """`results` is empty if history does not tell, and leaves out parts that were edited since.
+
+    Once all were `edited`, it has them all, and neither side can be chosen.
+    """
 
     results: tuple[Side, ...]
     edited: bool
@@ -64,6 +67,20 @@ class _Origin(NamedTuple):
     """None if a side deleted the memory."""
     conflicts: list[str]
 
+    def disagreements(self, path: str, now: Document) -> list[Disagreement]:
+        """What is left to choose, of the memory that is `now` at `path`."""
+        found = self.texts.disagreements(now) if self.texts else []
+        if self.is_name_open(path):
+            names = id_of(self.fork.ours.path), id_of(self.fork.theirs.path)
+            found.insert(0, Disagreement("name", *names))
+        return found
+
+    def is_name_open(self, path: str) -> bool:
+        return _both_moved(self.fork) and path in (self.fork.ours.path, self.fork.theirs.path)
+
+    def is_overtaken(self, path: str, now: Document) -> bool:
+        return self.texts is not None and not self.disagreements(path, now)
+
 
 def sides_of(view: View, name: str) -> Sides:
     row = view.catalogue.get(find_id(view, name))
@@ -74,11 +91,10 @@ def sides_of(view: View, name: str) -> Sides:
     if origin is None:
         return Sides((), False)
     fork, texts, _ = origin
-    found = texts.disagreements() if texts else []
-    if _both_moved(fork):
-        found.insert(0, Disagreement("name", id_of(fork.ours.path), id_of(fork.theirs.path)))
-    sides = (_side(name, getattr(fork, name), found) for name in SIDES)
-    return Sides(tuple(sides), bool(texts and texts.were_edited_in(now)))
+    is_edited = origin.is_overtaken(row.path, now)
+    shown = (fork.ours.path, texts.merged) if texts and is_edited else (row.path, now)
+    found = origin.disagreements(*shown)
+    return Sides(tuple(_side(name, getattr(fork, name), found) for name in SIDES), is_edited)
 
 
 def keep_side(draft: Draft, name: str, side: SideName) -> None:
@@ -88,7 +104,7 @@ def keep_side(draft: Draft, name: str, side: SideName) -> None:
     with draft.editing(row.path) as memory:
         now = memory.document
         origin = _origin(draft.view, row, now)
-        if origin is None or (origin.texts and origin.texts.were_edited_in(now)):
+        if origin is None or origin.is_overtaken(row.path, now):
             hint = (
                 "Nothing was saved. Edit the memory until it is right, then keep it as it stands."
             )
@@ -97,9 +113,9 @@ def keep_side(draft: Draft, name: str, side: SideName) -> None:
         if chosen.text is None:
             delete(draft, row.id)
             return
-        settled = origin.texts.settled_for(side, now) if origin.texts else now
-        draft.save(row.path, without_conflicts(settled, origin.conflicts))
-    if _both_moved(origin.fork) and chosen.path != row.path:
+        rest = without_conflicts(now, origin.conflicts)
+        draft.save(row.path, origin.texts.settled_for(side, rest) if origin.texts else rest)
+    if origin.is_name_open(row.path) and chosen.path != row.path:
         # Unlike `mv`, this takes a name that history has: it was this memory's, on that side.
         draft.require_free(chosen.path)
         relocate(draft, {row: id_of(chosen.path)})

@@ -56,6 +56,33 @@ def test_no_side_can_be_chosen_once_the_lines_were_edited(pair):
         keep_side(pair[0], "pool", "theirs")
 
 
+def test_an_edit_of_one_conflict_leaves_the_others_to_choose(pair):
+    for store in pair:
+        store.edit("pool", append="Retry thrice.")
+    meet(*pair)
+    disagree(pair, "Ten", "Nine", "Twelve")
+    disagree(pair, "thrice", "once", "twice")
+    meet(*pair)
+    store = pair[0]
+    store.edit("pool", replace=("Nine", "Two"))
+    assert shown(store) == {"ann": ["Retry once."], "bob": ["Retry twice."]}
+    keep_side(store, "pool", sides(store)["bob"].side)
+    body = "Two connections.\n\nTwelve connections.\n\nPer worker.\n\nRetry twice."
+    assert store.show("pool").body == body
+    assert conflict_sides(store, "pool").edited and store.status().sharing.conflicts
+
+
+def test_a_later_name_stays(pair):
+    disagree(pair, "Ten", "Nine", "Twelve")
+    for store, name in zip(pair, ("limits", "db/pool"), strict=True):
+        store.mv("pool", name)
+    meet(*pair)
+    store = pair[0]
+    store.mv("limits", "final")
+    keep_side(store, "final", "ours")
+    assert [one.id for one in store.list().results] == ["final"]
+
+
 def test_a_side_that_deleted(pair):
     first, second = pair
     first.rm("pool", actor="human:ann")
