@@ -1,4 +1,4 @@
-"""Corrects where in a file a source points. Its entry keeps its place, comments and other keys."""
+"""Corrects where a source points. Its entry keeps its place, comments and other keys."""
 
 from collections.abc import Sequence
 
@@ -15,15 +15,21 @@ from gitmem.writes.header_edits import resource_in
 def with_sources_changed(
     draft: Draft, document: Document, cite: Sequence[str], uncite: Sequence[str]
 ) -> Document:
-    """Cite and uncite. One that comes replaces one that goes, if both name one file or page."""
+    """Cite and uncite. One that comes replaces one that goes, if both name one file or page.
+
+    So does code that alone comes for code that alone goes: it has moved to another file.
+    """
     pinner, coming, going = Pinner(draft), [], [one.strip() for one in uncite]
+    has_moved = len(cite) == len(going) == 1 and all(map(target_of, (cite[0].strip(), *going)))
     for typed in map(str.strip, cite):
         cited = list(map(resource_in, editing.items_of(document, "sources")))
-        same_file = [one for one in going if one in cited and _file_of(one) == _file_of(typed)]
-        if not same_file or (typed in cited and typed not in going):
+        alike = [
+            one for one in going if one in cited and (has_moved or _file_of(one) == _file_of(typed))
+        ]
+        if not alike or (typed in cited and typed not in going):
             coming.append(typed)
             continue
-        old = typed if typed in same_file else same_file[0]
+        old = typed if typed in alike else alike[0]
         going.remove(old)
         entry = dict.fromkeys(("resource", *KEYS), "") | pinner.entry(typed)
         document = update_record(document, "sources", cited.index(old), entry)

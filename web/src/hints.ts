@@ -5,7 +5,7 @@ import { dated } from "./words";
 const FLAG = /(?<![\w-])(--[a-z][a-z-]+|-m )/;
 const COMMAND = /`gitmem ([a-z]+)[^`]*`/g;
 
-/** Hints for which the page has a way of its own. */
+/** Hints for which the page has a way of its own. A test fails if one fits no text of the library. */
 const REWORDED: [RegExp, string][] = [
   [/`gitmem restore [^` ]+` brings it back/, "you can restore it from “Deleted”"],
   [/ If it holds: `gitmem review [^`]+`\./, ""],
@@ -19,6 +19,10 @@ const REWORDED: [RegExp, string][] = [
   [/: `gitmem edit [^`]+` opens it/, ", with “Edit the whole file”"],
   [/`gitmem show [^`]+` names/, "the notice on it names"],
   [/See `gitmem log [^`]+`, then `gitmem restore [^`]+`/, "Its History restores any version"],
+  [/`gitmem restore [^`]+` undoes this/, "restore it"],
+  [/Try: gitmem add .*/, "Type a text or a title."],
+  [/Give it: --param .*/, "Write its value into the query."],
+  [/, or name a folder: gitmem ingest DIR/, ", or name a folder with `gitmem ingest DIR`"],
   [/`rm` the memory/, "delete the memory"],
   [/`gitmem tidy` lists/, "Review lists"],
   [/`gitmem undo` returns/, "“Undo” returns"],

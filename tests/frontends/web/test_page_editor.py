@@ -129,6 +129,13 @@ def test_an_open_editor_or_dialog_offers_the_way_forward(visit, api, store):
     button(page, "Save the draft as a new memory").click()
     expect(page.get_by_role("article")).to_contain_text("Worth keeping.")
 
+    page.get_by_role("link", name="Edit", exact=True).click()
+    page.get_by_label("Edit the whole file").check()
+    page.get_by_role("textbox", name="File").fill("---\nowner: ops\n---\nTyped as a file.")
+    store.rm("note/loose")
+    button(page, "Save the draft as a new memory").click()
+    expect(page.get_by_role("article")).to_contain_text("owner: ops")
+
 
 def test_an_input_method_and_the_keyboard_on_a_phone(visit, api, store):
     write(store.path, {"pool.md": "接続\n", "other.md": "Other\n"})

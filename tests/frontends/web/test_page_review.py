@@ -81,7 +81,7 @@ def test_a_sync_with_conflicts_warns_and_each_can_be_settled(visit, serve, tmp_p
     expect(page.get_by_role("region", name="Sync conflicts")).to_contain_text("All clear")
 
 
-def test_minor_changes_share_one_card(visit, serve, tmp_path, monkeypatch):
+def test_minor_changes_and_code_that_is_gone(visit, serve, tmp_path, monkeypatch):
     monkeypatch.chdir(code_repository(tmp_path / "project"))
     code = "def near(x):\n    return x + 1\n\n\ndef far(x):\n    return x * 9\n"
     write(".", {"src/app.py": code})
@@ -98,6 +98,17 @@ def test_minor_changes_share_one_card(visit, serve, tmp_path, monkeypatch):
     button(stale, "Accept them all").click()
     expect(stale).to_contain_text("All clear")
     assert store.verify().ok
+
+    (far,) = store.path.glob("fact/nine-*.md")
+    far.write_text(far.read_text().replace("::far", "::far  # the rate"))
+    store.rm("the-next-one-is-near")
+    write(".", {"src/app.py": "import rates\n", "src/rates.py": "FAR = 9\n"})
+    stale.get_by_role("link", name="Correct its sources").click()
+    expect(button(stale, "It still holds")).to_have_count(0)
+    page.get_by_role("textbox", name="Sources").fill("src/rates.py#L1")
+    button(page, "Save").click()
+    expect(stale).to_contain_text("All clear")
+    assert "src/rates.py#L1  # the rate" in far.read_text()
 
 
 def test_what_was_learned_is_decided_by_keyboard_and_in_bulk(

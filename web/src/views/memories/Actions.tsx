@@ -5,6 +5,7 @@ import { useCanWrite } from "../../api/read";
 import type { Schema } from "../../api/types";
 import { Decide } from "./Deciding";
 import { useDrafts } from "./editor/draft";
+import { isGone } from "./Sources";
 
 type Props = { detail: Schema["Detail"] };
 
@@ -73,13 +74,17 @@ export const Accept = ({
         body: { verdict: "accept", shown, ...intent },
       });
     }}
-    ask={{
-      title,
-      explanation:
-        "It counts as reviewed by you until its text changes. Any dispute ends, and the code that it cites is pinned as it is now.",
-    }}
+    ask={{ title, explanation: effectOfAccepting(detail) }}
   />
 );
+
+function effectOfAccepting({ cited }: Props["detail"]) {
+  const effect =
+    "It counts as reviewed by you until its text changes. Any dispute or sync conflict ends, and the code that it cites is pinned as it is now.";
+  return cited.some(isGone)
+    ? `${effect} Some of that code is gone, so it stays stale until you correct its sources.`
+    : effect;
+}
 
 const Dispute = ({ detail }: Props) => (
   <Decide

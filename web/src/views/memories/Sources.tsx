@@ -11,6 +11,8 @@ import { Sentence } from "../../parts/Sentence";
 export const staleSources = (cited: Schema["Excerpt"][]) =>
   cited.filter((one) => STALE_STATES.includes(one.state));
 
+export const isGone = ({ state }: Schema["Excerpt"]) => state === "gone";
+
 export function Sources({ cited }: { cited: Schema["Excerpt"][] }) {
   if (!cited.length) return null;
   return (

@@ -1,6 +1,8 @@
-import { Eye, EyeOff } from "lucide-preact";
+import { Eye, EyeOff, Pencil } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { here } from "../../address";
 import { call, storeOf } from "../../api/client";
-import { refresh, useRead } from "../../api/read";
+import { refresh, useCanWrite, useRead } from "../../api/read";
 import type { Schema } from "../../api/types";
 import { report } from "../../api/write";
 import { hintForPage } from "../../hints";
@@ -9,6 +11,7 @@ import { Sentence } from "../../parts/Sentence";
 import { say } from "../../shell/Toast";
 import { capitalised, spaced } from "../../words";
 import { Accept, Retire } from "../memories/Actions";
+import { isGone, staleSources } from "../memories/Sources";
 import { Exhibit } from "./Exhibit";
 import { MinorChanges } from "./MinorChanges";
 import { Sides } from "./Sides";
@@ -74,14 +77,22 @@ export function Proposal({ of, hidden }: { of: Schema["Proposal"]; hidden?: bool
 
 type Detailed = { detail: Schema["Detail"] };
 
-function WithDetail({ id, Part }: { id: string; Part: typeof Retire }) {
+function WithDetail({ id, Part }: { id: string; Part: ComponentType<Detailed> }) {
   const detail = useRead("/api/detail/{id}", { id }).data;
   return detail?.memory ? <Part detail={detail} /> : null;
 }
 
-const StillHolds = ({ detail }: Detailed) => (
-  <Accept detail={detail} label="It still holds" title="This memory still holds" tone="primary" />
-);
+function StillHolds({ detail }: Detailed) {
+  if (!useCanWrite()) return null;
+  // Code that is gone cannot be pinned anew, so accepting would leave the card as it is.
+  return staleSources(detail.cited).every(isGone) ? (
+    <a class="button primary" href={here({ id: detail.memory!.id, pane: "edit" })}>
+      <Pencil /> Correct its sources
+    </a>
+  ) : (
+    <Accept detail={detail} label="It still holds" title="This memory still holds" tone="primary" />
+  );
+}
 
 const Hide = ({ proposal: key }: { proposal: string }) => (
   <Action

@@ -72,7 +72,7 @@ function OneSide({ side, other, about }: { side: Side; other: Side; about?: Sche
             title: side.deleted ? "Delete this memory?" : `Keep the side of ${authors}`,
             explanation: side.deleted
               ? "It leaves the store, with the other side's change. History keeps its text."
-              : "Only what is in conflict changes. What merged cleanly stays, and history keeps the other side.",
+              : "Only what is in conflict changes. What merged cleanly or was edited since stays, and history keeps the other side.",
             destroys: side.deleted,
           }}
         />

@@ -35,7 +35,8 @@ export function Editing({ name, read }: { name: string; read: Read<Schema["Detai
     );
   }
   function saveAsNew() {
-    save(draft, { ...additionOf(form), reason: draft.reason }, (body) =>
+    const addition = form.file === base.file ? additionOf(form) : { text: form.file };
+    save(draft, { ...addition, reason: draft.reason }, (body) =>
       call("post", "/api/memories", { body }),
     );
   }
@@ -56,11 +57,9 @@ export function Editing({ name, read }: { name: string; read: Read<Schema["Detai
           <p>Your draft is kept below.{isLost && " History does not have the memory."}</p>
           <div class="row wrap">
             {latest && !isLost && <Undelete of={latest} label="Restore it and keep editing" />}
-            {form.file === base.file && (
-              <Button icon={FilePlus} busy={write.isPending} onClick={saveAsNew}>
-                Save the draft as a new memory
-              </Button>
-            )}
+            <Button icon={FilePlus} busy={write.isPending} onClick={saveAsNew}>
+              Save the draft as a new memory
+            </Button>
           </div>
         </Notice>
       )}
