@@ -13,6 +13,7 @@ from gitmem.model.printable import counted
 from gitmem.model.written import Written
 from gitmem.settings.config import FORMAT, READERS, load_settings
 from gitmem.settings.finding import PROJECT_STORE, is_store
+from gitmem.vcs.code_branch import unfetched_branch
 from gitmem.vcs.commits import create_repository
 from gitmem.vcs.ignores import as_pattern, would_ignore
 from gitmem.vcs.layout import SETTINGS_FILE, Layout, Repository, find_repository, own_repository
@@ -57,8 +58,7 @@ def prepare(root: str, tracked: bool, commit_mode: str | None, joins: bool = Fal
     else:
         layout = _with_own_repository(root, around)
     with exclusive(layout.write_lock):
-        parent, name = os.path.split(root)
-        if joins and name == PROJECT_STORE and (code := checkout_at(parent)):
+        if joins and (code := _code_beside(layout)):
             start_from_code(layout, code)
         if not is_store(root):
             mode = mode or ("manual" if tracked or layout.prefix else None)
@@ -105,6 +105,17 @@ def _first_operation(draft: Draft) -> None:
         draft.notes.append(
             "To adopt the notes around it, delete it and run `gitmem init .` instead."
         )
+    if (code := _code_beside(layout)) and unfetched_branch(code):
+        draft.notes.append(
+            "This project uses gitmem, but this clone fetches only one branch. "
+            "If its team shares memories, `gitmem sync --with-code` joins them."
+        )
+
+
+def _code_beside(layout: Layout) -> Repository | None:
+    """The checkout whose `.gitmem` this store is."""
+    parent, name = os.path.split(layout.root)
+    return checkout_at(parent) if name == PROJECT_STORE and not layout.prefix else None
 
 
 def _holds_only_notes(layout: Layout) -> bool:

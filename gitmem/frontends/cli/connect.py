@@ -148,8 +148,6 @@ def _print_connection(result: "Connection") -> None:
     if result.store_created:
         say("  created  ", short_path(result.store), (", a repository of its own", "faint"))
     _print_files(result)
-    if result.store_created:
-        terminal.hint("The store lives only in that folder until it is pushed or backed up.")
 
 
 def _print_removal(result: "Connection") -> None:

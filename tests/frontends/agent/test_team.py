@@ -74,7 +74,8 @@ def test_a_teams_settings_are_incomplete_until_its_store_is_joined(theirs, proje
     shutil.copytree(project / ".cursor", theirs / ".cursor")
     (probe,) = check("cursor").results
     assert (probe.ok, probe.state) == (False, "incomplete") and "branch gitmem" in probe.detail
-    connect("cursor")
+    notes = " ".join(connect("cursor").notes)
+    assert "shared at" in notes and "lives only" not in notes
     assert hosts().results[2].state == "configured" and ids(Store.open().list()) == ["fact/kiln"]
 
 
@@ -109,6 +110,17 @@ def test_a_clone_of_one_branch_is_told_if_the_project_is_connected(
     fix = faults()["not-joined"]
     assert fix in session("s")
     subprocess.run(fix, shell=True, check=True, capture_output=True)
+    assert ids(Store.open().list()) == ["fact/kiln"]
+
+
+def test_connecting_a_clone_of_one_branch_says_how_to_join(remote, tmp_path, monkeypatch):
+    git(tmp_path, "clone", "-q", "--depth=1", remote.as_uri(), "theirs")
+    monkeypatch.chdir(theirs := tmp_path / "theirs")
+    write(theirs, {".codex/config.toml": "[mcp_servers.gitmem]\n"})
+    git(theirs, "add", "-A")
+    notes = " ".join(connect("cursor").notes)
+    assert "lives only" in notes and "`gitmem sync --with-code`" in notes
+    Store.open().sync(with_code=True)
     assert ids(Store.open().list()) == ["fact/kiln"]
 
 

@@ -69,7 +69,7 @@ def connect(
         )
     if not dry_run:
         if is_new:
-            Store.init(project.store, origin="cli")
+            notes[:0] = _about_new_store(Store.init(project.store, origin="cli"))
         elif (opened := project.open()) and opened.trust().changed:
             notes.insert(0, "The store is now trusted: agents will be told what it says.")
             changed = True
@@ -98,6 +98,16 @@ def _with_past(connection: Connection, project: ConnectedProject, learn: bool | 
         notes = (*about_auto_memory(host, project.folder, past), *notes)
         found, command = past.found() if project.folder else ("", "")
     return replace(connection, changed=changed, notes=notes, found=found, next=command)
+
+
+def _about_new_store(store: Store) -> list[str]:
+    sharing = store.status().sharing
+    where = (
+        f"The store has the memories that are shared at {sharing.remote}."
+        if sharing and sharing.remote
+        else "The store lives only in that folder until it is pushed or backed up."
+    )
+    return [where, *(store.initialized.notes if store.initialized else ())]
 
 
 def _about_auto_sync(store: Store) -> str:
