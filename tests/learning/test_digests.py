@@ -75,6 +75,8 @@ def test_only_the_person_and_the_agent_are_kept(store):
         person("A summary", isCompactSummary=True),
         agent("Started."),
         person("<task-notification>Finished</task-notification>"),
+        person("<task-notification>Built</task-notification>\nFull transcript available at: a"),
+        person("<task-notification>Ran</task-notification>\nRead the output file to retrieve it"),
         agent("Shipped."),
         person(f"Stop hook feedback:\n{REMINDER}", isMeta=True),
         agent("Nothing to save."),

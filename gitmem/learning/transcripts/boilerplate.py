@@ -19,6 +19,10 @@ _WRAPPERS = (
     *("session_context", "state_snapshot", "user_info", "attached_files", "timestamp"),
 )
 _OPENING = re.compile(f"<({'|'.join(_WRAPPERS)})(?: [^<>]{{0,200}})?>")
+# Some versions of Claude Code end a notification with a line that stands outside its tags.
+_AFTER_A_NOTIFICATION = re.compile(
+    r"(</task-notification>)\s*(?:Read the output file to|Full transcript available at).*"
+)
 _COMMAND = re.compile(r"<command-name>([^<]*)</command-name>\s*(?:<command-args>(.*)</comm)?", re.S)
 _NOTICES = (
     "[Request interrupted by user",
@@ -41,7 +45,7 @@ _REQUEST = "## My request for Codex:"
 
 
 def words_of_person(prompt: str) -> str:
-    text = without_wrappers(prompt)
+    text = without_wrappers(_AFTER_A_NOTIFICATION.sub(r"\1", prompt))
     for start in _ATTACHMENTS:
         text = text.partition(start)[0]
     text = text.rpartition(_REQUEST)[2].strip()
