@@ -11,7 +11,7 @@ from gitmem.index.cache import View
 
 _MOST_BYTES = 64 << 20
 # The number rises with any change to what is kept, or to how it is found.
-_FINDINGS_FILE = "findings-3.db"
+_FINDINGS_FILE = "findings-4.db"
 _FINDINGS = "create table if not exists findings (key text primary key, value text) without rowid"
 
 

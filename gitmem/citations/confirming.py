@@ -16,6 +16,8 @@ _DIGITS = 10
 _COMMENT = re.compile(r"\s*(?:\#|//|/\*|\*|--)")
 _CLOSER = re.compile(r"\s*(?:end\b|\})")
 _OPENS_STRING = re.compile(r"""<<[-~]?\s*['"]?[A-Z]|^[^"'#]*+(?:"[^"]*+"[^"'#]*+)*+"[^"]*+$""")
+_DIRECTIVES_REACH = ("go", "java", "rust")
+"""The languages in which a comment acts on the next definition, even past blank lines."""
 _WELL_OUTLINED = ("python", "script", "json", "prose")
 
 
@@ -58,7 +60,7 @@ def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
     """The digest of what belongs to a symbol but lies outside its lines, if anything does."""
     found: list[str] = []
     for top, bottom in _parts(pin, file, first, last) if pin.kind == SYMBOL else ():
-        above = _top_of_comments(file.lines, top)
+        above = _top_of_comments(file.lines, top, pin.language in _DIRECTIVES_REACH)
         if pin.language == "rust":  # Its comments also hold tests, and the program's help.
             found += file.marks(pin.language).between(above, top - 1) if above < top else ()
         else:
@@ -73,13 +75,13 @@ def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
     return digest(found)[:_DIGITS] if found else ""
 
 
-def _top_of_comments(lines: list[str], top: int) -> int:
+def _top_of_comments(lines: list[str], top: int, past_blanks: bool) -> int:
     """The first line of the comments that stand just above this one."""
     in_block = False
     for number in range(top - 1, 0, -1):
         line = lines[number - 1]
         in_block = (in_block or line.rstrip().endswith("*/")) and "/*" not in line
-        if not in_block:
+        if not in_block and (line.strip() or not past_blanks):
             if not _COMMENT.match(line):
                 break
             top = number

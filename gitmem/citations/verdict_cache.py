@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gitmem.citations.checkout import Checkout
 
 # The number rises with any change to how verdicts are reached.
-_FILE = "verdicts-7.db"
+_FILE = "verdicts-8.db"
 _TABLE = """create table if not exists verdicts (
     key text primary key, state, path, first, last, symbol, diff, differing, code,
     cited, stamps, listing, time

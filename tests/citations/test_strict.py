@@ -176,6 +176,9 @@ EDITS = [
     # Parentheses and semicolons that precedence does not explain
     ("a.js", "«'use strict'|('use strict')»"),
     ("a.js", "«|;»'use strict'"),
+    ("a.js", "u = «(new a[0])|new a[0]».c"),
+    ("a.js", "using«;|» a = f()"),
+    ("a.rs", "fn f() { g(a | «{ b == c }|b == c») }"),
     ("a.js", "«function f(){}|(function f(){})»"),
     ("a.js", "export default «class A {}|(class A {})»"),
     ("a.js", "switch (a) { case 1: «{b}|({b})» }"),
@@ -225,6 +228,7 @@ def test_prose_in_comments_is_still_layout(fate, versions, path, case):
         ("a.go::f", "package a¶«//go:noinline¶|»func f() {}"),
         ("A.java::f", "class A {¶/**¶«Old.|@deprecated»¶*/¶void f() {}¶}"),
         ("a.rs::f", "/// ```¶/// assert!(«a|b»);¶/// ```¶fn f() {}"),
+        ("a.go::f", "package a¶//go:linkname f «a|b».f¶¶func f() {}"),
         ("a.sh::f", "f() {¶  cat <<END¶a¶END¶  rm «a|b»¶}"),
         ("a.kt::f", 'fun f() {¶  g("${h("}")}")¶  g(«1|2»)¶}'),
         ("a.kt::f", 'fun f() {¶  g("${h("https://a")}/«1|2»")¶}'),

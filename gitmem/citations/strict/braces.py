@@ -17,9 +17,10 @@ _MARKED = {
     "c": r"\\\n",
     "go": r"(?<=[\w)\]])[ \t]*\n\s*\{",  # A block, where the same line would make a literal.
     "java": "(?!)",
-    # The commas that keep a block from its neighbours or make a tuple of one, and lifetimes.
+    # The commas that keep a block from its neighbours or make a tuple of one; lifetimes;
+    # and a block that may be an operand, not a closure's body.
     "rust": r",\s*\{|\},(?=\s*[-(\[*&|<])|(?<!\w)(?<!\w[!>])\((?=(?:[^(),]|\([^()]*\))*+,\s*\))"
-    r"|'\w+",
+    r"|'\w+|(?<=\s)\|\|?\s*\{",
 }
 # What makes the rest of a file unsure, and then what is not in the language itself.
 _UNREADABLE = {
@@ -28,7 +29,7 @@ _UNREADABLE = {
     "java": r"\\u+00(?i:0[ad]|2[27af]|5c)",
 }
 _AS_TEXT = {
-    "c": r"(?m)^[ \t]*(?:\#|%:|(?:export\s+)?import\b)(?:.*\\\n)*.*",
+    "c": r"(?m)^(?:[ \t]|/\*.*?\*/)*+(?:\#|%:|(?:export\s+)?import\b)(?:.*\\\n)*.*",
     "go": r"""(?s:\A.*\bimport\s*\(?\s*"C")|//\s*(?i:(?:unordered\ )?output):(?:.*\n\s*//)*"""
     r"|//\s*\+build.*\n",  # It acts only before a blank line.
 }

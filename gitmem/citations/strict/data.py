@@ -15,10 +15,11 @@ _IN_TOML = re.compile(
     |[^\s"'\#=,\[\]{{}}]++|[\[\]]|,(?=\s*\}})""",
     re.DOTALL | re.VERBOSE,
 )
-_HEADER = re.compile(r"\[[^#\n]*\]")
+_HEADER = re.compile(rf"\[(?:{_DOUBLE}|'[^'\n]*+'|[^#\n])*+")
 _IN_CSS = re.compile(
     rf"""(?P<comment>/\*.*?\*/)
-    |(?P<verbatim>(?:--[^\s:;{{}}(),]*+\s*:|@charset)(?:{_DOUBLE}|{_SINGLE}|/\*.*?\*/|[^;}}])*+)
+    |(?P<verbatim>(?:--[^\s:;{{}}(),]*+\s*:|@charset)(?:{_DOUBLE}|{_SINGLE}|/\*.*?\*/
+      |\{{[^{{}}]*+\}}|[^;}}])*+)
     |(?P<property>[\w-]++)(?=\s*:[^{{}};"']*+(?:[;}}]|{_DOUBLE}\s*[;}}]))\s*:
     |>=|[{{}};,>]
     |(?:(?i:url)\([^'"()]*+\)|{_DOUBLE}|{_SINGLE}|\\(?:[\da-fA-F]{{1,6}}\s?|.)
@@ -43,7 +44,7 @@ def read_toml(marks: Marks) -> None:
     for found in _IN_TOML.finditer(text):
         piece, start = found[0], found.start()
         if not (depth or found["comment"]) and (not done or "\n" in text[done:start]):
-            marks.add(start, header[0] if (header := _HEADER.match(text, start)) else "\n")
+            marks.add(start, header[0].rstrip() if (header := _HEADER.match(text, start)) else "\n")
         depth, done = max(depth + (piece == "[") - (piece == "]"), 0), found.end()
         if found["comment"]:
             marks.comment(*found.span())

@@ -11,7 +11,9 @@ _COMMENT = re.compile(r"//[^\n]*+|/\*.*?\*/|\#![^\n]*+", re.DOTALL)
 _HEADS = word_set("if for while with switch catch")
 _BEFORE_BLOCKS = word_set("else try catch finally do")
 # At the start of a statement or member, these qualify the next word unless something parts them.
-_QUALIFIERS = word_set("static get set async accessor readonly abstract declare type namespace")
+_QUALIFIERS = word_set(
+    "static get set async accessor readonly abstract declare type namespace module interface using"
+)
 _NEEDS_SAME_LINE = word_set("async throw let")
 _CARRY_ON = word_set("( [ ` + - / <")
 _BEFORE_STATEMENTS = word_set("{ } ) else do default") | {END}
@@ -47,8 +49,9 @@ def _mark_dropped(marks: Marks, tokens: Tokens) -> None:
         starts_statement = left in _BEFORE_STATEMENTS or (
             left in (":", "=>") and first in _DECLARES
         )
-        may_be_generic = right == "," and "<" in written.texts[opener:closer]
-        if starts_statement or may_be_generic or right in _AFTER_TARGETS_OR_TYPES:
+        may_be_generic = left == ">" or (right == "," and "<" in written.texts[opener:closer])
+        ends_construct = first in ("new", "let") or right in _AFTER_TARGETS_OR_TYPES
+        if starts_statement or may_be_generic or ends_construct:
             marks.add_to_line(tokens.firsts[opener], f"({first}")
     for position, text in enumerate(written.texts):
         if text != END or tokens.texts[position]:
@@ -59,7 +62,7 @@ def _mark_dropped(marks: Marks, tokens: Tokens) -> None:
             at(head - 1) == "while" and at(brackets.openers.get(head - 2, -1) - 1) != "do"
         )
         ends_prologue = left in ("{", END) and right.startswith('"')
-        if is_loop_body or ends_prologue or right in script.WORDS_THAT_CARRY_ON:
+        if is_loop_body or left == ":" or ends_prologue or right in script.WORDS_THAT_CARRY_ON:
             marks.add_to_line(tokens.firsts[position], f";{right}")
 
 
