@@ -137,6 +137,18 @@ def test_an_open_editor_or_dialog_offers_the_way_forward(visit, api, store):
     expect(page.get_by_role("article")).to_contain_text("owner: ops")
 
 
+def test_the_draft_of_a_text_that_is_already_saved_is_kept(visit, api, store):
+    store.add("The pool has ten slots.")
+    page = visit(api, "/memories?pane=add")
+    text_area(page).fill("The pool has ten slots.")
+    page.get_by_label("Title").fill("Pool size")
+    button(page, "Save").click()
+    expect(toast(page)).to_contain_text("already says this")
+    text_area(page).fill("The pool has ten slots a worker.")
+    button(page, "Save").click()
+    expect(page.get_by_role("article", name="Pool size")).to_contain_text("a worker")
+
+
 def test_an_input_method_and_the_keyboard_on_a_phone(visit, api, store):
     write(store.path, {"pool.md": "接続\n", "other.md": "Other\n"})
     page = visit(api, "/memories", viewport=PHONE)

@@ -15,7 +15,11 @@ export function useSaving(name: string) {
   useEffect(() => () => void (isOpen.current = false), []);
   const write = useWrite(
     ({ send }: Save, op_id) => send(op_id),
-    (written, { form }) => {
+    (written, { form, request }) => {
+      // A text that the store already has is not added, and nor are the fields typed with it.
+      if ("text" in request && !written.summary.startsWith("Add ")) {
+        return report(written, ["No memory was added, so your draft is kept."]);
+      }
       const goesOn = settle(form, written);
       const notes = goesOn ? ["What you typed meanwhile is not saved yet."] : [];
       report(written, notes);
