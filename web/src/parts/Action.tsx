@@ -101,7 +101,8 @@ export function Confirmation(props: {
         <Button
           type="submit"
           tone={destroys ? "danger" : "primary"}
-          busy={props.busy || !!props.obstacle}
+          busy={props.busy}
+          unavailable={!!props.obstacle}
         >
           {isDropped(props.error) ? "Try again" : props.label}
         </Button>

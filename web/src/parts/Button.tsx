@@ -7,19 +7,23 @@ export type ButtonProps = ComponentProps<"button"> & {
   icon?: LucideIcon;
   tone?: "primary" | "danger" | "quiet";
   /** Unlike `disabled`, it keeps the keyboard's focus. */
+  unavailable?: boolean;
+  /** Unavailable while something is under way, which a spinner shows. */
   busy?: boolean;
 };
 
-export function Button({ icon: Icon, tone, busy, children, onClick, ...rest }: ButtonProps) {
+export function Button(props: ButtonProps) {
+  const { icon: Icon, tone, unavailable, busy, children, onClick, ...rest } = props;
+  const isOff = busy || unavailable;
   return (
     <button
       type="button"
       class={`button ${tone ?? ""}`}
-      aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      aria-disabled={isOff || undefined}
+      onClick={isOff ? (event) => event.preventDefault() : onClick}
       {...rest}
     >
-      {Icon && (busy && children ? <LoaderCircle /> : <Icon />)}
+      {Icon && (busy ? <LoaderCircle /> : <Icon />)}
       {children}
     </button>
   );

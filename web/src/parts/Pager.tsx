@@ -24,13 +24,13 @@ export function Pager({ total, offset, limit, onTurn }: Paging & { total: number
       <IconButton
         icon={ChevronLeft}
         label="Previous page"
-        busy={!offset}
+        unavailable={!offset}
         onClick={() => onTurn(Math.max(0, Math.min(offset, total) - limit))}
       />
       <IconButton
         icon={ChevronRight}
         label="Next page"
-        busy={end >= total}
+        unavailable={end >= total}
         onClick={() => onTurn(end)}
       />
     </div>

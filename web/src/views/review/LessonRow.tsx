@@ -2,11 +2,12 @@ import { Check, Pencil, X } from "lucide-preact";
 import { to, toMemory } from "../../address";
 import { useCanWrite } from "../../api/read";
 import type { Schema } from "../../api/types";
-import { TypeLabel } from "../../parts/Badge";
+import { Badge, TypeLabel } from "../../parts/Badge";
 import { Button } from "../../parts/Button";
 import { Time } from "../../parts/Facts";
 import { MemoryLinks } from "../../parts/MemoryLink";
 import { WithCode } from "../../parts/Sentence";
+import { useDrafts } from "../memories/editor/draft";
 
 export type Verdict = "accept" | "reject";
 
@@ -22,6 +23,7 @@ type Props = {
 export function LessonRow({ of, chosen, onToggle, onCorrect, onDecide }: Props) {
   const { id, title, text, type, quote, speaker, host, time, session, replaces } = of;
   const canWrite = useCanWrite();
+  const hasDraft = useDrafts().has(id);
   return (
     <li class="lesson" tabIndex={0} aria-label={title}>
       <div class="row top">
@@ -46,6 +48,7 @@ export function LessonRow({ of, chosen, onToggle, onCorrect, onDecide }: Props) 
           )}
           <div class="row wrap meta">
             <TypeLabel type={type} />
+            {hasDraft && <Badge tone="warning">your correction is not saved</Badge>}
             {replaces.length > 0 && (
               <>
                 contradicts <MemoryLinks ids={replaces} />

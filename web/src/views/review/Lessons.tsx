@@ -78,7 +78,8 @@ export function Lessons() {
   if (!read.data?.total) return null;
   const count = chosen.length ? ` ${chosen.length}` : "";
   const bulk = (verdict: Verdict) => ({
-    busy: write.isPending || !chosen.length,
+    busy: write.isPending,
+    unavailable: !chosen.length,
     onClick: () => decide(verdict, chosen),
   });
   return (

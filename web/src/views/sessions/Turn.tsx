@@ -20,9 +20,7 @@ export function Turn({ of, alone }: { of: Schema["Turn"]; alone: boolean }) {
   return (
     <section class="turn">
       <div class="row meta">
-        <h3 class="grow">
-          {number ? `Turn ${number}` : alone ? "Calls" : "Before the first prompt"}
-        </h3>
+        <h3 class="grow">{number ? `Turn ${number}` : alone ? "Calls" : "Outside its turns"}</h3>
         <time dateTime={time}>{dated(time)}</time>
       </div>
       {prompt && <Said who="Prompt" text={prompt} />}
