@@ -57,7 +57,7 @@ def _strict(pin: Pin, file: SourceFile, first: int, last: int) -> str:
 
 
 def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
-    """The digest of what belongs to a symbol but lies outside its lines, if anything does."""
+    """The digest of what belongs to the code but lies outside its lines, if anything does."""
     found: list[str] = []
     for top, bottom in _parts(pin, file, first, last) if pin.kind == SYMBOL else ():
         above = _top_of_comments(file.lines, top, pin.language in _DIRECTIVES_REACH)
@@ -72,6 +72,8 @@ def _fringe(pin: Pin, file: SourceFile, first: int, last: int) -> str:
                 found += file.lines[bottom:end]
             elif end > bottom:
                 found += file.marks(pin.language).between(bottom + 1, end)
+    if pin.language == "yaml" and not any(file.lines[last:]):
+        found += filter(None, [file.marks(pin.language).ending])
     return digest(found)[:_DIGITS] if found else ""
 
 

@@ -249,6 +249,17 @@ def test_a_first_line_acts_only_at_the_top(fate, line):
     assert fate("a.py", f"{line}\nu = 1\n", after).startswith("changed")
 
 
+@pytest.mark.parametrize("cite", ["a.yml", "a.yml#L2", "a.yml::u"])
+@pytest.mark.parametrize(
+    ("header", "end", "state"),
+    [("|", "", "changed"), ("|+", "\n\n", "changed"), ("|", "\n\n", "fresh"), ("|-", "", "fresh")],
+)
+def test_a_block_of_yaml_holds_the_line_ends_of_its_file(fate, cite, header, end, state):
+    before, after = ({"a.yml": f"u: {header}\n  a{one}"} for one in ("\n", end))
+    assert fate(cite, before, after).startswith(state)
+    assert fate(cite, after, before).startswith(state)
+
+
 def test_a_hidden_edit_does_not_pass_in_another_file(fate, versions):
     before, after = versions('fun f(a: Int, b: Int) {¶  g(a, b, "${h("//a")}/«1|2»")¶}')
     assert fate("a.kt#L1-L3", before, {"b.kt": before}) == "moved b.kt#L1-L3"

@@ -17,6 +17,8 @@ class Marks:
 
     def __init__(self, text: str) -> None:
         self.text, self.lines = text, text.split("\n")
+        self.ending = ""
+        """The file's last line ends, if they are part of a value and are not just one."""
         self._by_line: dict[int, list[str]] = defaultdict(list)
         self._text_from = len(self.lines) + 1
         self._doubted: set[int] = set()

@@ -12,6 +12,7 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _OPENS_QUOTE = re.compile(r"""(?:[!&]\S*\s+)*(?=["'])""")
+_BLOCK_HEADER = re.compile(r"(?<!\S)[|>][-+\d]*$")
 _WHOLE_QUOTED = re.compile(_QUOTED, re.DOTALL)
 _PLAIN_QUOTES = re.compile(r"""'([^'"\\]*)'""")
 
@@ -35,6 +36,9 @@ def read(marks: Marks) -> None:
                 owner = found.end("lead") if key else [found.end("lead") - 1, *starts][-1]
                 rest = _continuation(lines, number + 1, owner, value)
                 marks.add_lines(offset + len(line) + 1, rest)
+                header = _BLOCK_HEADER.search(value)
+                if header and not any(lines[number + 1 + len(rest) :]):
+                    _note_ending(marks, header[0])
             if quote := _OPENS_QUOTE.match(marks.text, offset + found.start("value")):
                 _add_quoted(marks, quote.end())
         offset += sum(len(one) + 1 for one in lines[number : number + 1 + len(rest)])
@@ -57,6 +61,13 @@ def _continuation(lines: list[str], start: int, owner: int, value: str) -> list[
     if re.search(r"[|>][-+]?\d", value):  # The header says how wide the margin is.
         margin = " " * owner
     return [line.strip(" ") if is_plain else line.removeprefix(margin) for line in rest]
+
+
+def _note_ending(marks: Marks, header: str) -> None:
+    """A block that ends the file holds its last line end: with `+` all of them, with `-` none."""
+    count = len(marks.text) - len(marks.text.rstrip("\n"))
+    if "-" not in header and (count == 0 or (count > 1 and "+" in header)):
+        marks.ending = str(count)
 
 
 def _add_quoted(marks: Marks, start: int) -> None:
