@@ -48,7 +48,8 @@ def is_fresh_if_no_file_changed(state: dict[str, Any], layout: Layout, generatio
 
 
 def history_stamps(layout: Layout) -> dict[str, str]:
-    return {"head": layout.repository.head_stamp(), "waiting": _waiting_stamp(layout)}
+    # Git may be on another branch by the time that a refresh reads the history.
+    return {"head": layout.repository.moves_stamp(), "waiting": _waiting_stamp(layout)}
 
 
 def _stamps(layout: Layout, state: dict[str, Any]) -> dict[str, str]:

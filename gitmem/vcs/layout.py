@@ -52,14 +52,21 @@ class Repository(NamedTuple):
     def head_stamp(self) -> str:
         """Text that changes whenever the history of HEAD may have changed."""
         branch = self.branch_ref
-        folder = self.common_dir if branch else self.git_dir
-        tip = read_small(os.path.join(folder, branch or "HEAD")) or str(branch)
+        tip = read_small(self._tip_file(branch)) or str(branch)
         packed = (
             os.path.join(self.common_dir, "packed-refs"),
             os.path.join(self.git_dir, "reftable", "tables.list"),
             os.path.join(self.common_dir, "reftable", "tables.list"),
         )
         return " ".join([tip, self.depth_stamp(), *map(file_stamp, packed)])
+
+    def moves_stamp(self) -> str:
+        """Like `head_stamp`, but it also changes when HEAD moves away and comes back."""
+        files = (self._tip_file(None), self._tip_file(self.branch_ref))
+        return " ".join([self.head_stamp(), *map(file_stamp, files)])
+
+    def _tip_file(self, branch: str | None) -> str:
+        return os.path.join(self.common_dir if branch else self.git_dir, branch or "HEAD")
 
     def depth_stamp(self) -> str:
         """Text that changes whenever a shallow clone's history is deepened or cut."""

@@ -2,7 +2,10 @@ import os
 import shutil
 import time
 
+import pytest
 from support import git, ids, write
+
+from gitmem.index.refresh import Refresh
 
 
 def test_an_edit_in_place_of_the_same_size_is_seen_at_once(store):
@@ -55,3 +58,22 @@ def test_a_memory_expires_with_no_change_to_its_file(store, monkeypatch):
         monkeypatch.setattr(time, "time_ns", lambda moment=moment: int(moment * 10**9))
         assert store.show("freeze-deploys").inactive == inactive
         assert ids(store.search("freeze")) == ([] if inactive else ["fact/freeze-deploys"])
+
+
+@pytest.mark.parametrize("command", [("switch", "-q"), ("reset", "-q", "--hard")])
+def test_history_is_read_again_if_git_was_elsewhere_during_a_refresh(store, monkeypatch, command):
+    git(store.path, "branch", "before")
+    store.add("The kiln is hot")
+    git(store.path, "commit", "-q", "--allow-empty", "-m", "So that a refresh is due")
+    back = "main" if command[0] == "switch" else git(store.path, "rev-parse", "HEAD")
+    run = Refresh.run
+
+    def elsewhere_meanwhile(refresh):
+        git(store.path, *command, "before")
+        run(refresh)
+        git(store.path, *command, back)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Refresh, "run", elsewhere_meanwhile)
+        store.log()
+    assert store.log().results[0].ids == ("fact/the-kiln-is-hot",)
