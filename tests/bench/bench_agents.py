@@ -1,6 +1,5 @@
 """Times the prompt hook beside `search`, the other hooks, and a warm MCP `recall`."""
 
-import itertools
 import json
 import os
 import statistics
@@ -73,8 +72,8 @@ async def recalls(store, word, runs):
 
 def global_needle(store, first):
     """The word of a memory that an agent in no project may be told."""
-    words = map(needle, itertools.count(first))
-    return next(word for word in words if word in Store.open(store).context(word).text)
+    words = map(needle, range(first, first + 100))
+    return next(word for word in words if Store.open(store).context(word).results)
 
 
 def main():
