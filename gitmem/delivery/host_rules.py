@@ -15,7 +15,6 @@ from gitmem.files import folders_upward, is_within
 from gitmem.index.catalogue import Contents
 from gitmem.model.includes import includes_in
 from gitmem.model.vocabulary import MAX_MEMORY_BYTES
-from gitmem.model.wikilinks import WIKILINK, label_of
 from gitmem.settings.projects import code_repository
 
 _DEEPEST_INCLUDE = 4
@@ -156,6 +155,8 @@ def text_of(file: str, most_bytes: int = MAX_MEMORY_BYTES) -> str:
 
 def lines_of(text: str) -> set[str]:
     """The words of each line that has any. Marks are left out, so a heading's text is a line."""
+    from gitmem.model.wikilinks import WIKILINK, label_of
+
     text = WIKILINK.sub(lambda found: f"[{label_of(found[0])}]()", text)
     lines = (line.lstrip("# \t").split() for line in re.sub(_DESTINATION, "", text).splitlines())
     return {" ".join(words) for words in lines if words}

@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from urllib.parse import unquote
 
 from gitmem.model.ids import last_segment
 
@@ -25,7 +24,7 @@ def name_of_file(memory_id: str) -> str:
     if "___" in name:
         name = re.sub(r"(?<=[^_])___(?=[^_])", "/", name)
     if "%" in name:
-        name = re.sub(r"(?i)%(?:2[235aef]|3[acef]|[57]c)", lambda code: unquote(code[0]), name)
+        name = re.sub(r"(?i)%(2[235aef]|3[acef]|[57]c)", lambda code: chr(int(code[1], 16)), name)
     return name
 
 
