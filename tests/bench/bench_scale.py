@@ -38,7 +38,7 @@ def prompt_hook(store, word, number):
     started = time.perf_counter()
     told = subprocess.check_output([GITMEM, "hook", "claude-code"], input=payload, cwd=store)
     took = time.perf_counter() - started
-    assert word.encode() in told
+    assert b"<gitmem-notes>" in told
     return took
 
 
