@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import time
 
 import pytest
 from support import PROGRAM, ROOT, git, ids, write
@@ -355,6 +356,7 @@ def test_without_the_pinned_code_any_change_in_its_place_is_doubt(branched, tmp_
     code = branched(lambda store, _: None)
     code.store.retire(code.old, reason="Not needed")
     code.git("checkout", "-q", "slow")
+    time.sleep(1.1)  # A commit of the memory's own second counts as later than the memory.
     code.store.add(THIRTY, cite=CITE)
     git(tmp_path, "clone", "-q", "--single-branch", "-b", "main", f"file://{code.folder}", "mate")
     git(tmp_path / "mate", "clone", "-q", str(code.store.path), ".gitmem")
