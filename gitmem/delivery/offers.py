@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from gitmem.delivery.framing import QuotedNote
@@ -12,10 +12,10 @@ from gitmem.delivery.visibility import MAY_HOLD, Visibility
 from gitmem.index.cache import View
 from gitmem.index.catalogue import Row
 from gitmem.index.query import Clause
-from gitmem.model.dates import iso, local_time, start_of
+from gitmem.model.dates import local_time, start_of
 from gitmem.model.fading import DAY
 from gitmem.model.ids import last_segment
-from gitmem.model.printable import counted, shortened, stated_day
+from gitmem.model.printable import counted, shortened
 from gitmem.model.vocabulary import LEARNER
 from gitmem.reads.search import Hit, SearchRequest, hits_of, search
 from gitmem.search.score import Score
@@ -167,7 +167,7 @@ def _written(view: View, row: Row) -> int:
 def _age(written: int, now: int) -> str:
     # A header's `2026-03-02` is that day in every zone, and is counted from its local start.
     if written % DAY == 0:
-        written = start_of(date.fromisoformat(stated_day(iso(written))))
+        written = start_of(datetime.fromtimestamp(written, UTC).date())
     seconds = now - written
     for days, unit in ((365, "year"), (30, "month"), (1, "day")):
         if (count := seconds // DAY // days) >= (2 if days > 1 else 1):

@@ -11,6 +11,7 @@ from gitmem.delivery.rule_sources import RuleSources
 from gitmem.exchange.claude_slugs import slug_of
 from gitmem.exchange.host_places import (
     RULES_FOLDERS,
+    RULES_PATHS,
     chosen_folder,
     claude_folder,
     has_a_rules_name,
@@ -32,7 +33,7 @@ RULES, RULES_FOLDER, DECISIONS, AUTO_MEMORY = "rules", "rules folder", "decision
 _FORMATS = ("rules", "markdown", "claude-auto-memory")
 _DEEPEST = 3
 _DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
-_TOOL_FOLDERS = (".claude", ".gemini", ".github", ".junie", ".idx")
+_TOOL_FOLDERS = (".claude", ".gemini", ".github", *(one.partition("/")[0] for one in RULES_PATHS))
 # The block that `export` wrote, comments, and headings too short to be a rule.
 _NO_RULE = (
     r"(?ms)<!-- gitmem:begin -->.*?<!-- gitmem:end -->|<!--.*?-->|^#+(?:[ \t]+\S+){0,2}[ \t\r]*$"

@@ -73,10 +73,10 @@ class TwoSides:
 
     def _lines_for(self, side: SideName, now: Document) -> list[str]:
         """The merged lines, with this side's version of each conflict that was not edited."""
-        lines, edited = _lines(self.merged), self._edited_spans(now)
+        lines, kept, edited = _lines(self.merged), _lines(self._kept[side]), self._edited_spans(now)
         for start, end, first, last in reversed(self._choices[side]):
             if not any(begin <= start and end <= stop for begin, stop in edited):
-                lines[start:end] = _lines(self._kept[side])[first:last]
+                lines[start:end] = kept[first:last]
         return lines
 
     def _edited_spans(self, now: Document) -> list[tuple[int, int]]:

@@ -72,7 +72,7 @@ def _in_root(
 
 def _stamp_of_refs(root: CodeRoot) -> str:
     _, git_dir, common_dir = root.repository
-    names = ("logs/HEAD", "FETCH_HEAD", "worktrees", "packed-refs")
+    names = ("logs/HEAD", "FETCH_HEAD", "worktrees")
     paths = (os.path.join(folder, name) for folder in (git_dir, common_dir) for name in names)
     heads = (one.head_stamp() for one in work_trees(root.repository))
     # A branch that is deleted changes only its folder.

@@ -97,8 +97,9 @@ def steps_of(command: str, folder: str, is_inner: bool = False) -> list[Step]:
 def files_shown(steps: list[Step]) -> Iterator[tuple[str, Lines | None]]:
     """Each file that the steps print, with the lines if only some. Codex reads all files so."""
     for place, step in enumerate(steps):
-        pipe = [step, *takewhile(lambda one: one.is_piped, steps[place + 1 :])]
-        yield from ((file, _lines_through(pipe, file)) for file in step.files if step.reads)
+        if step.reads:
+            pipe = [step, *takewhile(lambda one: one.is_piped, steps[place + 1 :])]
+            yield from ((file, _lines_through(pipe, file)) for file in step.files)
 
 
 def _lines_through(pipe: list[Step], file: str) -> Lines | None:
