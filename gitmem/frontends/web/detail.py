@@ -39,11 +39,15 @@ class Detail:
 
 def detail(store: Store, name: str, evidence: bool) -> Detail:
     try:
-        memory = show_unless_deleted(store, name)
+        return _of_present(store, name, evidence)  # A delete may land between its reads.
     except NotFound as error:
         if error.code != "deleted":
             raise
         return Detail(None, rendered(saved_text(store, name)), {})
+
+
+def _of_present(store: Store, name: str, evidence: bool) -> Detail:
+    memory = show_unless_deleted(store, name)
     labels = {row.id: Label(row.title, row.type) for row in linked_with(store, memory)}
     if memory.trust == indexed.TRUST:
         return Detail(memory, None, labels)
